@@ -1,0 +1,102 @@
+// Package engine says what a front end is, and holds the one Diff.
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// A Frontend turns one tool's projects into graphs. It is bound to one source tree, and is safe
+// for concurrent use.
+type Frontend interface {
+	// Discover finds the tool's projects among the tree's files. It runs no program.
+	Discover() []*model.Project
+	// Evaluate returns a graph for each of the project's environments that the request selects.
+	// Trouble is a gap, a fact or a failed graph.
+	Evaluate(ctx context.Context, request Request) []*model.Graph
+}
+
+// A RecordReader is a Frontend that reads what its tool has recorded.
+type RecordReader interface {
+	// ReadState returns what a state file says exists, as a Recorded graph. Its facts tell of the
+	// secrets that the state holds in clear. file is the name to use in locations.
+	ReadState(file string, content []byte) (*model.Graph, error)
+}
+
+// A PlanReader is a Frontend that reads its tool's saved plans.
+type PlanReader interface {
+	// ReadPlan joins a plan's JSON to the embedded evaluation of the same environment, which
+	// knows the positions and the lifecycle.
+	ReadPlan(evaluated *model.Graph, content []byte) (*Plan, error)
+}
+
+// A Planner is a Frontend that can ask the installed tool for a plan against the real state.
+type Planner interface {
+	// Plan runs the tool for the environment that was evaluated.
+	Plan(ctx context.Context, request Request, evaluated *model.Graph) (*Plan, error)
+}
+
+// A Plan is a desired state with the steps that the real tool chose for it.
+type Plan struct {
+	Graph *model.Graph
+	Steps []*model.Step
+}
+
+// A Request asks for one project's graphs.
+type Request struct {
+	Project *model.Project
+	// Environment selects one environment. Empty is all of them.
+	Environment string
+	// Paths are the files and folders that the user asked about; nil is everything. Only a
+	// project that spans the repository needs them, to leave the rest out.
+	Paths    []string
+	Settings Settings
+	// Prior holds the base's graphs by environment. They count as applied: an ignored input keeps
+	// its prior value, and a moved resource keeps its computed values.
+	Prior map[string]*model.Graph
+}
+
+// Settings are what the configuration file says about one project.
+type Settings struct {
+	Environments map[string]EnvironmentSettings
+	// Fixtures are results for data sources and invokes, by address or token.
+	Fixtures map[string]any
+}
+
+// EnvironmentSettings define an environment, or add to one that the project has.
+type EnvironmentSettings struct {
+	// VarFiles are from the repository's root.
+	VarFiles []string
+	// Values are variables or config keys.
+	Values map[string]any
+}
+
+// Options are what the flags say to every front end.
+type Options struct {
+	// CLI asks for the installed tools in place of the embedded engines.
+	CLI bool
+
+	NoExec           bool
+	AllowNetwork     bool
+	RequireIsolation bool
+	// PassEnv names the environment variables that programs may see beyond the allow list.
+	PassEnv []string
+	// Timeout bounds one run of a program. Zero is the front end's default.
+	Timeout time.Duration
+
+	// Vars are NAME=VALUE pairs, and VarFiles are paths on disk, for OpenTofu.
+	Vars         []string
+	VarFiles     []string
+	FetchModules bool
+
+	// Functions maps a Crossplane function's name to a gRPC address or an executable.
+	Functions map[string]string
+	// SchemaDirs are folders on disk that hold CRDs.
+	SchemaDirs []string
+	// Manifests is a stream of rendered Kubernetes objects that joins the tree's own, and
+	// ManifestsDir is the folder in the tree that their "# Source:" comments refer to.
+	Manifests    []byte
+	ManifestsDir string
+}

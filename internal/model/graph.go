@@ -1,0 +1,154 @@
+package model
+
+// A Graph is the desired state of one project in one environment.
+type Graph struct {
+	Environment  string
+	Resources    []*Resource
+	Declarations []*Declaration
+	Facts        []*Fact
+	Gaps         []Gap
+	// Failed says that evaluation stopped. A gap gives the reason.
+	Failed bool
+
+	// Removals say what becomes of resources that have left the configuration.
+	Removals []Removal
+	// Pins are the locked versions of what the evaluation did not run, such as providers and SDKs.
+	Pins []Pin
+	// Hidden are the spans of source that hold secrets. Excerpts mask them.
+	Hidden []Location
+	// Reads are the files and folders beyond Project.Files that the result depends on.
+	Reads []string
+	// Notes are worth telling the user but are no gap: unused tfvars, the isolation that was had.
+	Notes []string
+	// Recorded marks a graph that was read from a state or a plan, not evaluated.
+	Recorded bool
+}
+
+// Status says how much of the graph was evaluated.
+func (g *Graph) Status() Status {
+	switch {
+	case g.Failed:
+		return Failed
+	case len(g.Gaps) > 0:
+		return Partial
+	}
+	return Checked
+}
+
+// Mode says what a project does with a resource.
+type Mode string
+
+// The modes.
+const (
+	// Managed resources are created, changed and deleted. It is the zero value.
+	Managed Mode = ""
+	// Read resources belong to someone else: Pulumi's get, Crossplane's Observe-only.
+	Read Mode = "read"
+	// Component resources only group others.
+	Component Mode = "component"
+)
+
+// A Resource is one instance that a project manages or reads.
+type Resource struct {
+	Address string
+	Type    string
+	Name    string
+	Mode    Mode
+	// Parent is the address of the module instance, component or XR that holds the resource.
+	Parent string
+	Values
+	Source
+	Dependencies []string
+	Lifecycle    Lifecycle
+	Provider     Provider
+	// Uncertain marks a stand-in for instances whose number or keys are unknown.
+	Uncertain bool
+	// Wave counts the reconcile passes before a composed resource appears, from 1. Elsewhere it is 0.
+	Wave int
+	// Recorded holds the attributes that a state or plan records, with its secrets taken out.
+	Recorded map[string]any
+	// Details are further facts for the rules, in the types that Inputs allows.
+	Details map[string]any
+}
+
+// Provider is the configuration that a resource is created with. What is unknown is empty.
+type Provider struct {
+	// Name is the provider's short name, such as "aws".
+	Name string `json:"name"`
+	// Account is the AWS account, Google project, Azure subscription or Kubernetes context.
+	Account string `json:"account"`
+	Region  string `json:"region"`
+}
+
+// Lifecycle holds the options that the tools share, under common names.
+type Lifecycle struct {
+	// Protect is prevent_destroy or protect.
+	Protect bool `json:"protect"`
+	// CreateFirst says that the tool, as configured, creates a replacement before it deletes the
+	// original. A provider may still delete first: the catalog knows.
+	CreateFirst bool `json:"create_first"`
+	// CreateFirstFrom is the dependent that passed CreateFirst on.
+	CreateFirstFrom string `json:"create_first_from"`
+	// Retain says that deleting the resource only forgets it.
+	Retain bool `json:"retain"`
+	// NoUpdate says that the tool leaves the resource as it is once it exists.
+	NoUpdate bool `json:"no_update"`
+	// DeletedWith is the resource whose deletion takes this one along.
+	DeletedWith string `json:"deleted_with"`
+	// Aliases are the full addresses that the resource may have had, with every moved block,
+	// implicit move and inherited alias resolved.
+	Aliases []string `json:"aliases"`
+	// IgnoreChanges and ReplaceOnChanges are input paths, in which "*" is any key or index.
+	IgnoreChanges    []Path `json:"ignore_changes"`
+	ReplaceOnChanges []Path `json:"replace_on_changes"`
+	// ReplaceTriggers replace this resource when the resource, or the one attribute, changes.
+	ReplaceTriggers []Origin `json:"replace_triggers"`
+	// Import says that an existing object is adopted; ImportID is empty when the id is unknown.
+	Import   bool   `json:"import"`
+	ImportID string `json:"import_id"`
+}
+
+// A Declaration is what a project declares besides resources: a variable, an output, a backend,
+// a module call, a config key, an XRD, a Composition, an XR.
+type Declaration struct {
+	Kind string
+	// Name is unique among the graph's declarations of that kind.
+	Name string
+	Values
+	Source
+	// Details are further facts for the rules, in the types that Inputs allows.
+	Details map[string]any
+}
+
+// A Fact is something that a front end or validator observed and that a rule may judge.
+type Fact struct {
+	// Kind is in snake case, such as "syntax_error".
+	Kind string
+	// Address names what the fact is about, with no line or project path.
+	Address string
+	// Data is in the types that Inputs allows, and holds no secret.
+	Data map[string]any
+	Source
+}
+
+// SyntaxError is the fact that a project's file does not parse.
+func SyntaxError(at Location, message string) *Fact {
+	return &Fact{Kind: "syntax_error", Data: map[string]any{"message": message}, Source: Source{Location: at}}
+}
+
+// A Removal is a removed block.
+type Removal struct {
+	// Address is a resource's or a module call's, with no instance keys.
+	Address string
+	Destroy bool
+}
+
+// A Pin is a locked version. When it differs from the base's, what it affects may change unseen.
+type Pin struct {
+	// Name reads well in a sentence, such as "provider aws".
+	Name    string
+	Version string
+	// Provider is the Provider.Name of the resources that it affects; "" is all of them.
+	Provider string
+	Location Location
+}

@@ -1,0 +1,160 @@
+// Package source reads a repository, and never leaves it.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// MaxFileSize is the size of the largest source file that is read.
+const MaxFileSize = 16 << 20
+
+// The ways in which a read is refused.
+var (
+	ErrOutside  = errors.New("it is outside the repository")
+	ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", MaxFileSize>>20)
+)
+
+// A Tree is one revision of a repository on disk. Names are from its root, with forward slashes.
+type Tree struct {
+	// Root is absolute, with its symbolic links resolved.
+	Root string
+	// Installed is the tree that holds the untracked packages and modules: the tree itself, or
+	// the working tree for a copy of an earlier revision.
+	Installed *Tree
+
+	files     []string
+	templates []string
+}
+
+// Files lists, in order, every file that may belong to a project.
+func (t *Tree) Files() []string { return t.files }
+
+// ChartTemplates lists, in order, the files under the templates folders of Helm charts.
+func (t *Tree) ChartTemplates() []string { return t.templates }
+
+// Has reports whether Files lists a name.
+func (t *Tree) Has(name string) bool {
+	_, found := slices.BinarySearch(t.files, name)
+	return found
+}
+
+// Under lists those of Files that are in a folder, at any depth.
+func (t *Tree) Under(dir string) []string {
+	if dir == "." {
+		return t.files
+	}
+	first, _ := slices.BinarySearch(t.files, dir+"/")
+	end, _ := slices.BinarySearch(t.files, dir+string(rune('/'+1)))
+	return t.files[first:end:end]
+}
+
+// Abs returns the path on disk for a name.
+func (t *Tree) Abs(name string) string { return filepath.Join(t.Root, filepath.FromSlash(name)) }
+
+// Rel returns the name for an absolute path on disk, if it is inside the tree.
+func (t *Tree) Rel(abs string) (string, bool) {
+	rel, err := filepath.Rel(t.Root, abs)
+	if err != nil || !filepath.IsLocal(rel) {
+		return "", false
+	}
+	return filepath.ToSlash(rel), true
+}
+
+// Resolve follows a name's symbolic links and returns the name of what they lead to.
+func (t *Tree) Resolve(name string) (string, error) {
+	if !filepath.IsLocal(filepath.FromSlash(name)) {
+		return "", ErrOutside
+	}
+	target, err := filepath.EvalSymlinks(t.Abs(name))
+	if err != nil {
+		return "", withoutPath(err)
+	}
+	resolved, inside := t.Rel(target)
+	// Git's own folder can hold the token that a CI job cloned with.
+	if !inside || slices.Contains(strings.Split(resolved, "/"), ".git") {
+		return "", ErrOutside
+	}
+	return resolved, nil
+}
+
+// Stat describes any file or folder inside the tree, listed or not.
+func (t *Tree) Stat(name string) (fs.FileInfo, error) {
+	resolved, err := t.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(t.Abs(resolved))
+	return info, withoutPath(err)
+}
+
+// ReadDir lists any folder inside the tree.
+func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
+	resolved, err := t.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(t.Abs(resolved))
+	return entries, withoutPath(err)
+}
+
+// Read returns the bytes of any regular file inside the tree. Its errors do not name the file.
+func (t *Tree) Read(name string) ([]byte, error) {
+	info, err := t.Stat(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > MaxFileSize:
+		return nil, ErrTooLarge
+	}
+	file, err := os.Open(t.Abs(name))
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	defer func() { _ = file.Close() }()
+	content := make([]byte, info.Size())
+	_, err = io.ReadFull(file, content)
+	return content, withoutPath(err)
+}
+
+// Text returns a file as Decode leaves it.
+func (t *Tree) Text(name string) ([]byte, error) {
+	content, err := t.Read(name)
+	return Decode(content), err
+}
+
+// Within reports whether name is dir or lies under it.
+func Within(name, dir string) bool {
+	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}
+
+// CommonDir returns the deepest folder that holds all the files.
+func CommonDir(files []string) string {
+	if len(files) == 0 {
+		return "."
+	}
+	dir := path.Dir(files[0])
+	for _, file := range files[1:] {
+		for !Within(file, dir) {
+			dir = path.Dir(dir)
+		}
+	}
+	return dir
+}
+
+// withoutPath keeps the machine's own paths out of messages.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

@@ -1,0 +1,96 @@
+package source
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// foreignFolders hold other people's code, or a tool's copies of the user's own.
+var foreignFolders = []string{
+	".git", ".terraform", ".terragrunt-cache", "node_modules", "__pycache__", "site-packages", ".venv",
+}
+
+// Open walks every file under a folder.
+func Open(root string) (*Tree, error) { return OpenListed(root, []string{"."}) }
+
+// OpenListed is Open for the listed files and folders alone, as git lists what it does not ignore.
+func OpenListed(root string, names []string) (*Tree, error) {
+	abs, err := filepath.Abs(root)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", root, withoutPath(err))
+	}
+	tree := &Tree{Root: abs}
+	tree.Installed = tree
+	var found []string
+	for _, name := range names {
+		found = tree.walk(path.Clean(name), found)
+	}
+	slices.Sort(found)
+	tree.classify(slices.Compact(found))
+	return tree, nil
+}
+
+// walk does not follow links to folders: what they lead to is either walked anyway, or outside.
+func (t *Tree) walk(start string, found []string) []string {
+	if slices.ContainsFunc(strings.Split(start, "/"), isForeign) {
+		return found
+	}
+	_ = filepath.WalkDir(t.Abs(start), func(abs string, entry fs.DirEntry, err error) error {
+		name, inside := t.Rel(abs)
+		switch {
+		case err != nil || !inside:
+		case entry.IsDir() && name != "." && isForeign(entry.Name()):
+			return fs.SkipDir
+		case entry.Type().IsRegular() && entry.Name() != ".git":
+			found = append(found, name)
+		case entry.Type()&fs.ModeSymlink != 0:
+			// A link that leads outside stays listed, so that reading it is a gap and not silence.
+			if info, err := os.Stat(abs); err == nil && info.Mode().IsRegular() {
+				found = append(found, name)
+			}
+		}
+		return nil
+	})
+	return found
+}
+
+func isForeign(name string) bool { return slices.Contains(foreignFolders, name) }
+
+// classify sets apart virtual environments and chart templates, which are known by a file beside them.
+func (t *Tree) classify(found []string) {
+	environments, templates := map[string]bool{}, map[string]bool{}
+	for _, name := range found {
+		switch path.Base(name) {
+		case "pyvenv.cfg":
+			environments[path.Dir(name)] = true
+		case "Chart.yaml":
+			templates[path.Join(path.Dir(name), "templates")] = true
+		}
+	}
+	for _, name := range found {
+		switch {
+		case hasAncestor(name, environments):
+		case hasAncestor(name, templates):
+			t.templates = append(t.templates, name)
+		default:
+			t.files = append(t.files, name)
+		}
+	}
+}
+
+func hasAncestor(name string, dirs map[string]bool) bool {
+	for dir := path.Dir(name); len(dirs) > 0 && dir != "."; dir = path.Dir(dir) {
+		if dirs[dir] {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,143 @@
+package yamldoc
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// File is the name that the document was parsed under.
+func (d *Doc) File() string { return d.file }
+
+// Sub returns the part of the document at a path, or nil.
+func (d *Doc) Sub(path ...any) *Doc {
+	value, found := model.Path(path).In(d.Value)
+	if !found {
+		return nil
+	}
+	key, node := d.descend(path)
+	return &Doc{Value: value, file: d.file, key: key, node: node}
+}
+
+// Locate returns the place of the value at a path, or of its nearest ancestor. That is the value
+// itself where it shares a line with its key, and otherwise the key.
+func (d *Doc) Locate(path model.Path) model.Location {
+	key, node := d.descend(path)
+	if key != nil && (node.Line != key.Line || node.Kind != yaml.ScalarNode || node.Value == "" || isBlock(node)) {
+		node = key
+	}
+	return span(d.file, node)
+}
+
+// LocateKey returns the place of the key at a path, or of its nearest ancestor.
+func (d *Doc) LocateKey(path model.Path) model.Location {
+	key, node := d.descend(path)
+	if key != nil {
+		node = key
+	}
+	return span(d.file, node)
+}
+
+// Extent returns the span that covers the whole of the value at a path, for masking. It may
+// reach past the value, to the end of its last line.
+func (d *Doc) Extent(path model.Path) model.Location {
+	_, node := d.descend(path)
+	node = dealias(node)
+	end := node
+	for len(end.Content) > 0 {
+		end = end.Content[len(end.Content)-1]
+	}
+	at := span(d.file, node)
+	if at.EndLine == 0 {
+		at.EndLine, at.EndColumn = end.Line+strings.Count(strings.TrimSuffix(end.Value, "\n"), "\n")+1, 1
+		if isBlock(end) {
+			at.EndLine++
+		}
+	}
+	return at
+}
+
+// TextLine returns the line of the file that holds a line, from 1, of the string at a path. Only
+// a literal block keeps its lines; for any other string it is the line where the string starts.
+func (d *Doc) TextLine(path model.Path, line int) int {
+	_, node := d.descend(path)
+	if node = dealias(node); node.Style&yaml.LiteralStyle != 0 {
+		return node.Line + line
+	}
+	return node.Line
+}
+
+// Source returns the document's places for a subject that it defines.
+func (d *Doc) Source() model.Source {
+	return model.Source{Location: d.Locate(nil), Field: d.Locate}
+}
+
+// Errorf returns a fault at the value at a path.
+func (d *Doc) Errorf(path model.Path, format string, args ...any) *Error {
+	return &Error{d.Locate(path), fmt.Sprintf(format, args...)}
+}
+
+func (d *Doc) descend(path model.Path) (key, node *yaml.Node) {
+	key, node = d.key, d.node
+	for _, step := range path {
+		var nextKey, next *yaml.Node
+		switch parent := dealias(node); step := step.(type) {
+		case string:
+			nextKey, next = member(parent, step)
+		case int:
+			if parent.Kind == yaml.SequenceNode && step >= 0 && step < len(parent.Content) {
+				next = parent.Content[step]
+			}
+		}
+		if next == nil {
+			break
+		}
+		key, node = nextKey, next
+	}
+	return key, node
+}
+
+// member finds a key in a mapping, or else in what the mapping merges.
+func member(mapping *yaml.Node, name string) (key, value *yaml.Node) {
+	if mapping.Kind != yaml.MappingNode {
+		return nil, nil
+	}
+	var merged []*yaml.Node
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		key, value := dealias(mapping.Content[i]), mapping.Content[i+1]
+		switch {
+		case isMergeKey(key) && dealias(value).Kind == yaml.SequenceNode:
+			merged = append(merged, dealias(value).Content...)
+		case isMergeKey(key):
+			merged = append(merged, value)
+		case key.Value == name || keyName(key, Kubernetes) == name:
+			return mapping.Content[i], value
+		}
+	}
+	for _, inherited := range merged {
+		if key, value := member(dealias(inherited), name); value != nil {
+			return key, value
+		}
+	}
+	return nil, nil
+}
+
+func isBlock(node *yaml.Node) bool { return node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 }
+
+// span has an end only where the node's text shows how long it is in the file.
+func span(file string, node *yaml.Node) model.Location {
+	at := model.Location{File: file, Line: node.Line, Column: node.Column}
+	plain := node.Kind == yaml.ScalarNode && node.Anchor == "" && node.Style&yaml.TaggedStyle == 0
+	if !plain || isBlock(node) || node.Value == "" || strings.ContainsAny(node.Value, "\n\t\\\"'") {
+		return at
+	}
+	at.EndLine, at.EndColumn = at.Line, at.Column+utf8.RuneCountInString(node.Value)
+	if isText(node) {
+		at.EndColumn += len(`""`)
+	}
+	return at
+}

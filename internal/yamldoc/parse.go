@@ -1,0 +1,159 @@
+// Package yamldoc reads YAML and JSON into plain values that remember where they were written.
+package yamldoc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// A Dialect decides what an unquoted scalar means.
+type Dialect int
+
+const (
+	// Core is YAML 1.2, in which only true and false are booleans.
+	Core Dialect = iota
+	// Kubernetes is YAML 1.1 as kubectl reads it: yes, no, on, off, y and n are booleans too.
+	Kubernetes
+)
+
+// An Error is a fault at a place in a file.
+type Error struct {
+	Location model.Location
+	Message  string
+}
+
+func (e *Error) Error() string { return e.Location.String() + ": " + e.Message }
+
+// A Doc is a value in a file: a whole document, or a part of one.
+type Doc struct {
+	// Value holds nil, bool, string, int64, float64, []any and map[string]any, with aliases and
+	// merge keys expanded into copies.
+	Value any
+
+	file      string
+	key, node *yaml.Node
+}
+
+// Parse reads a stream of UTF-8 documents and leaves out the empty ones. A fault costs only the
+// document that holds it.
+func Parse(file string, text []byte, dialect Dialect) ([]*Doc, []*Error) {
+	var docs []*Doc
+	var faults []*Error
+	budget := &budget{left: max(minExpansion, len(text))}
+	for _, part := range splitDocuments(untabJSON(text)) {
+		node, fault := parseNode(file, part)
+		if node != nil {
+			decoder := decoder{file: file, dialect: dialect, budget: budget}
+			value := decoder.value(node, 0)
+			if fault = decoder.fault; fault == nil && value != nil {
+				docs = append(docs, &Doc{Value: value, file: file, node: node})
+			}
+		}
+		if fault != nil {
+			faults = append(faults, fault)
+		}
+	}
+	return docs, faults
+}
+
+// ParseOne reads a file that holds at most one document. An empty file gives a nil Value.
+func ParseOne(file string, text []byte, dialect Dialect) (*Doc, *Error) {
+	docs, faults := Parse(file, text, dialect)
+	switch {
+	case len(faults) > 0:
+		return nil, faults[0]
+	case len(docs) > 1:
+		return nil, &Error{docs[1].Locate(nil), "a second document begins here, but the file may hold only one"}
+	case len(docs) == 0:
+		return &Doc{file: file, node: &yaml.Node{Line: 1, Column: 1}}, nil
+	}
+	return docs[0], nil
+}
+
+// A part is one document's text, and the number of lines before it.
+type part struct {
+	text   []byte
+	offset int
+}
+
+// splitDocuments cuts at document markers, which YAML allows inside no scalar.
+func splitDocuments(text []byte) []part {
+	var parts []part
+	start, offset, at, line := 0, 0, 0, 0
+	directive := false
+	for content := range bytes.Lines(text) {
+		rest, marked := bytes.CutPrefix(content, []byte("---"))
+		if marked && (len(rest) == 0 || bytes.ContainsAny(rest[:1], " \t\r\n")) {
+			if !directive {
+				parts = append(parts, part{text[start:at], offset})
+				start, offset = at, line
+			}
+			directive = false
+		} else if bytes.HasPrefix(content, []byte("%YAML")) || bytes.HasPrefix(content, []byte("%TAG")) {
+			directive = true
+		}
+		at += len(content)
+		line++
+	}
+	return append(parts, part{text[start:], offset})
+}
+
+// untabJSON lets the YAML parser read JSON that is indented with tabs. JSON has no raw tab in a
+// string, and a space keeps every column.
+func untabJSON(text []byte) []byte {
+	if trimmed := bytes.TrimSpace(text); len(trimmed) == 0 || trimmed[0] != '{' && trimmed[0] != '[' {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\t"), []byte(" "))
+}
+
+func parseNode(file string, part part) (*yaml.Node, *Error) {
+	var document yaml.Node
+	loader, err := yaml.NewLoader(bytes.NewReader(part.text), yaml.WithV3Defaults())
+	if err == nil {
+		err = loader.Load(&document)
+	}
+	if errors.Is(err, io.EOF) || err == nil && len(document.Content) == 0 {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, describe(file, part, err)
+	}
+	shift(&document, part.offset)
+	return document.Content[0], nil
+}
+
+func describe(file string, part part, err error) *Error {
+	fault := &Error{model.Location{File: file, Line: part.offset + 1, Column: 1}, err.Error()}
+	load, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return fault
+	}
+	fault.Message = load.Message
+	mark := load.Mark
+	// An unclosed quote or bracket is noticed at the end of the text, far from the fault.
+	if lines := bytes.Count(bytes.TrimRight(part.text, "\r\n"), []byte("\n")) + 1; mark.Line > lines {
+		mark = load.ContextMark
+		mark.Line = min(mark.Line, lines)
+	}
+	if mark.Line > 0 {
+		fault.Location.Line, fault.Location.Column = part.offset+mark.Line, max(mark.Column, 1)
+	}
+	if load.ContextMsg != "" && load.ContextMark.Line > 0 {
+		fault.Message += fmt.Sprintf(" (%s that starts on line %d)", load.ContextMsg, part.offset+load.ContextMark.Line)
+	}
+	return fault
+}
+
+func shift(node *yaml.Node, lines int) {
+	node.Line += lines
+	for _, child := range node.Content {
+		shift(child, lines)
+	}
+}

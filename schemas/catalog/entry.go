@@ -1,0 +1,72 @@
+// Package catalog knows what no configuration says about a resource type: which field is its
+// physical name, which changes replace it, where its secrets are, and what other tools call it.
+package catalog
+
+import (
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// Scope is where a physical name must be unique.
+type Scope string
+
+// The scopes.
+const (
+	Global Scope = "global"
+	// Account is an AWS account, a Google project, an Azure subscription or a Kubernetes cluster.
+	Account Scope = "account"
+	// Region is one region of an Account.
+	Region Scope = "region"
+)
+
+// An Entry describes one type. Its field paths are spelt as the tool that was asked about spells
+// them, from the root of Resource.Inputs, with no list indexes. It is shared and must not be changed.
+type Entry struct {
+	// ID is the same for the type's counterparts in all tools: the OpenTofu type where there is one.
+	ID string `json:"id"`
+	// Curated says that the name, ForceNew and HoldsData are known. Otherwise only the secrets are.
+	Curated bool `json:"curated"`
+
+	// NameField holds the physical name. It is empty for a type with no name that must be unique.
+	NameField string `json:"name_field"`
+	// PrefixField asks the provider to complete the name.
+	PrefixField string `json:"prefix_field"`
+	NameScope   Scope  `json:"name_scope"`
+	// ScopeFields narrow NameScope further, as a security group's VPC does.
+	ScopeFields []string `json:"scope_fields"`
+	// AutoNamed says that the tool or provider chooses a name when none is set.
+	AutoNamed bool `json:"auto_named"`
+	// IDIsName says that the physical name is also the id to import by.
+	IDIsName bool `json:"id_is_name"`
+
+	// ForceNew are the fields that cannot change in place, with all that lies under them.
+	ForceNew []string `json:"force_new"`
+	// MayForceNew are the fields for which that depends on the old and the new value.
+	MayForceNew []string `json:"may_force_new"`
+	// Defaults are the values that force-new fields take when they are not set.
+	Defaults map[string]any `json:"-"`
+	// Computed are the force-new fields that the provider fills in, and keeps, when they are not set.
+	Computed []string `json:"-"`
+	// Volatile are the computed attributes that an update in place changes, such as a version.
+	Volatile []string `json:"-"`
+	// DeletesFirst says that the Pulumi provider deletes first when the name was set by hand.
+	DeletesFirst bool `json:"deletes_first"`
+	HoldsData    bool `json:"holds_data"`
+
+	// Secrets are the inputs and outputs that the provider marks as secret.
+	Secrets []string `json:"secrets"`
+	// Containers are those of Secrets that often hold plain data too, such as an SSM parameter's
+	// value. That a value lands in one is no evidence that it is a secret.
+	Containers []string `json:"containers"`
+	// SecretOutputs are those of Secrets that the provider generates, so that the state always holds them.
+	SecretOutputs []string `json:"secret_outputs"`
+	// WriteOnly are the inputs that never reach the state.
+	WriteOnly []string `json:"write_only"`
+}
+
+// Covers reports whether a path is one of the fields, or lies under one.
+func Covers(fields []string, path model.Path) bool {
+	keys := path.Keys()
+	return slices.ContainsFunc(fields, func(field string) bool { return keys.HasPrefix(model.ParsePath(field)) })
+}
