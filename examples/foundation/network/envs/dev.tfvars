@@ -1,0 +1,3 @@
+environment = "dev"
+cidr        = "10.10.0.0/16"
+zones       = ["eu-west-1a", "eu-west-1b"]

@@ -1,0 +1,3 @@
+name: checkout
+description: The queues and storage of the checkout service
+runtime: nodejs
