@@ -30,6 +30,9 @@ type Entry struct {
 
 	// NameField holds the physical name. It is empty for a type with no name that must be unique.
 	NameField string `json:"name_field"`
+	// NameFallback holds the physical name when NameField is not set, as metadata.name does for
+	// an external name.
+	NameFallback string `json:"name_fallback"`
 	// PrefixField asks the provider to complete the name.
 	PrefixField string `json:"prefix_field"`
 	NameScope   Scope  `json:"name_scope"`
@@ -63,6 +66,34 @@ type Entry struct {
 	SecretOutputs []string `json:"secret_outputs"`
 	// WriteOnly are the inputs that never reach the state.
 	WriteOnly []string `json:"write_only"`
+}
+
+// Name returns the physical name in a resource's inputs, or "" when it is not set or not known.
+func (e *Entry) Name(values model.Values) string {
+	for _, field := range []string{e.NameField, e.NameFallback} {
+		if field == "" {
+			continue
+		}
+		path := model.ParsePath(field)
+		if value, _ := Find(values.Inputs, path).(string); value != "" {
+			return value
+		}
+		if slices.ContainsFunc(values.Unknown, func(u model.Unknown) bool { return path.HasPrefix(u.Path.Keys()) }) {
+			break
+		}
+	}
+	return ""
+}
+
+// Find returns the value of a field of the catalog, looking through blocks that occur once.
+func Find(value any, field model.Path) any {
+	for _, key := range field {
+		if list, ok := value.([]any); ok && len(list) == 1 {
+			value = list[0]
+		}
+		value, _ = model.Path{key}.In(value)
+	}
+	return value
 }
 
 // Covers reports whether a path is one of the fields, or lies under one.

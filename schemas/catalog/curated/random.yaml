@@ -1,0 +1,5 @@
+random_id: {}
+random_integer: {}
+random_pet: {}
+random_string: {}
+random_password: {}

@@ -1,0 +1,42 @@
+// Package record is the format of the catalog's generated files: a line per type, with its
+// OpenTofu name, its Pulumi token and its facts as JSON, separated by tabs.
+package record
+
+import "strings"
+
+// Facts are what a provider publishes or answers about one type. Fields are spelt as in OpenTofu,
+// or as in Pulumi for a type that only Pulumi has.
+type Facts struct {
+	Secrets       []string `json:"secrets,omitempty"`
+	SecretOutputs []string `json:"secret_outputs,omitempty"`
+	WriteOnly     []string `json:"write_only,omitempty"`
+
+	// Probed says that the provider planned changes to the type, which gave the five facts below.
+	Probed      bool           `json:"probed,omitempty"`
+	ForceNew    []string       `json:"force_new,omitempty"`
+	MayForceNew []string       `json:"may_force_new,omitempty"`
+	Defaults    map[string]any `json:"defaults,omitempty"`
+	Computed    []string       `json:"computed,omitempty"`
+	// Legacy says that the type is built on Terraform's SDKv2.
+	Legacy bool `json:"legacy,omitempty"`
+
+	// PulumiKeys gives the last key of each field that Pulumi does not spell as Camel does.
+	PulumiKeys map[string]string `json:"pulumi_keys,omitempty"`
+	// PulumiSecrets are the properties that the SDK marks by itself.
+	PulumiSecrets []string `json:"pulumi_secrets,omitempty"`
+	// PulumiRequired are the force-new inputs that the SDK insists on, and so does not auto-name.
+	PulumiRequired []string `json:"pulumi_required,omitempty"`
+	// Outputs holds Pulumi's output names, separated by spaces, under their type.
+	Outputs map[string]string `json:"outputs,omitempty"`
+}
+
+// Camel spells a key in snake case as Pulumi and Crossplane usually do.
+func Camel(key string) string {
+	words := strings.Split(key, "_")
+	for i, word := range words {
+		if i > 0 && word != "" {
+			words[i] = strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return strings.Join(words, "")
+}

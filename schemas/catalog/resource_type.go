@@ -1,0 +1,126 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
+)
+
+// ExternalNameField is the annotation in which Crossplane keeps what identifies a managed resource.
+const ExternalNameField = "metadata.annotations[crossplane.io/external-name]"
+
+// A resourceType is all that is known of a type, before it is spelt for one tool.
+type resourceType struct {
+	provider         provider
+	opentofu, pulumi string
+	record.Facts
+	// curated is nil for a type of which only the published facts are known.
+	curated *curation
+}
+
+func (r *resourceType) id() string { return cmp.Or(r.opentofu, r.pulumi) }
+
+func (r *resourceType) name(tool model.Tool) string {
+	switch {
+	case tool == model.OpenTofu:
+		return r.opentofu
+	case tool == model.Pulumi:
+		return r.pulumi
+	case r.curated == nil || r.curated.Crossplane == "":
+		return ""
+	}
+	return r.curated.Crossplane + "." + r.provider.crossplane + ".m.upbound.io"
+}
+
+func (r *resourceType) entry(tool model.Tool) *Entry {
+	c := cmp.Or(r.curated, &curation{})
+	spell := func(fields ...[]string) []string { return r.spellAll(tool, slices.Concat(fields...)) }
+	entry := &Entry{
+		ID:            strings.TrimPrefix(r.id(), dataPrefix),
+		Curated:       r.curated != nil,
+		NameField:     r.spell(tool, c.Name),
+		PrefixField:   r.spell(tool, c.Prefix),
+		NameScope:     c.Scope,
+		ScopeFields:   spell(c.Within),
+		AutoNamed:     c.Prefix != "" || slices.Contains(r.Computed, c.Name),
+		IDIsName:      c.IDIsName,
+		ForceNew:      spell(without(r.ForceNew, c.MayForceNew), c.ForceNew),
+		MayForceNew:   spell(without(r.MayForceNew, c.ForceNew), c.MayForceNew),
+		Defaults:      map[string]any{},
+		Computed:      spell(r.Computed),
+		Volatile:      spell(c.Volatile),
+		HoldsData:     c.HoldsData,
+		Secrets:       spell(r.Secrets),
+		Containers:    spell(c.Containers),
+		SecretOutputs: spell(r.SecretOutputs, c.Generates),
+		WriteOnly:     spell(r.WriteOnly),
+	}
+	for field, value := range r.Defaults {
+		entry.Defaults[r.spell(tool, field)] = value
+	}
+	switch tool {
+	case model.Pulumi:
+		r.adaptToPulumi(entry, c)
+	case model.Crossplane:
+		adaptToCrossplane(entry, c)
+	}
+	return entry
+}
+
+func (r *resourceType) adaptToPulumi(entry *Entry, c *curation) {
+	entry.AutoNamed = c.Name != "" && !slices.Contains(r.PulumiRequired, entry.NameField)
+	// The bridge deletes first when a name that it would have generated was set, but only for SDKv2 types.
+	entry.DeletesFirst = c.DeletesFirst || r.Legacy && entry.AutoNamed
+	// Pulumi keeps every input in its state, so a write-only one is a secret like any other.
+	entry.Secrets, entry.WriteOnly = sorted(slices.Concat(entry.Secrets, r.PulumiSecrets)), nil
+}
+
+func adaptToCrossplane(entry *Entry, c *curation) {
+	// A managed resource takes its secrets by reference, and gives them as connection details.
+	entry.Secrets, entry.Containers, entry.SecretOutputs, entry.WriteOnly = nil, nil, nil, nil
+	entry.PrefixField, entry.Volatile = "", nil
+	entry.IDIsName = c.ExternalName == "name"
+	if entry.IDIsName {
+		entry.NameField, entry.NameFallback, entry.AutoNamed = ExternalNameField, "metadata.name", false
+	}
+}
+
+// spell returns a field's path in a tool.
+func (r *resourceType) spell(tool model.Tool, field string) string {
+	if field == "" || tool == model.OpenTofu || r.opentofu == "" {
+		return field
+	}
+	keys := strings.Split(field, ".")
+	spelt := make([]string, len(keys))
+	for i, key := range keys {
+		spelt[i] = record.Camel(key)
+		if tool == model.Pulumi {
+			spelt[i] = cmp.Or(r.PulumiKeys[strings.Join(keys[:i+1], ".")], spelt[i])
+		}
+	}
+	if tool == model.Crossplane {
+		return "spec.forProvider." + strings.Join(spelt, ".")
+	}
+	return strings.Join(spelt, ".")
+}
+
+func (r *resourceType) spellAll(tool model.Tool, fields []string) []string {
+	spelt := make([]string, len(fields))
+	for i, field := range fields {
+		spelt[i] = r.spell(tool, field)
+	}
+	return sorted(spelt)
+}
+
+func sorted(fields []string) []string {
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
+
+// without returns the fields that are none of the others, and lie under none.
+func without(fields, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return Covers(others, model.ParsePath(field)) })
+}
