@@ -1,0 +1,191 @@
+// Package process runs other people's programs: with an allow-listed environment, a deadline and
+// bounded output, in a process group that is always reaped, and on Linux in namespaces.
+package process
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os/exec"
+	"path/filepath"
+	"time"
+)
+
+// DefaultMaxOutput bounds each output stream of a Command that sets no bound.
+const DefaultMaxOutput = 8 << 20
+
+// pipeGrace is how long output is awaited from a descendant that left the process group.
+const pipeGrace = 200 * time.Millisecond
+
+// The reasons for which a child is stopped or not started.
+var (
+	ErrTimeout     = errors.New("it did not finish in time")
+	ErrOutputLimit = errors.New("it wrote more output than the limit")
+	ErrNoIsolation = errors.New("this machine cannot isolate programs")
+)
+
+// A Command says what to run and how to confine it.
+type Command struct {
+	// Path is looked up on PATH if it holds no separator.
+	Path string
+	Args []string
+	Dir  string
+
+	// Env are NAME=VALUE pairs. They win over what is taken from this process's environment.
+	Env []string
+	// PassEnv names the variables to pass on beyond the allow list.
+	PassEnv []string
+	// InheritEnv passes on the whole environment, for a tool that needs the user's own login.
+	InheritEnv bool
+
+	Stdin io.Reader
+	// Timeout is the deadline. Zero is none.
+	Timeout time.Duration
+	// MaxOutput bounds each of stdout and stderr, in bytes. A child that passes it is stopped.
+	MaxOutput int
+
+	// Sandbox asks for isolation. Nil is none.
+	Sandbox *Sandbox
+}
+
+// A Result is what a child left. An exit status other than 0 is no error of Run or Wait.
+type Result struct {
+	Stdout, Stderr []byte
+	// ExitCode is negative or above 128 for a child that a signal ended.
+	ExitCode  int
+	Isolation Isolation
+}
+
+// A Process is a started child. Wait or Stop must be called.
+type Process struct {
+	cancel    context.CancelCauseFunc
+	isolation Isolation
+	dial      dialer
+
+	done   chan struct{}
+	result *Result
+	err    error
+}
+
+type dialer func(ctx context.Context, address string) (net.Conn, error)
+
+// errStopped is the cause with which Stop ends a child.
+var errStopped = errors.New("stopped")
+
+// Run starts a command and waits for it. The Result is nil only if it did not start.
+func Run(ctx context.Context, command Command) (*Result, error) {
+	child, err := Start(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	return child.Wait()
+}
+
+// Start starts a command. It and all that it starts end when it exits or the context ends.
+func Start(ctx context.Context, command Command) (*Process, error) {
+	path, err := exec.LookPath(command.Path)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	limit := cmp.Or(command.MaxOutput, DefaultMaxOutput)
+	stdout, stderr := &boundedBuffer{limit: limit, stop: cancel}, &boundedBuffer{limit: limit, stop: cancel}
+	started, err := launch(command.Sandbox, func() *exec.Cmd {
+		cmd := exec.Command(path, command.Args...) //nolint:noctx // supervise ends the whole group.
+		cmd.Dir, cmd.Env = command.Dir, command.environment()
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = command.Stdin, stdout, stderr
+		cmd.WaitDelay = pipeGrace
+		return cmd
+	})
+	if err != nil {
+		cancel(err)
+		return nil, fmt.Errorf("starting %s: %w", command.Path, err)
+	}
+	p := &Process{cancel: cancel, isolation: started.isolation, dial: started.dial, done: make(chan struct{})}
+	go func() {
+		defer close(p.done)
+		p.err = p.supervise(ctx, started, command.Timeout)
+		p.result = &Result{stdout.content, stderr.content, started.cmd.ProcessState.ExitCode(), p.isolation}
+	}()
+	return p, nil
+}
+
+// A child is a started command with the means to end all that it started.
+type child struct {
+	cmd       *exec.Cmd
+	isolation Isolation
+	dial      dialer
+	kill      func()
+}
+
+func (p *Process) supervise(ctx context.Context, started *child, timeout time.Duration) error {
+	if timeout > 0 {
+		defer time.AfterFunc(timeout, func() { p.cancel(ErrTimeout) }).Stop()
+	}
+	killed := make(chan struct{})
+	context.AfterFunc(ctx, func() {
+		started.kill()
+		close(killed)
+	})
+	_ = started.cmd.Wait() // The exit status is in ProcessState.
+	p.cancel(errStopped)
+	<-killed
+	if cause := context.Cause(ctx); !errors.Is(cause, errStopped) {
+		return cause
+	}
+	return nil
+}
+
+// Wait waits for the child. Its error is ErrTimeout, ErrOutputLimit or the context's cause.
+func (p *Process) Wait() (*Result, error) {
+	<-p.done
+	return p.result, p.err
+}
+
+// Stop ends the child and all that it started, and returns what it wrote.
+func (p *Process) Stop() *Result {
+	p.cancel(errStopped)
+	<-p.done
+	return p.result
+}
+
+// Done is closed when the child has ended.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Isolation says what isolation the child has.
+func (p *Process) Isolation() Isolation { return p.isolation }
+
+// Dial connects to a TCP port that the child listens on at its own loopback address, which is
+// not this process's when the child is cut off from the network.
+func (p *Process) Dial(ctx context.Context, port uint16) (net.Conn, error) {
+	return p.dial(ctx, fmt.Sprintf("127.0.0.1:%d", port))
+}
+
+func dialDirectly(ctx context.Context, address string) (net.Conn, error) {
+	return new(net.Dialer).DialContext(ctx, "tcp", address)
+}
+
+// A boundedBuffer keeps the start of a stream, and stops the child that writes past its limit.
+type boundedBuffer struct {
+	content []byte
+	limit   int
+	stop    context.CancelCauseFunc
+}
+
+func (b *boundedBuffer) Write(data []byte) (int, error) {
+	room := b.limit - len(b.content)
+	b.content = append(b.content, data[:min(room, len(data))]...)
+	if len(data) > room {
+		b.stop(ErrOutputLimit)
+	}
+	return len(data), nil
+}
