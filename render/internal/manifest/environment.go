@@ -1,0 +1,163 @@
+package manifest
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// An Environment is what one Kustomize overlay builds, or all that no overlay holds. It is safe
+// for concurrent use.
+type Environment struct {
+	Name string
+	// Objects are the environment's own, in the order of their files. Foreign ones are among them.
+	Objects []*Object
+	// Facts are the syntax errors.
+	Facts []*model.Fact
+	Gaps  []model.Gap
+	// Reads are the files beyond Repository.Files that the objects depend on.
+	Reads []string
+
+	index *index
+	own   map[*Object]bool
+}
+
+// An index holds the objects of all environments.
+type index struct {
+	byRole map[Role][]*Object
+	// definers are the XRDs and CRDs by the group and kind that they define, claims included.
+	definers map[[2]string][]*Object
+	// external are the CRDs of Options.SchemaDirs.
+	external *schemaDirs
+}
+
+func (x *index) addDefiner(o *Object) {
+	if o.Definition == nil {
+		return
+	}
+	for _, kind := range []string{o.Definition.Kind, o.Definition.ClaimKind} {
+		if key := [2]string{o.Definition.Group, kind}; kind != "" {
+			x.definers[key] = append(x.definers[key], o)
+		}
+	}
+}
+
+// Visible returns the objects with some roles that a file may refer to, from anywhere in the
+// repository: the environment's own first, then the nearest. Of those with the same kind,
+// namespace and name, it returns only the first.
+func (e *Environment) Visible(from string, roles ...Role) []*Object {
+	var objects []*Object
+	for _, role := range roles {
+		objects = append(objects, e.index.byRole[role]...)
+	}
+	slices.SortStableFunc(objects, e.nearerTo(from))
+	seen := map[string]bool{}
+	return slices.DeleteFunc(objects, func(o *Object) bool {
+		key := o.Group() + " " + o.Address()
+		hidden := seen[key]
+		seen[key] = true
+		return hidden
+	})
+}
+
+// Definer returns the XRD or CRD in the repository that defines a kind for a file, or nil. Among
+// several, one that has the version comes first, then an XRD, then the nearest.
+func (e *Environment) Definer(from, apiVersion, kind string) *Object {
+	group, version := schemas.SplitAPIVersion(apiVersion)
+	definers := e.index.definers[[2]string{group, kind}]
+	if len(definers) == 0 {
+		return nil
+	}
+	nearer := e.nearerTo(from)
+	return slices.MinFunc(definers, func(a, b *Object) int {
+		return cmp.Or(
+			trueFirst(a.Definition.Type(version, kind) != nil, b.Definition.Type(version, kind) != nil),
+			trueFirst(a.Role == XRD, b.Role == XRD),
+			nearer(a, b),
+		)
+	})
+}
+
+// Type returns a kind as a file sees it: from the repository, from Options.SchemaDirs, or built
+// in. It is nil if none of them has the kind in that version.
+func (e *Environment) Type(from, apiVersion, kind string) *schemas.Type {
+	if definer := e.Definer(from, apiVersion, kind); definer != nil {
+		_, version := schemas.SplitAPIVersion(apiVersion)
+		if t := definer.Definition.Type(version, kind); t != nil {
+			return t
+		}
+	}
+	if t := e.index.external.find(apiVersion, kind); t != nil {
+		return t
+	}
+	return schemas.Builtin(apiVersion, kind)
+}
+
+// IsManaged reports whether an object that a file holds or renders is a managed resource.
+func (e *Environment) IsManaged(from string, object map[string]any) bool {
+	apiVersion, _ := object["apiVersion"].(string)
+	kind, _ := object["kind"].(string)
+	if t := e.Type(from, apiVersion, kind); t != nil {
+		return t.Definition != nil && !t.Definition.Composite && (t.Definition.Managed || schemas.LooksManaged(object))
+	}
+	return schemas.LooksManaged(object)
+}
+
+// assignRoles finds the XRs, claims and managed resources that only a definition shows.
+func (e *Environment) assignRoles() {
+	for _, o := range e.Objects {
+		if o.Role != Foreign && o.Role != Managed && o.Role != Other {
+			continue
+		}
+		switch definer := e.Definer(o.File(), o.APIVersion, o.Kind); {
+		case definer == nil:
+		case definer.Role == XRD && definer.Definition.Kind == o.Kind:
+			o.Role = XR
+		case definer.Role == XRD:
+			o.Role = Claim
+		case definer.Definition.Managed:
+			o.Role = Managed
+		}
+	}
+}
+
+func (e *Environment) nearerTo(from string) func(a, b *Object) int {
+	return func(a, b *Object) int {
+		sharedA, restA := distance(from, a.File())
+		sharedB, restB := distance(from, b.File())
+		return cmp.Or(
+			trueFirst(e.own[a], e.own[b]),
+			trueFirst(a.File() == from, b.File() == from),
+			cmp.Compare(sharedB, sharedA),
+			cmp.Compare(restA, restB),
+		)
+	}
+}
+
+// distance counts the folders that two files share, and those below them that lead to the second.
+func distance(from, to string) (shared, rest int) {
+	from, to = path.Dir(from)+"/", path.Dir(to)+"/"
+	for i := 0; i < min(len(from), len(to)) && from[i] == to[i]; i++ {
+		if to[i] == '/' {
+			shared++
+		}
+	}
+	if to == "./" {
+		return shared, 0
+	}
+	return shared, strings.Count(to, "/") - shared
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}

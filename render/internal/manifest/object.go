@@ -1,0 +1,109 @@
+// Package manifest finds a repository's Kubernetes objects, and says which are Crossplane's.
+package manifest
+
+import (
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// A Role is what an object is to Crossplane.
+type Role string
+
+// The roles.
+const (
+	XRD               Role = "xrd"
+	Composition       Role = "composition"
+	Function          Role = "function"
+	EnvironmentConfig Role = "environment-config"
+	XR                Role = "xr"
+	Claim             Role = "claim"
+	Managed           Role = "managed"
+	// Other is any further kind of Crossplane's: a Provider, a ProviderConfig, a Usage.
+	Other Role = "other"
+	// CRD and Foreign objects are no part of the project, but it may use them.
+	CRD     Role = "crd"
+	Foreign Role = "foreign"
+)
+
+// An Object is one Kubernetes object. It is shared, and must not be changed.
+type Object struct {
+	// Doc knows the places. Those of an object that Kustomize built lie in several files, so take
+	// a field's file from its location.
+	*yamldoc.Doc
+	// Fields is the Doc's value.
+	Fields                            map[string]any
+	Role                              Role
+	APIVersion, Kind, Name, Namespace string
+	// Definition is set for an XRD or a CRD that names its group and kind.
+	Definition *schemas.Definition
+	// Unknown are the values that hold a placeholder for another tool to fill, such as ${REGION}.
+	Unknown []model.Path
+}
+
+// newObject returns nil for a document that is no Kubernetes object.
+func newObject(doc *yamldoc.Doc) *Object {
+	fields, _ := doc.Value.(map[string]any)
+	o := &Object{Doc: doc, Fields: fields}
+	o.APIVersion, o.Kind = o.Text("apiVersion"), o.Text("kind")
+	if o.APIVersion == "" || o.Kind == "" {
+		return nil
+	}
+	o.Name, o.Namespace = o.Text("metadata", "name"), o.Text("metadata", "namespace")
+	o.Definition = schemas.Define(fields)
+	o.Role = o.evidentRole()
+	return o
+}
+
+// Text returns the string at a path, or "".
+func (o *Object) Text(path ...any) string {
+	value, _ := model.Path(path).In(o.Fields)
+	text, _ := value.(string)
+	return text
+}
+
+// Group is the object's API group.
+func (o *Object) Group() string {
+	group, _ := schemas.SplitAPIVersion(o.APIVersion)
+	return group
+}
+
+// Address is Kind/namespace/name, less the parts that the object lacks.
+func (o *Object) Address() string {
+	address := o.Kind
+	for _, part := range []string{o.Namespace, o.Name} {
+		if part != "" {
+			address += "/" + part
+		}
+	}
+	return address
+}
+
+// IsCrossplane reports whether the object is part of the Crossplane project.
+func (o *Object) IsCrossplane() bool { return o.Role != CRD && o.Role != Foreign }
+
+// evidentRole is the role that the object shows with no definition at hand.
+func (o *Object) evidentRole() Role {
+	group := o.Group()
+	switch o.Kind + "." + group {
+	case "CompositeResourceDefinition.apiextensions.crossplane.io":
+		return XRD
+	case "Composition.apiextensions.crossplane.io":
+		return Composition
+	case "EnvironmentConfig.apiextensions.crossplane.io":
+		return EnvironmentConfig
+	case "Function.pkg.crossplane.io":
+		return Function
+	case "CustomResourceDefinition.apiextensions.k8s.io", "ManagedResourceDefinition.apiextensions.crossplane.io":
+		return CRD
+	}
+	switch {
+	case schemas.LooksManaged(o.Fields):
+		return Managed
+	case strings.HasSuffix(group, ".crossplane.io"), schemas.IsProviderKind(o.APIVersion):
+		return Other
+	}
+	return Foreign
+}
