@@ -14,7 +14,7 @@ import (
 
 // builtinArchive holds kinds.json, and a file for each schema under the name that refers to it.
 //
-//go:generate go run ./internal/generate builtin.zip
+//go:generate go run ./internal/generate builtin.zip $CROSSPLANE_CRDS
 //go:embed builtin.zip
 var builtinArchive string
 
@@ -86,6 +86,8 @@ func inline(props *extv1.JSONSchemaProps, read map[string]*extv1.JSONSchemaProps
 	}
 	if props.Items != nil {
 		inline(props.Items.Schema, read)
+		// Go decodes a null item to a zero value.
+		props.Items.Schema.Nullable = true
 	}
 	if props.AdditionalProperties != nil && props.AdditionalProperties.Schema != nil {
 		inline(props.AdditionalProperties.Schema, read)

@@ -1,6 +1,7 @@
 package schemas
 
 import (
+	"encoding/base64"
 	"errors"
 	"math"
 
@@ -18,6 +19,8 @@ const (
 	formatPrefix = "kubernetes-"
 	// quantityFormat marks a resource quantity in the built-in schemas: 500m, 2Gi, 0.5.
 	quantityFormat = "resource-quantity"
+	// base64Format marks a []byte in the built-in schemas.
+	base64Format = "base64-text"
 )
 
 // compileValues translates a structural schema to JSON Schema. It returns nil if that does not compile.
@@ -162,6 +165,11 @@ func (t translator) addFormat(out map[string]any, format, fieldType string) {
 	case format == quantityFormat:
 		t.register(out, "quantity", func(text string) bool {
 			_, err := resource.ParseQuantity(text)
+			return err == nil
+		})
+	case format == base64Format:
+		t.register(out, "base64 text", func(text string) bool {
+			_, err := base64.StdEncoding.DecodeString(text)
 			return err == nil
 		})
 	case isStringFormat(format):

@@ -113,7 +113,9 @@ func Noun(schemaType string) string {
 func notInEnum(keyword *kind.Enum) Violation {
 	v := Violation{Reason: NotInEnum}
 	for _, value := range keyword.Want {
-		v.Choices = append(v.Choices, literal(value))
+		if value != "" || len(keyword.Want) == 1 {
+			v.Choices = append(v.Choices, literal(value))
+		}
 	}
 	if got, isText := keyword.Got.(string); isText {
 		v.Nearest = suggest.Nearest(got, v.Choices)

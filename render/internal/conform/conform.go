@@ -2,8 +2,11 @@
 package conform
 
 import (
+	"slices"
+
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
+	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
 // A Result is what was found about one object.
@@ -16,17 +19,79 @@ type Result struct {
 
 // Object judges one of an environment's objects as it is written.
 func Object(env *manifest.Environment, o *manifest.Object) Result {
+	var result Result
 	switch o.Role {
+	case manifest.XRD:
+		result = definition(o)
+	case manifest.Composition:
+		result.Facts = patchPaths(env, o)
 	case manifest.XR, manifest.Claim:
-		return composite(env, o)
+		result = written(o, "xr_violation").validate(env)
 	case manifest.Managed:
-		return Composed(env, Rendered{Address: o.Address(), Object: o.Fields, Source: o.Source(), Unknown: o.Unknown})
+		result = written(o, "resource_violation").validate(env)
+	case manifest.Other:
+		// Settings are checked where their CRD is at hand, and are no gap where it is not.
+		if t := env.Type(o.File(), o.APIVersion, o.Kind); t != nil && (t.Definition != nil || t.Ready() == schemas.Yes) {
+			result = written(o, "resource_violation").validate(env)
+		}
+	default:
 	}
-	return Result{}
+	facts, refused := leftovers(env, o)
+	result.Facts, result.Refused = append(result.Facts, facts...), result.Refused || refused
+	return result
 }
 
-// Changes compares an XRD with its namesake among the base's declarations of kind "xrd", whose
-// inputs are whole XRDs. prior may be nil.
-func Changes(prior *model.Graph, xrd *manifest.Object) []*model.Fact {
-	return nil
+func definition(xrd *manifest.Object) Result {
+	faults := schemas.XRDFaults(xrd.Fields, xrd.Unknown)
+	result := Result{Refused: slices.ContainsFunc(faults, stopsComposition)}
+	for _, fault := range faults {
+		fact := violation("xrd_violation", xrd.Address(), fault, xrd.Source(), xrd.LocateKey)
+		fact.Data["name"], fact.Data["field"] = xrd.Name, schemaField(fault.Path)
+		result.Facts = append(result.Facts, fact)
+	}
+	return result
+}
+
+// stopsComposition is false for an unknown field: a client that is not strict drops it, and the
+// rest of the object is still worth checking.
+func stopsComposition(v schemas.Violation) bool { return v.Reason != schemas.UnknownField }
+
+// violation blames the value, or the key of an unknown field where key is not nil.
+func violation(kind, address string, v schemas.Violation, source model.Source, key func(model.Path) model.Location) *model.Fact {
+	at := source.Locate(v.Path)
+	if v.Reason == schemas.UnknownField && key != nil {
+		at = key(v.Path)
+	}
+	return &model.Fact{Kind: kind, Address: address, Source: model.Source{Location: at}, Data: map[string]any{
+		"path": v.Path.String(), "reason": string(v.Reason), "problem": v.Problem, "want": v.Want, "got": v.Got,
+		"choices": schemas.Listing(v.Choices), "nearest": v.Nearest,
+	}}
+}
+
+// schemaField shortens a path into an XRD's schema for a sentence:
+// spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.tier.default becomes
+// "the default of spec.tier".
+func schemaField(path model.Path) string {
+	start := slices.Index(path, "openAPIV3Schema")
+	if start < 0 || start == len(path)-1 {
+		return path.String()
+	}
+	var field model.Path
+	rest := path[start+1:]
+	for len(rest) > 1 {
+		if rest[0] == "properties" {
+			field, rest = append(field, rest[1]), rest[2:]
+		} else if rest[0] == "items" || rest[0] == "additionalProperties" {
+			field, rest = append(field, "*"), rest[1:]
+		} else {
+			break
+		}
+	}
+	switch {
+	case len(rest) == 0:
+		return "the schema of " + field.String()
+	case len(field) == 0:
+		return "the schema's " + rest.String()
+	}
+	return "the " + rest.String() + " of " + field.String()
 }

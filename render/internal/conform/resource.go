@@ -2,8 +2,10 @@ package conform
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
@@ -22,31 +24,112 @@ type Rendered struct {
 
 // Composed judges a rendered resource against its XRD, CRD or built-in schema.
 func Composed(env *manifest.Environment, r Rendered) Result {
-	return validate(env, r, "resource_violation")
+	r.Unknown = slices.Concat(r.Unknown, manifest.Placeholders(r.Object))
+	return subject{Rendered: r, factKind: "resource_violation"}.validate(env)
 }
 
-func composite(env *manifest.Environment, o *manifest.Object) Result {
-	return validate(env, Rendered{Address: o.Address(), Object: o.Fields, Source: o.Source(), Unknown: o.Unknown}, "xr_violation")
+// A subject is an object to validate, rendered or written.
+type subject struct {
+	Rendered
+	factKind string
+	// written is nil for a rendered one.
+	written *manifest.Object
 }
 
-func validate(env *manifest.Environment, r Rendered, factKind string) Result {
-	apiVersion, _ := r.Object["apiVersion"].(string)
-	kind, _ := r.Object["kind"].(string)
-	t := env.Type(r.Source.Location.File, apiVersion, kind)
-	if t == nil {
-		return Result{Gaps: []model.Gap{{
-			Code: "missing-schema", Subject: apiVersion + " " + kind, Location: r.Source.Location,
-			Reason: fmt.Sprintf("no schema of %s %s is at hand, so its fields were not checked", apiVersion, kind),
-			Remedy: "pass the folder that holds its CRD with --schemas",
-		}}}
+func written(o *manifest.Object, factKind string) subject {
+	return subject{Rendered{Address: o.Address(), Object: o.Fields, Source: o.Source(), Unknown: o.Unknown}, factKind, o}
+}
+
+func (s subject) validate(env *manifest.Environment) Result {
+	apiVersion, _ := s.Object["apiVersion"].(string)
+	kind, _ := s.Object["kind"].(string)
+	file := s.Source.Location.File
+	t, definer := env.Type(file, apiVersion, kind), env.Definer(file, apiVersion, kind)
+	var violations []schemas.Violation
+	switch {
+	case t != nil && !t.Served:
+		violations = notServed(t.Definition, apiVersion)
+	// A repository's copy of another project's CRD may be older than the cluster's.
+	case t == nil && definer != nil && definer.Role == manifest.XRD:
+		violations = notServed(definer.Definition, apiVersion)
+	case t == nil || t.Schema() == nil:
+		return Result{Gaps: []model.Gap{s.missingSchema(apiVersion, kind, t != nil)}}
+	default:
+		violations = t.Validate(s.Object, s.Unknown)
 	}
-	var result Result
-	for _, v := range t.Validate(r.Object, r.Unknown) {
-		result.Facts = append(result.Facts, &model.Fact{
-			Kind: factKind, Address: r.Address, Source: model.Source{Location: r.Source.Locate(v.Path)},
-			Data: map[string]any{"kind": kind, "path": v.Path.String(), "reason": string(v.Reason), "problem": v.Problem},
-		})
-		result.Refused = result.Refused || v.Reason != schemas.UnknownField
+	result := Result{Refused: slices.ContainsFunc(violations, stopsComposition)}
+	for _, v := range violations {
+		result.Facts = append(result.Facts, s.fact(v, t, kind))
 	}
 	return result
+}
+
+func (s subject) fact(v schemas.Violation, t *schemas.Type, kind string) *model.Fact {
+	var key func(model.Path) model.Location
+	if s.written != nil {
+		key = s.written.LocateKey
+	}
+	fact := violation(s.factKind, s.Address, v, s.Source, key)
+	fact.Data["kind"], fact.Data["composed"], fact.Data["note"] = kind, s.written == nil, s.Note
+	fact.Data["target"] = target(s.Source.Location.File, kind, v.Path)
+	fact.Data["belongs"] = ""
+	if v.Reason == schemas.UnknownField {
+		fact.Data["belongs"] = rightPlace(t.Schema(), v.Path)
+	}
+	return fact
+}
+
+// target identifies a field of a kind in one Composition, however its lists are indexed, so that a
+// rule can tell that a patch and a rendered resource show the same fault.
+func target(file, kind string, path model.Path) string {
+	keys := slices.DeleteFunc(path.Keys(), func(step any) bool { return step == "*" })
+	return file + " " + kind + " " + keys.String()
+}
+
+// rightPlace finds an unknown field one level up or down, where wrong indentation or the move to
+// spec.crossplane would have left it. It returns "" if there is no such place.
+func rightPlace(root *schemas.Schema, path model.Path) string {
+	parent := path[:len(path)-1]
+	name, _ := path[len(path)-1].(string)
+	var places []model.Path
+	if schema, _ := root.At(parent); schema != nil {
+		for _, sibling := range schema.Fields() {
+			if len(parent) > 0 || sibling == "spec" {
+				places = append(places, parent.Child(sibling))
+			}
+		}
+	}
+	if len(parent) > 1 {
+		places = append(places, parent[:len(parent)-1])
+	}
+	for _, place := range places {
+		if schema, _ := root.At(place); schema != nil && schema.Properties[name] != nil {
+			return place.Child(name).String()
+		}
+	}
+	return ""
+}
+
+func notServed(definition *schemas.Definition, apiVersion string) []schemas.Violation {
+	v := schemas.Violation{Path: model.Path{"apiVersion"}, Reason: "version", Problem: "names a version that is not served"}
+	for _, version := range definition.Versions {
+		if version.Served {
+			v.Choices = append(v.Choices, definition.Group+"/"+version.Name)
+		}
+	}
+	v.Nearest = suggest.Nearest(apiVersion, v.Choices)
+	return []schemas.Violation{v}
+}
+
+func (s subject) missingSchema(apiVersion, kind string, unreadable bool) model.Gap {
+	gap := model.Gap{
+		Code: "missing-schema", Subject: apiVersion + " " + kind, Location: s.Source.Location,
+		Reason: fmt.Sprintf("no schema of %s (%s) is at hand, so its fields were not checked", kind, apiVersion),
+		Remedy: "put its CRD or XRD in the repository, or pass the folder that holds it with --schemas",
+	}
+	if unreadable {
+		gap.Reason = fmt.Sprintf("the definition of %s (%s) has no schema that can be read, so its fields were not checked", kind, apiVersion)
+		gap.Remedy = "correct the definition's openAPIV3Schema"
+	}
+	return gap
 }

@@ -41,6 +41,8 @@ type Object struct {
 	Definition *schemas.Definition
 	// Unknown are the values that hold a placeholder for another tool to fill, such as ${REGION}.
 	Unknown []model.Path
+	// HasTwin says that the environment holds another XRD of the same name.
+	HasTwin bool
 }
 
 // newObject returns nil for a document that is no Kubernetes object.
@@ -53,7 +55,9 @@ func newObject(doc *yamldoc.Doc) *Object {
 	}
 	o.Name, o.Namespace = o.Text("metadata", "name"), o.Text("metadata", "namespace")
 	o.Definition = schemas.Define(fields)
-	o.Role = o.evidentRole()
+	if o.Role = o.evidentRole(); o.Role != CRD {
+		o.Unknown = Placeholders(fields)
+	}
 	return o
 }
 

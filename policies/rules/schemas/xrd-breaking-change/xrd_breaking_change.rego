@@ -1,0 +1,38 @@
+# METADATA
+# title: A change to an XRD breaks the XRs that exist
+# custom:
+#   severity: error
+#   tools: [crossplane]
+package rules.schemas["xrd-breaking-change"]
+
+findings contains finding if {
+	some change in input.facts.xrd_change
+	finding := {
+		"ref": change.ref,
+		"message": _message(change),
+		"fix": object.get(_fixes, change.change, "keep this version as it was, and make the change in a new version"),
+		"severity": {true: "error", false: "info"}[change.certain],
+		"cause": [change.version, change.field, change.change],
+	}
+}
+
+_message(change) := $"{change.field} {change.problem}, but it cannot change, so the API server will refuse the XRD" if {
+	change.change == "immutable"
+} else := $"{change.kind} {change.version} {change.problem}, so whatever still applies that version will fail" if {
+	change.change == "version"
+} else := $"{_field(change)} {change.problem}, so XRs that set it will lose it or be refused" if {
+	change.change == "field"
+} else := $"{_field(change)} {change.problem}, so XRs that were valid will be refused" if {
+	change.certain
+} else := $"{_field(change)} {change.problem}, so XRs that were valid may be refused"
+
+_field(change) := $"{change.kind} {change.version}" if change.field == ""
+
+else := $"{change.field} of {change.kind} {change.version}"
+
+_fixes := {
+	"immutable": "leave this XRD as it was, and define the new API in an XRD of its own",
+	"version": "keep serving it with deprecated: true until nothing uses it",
+	"required": "give the field a default, or leave it optional",
+	"field": "keep the field, and say in its description that it is deprecated",
+}

@@ -1,0 +1,55 @@
+package conform
+
+import (
+	"reflect"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// Changes compares an XRD with its namesake among the base's declarations of kind "xrd", whose
+// inputs are whole XRDs. prior may be nil.
+func Changes(prior *model.Graph, xrd *manifest.Object) []*model.Fact {
+	before := namesake(prior, xrd)
+	if before == nil || xrd.Definition == nil || reflect.DeepEqual(before["spec"], xrd.Fields["spec"]) {
+		return nil
+	}
+	earlier := schemas.Define(before)
+	if earlier == nil {
+		return nil
+	}
+	var facts []*model.Fact
+	for _, change := range xrd.Definition.Changes(earlier) {
+		facts = append(facts, &model.Fact{
+			Kind: "xrd_change", Address: xrd.Address(), Source: model.Source{Location: xrd.Locate(change.At)},
+			Data: map[string]any{
+				"kind": xrd.Definition.Kind, "change": change.Kind, "version": change.Version,
+				"field": change.Field.String(), "problem": change.Problem, "certain": change.Certain,
+			},
+		})
+	}
+	return facts
+}
+
+// namesake returns the base's XRD of the same name in the same file, or else the only one of that
+// name, which has moved. A repository of examples can hold several unrelated XRDs of one name.
+func namesake(prior *model.Graph, xrd *manifest.Object) map[string]any {
+	if prior == nil {
+		return nil
+	}
+	var elsewhere []map[string]any
+	for _, declaration := range prior.Declarations {
+		if name, _ := (model.Path{"metadata", "name"}).In(declaration.Inputs); declaration.Kind != "xrd" || name != xrd.Name {
+			continue
+		}
+		if declaration.Location.File == xrd.File() {
+			return declaration.Inputs
+		}
+		elsewhere = append(elsewhere, declaration.Inputs)
+	}
+	if len(elsewhere) == 1 && !xrd.HasTwin {
+		return elsewhere[0]
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package conform
+
+import (
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// leftovers finds what Crossplane v1 has and v2 lacks. The object is refused if it is meant for v2.
+func leftovers(env *manifest.Environment, o *manifest.Object) (facts []*model.Fact, refused bool) {
+	features, forV2 := v1Features(env, o)
+	for _, feature := range features {
+		at := o.LocateKey(feature.path)
+		if feature.name == "mode" {
+			at = o.Locate(feature.path)
+		}
+		facts = append(facts, &model.Fact{
+			Kind: "v1_leftover", Address: o.Address(), Source: model.Source{Location: at},
+			Data: map[string]any{"feature": feature.name, "kind": o.Kind, "name": o.Name, "for_v2": forV2},
+		})
+		refused = refused || forV2 && feature.name == "mode"
+	}
+	return facts, refused
+}
+
+type feature struct {
+	name string
+	path model.Path
+}
+
+func v1Features(env *manifest.Environment, o *manifest.Object) (features []feature, forV2 bool) {
+	switch {
+	case o.Role == manifest.XRD && isModern(o.Definition):
+		return present(o, schemas.LegacyFields...), true
+	case o.Role == manifest.Composition:
+		definer := env.Definer(o.File(), o.Text("spec", "compositeTypeRef", "apiVersion"), o.Text("spec", "compositeTypeRef", "kind"))
+		return compositionFeatures(o), definer != nil && isModern(definer.Definition)
+	case o.Role == manifest.XR || o.Role == manifest.Claim:
+		// For a v2 XRD these are unknown fields.
+		if definer := env.Definer(o.File(), o.APIVersion, o.Kind); definer != nil && !isModern(definer.Definition) {
+			return present(o, schemas.RemovedFields...), false
+		}
+	case o.Kind == "ControllerConfig" && o.Group() == "pkg.crossplane.io", o.Kind == "StoreConfig" && o.Role == manifest.Other:
+		return []feature{{o.Kind, model.Path{"kind"}}}, false
+	case o.Group() == "pkg.crossplane.io":
+		return present(o, "controllerConfigRef"), false
+	}
+	return nil, false
+}
+
+// isModern reports whether only Crossplane v2 can serve an XRD.
+func isModern(d *schemas.Definition) bool {
+	return d != nil && d.Composite && (d.V2 || d.Scope != schemas.LegacyCluster)
+}
+
+func compositionFeatures(o *manifest.Object) []feature {
+	stores := present(o, "publishConnectionDetailsWithStoreConfigRef")
+	switch {
+	case !usesResourcesMode(o):
+		return append(stores, present(o, "resources", "patchSets", "environment")...)
+	case o.Text("spec", "mode") == "":
+		return append(stores, feature{"mode", model.Path{"spec", "resources"}})
+	}
+	return append(stores, feature{"mode", model.Path{"spec", "mode"}})
+}
+
+// usesResourcesMode knows that the default mode was Resources in v1, and is Pipeline in v2.
+func usesResourcesMode(o *manifest.Object) bool {
+	mode := o.Text("spec", "mode")
+	return mode == "Resources" || mode == "" && len(present(o, "resources")) > 0 && len(present(o, "pipeline")) == 0
+}
+
+// present returns those of some fields that the object's spec has.
+func present(o *manifest.Object, names ...string) []feature {
+	var features []feature
+	for _, name := range names {
+		path := model.Path{"spec", name}
+		if value, _ := path.In(o.Fields); value != nil {
+			features = append(features, feature{name, path})
+		}
+	}
+	return features
+}

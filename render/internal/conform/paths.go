@@ -1,0 +1,98 @@
+package conform
+
+import (
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// read reports whether the path that is written at a place may hold a value. A PatchSet can serve
+// resources of several kinds, so a read is at fault only if it finds its path in none of them.
+func (w *patchWalk) read(at model.Path, t *schemas.Type, required bool) bool {
+	key := "read " + at.String()
+	fact := w.lacking(at, t)
+	if fact != nil {
+		fact.Data["access"], fact.Data["required"] = "read", required
+	}
+	if _, judged := w.verdicts[key]; !judged || fact == nil {
+		w.record(key, fact)
+	}
+	return fact == nil
+}
+
+func (w *patchWalk) write(at model.Path, t *schemas.Type) {
+	if fact := w.lacking(at, t); fact != nil {
+		fact.Data["access"], fact.Data["required"] = "write", false
+		w.record("write "+at.String()+" "+t.APIVersion+" "+t.Kind, fact)
+	}
+}
+
+func (w *patchWalk) record(key string, fact *model.Fact) {
+	if _, judged := w.verdicts[key]; !judged {
+		w.order = append(w.order, key)
+	}
+	w.verdicts[key] = fact
+}
+
+// lacking returns a fact if the type lacks the path that is written at a place.
+func (w *patchWalk) lacking(at model.Path, t *schemas.Type) *model.Fact {
+	text := w.text(at)
+	path := parseFieldPath(text)
+	if t == nil || len(path) == 0 || slices.ContainsFunc(w.composition.Unknown, at.HasPrefix) {
+		return nil
+	}
+	found, good := t.Schema().At(path)
+	if found != nil {
+		return nil
+	}
+	parent, _ := t.Schema().At(path[:good])
+	return &model.Fact{
+		Kind: "unknown_patch_path", Address: w.composition.Address(),
+		Source: model.Source{Location: w.composition.Locate(at)},
+		Data: map[string]any{
+			"path": text, "kind": t.Kind, "legacy": w.legacy,
+			"known": path[:good].String(), "known_type": parent.Type, "choices": schemas.Listing(parent.Fields()),
+			"nearest": mended(t.Schema(), path, good), "target": target(w.composition.File(), t.Kind, path[:good+1]),
+		},
+	}
+}
+
+// mended returns a path of the schema that differs from a wrong one in its first bad step, or "".
+func mended(root *schemas.Schema, path model.Path, good int) string {
+	known, rest := path[:good], path[good+1:]
+	parent, _ := root.At(known)
+	var candidates []model.Path
+	if name, isKey := path[good].(string); isKey {
+		candidates = append(candidates, known.Child(suggest.Nearest(name, parent.Fields())), known.Child(0, name))
+		if place := rightPlace(root, path[:good+1]); place != "" {
+			candidates = slices.Insert(candidates, 0, model.ParsePath(place))
+		}
+	} else if parent.Type == "object" {
+		candidates = append(candidates, known)
+	}
+	for _, candidate := range candidates {
+		if found, _ := root.At(candidate.Child(rest...)); found != nil {
+			return candidate.Child(rest...).String()
+		}
+	}
+	return ""
+}
+
+// parseFieldPath returns nil for a path that does not parse, which fails the render instead.
+func parseFieldPath(text string) model.Path {
+	segments, err := fieldpath.Parse(text)
+	if err != nil {
+		return nil
+	}
+	path := make(model.Path, len(segments))
+	for i, segment := range segments {
+		if path[i] = segment.Field; segment.Type == fieldpath.SegmentIndex {
+			path[i] = int(segment.Index)
+		}
+	}
+	return path
+}
