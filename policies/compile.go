@@ -1,0 +1,109 @@
+package policies
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/rego"
+)
+
+// How long one evaluation may take. A team's rule has less, as it is evaluated alone.
+const (
+	builtinTimeLimit = 2 * time.Minute
+	customTimeLimit  = 20 * time.Second
+)
+
+// Capabilities are OPA's own, less whatever reaches the network, the clock or the machine.
+var Capabilities = sync.OnceValue(func() *ast.Capabilities {
+	capabilities := ast.CapabilitiesForThisVersion()
+	capabilities.AllowNet = []string{}
+	// These follow $ref over the network, or check certificates against the clock.
+	refused := []string{
+		"json.match_schema", "json.verify_schema",
+		"crypto.x509.parse_and_verify_certificates", "crypto.x509.parse_and_verify_certificates_with_options",
+	}
+	capabilities.Builtins = slices.DeleteFunc(slices.Clone(capabilities.Builtins), func(builtin *ast.Builtin) bool {
+		return builtin.Nondeterministic || slices.Contains(refused, builtin.Name)
+	})
+	return capabilities
+})
+
+// A Set is compiled rules. It is safe for concurrent use.
+type Set struct {
+	rules    []Rule
+	compiler *ast.Compiler
+	// queries holds a func() (rego.PreparedEvalQuery, error) for each list of rules that ran together.
+	queries sync.Map
+}
+
+// Compile compiles the rules that wanted selects. Leaving out the rest is most of a small run's time.
+func (l *Library) Compile(wanted func(Rule) bool) (*Set, error) {
+	set := &Set{compiler: ast.NewCompiler().WithCapabilities(Capabilities())}
+	for _, rule := range l.Rules {
+		if wanted(rule) {
+			set.rules = append(set.rules, rule)
+		}
+	}
+	modules := map[string]*ast.Module{}
+	for name, module := range l.modules {
+		// A team's rule is compiled in any case, so that its faults show in every run.
+		if owner := l.owner(module); owner == nil || owner.custom || wanted(*owner) {
+			modules[name] = module
+		}
+	}
+	if set.compiler.Compile(modules); set.compiler.Failed() {
+		return nil, fmt.Errorf("compiling the policies: %w", set.compiler.Errors)
+	}
+	return set, nil
+}
+
+// evaluate returns each rule's findings, in the rules' order.
+func (s *Set) evaluate(ctx context.Context, rules []Rule, input ast.Value) ([][]any, error) {
+	limit := builtinTimeLimit
+	if rules[0].custom {
+		limit = customTimeLimit
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	query, err := s.prepare(rules)
+	if err != nil {
+		return nil, err
+	}
+	results, err := query.Eval(ctx, rego.EvalParsedInput(input))
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return nil, fmt.Errorf("it ran past the limit of %s", limit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	found := make([][]any, len(rules))
+	if len(results) == 0 {
+		return nil, errors.New("it does not define findings as a set")
+	}
+	for i, value := range results[0].Expressions[0].Value.([]any) {
+		list, ok := value.([]any)
+		if !ok {
+			return nil, errors.New("it does not define findings as a set")
+		}
+		found[i] = list
+	}
+	return found, nil
+}
+
+func (s *Set) prepare(rules []Rule) (rego.PreparedEvalQuery, error) {
+	refs := make([]*ast.Term, len(rules))
+	for i, rule := range rules {
+		refs[i] = ast.NewTerm(rule.findings.Copy())
+	}
+	body := ast.NewBody(ast.NewExpr(ast.ArrayTerm(refs...)))
+	prepared, _ := s.queries.LoadOrStore(body.String(), sync.OnceValues(func() (rego.PreparedEvalQuery, error) {
+		return rego.New(rego.ParsedQuery(body), rego.Compiler(s.compiler), rego.Capabilities(Capabilities())).
+			PrepareForEval(context.Background())
+	}))
+	return prepared.(func() (rego.PreparedEvalQuery, error))()
+}

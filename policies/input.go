@@ -1,0 +1,180 @@
+package policies
+
+import (
+	"cmp"
+	"maps"
+	"strconv"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// inputVersion changes only when a rule written for the present input would break.
+const inputVersion = 1
+
+// An Input is one environment of one project, as the rules see it.
+type Input struct {
+	Project *model.Project
+	Graph   *model.Graph
+	// Steps are nil without a base, a state or a plan.
+	Steps []*model.Step
+}
+
+// A subject is what a ref stands for.
+type subject struct {
+	input   *Input
+	address string
+	// previous is the address in the base, where that is another.
+	previous string
+	source   model.Source
+	secrets  []model.Secret
+	inBase   bool
+}
+
+// A document builds the Rego input, and remembers what its refs stand for.
+type document struct {
+	*terms
+	subjects map[string]*subject
+	entries  map[*catalog.Entry]*ast.Term
+}
+
+func newDocument() *document {
+	return &document{terms: newTerms(), subjects: map[string]*subject{}, entries: map[*catalog.Entry]*ast.Term{}}
+}
+
+// A part is one Input within a document. Its prefix keeps its refs apart from the other parts'.
+type part struct {
+	*document
+	input  *Input
+	prefix string
+}
+
+func (p part) whole() object {
+	graph := p.input.Graph
+	return object{
+		"version":      inputVersion,
+		"project":      p.project(),
+		"environment":  graph.Environment,
+		"resources":    listOf(p.terms, graph.Resources, func(r *model.Resource) any { return p.resource(r, false) }),
+		"declarations": listOf(p.terms, graph.Declarations, p.declaration),
+		"steps":        listOf(p.terms, p.input.Steps, p.step),
+		"facts":        p.facts(),
+	}
+}
+
+func (p part) project() object {
+	project := p.input.Project
+	at := model.Location{File: project.Path}
+	if len(project.Files) > 0 {
+		at = model.Location{File: project.Files[0], Line: 1, Column: 1}
+	}
+	return object{
+		"ref":  p.register("project", &subject{source: model.Source{Location: at}}),
+		"path": project.Path, "tool": string(project.Tool), "language": project.Language, "reusable": project.Reusable,
+	}
+}
+
+func (p part) register(ref string, s *subject) string {
+	s.input = p.input
+	p.subjects[p.prefix+ref] = s
+	return p.prefix + ref
+}
+
+func (p part) resourceRef(r *model.Resource, inBase bool) string {
+	ref := r.Address
+	if inBase {
+		ref = "base:" + ref
+	}
+	return p.register(ref, &subject{address: r.Address, source: r.Source, secrets: r.Secrets, inBase: inBase})
+}
+
+// identity is the part of a resource that says which physical thing it is.
+func (p part) identity(r *model.Resource, inBase bool) object {
+	entry := catalog.Lookup(p.input.Project.Tool, r.Type)
+	return object{
+		"ref": p.resourceRef(r, inBase), "address": r.Address, "type": r.Type, "name": r.Name,
+		"mode": cmp.Or(string(r.Mode), "managed"), "uncertain": r.Uncertain,
+		"provider": r.Provider, "lifecycle": lifecycle(r.Lifecycle),
+		"catalog": p.entry(entry), "physical": physical(r, entry),
+		"file": r.Location.File, "line": r.Location.Line,
+	}
+}
+
+func (p part) resource(r *model.Resource, inBase bool) object {
+	fields := p.identity(r, inBase)
+	fields["parent"], fields["dependencies"], fields["details"] = r.Parent, r.Dependencies, r.Details
+	return p.withValues(fields, r.Values)
+}
+
+func (p part) declaration(d *model.Declaration) any {
+	ref := p.register("declaration:"+d.Kind+":"+d.Name, &subject{address: d.Name, source: d.Source, secrets: d.Secrets})
+	return p.withValues(object{
+		"ref": ref, "kind": d.Kind, "name": d.Name, "details": d.Details, "file": d.Location.File, "line": d.Location.Line,
+	}, d.Values)
+}
+
+func (p part) withValues(fields object, values model.Values) object {
+	fields["inputs"] = values.Inputs
+	fields["unknown"] = listOf(p.terms, values.Unknown, func(u model.Unknown) any {
+		return object{"path": u.Path, "origins": listOf(p.terms, u.Origins, func(o model.Origin) any {
+			return object{"kind": string(o.Kind), "address": o.Address, "attribute": o.Attribute}
+		})}
+	})
+	fields["secrets"] = listOf(p.terms, values.Secrets, func(s model.Secret) any {
+		return object{
+			"path": s.Path, "evidence": string(s.Evidence), "marked": s.Marked, "source": s.Source, "literal": s.Literal.File != "",
+		}
+	})
+	return fields
+}
+
+func (p part) facts() object {
+	byKind := object{}
+	for i, fact := range p.input.Graph.Facts {
+		fields := object{"address": fact.Address, "file": fact.Location.File, "line": fact.Location.Line}
+		maps.Copy(fields, fact.Data)
+		fields["ref"] = p.register("fact:"+strconv.Itoa(i), &subject{address: fact.Address, source: fact.Source})
+		list, _ := byKind[fact.Kind].([]any)
+		byKind[fact.Kind] = append(list, p.of(fields))
+	}
+	return byKind
+}
+
+func (p part) step(step *model.Step) any {
+	resource := step.Resource()
+	fields := object{
+		"address": resource.Address, "action": string(step.Action), "certain": step.Certain, "refused": step.Refused,
+		"create_first": step.CreateFirst, "trigger": step.Trigger, "successor": step.Successor, "note": step.Note,
+		"before": nil,
+		"changes": listOf(p.terms, step.Changes, func(c model.Change) any {
+			return object{"path": c.Path, "certain": c.Certain, "forces": c.Forces, "cause": c.Cause}
+		}),
+	}
+	if step.Before != nil && step.Action != model.Same {
+		fields["before"] = p.resource(step.Before, true)
+	}
+	ref := p.resourceRef(resource, step.After == nil)
+	if step.Before != nil {
+		p.subjects[ref].previous = step.Before.Address
+	}
+	fields["ref"] = ref
+	return fields
+}
+
+func (d *document) entry(entry *catalog.Entry) *ast.Term {
+	if d.entries[entry] == nil {
+		d.entries[entry] = d.of(entry)
+	}
+	return d.entries[entry]
+}
+
+// lifecycle has empty lists where JSON would have null.
+func lifecycle(l model.Lifecycle) model.Lifecycle {
+	l.Aliases = append([]string{}, l.Aliases...)
+	l.IgnoreChanges = append([]model.Path{}, l.IgnoreChanges...)
+	l.ReplaceOnChanges = append([]model.Path{}, l.ReplaceOnChanges...)
+	l.ReplaceTriggers = append([]model.Origin{}, l.ReplaceTriggers...)
+	return l
+}

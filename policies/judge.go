@@ -1,0 +1,122 @@
+package policies
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// Judge runs the project rules on one environment. With an error, it still returns the verdicts of
+// the rules that ran.
+func (s *Set) Judge(ctx context.Context, input *Input) ([]Verdict, error) {
+	return s.judgeOne(ctx, ProjectScope, input)
+}
+
+// JudgeComments runs the rules about ignore comments, which are the facts of the input's graph.
+func (s *Set) JudgeComments(ctx context.Context, input *Input) ([]Verdict, error) {
+	return s.judgeOne(ctx, CommentScope, input)
+}
+
+func (s *Set) judgeOne(ctx context.Context, scope Scope, input *Input) ([]Verdict, error) {
+	return s.judge(ctx, s.selected(scope, input), func(doc *document) object {
+		return part{document: doc, input: input}.whole()
+	})
+}
+
+// JudgeRepository runs the repository rules on an index of the resources that have a physical name.
+func (s *Set) JudgeRepository(ctx context.Context, inputs []*Input) ([]Verdict, error) {
+	return s.judge(ctx, s.selected(RepositoryScope, inputs...), func(doc *document) object {
+		projects := make([]any, len(inputs))
+		for i, input := range inputs {
+			projects[i] = part{doc, input, strconv.Itoa(i) + "/"}.index()
+		}
+		return object{"version": inputVersion, "projects": projects}
+	})
+}
+
+func (p part) index() object {
+	var named []any
+	for _, resource := range p.input.Graph.Resources {
+		if physical(resource, catalog.Lookup(p.input.Project.Tool, resource.Type)) != nil {
+			named = append(named, p.of(p.identity(resource, false)))
+		}
+	}
+	fields := p.project()
+	fields["environment"], fields["resources"] = p.input.Graph.Environment, named
+	return fields
+}
+
+func (s *Set) selected(scope Scope, inputs ...*Input) []Rule {
+	return slices.DeleteFunc(slices.Clone(s.rules), func(rule Rule) bool {
+		return rule.Scope != scope || !slices.ContainsFunc(inputs, func(input *Input) bool {
+			return slices.Contains(rule.Tools, input.Project.Tool)
+		})
+	})
+}
+
+func (s *Set) judge(ctx context.Context, rules []Rule, build func(*document) object) ([]Verdict, error) {
+	if len(rules) == 0 {
+		return nil, nil
+	}
+	doc := newDocument()
+	input := doc.of(build(doc)).Value
+	var verdicts []Verdict
+	var faults []error
+	for _, batch := range batches(rules) {
+		found, err := s.evaluate(ctx, batch, input)
+		if err != nil && len(batch) == 1 {
+			err = fmt.Errorf("rule %s: %w", batch[0].ID, err)
+		}
+		faults = append(faults, err)
+		for i, results := range found {
+			some, err := doc.verdicts(batch[i], results)
+			verdicts, faults = append(verdicts, some...), append(faults, err)
+		}
+	}
+	return supersede(verdicts, rules), errors.Join(faults...)
+}
+
+// batches keeps the built-in rules together, so that they share the library's indexes, and each of
+// a team's alone, so that its fault costs no other rule.
+func batches(rules []Rule) [][]Rule {
+	var builtins []Rule
+	var all [][]Rule
+	for _, rule := range rules {
+		if rule.custom {
+			all = append(all, []Rule{rule})
+		} else {
+			builtins = append(builtins, rule)
+		}
+	}
+	if len(builtins) > 0 {
+		all = append(all, builtins)
+	}
+	return all
+}
+
+func supersede(verdicts []Verdict, rules []Rule) []Verdict {
+	type claim struct {
+		rule  string
+		about string
+		at    model.Location
+	}
+	supersedes := map[string][]string{}
+	for _, rule := range rules {
+		supersedes[rule.ID] = rule.Supersedes
+	}
+	claimed := map[claim]bool{}
+	for _, verdict := range verdicts {
+		for _, weaker := range supersedes[verdict.Rule] {
+			claimed[claim{rule: weaker, about: verdict.about}] = true
+			claimed[claim{rule: weaker, at: verdict.Location}] = true
+		}
+	}
+	return slices.DeleteFunc(verdicts, func(v Verdict) bool {
+		return claimed[claim{rule: v.Rule, about: v.about}] || claimed[claim{rule: v.Rule, at: v.Location}]
+	})
+}

@@ -1,0 +1,42 @@
+# METADATA
+# description: Indexes over the input, and the questions that many rules ask of a subject.
+package lib.graph
+
+# METADATA
+# description: The project's tool.
+tool := input.project.tool
+
+# METADATA
+# description: Resources by address.
+resources := {resource.address: resource | some resource in input.resources}
+
+# METADATA
+# description: The resources that the project creates, changes and deletes.
+managed := [resource | some resource in input.resources; resource.mode == "managed"]
+
+# METADATA
+# description: Declarations by kind and then by name.
+declarations[declaration.kind][declaration.name] := declaration if some declaration in input.declarations
+
+# METADATA
+# description: Steps by address.
+steps := {step.address: step | some step in input.steps}
+
+# METADATA
+# description: Holds when the value at a field path, or one that encloses it, is unknown.
+is_unknown(subject, path) if {
+	some unknown in subject.unknown
+	encloses(unknown.path, path)
+}
+
+# METADATA
+# description: Holds when the second field path is the first, or lies under it.
+encloses(outer, inner) if strings.any_prefix_match($"{inner}.", [$"{outer}.", $"{outer}["])
+
+# METADATA
+# description: What a message calls a resource. A URN is too long for a sentence.
+label(resource) := $`{short_type(resource)} "{resource.name}"` if {
+	startswith(resource.address, "urn:")
+} else := resource.address
+
+short_type(resource) := regex.replace(resource.type, `/[^:]*:`, ":")

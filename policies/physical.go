@@ -1,0 +1,51 @@
+package policies
+
+import (
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// physical describes the name that a resource was given, or is nil when it has none. The name,
+// and within, the values that narrow its scope, are null where they are not known.
+func physical(r *model.Resource, entry *catalog.Entry) any {
+	if entry == nil || entry.NameField == "" {
+		return nil
+	}
+	field := model.ParsePath(entry.NameField)
+	path, value := follow(r.Inputs, field)
+	name, _ := value.(string)
+	described := object{"path": path, "name": nil, "within": within(r, entry)}
+	if name != "" {
+		described["name"] = name
+	} else if !slices.ContainsFunc(r.Unknown, func(u model.Unknown) bool { return u.Path.Keys().String() == field.String() }) {
+		return nil
+	}
+	return described
+}
+
+func within(r *model.Resource, entry *catalog.Entry) any {
+	values := []any{}
+	for _, field := range entry.ScopeFields {
+		_, value := follow(r.Inputs, model.ParsePath(field))
+		if value == nil {
+			return nil
+		}
+		values = append(values, value)
+	}
+	return values
+}
+
+// follow reads a catalog field, stepping into the one-item lists that OpenTofu's blocks are.
+func follow(value any, field model.Path) (model.Path, any) {
+	var path model.Path
+	for _, key := range field {
+		if list, ok := value.([]any); ok && len(list) == 1 {
+			path, value = append(path, 0), list[0]
+		}
+		path = append(path, key)
+		value, _ = model.Path{key}.In(value)
+	}
+	return path, value
+}

@@ -1,0 +1,190 @@
+// Package policies holds the rules, and runs them on embedded OPA.
+package policies
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+//go:embed rules lib
+var embedded embed.FS
+
+// A Scope says what a rule sees at once.
+type Scope string
+
+// The scopes.
+const (
+	// ProjectScope is one environment of one project.
+	ProjectScope Scope = "project"
+	// RepositoryScope is a slim index of all projects.
+	RepositoryScope Scope = "repository"
+	// MigrationScope is the two sides of a migration.
+	MigrationScope Scope = "migration"
+	// CommentScope is a project's ignore comments, once the other rules have run.
+	CommentScope Scope = "comments"
+)
+
+var allTools = []model.Tool{model.OpenTofu, model.Pulumi, model.Crossplane}
+
+// A Rule is what a rule's folder says about it.
+type Rule struct {
+	ID         string         `json:"id"`
+	Title      string         `json:"title"`
+	Category   string         `json:"category"`
+	Severity   model.Severity `json:"severity"`
+	Tools      []model.Tool   `json:"tools"`
+	Scope      Scope          `json:"scope"`
+	Supersedes []string       `json:"supersedes"`
+	// NeedsBase marks a rule that judges a change, and so is silent without a base, state or plan.
+	NeedsBase bool `json:"needs_base"`
+	// Help is the rule's page, in Markdown.
+	Help string `json:"help"`
+
+	findings ast.Ref
+	custom   bool
+}
+
+// A Library is parsed Rego: the built-in rules and any that a team adds.
+type Library struct {
+	// Rules are in order of category and id.
+	Rules   []Rule
+	modules map[string]*ast.Module
+}
+
+// A Folder is a team's own Rego. Name stands for it in messages.
+type Folder struct {
+	Name  string
+	Files fs.FS
+}
+
+var builtin = sync.OnceValues(func() (*Library, error) {
+	library := &Library{modules: map[string]*ast.Module{}}
+	return library, library.add(Folder{Name: "built-in", Files: embedded}, false)
+})
+
+// Load parses the built-in rules and those in the folders.
+func Load(folders ...Folder) (*Library, error) {
+	base, err := builtin()
+	if err != nil {
+		return nil, err
+	}
+	library := &Library{Rules: slices.Clone(base.Rules), modules: make(map[string]*ast.Module, len(base.modules))}
+	for name, module := range base.modules {
+		library.modules[name] = module
+	}
+	for _, folder := range folders {
+		known := len(library.modules)
+		if err := library.add(folder, true); err != nil {
+			return nil, err
+		}
+		if len(library.modules) == known {
+			return nil, fmt.Errorf("%s: this policy folder holds no .rego file", folder.Name)
+		}
+	}
+	slices.SortFunc(library.Rules, func(a, b Rule) int {
+		return cmp.Or(cmp.Compare(a.Category, b.Category), cmp.Compare(a.ID, b.ID))
+	})
+	return library, nil
+}
+
+// Rule returns the rule with an id.
+func (l *Library) Rule(id string) (Rule, bool) {
+	index := slices.IndexFunc(l.Rules, func(rule Rule) bool { return rule.ID == id })
+	if index < 0 {
+		return Rule{}, false
+	}
+	return l.Rules[index], true
+}
+
+// IDs lists the rules' ids.
+func (l *Library) IDs() []string {
+	ids := make([]string, len(l.Rules))
+	for i, rule := range l.Rules {
+		ids[i] = rule.ID
+	}
+	return ids
+}
+
+func (l *Library) add(folder Folder, custom bool) error {
+	var added []*ast.Module
+	err := fs.WalkDir(folder.Files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fmt.Errorf("reading the policies in %s: %w", folder.Name, err)
+		}
+		if entry.IsDir() || path.Ext(name) != ".rego" || strings.HasSuffix(name, "_test.rego") {
+			return nil
+		}
+		module, err := l.addFile(folder, name, custom)
+		added = append(added, module)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	// A rule with no metadata would never run, and so would pass everything.
+	for _, module := range added {
+		if l.owner(module) == nil && slices.ContainsFunc(module.Rules, isFindings) {
+			return fmt.Errorf("%s: this package has findings, but no METADATA block with custom.severity", module.Package.Location)
+		}
+	}
+	return nil
+}
+
+func (l *Library) addFile(folder Folder, name string, custom bool) (*ast.Module, error) {
+	text, err := fs.ReadFile(folder.Files, name)
+	if err != nil {
+		return nil, fmt.Errorf("reading the policies in %s: %w", folder.Name, err)
+	}
+	file := path.Join(folder.Name, name)
+	options := ast.ParserOptions{ProcessAnnotation: true, Capabilities: Capabilities()}
+	module, err := ast.ParseModuleWithOpts(file, string(source.Decode(text)), options)
+	if err != nil {
+		return nil, err
+	}
+	if custom && (l.owner(module) != nil && !l.owner(module).custom || isLibrary(module)) {
+		return nil, fmt.Errorf("%s: %s is built in; choose another name", module.Package.Location, module.Package)
+	}
+	l.modules[file] = module
+	rule, err := readMetadata(module)
+	if err != nil || rule == nil {
+		return module, err
+	}
+	if _, taken := l.Rule(rule.ID); taken {
+		return nil, fmt.Errorf("%s: there is already a rule %q", module.Package.Location, rule.ID)
+	}
+	if page, err := fs.ReadFile(folder.Files, path.Join(path.Dir(name), "README.md")); err == nil && (!custom || rule.Help == "") {
+		rule.Help = string(page)
+	}
+	if rule.custom = custom; custom {
+		rule.Category = "custom"
+	}
+	l.Rules = append(l.Rules, *rule)
+	return module, nil
+}
+
+// owner returns the rule whose package a module is in.
+func (l *Library) owner(module *ast.Module) *Rule {
+	for i, rule := range l.Rules {
+		if rule.findings[:len(rule.findings)-1].Equal(module.Package.Path) {
+			return &l.Rules[i]
+		}
+	}
+	return nil
+}
+
+func isFindings(rule *ast.Rule) bool { return rule.Head.Ref().String() == "findings" }
+
+func isLibrary(module *ast.Module) bool {
+	return module.Package.Path.HasPrefix(ast.MustParseRef("data.lib.graph"))
+}

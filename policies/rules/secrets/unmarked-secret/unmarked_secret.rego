@@ -1,0 +1,9 @@
+# METADATA
+# title: A secret reaches the state, an output or a plain object without its mark
+# description: Each tool marks secrets in its own way, so each has its clauses in a file beside this one.
+# custom:
+#   severity: error
+#   tools: [opentofu, pulumi, crossplane]
+package rules.secrets["unmarked-secret"]
+
+findings contains finding if some finding in []

@@ -1,0 +1,125 @@
+package policies
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// A Verdict is one rule's finding on one subject in one environment, before those with one cause merge.
+type Verdict struct {
+	model.Finding
+	Path model.Path
+	// Cause keeps apart two findings of one rule at one place.
+	Cause string
+	// Subject is where the subject itself is written, which the blame may have left.
+	Subject model.Location
+	// PreviousAddress is the subject's address in the base.
+	PreviousAddress string
+
+	about string
+}
+
+// A pointer is how a rule names a place.
+type pointer struct {
+	Ref     string `json:"ref"`
+	Path    any    `json:"path"`
+	At      string `json:"at"`
+	Message string `json:"message"`
+}
+
+// A result is what a rule returns.
+type result struct {
+	pointer
+	Fix      string         `json:"fix"`
+	Related  []pointer      `json:"related"`
+	Severity model.Severity `json:"severity"`
+	Cause    any            `json:"cause"`
+	About    any            `json:"about"`
+}
+
+func (d *document) verdicts(rule Rule, results []any) ([]Verdict, error) {
+	verdicts := make([]Verdict, 0, len(results))
+	for _, value := range results {
+		verdict, err := d.verdict(rule, value)
+		if err != nil {
+			return verdicts, fmt.Errorf("rule %s: %w", rule.ID, err)
+		}
+		verdicts = append(verdicts, verdict)
+	}
+	return verdicts, nil
+}
+
+func (d *document) verdict(rule Rule, value any) (Verdict, error) {
+	var found result
+	text, _ := json.Marshal(value)
+	if err := json.Unmarshal(text, &found); err != nil || found.Message == "" {
+		return Verdict{}, errors.New("a finding must be an object with the strings ref and message")
+	}
+	subject := d.subjects[found.Ref]
+	if subject == nil {
+		return Verdict{}, fmt.Errorf("a finding's ref is %q, which is the ref of nothing in the input", found.Ref)
+	}
+	if found.Severity != "" && found.Severity.Rank() == 0 {
+		return Verdict{}, fmt.Errorf("a finding's severity is %q, not error, warning or info", found.Severity)
+	}
+	verdict := Verdict{
+		Finding: model.Finding{
+			Rule: rule.ID, Severity: cmp.Or(found.Severity, rule.Severity), Message: found.Message, Fix: found.Fix,
+			Tool: subject.input.Project.Tool, Project: subject.input.Project.Path,
+			Environments: []string{subject.input.Graph.Environment},
+			Address:      subject.address, Location: subject.locate(found.pointer), Related: []model.Related{},
+		},
+		Path: found.path(), Cause: asKey(found.Cause), Subject: subject.locate(pointer{}),
+		PreviousAddress: cmp.Or(subject.previous, subject.address), about: cmp.Or(asKey(found.About), found.Ref),
+	}
+	for _, related := range found.Related {
+		if other := d.subjects[related.Ref]; other != nil {
+			verdict.Related = append(verdict.Related, model.Related{Message: related.Message, Location: other.locate(related)})
+		}
+	}
+	return verdict, nil
+}
+
+func asKey(value any) string {
+	if value == nil {
+		return ""
+	}
+	return fmt.Sprint(value)
+}
+
+// path accepts a field path as text, or as the list that Rego's walk gives.
+func (p pointer) path() model.Path {
+	steps, ok := p.Path.([]any)
+	if !ok {
+		return model.ParsePath(asKey(p.Path))
+	}
+	path := make(model.Path, len(steps))
+	for i, step := range steps {
+		if index, ok := step.(float64); ok {
+			path[i] = int(index)
+		} else {
+			path[i] = asKey(step)
+		}
+	}
+	return path
+}
+
+func (s *subject) locate(p pointer) model.Location {
+	path := p.path()
+	at := s.source.Locate(path)
+	if p.At == "literal" {
+		for _, secret := range s.secrets {
+			if secret.Literal.File != "" && secret.Path.String() == path.String() {
+				at = secret.Literal
+			}
+		}
+	}
+	if s.inBase {
+		at.Revision = model.BaseRevision
+	}
+	return at
+}
