@@ -12,6 +12,9 @@ type Graph struct {
 
 	// Removals say what becomes of resources that have left the configuration.
 	Removals []Removal
+	// ProtectedBlocks are the OpenTofu resource blocks with prevent_destroy, as addresses with no
+	// instance keys. A block protects its former instances even when it has none left.
+	ProtectedBlocks []string
 	// Pins are the locked versions of what the evaluation did not run, such as providers and SDKs.
 	Pins []Pin
 	// Hidden are the spans of source that hold secrets. Excerpts mask them.

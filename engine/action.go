@@ -1,0 +1,136 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// decide chooses the action for a resource that is in the configuration. Those that it depends on
+// are decided already.
+func (d *differ) decide(step *model.Step) {
+	after := step.After
+	switch {
+	case after.Mode == model.Read:
+		step.Action = model.Same
+		return
+	case step.Before == nil && after.Lifecycle.Import:
+		step.Action = model.Import
+		return
+	case step.Before == nil:
+		step.Action = model.Create
+		return
+	}
+	c := comparison{differ: d, step: step, entry: catalog.Lookup(d.tool, after.Type)}
+	if !after.Lifecycle.NoUpdate {
+		c.compareInputs()
+	}
+	certain, possible := c.forced()
+	switch {
+	case possible && d.tool == model.Crossplane:
+		step.Action, step.Certain, step.Refused = model.Update, certain, true
+		step.Note = "Crossplane never replaces, and the provider refuses to change this field in place"
+	case possible:
+		step.Action, step.Certain = model.Replace, certain
+		step.CreateFirst = c.createsFirst()
+		// Pulumi lets one run both lift the protection and replace, or both protect and replace.
+		if step.Refused = after.Lifecycle.Protect && (d.tool != model.Pulumi || step.Before.Lifecycle.Protect); step.Refused {
+			step.Note = "it is protected, so the run will stop"
+		}
+	case len(step.Changes) > 0:
+		step.Action = model.Update
+		step.Certain = slices.ContainsFunc(step.Changes, func(change model.Change) bool { return change.Certain })
+		c.doubtUpdate()
+	case step.Before.Address != after.Address:
+		step.Action = model.Move
+	default:
+		step.Action = model.Same
+	}
+	if c.doubt != "" && (step.Action != model.Replace || !step.Certain) {
+		step.Certain, step.Note = false, c.doubt
+	}
+	if was, now := step.Before.Provider, after.Provider; differs(was.Account, now.Account) || differs(was.Region, now.Region) {
+		step.Certain, step.Note = step.Certain && step.Action == model.Replace, "its provider now points at another account or region"
+	}
+}
+
+func differs(a, b string) bool { return a != "" && b != "" && a != b }
+
+// forced reports whether the resource certainly, or possibly, cannot be changed in place.
+func (c *comparison) forced() (certain, possible bool) {
+	for _, change := range c.step.Changes {
+		certain, possible = certain || change.Forces && change.Certain, possible || change.Forces
+	}
+	for _, trigger := range c.step.After.Lifecycle.ReplaceTriggers {
+		if fires, sure := c.fires(trigger); fires && !certain {
+			c.step.Trigger, certain, possible = trigger.Address, sure, true
+		}
+	}
+	return certain, possible
+}
+
+// fires says whether a replace_triggered_by entry replaces the resource.
+func (c *comparison) fires(trigger model.Origin) (fires, certain bool) {
+	other := c.steps[trigger.Address]
+	if other == nil || other.Action != model.Update && other.Action != model.Replace {
+		return false, false
+	}
+	if trigger.Attribute == "" {
+		return true, other.Certain || other.Action == model.Update && slices.ContainsFunc(other.Changes, func(change model.Change) bool { return change.Certain })
+	}
+	attribute := model.ParsePath(trigger.Attribute)
+	for _, change := range other.Changes {
+		if change.Path.HasPrefix(attribute) || attribute.HasPrefix(change.Path) {
+			return true, change.Certain
+		}
+	}
+	if _, configured := attribute.In(other.After.Inputs); configured {
+		return false, false
+	}
+	return c.recomputed(trigger)
+}
+
+func (c *comparison) createsFirst() bool {
+	after := c.step.After
+	if !after.Lifecycle.CreateFirst || c.tool != model.Pulumi {
+		return after.Lifecycle.CreateFirst
+	}
+	if c.entry != nil && c.entry.DeletesFirst && c.entry.NameField != "" && isSet(after.Values, model.ParsePath(c.entry.NameField)) {
+		return false
+	}
+	// Before Pulumi deletes a resource first, it deletes the dependents that would be replaced with it.
+	return !slices.ContainsFunc(c.step.Changes, func(change model.Change) bool {
+		cause := c.steps[change.Cause]
+		return change.Forces && cause != nil && cause.Action == model.Replace && !cause.CreateFirst
+	})
+}
+
+func isSet(values model.Values, field model.Path) bool {
+	value, _ := field.In(values.Inputs)
+	return value != nil || slices.ContainsFunc(values.Unknown, func(u model.Unknown) bool { return u.Path.HasPrefix(field) })
+}
+
+// doubtUpdate marks an update that may really be a replacement.
+func (c *comparison) doubtUpdate() {
+	step := c.step
+	other := "a replacement"
+	if c.tool == model.Crossplane {
+		other = "refused"
+	}
+	if step.After.Mode == model.Component {
+		return
+	}
+	if c.entry == nil || !c.entry.Curated {
+		step.Certain, step.Note = false, fmt.Sprintf("the catalog does not know all that replaces a %s, so this update may be %s", step.After.Type, other)
+		c.mayReplace[step.After.Address] = c.tool != model.Crossplane
+		return
+	}
+	for _, change := range step.Changes {
+		if catalog.Covers(c.entry.MayForceNew, change.Path) {
+			step.Certain, step.Note = false, fmt.Sprintf("depending on the values of %s, this update may be %s", change.Path, other)
+			c.mayReplace[step.After.Address] = c.tool != model.Crossplane
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// A differ compares two graphs of one environment.
+type differ struct {
+	tool          model.Tool
+	before, after *model.Graph
+	// steps are by address in after.
+	steps map[string]*model.Step
+	// former are the resources of before, by address.
+	former map[string]*model.Resource
+	// moved maps an address in before to the same resource's address in after.
+	moved map[string]string
+	// mayReplace holds the addresses of the updates that may really be replacements.
+	mayReplace map[string]bool
+}
+
+// Diff returns what a run of the tool would do to get from before, which counts as applied, to
+// after. The plan's graph is after, with the gaps of the comparison added.
+func Diff(tool model.Tool, before, after *model.Graph) *Plan {
+	d := &differ{
+		tool: tool, before: before, after: after,
+		steps: map[string]*model.Step{}, moved: map[string]string{}, mayReplace: map[string]bool{},
+	}
+	graph := *after
+	plan := &Plan{Graph: &graph, Steps: make([]*model.Step, 0, len(after.Resources))}
+	ordered := inDependencyOrder(after.Resources)
+	if before == after || before.Failed {
+		for _, resource := range ordered {
+			plan.Steps = append(plan.Steps, &model.Step{Action: model.Same, Before: resource, After: resource, Certain: before == after})
+		}
+		if before != after {
+			graph.Gaps = append(slices.Clone(graph.Gaps), baseFailed(before))
+		}
+		return plan
+	}
+	gone := d.match()
+	for _, resource := range ordered {
+		step := d.steps[resource.Address]
+		d.decide(step)
+		plan.Steps = append(plan.Steps, step)
+	}
+	// What a failed evaluation did not reach has not left the configuration.
+	if !after.Failed {
+		for _, resource := range slices.Backward(inDependencyOrder(gone)) {
+			plan.Steps = append(plan.Steps, d.departure(resource))
+		}
+	}
+	graph.Gaps = slices.Concat(graph.Gaps, d.doubt(plan.Steps))
+	d.findRenames(plan.Steps)
+	return plan
+}
+
+// match pairs the resources, by address and then by alias, and returns those that only before has.
+func (d *differ) match() []*model.Resource {
+	d.former = byAddress(d.before.Resources)
+	unclaimed := maps.Clone(d.former)
+	claim := func(step *model.Step, address string) {
+		if former := unclaimed[address]; former != nil && step.Before == nil {
+			step.Before, d.moved[address] = former, step.After.Address
+			delete(unclaimed, address)
+		}
+	}
+	for _, resource := range d.after.Resources {
+		d.steps[resource.Address] = &model.Step{After: resource, Certain: true}
+		claim(d.steps[resource.Address], resource.Address)
+	}
+	for _, resource := range d.after.Resources {
+		for _, alias := range resource.Lifecycle.Aliases {
+			claim(d.steps[resource.Address], alias)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(d.before.Resources), func(r *model.Resource) bool { return unclaimed[r.Address] == nil })
+}
+
+// departure is the step for a resource that has left the configuration.
+func (d *differ) departure(resource *model.Resource) *model.Step {
+	step := &model.Step{Action: model.Delete, Before: resource, Certain: true}
+	forgotten := slices.ContainsFunc(d.after.Removals, func(removal model.Removal) bool {
+		return !removal.Destroy && inBlock(resource.Address, removal.Address)
+	})
+	switch {
+	case forgotten || resource.Mode == model.Read:
+		step.Action = model.Forget
+	case d.protectedFromDeletion(resource):
+		step.Refused, step.Note = true, "it is protected, so the run will stop"
+	case resource.Lifecycle.Retain:
+		step.Action = model.Forget
+	}
+	return step
+}
+
+// protectedFromDeletion differs by tool: Pulumi keeps the mark in its state, while prevent_destroy
+// goes with its block.
+func (d *differ) protectedFromDeletion(resource *model.Resource) bool {
+	if d.tool == model.OpenTofu {
+		return slices.Contains(d.after.ProtectedBlocks, BlockOf(resource.Address))
+	}
+	return resource.Lifecycle.Protect
+}
+
+// inDependencyOrder puts each resource after those that it depends on, and otherwise keeps the order.
+func inDependencyOrder(resources []*model.Resource) []*model.Resource {
+	waiting := byAddress(resources)
+	ordered := make([]*model.Resource, 0, len(resources))
+	var visit func(address string)
+	visit = func(address string) {
+		resource := waiting[address]
+		if resource == nil {
+			return
+		}
+		delete(waiting, address)
+		visit(resource.Parent)
+		for _, dependency := range resource.Dependencies {
+			visit(dependency)
+		}
+		for _, unknown := range resource.Unknown {
+			for _, origin := range unknown.Origins {
+				visit(origin.Address)
+			}
+		}
+		for _, trigger := range resource.Lifecycle.ReplaceTriggers {
+			visit(trigger.Address)
+		}
+		ordered = append(ordered, resource)
+	}
+	for _, resource := range resources {
+		visit(resource.Address)
+	}
+	return ordered
+}
+
+func hasAnyPrefix(address string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(address, prefix) })
+}
+
+func byAddress(resources []*model.Resource) map[string]*model.Resource {
+	index := make(map[string]*model.Resource, len(resources))
+	for _, resource := range resources {
+		index[resource.Address] = resource
+	}
+	return index
+}

@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// The codes of the gaps that a comparison adds.
+const (
+	baseFailedCode     = "base-failed"
+	basePartialCode    = "base-partial"
+	versionChangedCode = "version-changed"
+)
+
+// IsComparisonGap reports whether Diff added a gap.
+func IsComparisonGap(gap model.Gap) bool {
+	return slices.Contains([]string{baseFailedCode, basePartialCode, versionChangedCode}, gap.Code)
+}
+
+func baseFailed(base *model.Graph) model.Gap {
+	gap := model.Gap{
+		Code: baseFailedCode, Reason: "the base could not be evaluated, so what this change replaces or deletes is not known",
+		Remedy: "compare with the real record instead, with --state or --plan",
+	}
+	if len(base.Gaps) > 0 {
+		cause := base.Gaps[len(base.Gaps)-1]
+		gap.Reason += ": " + cause.Reason
+		gap.Location = inBase(cause.Location)
+	}
+	return gap
+}
+
+func inBase(at model.Location) model.Location {
+	if at.File != "" {
+		at.Revision = model.BaseRevision
+	}
+	return at
+}
+
+// doubt takes the certainty from the steps that something unevaluated bears on, and returns the gaps to report.
+func (d *differ) doubt(steps []*model.Step) []model.Gap {
+	hiddenBefore, hiddenAfter := hidden(d.before), hidden(d.after)
+	for _, step := range steps {
+		resource := step.Resource()
+		switch {
+		case step.After == nil && hasAnyPrefix(resource.Address, hiddenAfter):
+			step.Certain, step.Note = false, "it may be part of what could not be evaluated"
+		case step.Before == nil && hasAnyPrefix(resource.Address, hiddenBefore):
+			step.Certain, step.Note = false, "it may be part of what could not be evaluated in the base"
+		case resource.Uncertain && (step.Before != nil || len(d.before.Resources) > 0):
+			step.Certain, step.Note = false, "the number of its instances is unknown, and may be none"
+		}
+	}
+	return append(d.changedPins(steps), d.goneGaps()...)
+}
+
+func hidden(graph *model.Graph) []string {
+	var prefixes []string
+	for _, gap := range graph.Gaps {
+		prefixes = append(prefixes, gap.Hides...)
+	}
+	slices.Sort(prefixes)
+	return slices.Compact(prefixes)
+}
+
+func (d *differ) changedPins(steps []*model.Step) []model.Gap {
+	var gaps []model.Gap
+	for _, pin := range d.after.Pins {
+		index := slices.IndexFunc(d.before.Pins, func(old model.Pin) bool { return old.Name == pin.Name })
+		if index < 0 || d.before.Pins[index].Version == pin.Version {
+			continue
+		}
+		change := fmt.Sprintf("%s changed from %s to %s", pin.Name, d.before.Pins[index].Version, pin.Version)
+		gaps = append(gaps, model.Gap{
+			Code: versionChangedCode, Subject: pin.Name + " " + pin.Version, Location: pin.Location,
+			Reason: change + ", and what the new version changes by itself cannot be seen offline",
+			Remedy: "read its release notes, and the real tool's plan",
+		})
+		for _, step := range steps {
+			affected := pin.Provider == "" || pin.Provider == step.Resource().Provider.Name
+			if affected && step.Certain && slices.Contains([]model.Action{model.Same, model.Move, model.Update}, step.Action) {
+				step.Certain, step.Note = false, change
+			}
+		}
+	}
+	return gaps
+}
+
+// goneGaps tells of what hid resources in the base and is gone, such as a module that was never
+// at hand. Its resources may be deleted, and no step says so.
+func (d *differ) goneGaps() []model.Gap {
+	type key struct{ code, subject string }
+	present := map[key]bool{}
+	for _, gap := range d.after.Gaps {
+		present[key{gap.Code, gap.Subject}] = true
+	}
+	var gaps []model.Gap
+	for _, gap := range d.before.Gaps {
+		if len(gap.Hides) > 0 && !present[key{gap.Code, gap.Subject}] && !d.after.Failed && !d.stillHidden(gap) {
+			gaps = append(gaps, model.Gap{
+				Code: basePartialCode, Subject: gap.Subject, Location: inBase(gap.Location),
+				Reason: "part of the base was not evaluated, so this change may delete or replace more than is shown: " + gap.Reason,
+				Remedy: "compare with the real record instead, with --state or --plan",
+			})
+		}
+	}
+	return gaps
+}
+
+// stillHidden reports whether a gap of the working tree already tells of the same addresses.
+func (d *differ) stillHidden(gap model.Gap) bool {
+	return slices.ContainsFunc(d.after.Gaps, func(other model.Gap) bool { return slices.Equal(other.Hides, gap.Hides) })
+}

@@ -1,0 +1,184 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// findRenames sets Successor where the same resource goes and comes back under another address.
+func (d *differ) findRenames(steps []*model.Step) {
+	var going, coming []*model.Step
+	for _, step := range steps {
+		if step.Resource().Mode != model.Managed {
+			continue
+		}
+		if step.Action == model.Delete || step.Action == model.Replace {
+			going = append(going, step)
+		}
+		if step.Action == model.Create || step.Action == model.Replace {
+			coming = append(coming, step)
+		}
+	}
+	// A pair can reveal the next, as the resources that refer to a renamed one then look the same too.
+	for paired := true; paired && len(going) > 0 && len(coming) > 0; {
+		paired = d.pairBy(&going, &coming, d.physicalName) || d.pairBy(&going, &coming, d.content)
+	}
+	d.pairLoneAndSimilar(going, coming)
+}
+
+// pairBy pairs the steps whose resources have the same key, and takes them off the lists.
+func (d *differ) pairBy(going, coming *[]*model.Step, key func(r *model.Resource, inBefore bool) string) bool {
+	candidates := map[string][]*model.Step{}
+	for _, step := range *coming {
+		if k := key(step.After, false); k != "" {
+			candidates[k] = append(candidates[k], step)
+		}
+	}
+	taken := map[*model.Step]bool{}
+	*going = slices.DeleteFunc(*going, func(step *model.Step) bool {
+		k := key(step.Before, true)
+		index := d.successorAmong(step, candidates[k])
+		if index < 0 {
+			return false
+		}
+		successor := candidates[k][index]
+		candidates[k] = slices.Delete(candidates[k], index, index+1)
+		step.Successor, taken[successor] = successor.After.Address, true
+		d.moved[step.Before.Address] = step.Successor
+		return true
+	})
+	*coming = slices.DeleteFunc(*coming, func(step *model.Step) bool { return taken[step] })
+	return len(taken) > 0
+}
+
+// successorAmong prefers the candidate with the same name. A replacement takes part only within
+// its own block, where an index has shifted.
+func (d *differ) successorAmong(step *model.Step, candidates []*model.Step) int {
+	fits := func(other *model.Step) bool {
+		shifted := step.Action == model.Replace || other.Action == model.Replace
+		return other != step && (!shifted || d.tool == model.OpenTofu && BlockOf(step.Before.Address) == BlockOf(other.After.Address))
+	}
+	if index := slices.IndexFunc(candidates, func(other *model.Step) bool { return fits(other) && other.After.Name == step.Before.Name }); index >= 0 {
+		return index
+	}
+	return slices.IndexFunc(candidates, fits)
+}
+
+func (d *differ) physicalName(r *model.Resource, inBefore bool) string {
+	entry := catalog.Lookup(d.tool, r.Type)
+	if entry == nil || entry.Name(r.Values) == "" {
+		return ""
+	}
+	key := []string{r.Type, entry.Name(r.Values), r.Provider.Account, r.Provider.Region}
+	for _, field := range entry.ScopeFields {
+		value, _ := model.ParsePath(field).In(withHidden(r.Values))
+		key = append(key, d.describe(value, inBefore))
+	}
+	return strings.Join(key, "\x00")
+}
+
+func (d *differ) content(r *model.Resource, inBefore bool) string {
+	return r.Type + "\x00" + d.describe(d.substance(r), inBefore)
+}
+
+// substance is a resource's inputs without the metadata that Crossplane derives from its address.
+func (d *differ) substance(r *model.Resource) map[string]any {
+	inputs, _ := withHidden(r.Values).(map[string]any)
+	if d.tool != model.Crossplane {
+		return inputs
+	}
+	inputs = maps.Clone(inputs)
+	externalName, _ := model.Path{"metadata", "annotations", "crossplane.io/external-name"}.In(inputs)
+	if _, known := externalName.(string); known {
+		inputs["metadata"] = externalName
+	} else {
+		delete(inputs, "metadata")
+	}
+	return inputs
+}
+
+// pairLoneAndSimilar finds a rename that comes with an edit: the only resource of its type to go,
+// and the only one to come, with no two physical names and with most inputs in common.
+func (d *differ) pairLoneAndSimilar(going, coming []*model.Step) {
+	byType := func(steps []*model.Step, action model.Action) map[string][]*model.Step {
+		grouped := map[string][]*model.Step{}
+		for _, step := range steps {
+			if step.Action == action {
+				grouped[step.Resource().Type] = append(grouped[step.Resource().Type], step)
+			}
+		}
+		return grouped
+	}
+	created := byType(coming, model.Create)
+	for resourceType, deleted := range byType(going, model.Delete) {
+		if len(deleted) != 1 || len(created[resourceType]) != 1 {
+			continue
+		}
+		before, after := deleted[0].Before, created[resourceType][0].After
+		if differs(d.physicalName(before, true), d.physicalName(after, false)) {
+			continue
+		}
+		c := comparison{differ: d, step: &model.Step{Before: before, After: after}, entry: catalog.Lookup(d.tool, resourceType)}
+		c.compare(nil, d.substance(before), d.substance(after))
+		forced := slices.ContainsFunc(c.step.Changes, func(change model.Change) bool { return change.Forces })
+		if !forced && 3*len(c.step.Changes) <= countLeaves(d.substance(after)) {
+			deleted[0].Successor = after.Address
+		}
+	}
+}
+
+func countLeaves(value any) int {
+	count := 0
+	switch value := value.(type) {
+	case nil:
+	case map[string]any:
+		for _, item := range value {
+			count += countLeaves(item)
+		}
+	case []any:
+		for _, item := range value {
+			count += countLeaves(item)
+		}
+	default:
+		count = 1
+	}
+	return count
+}
+
+// describe returns text that is equal for values that are the same on both sides.
+func (d *differ) describe(value any, inBefore bool) string {
+	var parts []string
+	switch value := value.(type) {
+	case *model.Secret:
+		return "secret " + value.Digest
+	case *model.Unknown:
+		for _, origin := range value.Origins {
+			if inBefore {
+				origin = d.follow(origin)
+			}
+			parts = append(parts, fmt.Sprint(origin))
+		}
+		// Pulumi's expressions are made of tracers, which a rename changes.
+		if d.tool != model.Pulumi {
+			parts = append(parts, value.Expression)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if value[key] != nil {
+				parts = append(parts, fmt.Sprintf("%q:%s", key, d.describe(value[key], inBefore)))
+			}
+		}
+	case []any:
+		for _, item := range value {
+			parts = append(parts, d.describe(item, inBefore))
+		}
+	default:
+		return fmt.Sprintf("%q", scalarText(value))
+	}
+	return "(" + strings.Join(parts, ",") + ")"
+}
