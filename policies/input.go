@@ -26,11 +26,9 @@ type Input struct {
 type subject struct {
 	input   *Input
 	address string
-	// previous is the address in the base, where that is another.
-	previous string
-	source   model.Source
-	secrets  []model.Secret
-	inBase   bool
+	source  model.Source
+	secrets []model.Secret
+	inBase  bool
 }
 
 // A document builds the Rego input, and remembers what its refs stand for.
@@ -155,11 +153,7 @@ func (p part) step(step *model.Step) any {
 	if step.Before != nil && step.Action != model.Same {
 		fields["before"] = p.resource(step.Before, true)
 	}
-	ref := p.resourceRef(resource, step.After == nil)
-	if step.Before != nil {
-		p.subjects[ref].previous = step.Before.Address
-	}
-	fields["ref"] = ref
+	fields["ref"] = p.resourceRef(resource, step.After == nil)
 	return fields
 }
 

@@ -17,8 +17,6 @@ type Verdict struct {
 	Cause string
 	// Subject is where the subject itself is written, which the blame may have left.
 	Subject model.Location
-	// PreviousAddress is the subject's address in the base.
-	PreviousAddress string
 
 	about string
 }
@@ -74,7 +72,7 @@ func (d *document) verdict(rule Rule, value any) (Verdict, error) {
 			Address:      subject.address, Location: subject.locate(found.pointer), Related: []model.Related{},
 		},
 		Path: found.path(), Cause: asKey(found.Cause), Subject: subject.locate(pointer{}),
-		PreviousAddress: cmp.Or(subject.previous, subject.address), about: cmp.Or(asKey(found.About), found.Ref),
+		about: cmp.Or(asKey(found.About), found.Ref),
 	}
 	for _, related := range found.Related {
 		if other := d.subjects[related.Ref]; other != nil {

@@ -27,3 +27,8 @@ func Decode(content []byte) []byte {
 	}
 	return decoded
 }
+
+// LineAt returns the line, from 1, that holds a byte offset.
+func LineAt(text []byte, offset int) int {
+	return bytes.Count(text[:min(offset, len(text))], []byte("\n")) + 1
+}

@@ -94,3 +94,14 @@ func hasAncestor(name string, dirs map[string]bool) bool {
 	}
 	return false
 }
+
+// Without returns the tree with fewer files listed. They can still be read.
+func (t *Tree) Without(excluded func(name string) bool) *Tree {
+	view := *t
+	view.files = slices.DeleteFunc(slices.Clone(t.files), excluded)
+	view.templates = slices.DeleteFunc(slices.Clone(t.templates), excluded)
+	if t.Installed == t {
+		view.Installed = &view
+	}
+	return &view
+}

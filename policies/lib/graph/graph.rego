@@ -40,3 +40,10 @@ label(resource) := $`{short_type(resource)} "{resource.name}"` if {
 } else := resource.address
 
 short_type(resource) := regex.replace(resource.type, `/[^:]*:`, ":")
+
+# METADATA
+# description: The related place for a resource that inherits create_before_destroy, if it does.
+create_first_causes(resource) := [{"ref": dependent, "message": $"{dependent} passes on create_before_destroy"} |
+	dependent := resource.lifecycle.create_first_from
+	dependent != ""
+]

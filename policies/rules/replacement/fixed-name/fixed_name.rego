@@ -1,0 +1,47 @@
+# METADATA
+# title: A physical name is set by hand, so a replacement that is created first will collide
+# custom:
+#   severity: warning
+#   tools: [opentofu, pulumi]
+package rules.replacement["fixed-name"]
+
+import data.lib.graph
+
+findings contains finding if {
+	some resource in graph.managed
+	resource.lifecycle.create_first
+	is_string(resource.physical.name)
+	finding := {
+		"ref": resource.ref,
+		"path": resource.physical.path,
+		"message": _message(resource),
+		"fix": _fix(resource),
+		"related": graph.create_first_causes(resource),
+	}
+}
+
+_message(resource) := concat("", [
+	$"replacing {graph.label(resource)} will be an outage: ",
+	$`its name "{resource.physical.name}" is fixed, so the provider deletes it before it creates the new one`,
+]) if {
+	graph.tool == "pulumi"
+	resource.catalog.deletes_first
+} else := concat("", [
+	$"replacing {graph.label(resource)} will fail: ",
+	$`its replacement is created first, while "{resource.physical.name}" still exists`,
+])
+
+_fix(resource) := $"leave out {resource.physical.path} so that Pulumi generates it, or {_delete_first}" if {
+	graph.tool == "pulumi"
+	resource.catalog.auto_named
+} else := $"add a random suffix that changes with the resource, or {_delete_first}" if {
+	graph.tool == "pulumi"
+} else := $`use {resource.catalog.prefix_field} = "{resource.physical.name}-"` if {
+	resource.catalog.prefix_field != ""
+} else := "add a random_id suffix whose keepers change with the resource, or do without create_before_destroy"
+
+_delete_first := "accept the outage with delete_before_replace=True" if {
+	input.project.language == "python"
+} else := "accept the outage with pulumi.DeleteBeforeReplace(true)" if {
+	input.project.language == "go"
+} else := "accept the outage with deleteBeforeReplace: true"
