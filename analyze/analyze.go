@@ -1,0 +1,97 @@
+// Package analyze is one run: it discovers projects, evaluates them, judges the result and
+// applies what silences findings.
+//
+// Run, Options and Result are the API that other programs may rely on, less the fields whose types
+// are in internal packages and have no alias here.
+package analyze
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/policies"
+)
+
+// Options say what to analyze. The zero value checks the working directory.
+type Options struct {
+	// Paths select the projects under them, or holding them. They are in one repository.
+	Paths []string
+	// Environment selects one environment of each project.
+	Environment string
+	// Base is a git revision to compare the working tree with.
+	Base string
+	// States and Plans name real records, each as PROJECT[:ENV]=FILE or as a bare FILE.
+	States, Plans []string
+
+	// ConfigFrom is a git revision to take the configuration, the baseline and the policies from.
+	ConfigFrom string
+	// Policies are folders of Rego, in addition to the configuration's.
+	Policies []string
+	// Baseline replaces the configuration's baseline file.
+	Baseline string
+	// UpdateBaseline makes the run ignore the baseline, and put a new one in Result.Baseline.
+	UpdateBaseline bool
+	// SkipRules evaluates without judging.
+	SkipRules bool
+
+	Engine engine.Options
+	// Progress is called, from one goroutine at a time, as each project is finished.
+	Progress func(done, total int)
+}
+
+// Run analyzes a repository. Its error means wrong usage or configuration; trouble in a project is
+// in the result.
+func Run(ctx context.Context, options Options) (*Result, error) {
+	run, err := start(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer run.close()
+	if err := run.evaluateAll(ctx); err != nil {
+		return nil, err
+	}
+	return run.conclude(ctx)
+}
+
+// A run holds what the stages of one analysis share.
+type run struct {
+	options Options
+	*workspace
+	settings *settings
+	head     *revision
+	// base is nil without Options.Base.
+	base    *revision
+	records []*record
+	jobs    []*job
+	// rules waits for the compiled rules, which are made while the front ends work.
+	rules   func() (*policies.Set, error)
+	library func() (*policies.Library, error)
+}
+
+func start(ctx context.Context, options Options) (_ *run, err error) {
+	r := &run{options: options}
+	if r.workspace, err = openWorkspace(ctx, options.Paths); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			r.close()
+		}
+	}()
+	if r.settings, err = r.loadSettings(ctx); err != nil {
+		return nil, err
+	}
+	r.loadRules()
+	if err := r.discover(ctx); err != nil {
+		return nil, err
+	}
+	if len(r.jobs) == 0 {
+		return nil, fmt.Errorf("no OpenTofu, Pulumi or Crossplane project under %s", r.describePaths())
+	}
+	r.compileRules()
+	if r.records, err = r.matchRecords(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}

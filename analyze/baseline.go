@@ -1,0 +1,163 @@
+package analyze
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/config"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+const (
+	baselineVersion = 1
+	// defaultBaseline is used when it exists beside the configuration, or at the root.
+	defaultBaseline = ".iac-advisor-baseline.json"
+)
+
+// A BaselineFile is a baseline for the caller to write.
+type BaselineFile struct {
+	// Path is on disk.
+	Path           string
+	Content        []byte
+	Findings, Gaps int
+}
+
+// A baseline lists the findings and gaps that a team has decided to live with for now.
+type baseline struct {
+	Version  int             `json:"version"`
+	Findings []baselineEntry `json:"findings"`
+	Gaps     []baselineEntry `json:"gaps"`
+
+	path           string
+	findings, gaps map[baselineKey]bool
+}
+
+// A baselineEntry is matched by its project and fingerprint. The rest is for its readers.
+type baselineEntry struct {
+	Project     string `json:"project"`
+	Tool        Tool   `json:"tool"`
+	Fingerprint string `json:"fingerprint"`
+	Rule        string `json:"rule,omitempty"`
+	Code        string `json:"code,omitempty"`
+	Address     string `json:"address,omitempty"`
+}
+
+type baselineKey struct{ project, fingerprint string }
+
+// key leaves out the path of the one Crossplane project, which moves when a file is added beside it.
+func (e baselineEntry) key() baselineKey {
+	if e.Tool == model.Crossplane {
+		return baselineKey{"", e.Fingerprint}
+	}
+	return baselineKey{e.Project, e.Fingerprint}
+}
+
+func (r *run) loadBaseline(trusted *source.Tree, c *config.Config) (*baseline, error) {
+	name, required := cmp.Or(c.Baseline, path.Join(path.Dir(c.File), defaultBaseline)), c.Baseline != ""
+	b := &baseline{path: r.tree.Abs(name), findings: map[baselineKey]bool{}, gaps: map[baselineKey]bool{}}
+	var text []byte
+	var err error
+	if r.options.Baseline != "" {
+		name, required, b.path = r.options.Baseline, true, r.options.Baseline
+		text, err = os.ReadFile(name)
+	} else {
+		text, err = trusted.Read(name)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && (!required || r.options.UpdateBaseline):
+		return b, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("the baseline %s does not exist; make it with `iac-advisor check --update-baseline`", name)
+	case err != nil:
+		return nil, fmt.Errorf("reading the baseline %s: %w", name, err)
+	}
+	if err := b.parse(source.Decode(text)); err != nil {
+		return nil, fmt.Errorf("%s%w", name, err)
+	}
+	if !r.options.UpdateBaseline {
+		for _, entry := range b.Findings {
+			b.findings[entry.key()] = true
+		}
+		for _, entry := range b.Gaps {
+			b.gaps[entry.key()] = true
+		}
+	}
+	return b, nil
+}
+
+// parse's errors continue a file's name.
+func (b *baseline) parse(text []byte) error {
+	err := json.Unmarshal(text, b)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf(":%d: the baseline is not valid JSON: %w", source.LineAt(text, int(syntax.Offset)), err)
+	}
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf(":%d: this is no baseline: it has an unexpected %s here", source.LineAt(text, int(mistyped.Offset)), mistyped.Value)
+	}
+	if b.Version != baselineVersion {
+		return fmt.Errorf(": the baseline has version %d, and this release reads version %d", b.Version, baselineVersion)
+	}
+	return nil
+}
+
+func (b *baseline) hasGap(project *Project, gap Gap) bool {
+	return b.gaps[baselineEntry{Project: project.Path, Tool: project.Tool, Fingerprint: gap.Fingerprint}.key()]
+}
+
+// take uses up the entry for a finding. The entry may have been made for any of its instances.
+func (b *baseline) take(c *cause) bool {
+	candidates := []string{c.Fingerprint}
+	for _, verdict := range c.verdicts[1:] {
+		candidates = append(candidates, fingerprint(generalIdentity(verdict)))
+	}
+	for _, candidate := range candidates {
+		if key := (baselineEntry{Project: c.Project, Tool: c.Tool, Fingerprint: candidate}).key(); b.findings[key] {
+			delete(b.findings, key)
+			return true
+		}
+	}
+	return false
+}
+
+// updateBaseline keeps the old entries for whatever this run did not wholly look at.
+func (r *run) updateBaseline(result *Result) *BaselineFile {
+	old := r.settings.baseline
+	superseded := func(entry baselineEntry) bool {
+		if r.options.Environment != "" {
+			return false
+		}
+		index := slices.IndexFunc(result.Projects, func(p *Project) bool { return p.Tool == entry.Tool && p.Path == entry.Project })
+		if index >= 0 && result.Projects[index].Status == model.Failed {
+			return false
+		}
+		return index >= 0 && entry.Tool != model.Crossplane ||
+			slices.ContainsFunc(r.paths, func(asked string) bool { return source.Within(entry.Project, asked) })
+	}
+	updated := baseline{Version: baselineVersion, Findings: slices.DeleteFunc(old.Findings, superseded), Gaps: slices.DeleteFunc(old.Gaps, superseded)}
+	for _, f := range result.Findings {
+		updated.Findings = append(updated.Findings, baselineEntry{Project: f.Project, Tool: f.Tool, Fingerprint: f.Fingerprint, Rule: f.Rule, Address: f.Address})
+	}
+	for _, project := range result.Projects {
+		for _, gap := range project.Gaps {
+			updated.Gaps = append(updated.Gaps, baselineEntry{Project: project.Path, Tool: project.Tool, Fingerprint: gap.Fingerprint, Code: gap.Code, Address: gap.Subject})
+		}
+	}
+	updated.Findings, updated.Gaps = sortedEntries(updated.Findings), sortedEntries(updated.Gaps)
+	content, _ := json.MarshalIndent(updated, "", "  ")
+	return &BaselineFile{Path: old.path, Content: append(content, '\n'), Findings: len(updated.Findings), Gaps: len(updated.Gaps)}
+}
+
+func sortedEntries(entries []baselineEntry) []baselineEntry {
+	slices.SortFunc(entries, func(a, b baselineEntry) int {
+		return cmp.Or(cmp.Compare(a.Project, b.Project), cmp.Compare(a.Rule+a.Code, b.Rule+b.Code),
+			cmp.Compare(a.Address, b.Address), cmp.Compare(a.Fingerprint, b.Fingerprint))
+	})
+	return append([]baselineEntry{}, slices.Compact(entries)...)
+}

@@ -1,0 +1,145 @@
+package analyze
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/policies"
+)
+
+// evaluateChange evaluates a project against its base. What the change cannot affect is evaluated once.
+func (r *run) evaluateChange(ctx context.Context, j *job) {
+	var graphs []*model.Graph
+	if !j.removed && !r.touchesSources(j) {
+		graphs = r.evaluate(ctx, r.head, j.project, nil)
+		j.untouched = !slices.ContainsFunc(graphs, func(graph *model.Graph) bool { return r.base.touches(graph.Reads) })
+	}
+	j.prior = map[string]*model.Graph{}
+	switch {
+	case j.untouched:
+		for _, graph := range graphs {
+			j.prior[graph.Environment] = graph
+		}
+	case j.former != nil:
+		for _, graph := range r.evaluate(ctx, r.base, j.former, nil) {
+			j.prior[graph.Environment] = graph
+		}
+	}
+	if !j.untouched && !j.removed {
+		graphs = r.evaluate(ctx, r.head, j.project, j.prior)
+	}
+	for _, graph := range graphs {
+		j.environments = append(j.environments, j.compare(j.priorOf(graph, len(graphs)), graph))
+	}
+	j.addRemovedEnvironments(graphs)
+}
+
+func (r *run) touchesSources(j *job) bool {
+	own := []string{r.settings.File, r.base.config.File}
+	// Adding a file changes a project, and a program reads whatever lies around it.
+	if j.project.Tool != model.Crossplane {
+		own = append(own, j.project.Path)
+	}
+	return j.former == nil || r.options.Engine.Manifests != nil ||
+		r.base.touches(own) || r.base.touches(j.project.Files) || r.base.touches(j.former.Files)
+}
+
+// priorOf returns the base's graph for an environment. A base that failed before it knew its
+// environments stands for all of them, and a lone environment that got a name is still the same one.
+func (j *job) priorOf(graph *model.Graph, environments int) *model.Graph {
+	if prior := j.prior[graph.Environment]; prior != nil {
+		return prior
+	}
+	if len(j.prior) == 1 {
+		for name, prior := range j.prior {
+			unnamed := name == model.DefaultEnvironment || graph.Environment == model.DefaultEnvironment
+			if prior.Failed || environments == 1 && unnamed {
+				return prior
+			}
+		}
+	}
+	return &model.Graph{}
+}
+
+func (j *job) compare(before, after *model.Graph) *Environment {
+	plan := engine.Diff(j.project.Tool, before, after)
+	return &Environment{Name: after.Environment, Graph: plan.Graph, Steps: plan.Steps, compared: true}
+}
+
+// addRemovedEnvironments lists what the base managed in environments that are gone.
+func (j *job) addRemovedEnvironments(graphs []*model.Graph) {
+	for _, name := range slices.Sorted(maps.Keys(j.prior)) {
+		before := j.prior[name]
+		if slices.ContainsFunc(graphs, func(graph *model.Graph) bool { return graph.Failed || j.priorOf(graph, len(graphs)) == before }) {
+			continue
+		}
+		after := &model.Graph{Environment: name}
+		environment := j.compare(before, after)
+		// What is gone from a GitOps repository is pruned. Nothing runs the other tools on a folder that is gone.
+		if j.project.Tool != model.Crossplane || !j.removed {
+			for _, step := range environment.Steps {
+				step.Action, step.Certain, step.Refused = model.Forget, true, false
+				step.Note = "orphaned: it stays as it is, and nothing in the repository manages it"
+			}
+			if len(environment.Steps) > 0 && !j.project.Reusable {
+				environment.Graph.Notes = append(environment.Graph.Notes, fmt.Sprintf("environment %s is gone, which destroys nothing: its resources are orphaned", name))
+			}
+		}
+		j.environments = append(j.environments, environment)
+	}
+}
+
+// markOld clears New on the findings that the base has too. Each of the base's accounts for one.
+func (r *run) markOld(j *job, causes []*cause) {
+	if r.base == nil {
+		return
+	}
+	type key struct{ identity, environment string }
+	old := map[key][]*cause{}
+	for _, c := range merge(j.priorVerdicts) {
+		for _, verdict := range c.verdicts {
+			k := key{identity(verdict, verdict.Address), verdict.Environments[0]}
+			old[k] = append(old[k], c)
+		}
+	}
+	previous := j.previousAddresses()
+	claimed := map[*cause]bool{}
+	claim := func(verdict policies.Verdict, now Severity) bool {
+		address, environment := verdict.Address, verdict.Environments[0]
+		if moved := previous[address]; moved != "" {
+			address = moved
+		}
+		environment = j.priorOf(&model.Graph{Environment: environment}, len(j.environments)).Environment
+		for _, c := range old[key{identity(verdict, address), environment}] {
+			if !claimed[c] && c.Severity.Rank() >= now.Rank() {
+				claimed[c] = true
+				return true
+			}
+		}
+		return false
+	}
+	baseFailed := slices.ContainsFunc(j.priorInputs(), func(input *policies.Input) bool { return input.Graph.Failed })
+	for _, c := range causes {
+		c.New = !slices.ContainsFunc(c.verdicts, func(verdict policies.Verdict) bool { return claim(verdict, c.Severity) })
+		// With no findings of the base to compare with, only the files tell what is new.
+		if baseFailed && !r.base.touches([]string{c.Location.File}) {
+			c.New = false
+		}
+	}
+}
+
+func (j *job) previousAddresses() map[string]string {
+	previous := map[string]string{}
+	for _, environment := range j.environments {
+		for _, step := range environment.Steps {
+			if step.Before != nil && step.After != nil && step.Before.Address != step.After.Address {
+				previous[step.After.Address] = step.Before.Address
+			}
+		}
+	}
+	return previous
+}

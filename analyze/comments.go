@@ -1,0 +1,97 @@
+package analyze
+
+import (
+	"context"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/ignore"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/policies"
+)
+
+// comments are the working tree's ignore comments, and which of them have silenced something.
+type comments struct {
+	texts  *texts
+	byFile map[string][]ignore.Comment
+	used   map[Location]bool
+	// reported keeps a file that several projects share from being reported by each.
+	reported map[string]bool
+}
+
+func newComments(texts *texts) *comments {
+	return &comments{texts: texts, byFile: map[string][]ignore.Comment{}, used: map[Location]bool{}, reported: map[string]bool{}}
+}
+
+func (c *comments) in(file string) []ignore.Comment {
+	found, read := c.byFile[file]
+	if !read {
+		found = ignore.Find(file, c.texts.of("", file))
+		c.byFile[file] = found
+	}
+	return found
+}
+
+// silences returns the reason of the comment that covers the blamed line, or the subject itself.
+func (c *comments) silences(verdict policies.Verdict) (reason string) {
+	for _, at := range []Location{verdict.Location, verdict.Subject} {
+		if at.Revision != "" || at.File == "" {
+			continue
+		}
+		for _, comment := range c.in(at.File) {
+			if comment.Covers(verdict.Rule, at.Line) {
+				reason, c.used[Location{File: at.File, Line: comment.Line}] = comment.Reason, true
+			}
+		}
+	}
+	return reason
+}
+
+// judgeComments gives the rules each of a project's ignore comments as a fact.
+func (r *run) judgeComments(ctx context.Context, j *job, rules *policies.Set, s *silencer) []*cause {
+	graph := &model.Graph{}
+	for _, file := range j.project.Files {
+		asked := slices.ContainsFunc(r.paths, func(path string) bool { return source.Within(file, path) })
+		if j.removed || !asked || s.comments.reported[file] {
+			continue
+		}
+		s.comments.reported[file] = true
+		for _, comment := range s.comments.in(file) {
+			rule, known := s.library.Rule(comment.Rule)
+			graph.Facts = append(graph.Facts, &model.Fact{
+				Kind:   "ignore_comment",
+				Source: model.Source{Location: Location{File: file, Line: comment.Line, Column: comment.Column}},
+				Data: map[string]any{
+					"rule": comment.Rule, "known": known, "nearest": suggest.Nearest(comment.Rule, s.library.IDs()),
+					"has_reason": comment.Reason != "", "used": s.comments.used[Location{File: file, Line: comment.Line}],
+					"rule_ran": known && r.runs(rule) && !rule.NeedsBase && r.sawAllOf(file, rule),
+				},
+			})
+		}
+	}
+	if len(graph.Facts) == 0 {
+		return nil
+	}
+	verdicts, err := rules.JudgeComments(ctx, &policies.Input{Project: j.project, Graph: graph})
+	failOn(err, j.inputs()...)
+	causes := merge(verdicts)
+	for _, c := range causes {
+		c.Environments = []string{}
+		c.New = r.base == nil || r.base.touches([]string{c.Location.File})
+	}
+	return causes
+}
+
+// sawAllOf reports whether a rule saw everything that could make it fire in a file.
+func (r *run) sawAllOf(file string, rule policies.Rule) bool {
+	wholeRepository := slices.Contains(r.paths, ".")
+	return r.options.Environment == "" && !slices.ContainsFunc(r.head.projects, func(project *model.Project) bool {
+		if rule.Scope == policies.ProjectScope && !slices.Contains(project.Files, file) {
+			return false
+		}
+		index := slices.IndexFunc(r.jobs, func(j *job) bool { return j.project == project })
+		return index < 0 || project.Tool == model.Crossplane && !wholeRepository ||
+			slices.ContainsFunc(r.jobs[index].environments, func(e *Environment) bool { return e.Graph.Status() != model.Checked })
+	})
+}

@@ -1,0 +1,114 @@
+package analyze
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/internal/config"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+// A revision is one tree with its front ends and its projects.
+type revision struct {
+	tree      *source.Tree
+	config    *config.Config
+	frontends map[model.Tool]engine.Frontend
+	projects  []*model.Project
+	// crashed holds the panic of each front end that could not discover its projects.
+	crashed map[model.Tool]any
+
+	// The base alone has these.
+	commit  string
+	changed []string
+}
+
+func (r *run) openRevision(tree *source.Tree, c *config.Config) *revision {
+	options := r.options.Engine
+	options.SchemaDirs = slices.Concat(options.SchemaDirs, r.settings.schemas)
+	if tree != r.tree {
+		options.Manifests, options.CLI = nil, false
+	} else if options.Manifests != nil {
+		options.ManifestsDir = r.paths[0]
+	}
+	v := &revision{tree: tree, config: c, frontends: map[model.Tool]engine.Frontend{}, crashed: map[model.Tool]any{}}
+	visible := tree.Without(r.settings.Exclude.Match)
+	var group sync.WaitGroup
+	var lock sync.Mutex
+	for tool, open := range frontends {
+		group.Go(func() {
+			var frontend engine.Frontend
+			var found []*model.Project
+			crash := catch(func() {
+				frontend = open(visible, options)
+				found = frontend.Discover()
+			})
+			lock.Lock()
+			defer lock.Unlock()
+			if crash != nil {
+				v.crashed[tool], found = crash, []*model.Project{{Tool: tool, Path: "."}}
+			}
+			v.frontends[tool], v.projects = frontend, append(v.projects, found...)
+		})
+	}
+	group.Wait()
+	slices.SortFunc(v.projects, compareProjects)
+	return v
+}
+
+func compareProjects(a, b *model.Project) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Tool, b.Tool))
+}
+
+// catch returns what work panicked with, and where.
+func catch(work func()) (crash any) {
+	defer func() {
+		if value := recover(); value != nil {
+			crash = fmt.Sprintf("%v%s", value, origin(debug.Stack()))
+		}
+	}()
+	work()
+	return nil
+}
+
+func (r *run) discover(ctx context.Context) error {
+	r.head = r.openRevision(r.tree, r.settings.Config)
+	for _, project := range r.selected(r.head) {
+		r.jobs = append(r.jobs, &job{project: project})
+	}
+	if r.options.Base == "" {
+		return nil
+	}
+	if err := r.openBase(ctx); err != nil {
+		return err
+	}
+	r.pairWithBase()
+	return nil
+}
+
+// selected returns the projects under, or holding, the user's paths.
+func (r *run) selected(v *revision) []*model.Project {
+	chosen := map[*model.Project]bool{}
+	for _, asked := range r.paths {
+		var nearest *model.Project
+		matched := false
+		for _, project := range v.projects {
+			holds := slices.ContainsFunc(project.Files, func(file string) bool { return source.Within(file, asked) })
+			if holds || source.Within(project.Path, asked) || v.crashed[project.Tool] != nil {
+				chosen[project], matched = true, true
+			} else if project.Tool != model.Crossplane && source.Within(asked, project.Path) {
+				nearest = project
+			}
+		}
+		// A template or an asset is in no project's list of files, yet it belongs to the one around it.
+		if !matched && nearest != nil {
+			chosen[nearest] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(v.projects), func(project *model.Project) bool { return !chosen[project] })
+}

@@ -1,0 +1,98 @@
+package analyze
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/policies"
+)
+
+func (j *job) inputs() []*policies.Input {
+	inputs := make([]*policies.Input, len(j.environments))
+	for i, environment := range j.environments {
+		inputs[i] = &policies.Input{Project: j.project, Graph: environment.Graph}
+		if environment.compared {
+			inputs[i].Steps = environment.Steps
+		}
+	}
+	return inputs
+}
+
+// priorInputs name the project by its present path, so that the verdicts on both sides compare.
+func (j *job) priorInputs() []*policies.Input {
+	var inputs []*policies.Input
+	for _, name := range slices.Sorted(maps.Keys(j.prior)) {
+		inputs = append(inputs, &policies.Input{Project: j.project, Graph: j.prior[name]})
+	}
+	return inputs
+}
+
+func (r *run) judge(ctx context.Context, j *job) error {
+	rules, err := r.rules()
+	if err != nil {
+		return err
+	}
+	for _, input := range j.inputs() {
+		verdicts, err := rules.Judge(ctx, input)
+		j.verdicts = append(j.verdicts, verdicts...)
+		failOn(err, input)
+	}
+	if j.untouched {
+		j.priorVerdicts = slices.Clone(j.verdicts)
+		return nil
+	}
+	if len(j.verdicts) == 0 {
+		return nil
+	}
+	for _, input := range j.priorInputs() {
+		// A rule that fails on the base only makes the present findings count as new.
+		verdicts, _ := rules.Judge(ctx, input)
+		j.priorVerdicts = append(j.priorVerdicts, verdicts...)
+	}
+	return nil
+}
+
+// failOn fails what a rule could not judge, since passing it would call it clean.
+func failOn(err error, inputs ...*policies.Input) {
+	if err == nil {
+		return
+	}
+	for _, input := range inputs {
+		input.Graph.Failed = true
+		input.Graph.Gaps = append(input.Graph.Gaps, model.Gap{
+			Code: "policy-failed", Reason: "a policy could not be evaluated: " + err.Error(),
+			Remedy: "correct the rule, or turn it off in the configuration", Location: model.Location{File: input.Project.Path},
+		})
+	}
+}
+
+func (r *run) judgeRepository(ctx context.Context, rules *policies.Set) {
+	var inputs, priorInputs []*policies.Input
+	for _, j := range r.jobs {
+		inputs, priorInputs = append(inputs, j.inputs()...), append(priorInputs, j.priorInputs()...)
+	}
+	verdicts, err := rules.JudgeRepository(ctx, inputs)
+	failOn(err, inputs...)
+	if len(verdicts) == 0 {
+		return
+	}
+	type key struct {
+		tool model.Tool
+		path string
+	}
+	jobs := map[key]*job{}
+	for _, j := range r.jobs {
+		jobs[key{j.project.Tool, j.project.Path}] = j
+	}
+	for _, verdict := range verdicts {
+		j := jobs[key{verdict.Tool, verdict.Project}]
+		j.verdicts = append(j.verdicts, verdict)
+	}
+	priorVerdicts, _ := rules.JudgeRepository(ctx, priorInputs)
+	for _, verdict := range priorVerdicts {
+		j := jobs[key{verdict.Tool, verdict.Project}]
+		j.priorVerdicts = append(j.priorVerdicts, verdict)
+	}
+}

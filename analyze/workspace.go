@@ -1,0 +1,180 @@
+package analyze
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/config"
+	"github.com/iac-advisor/iac-advisor/internal/git"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+// A workspace is the repository that the user's paths are in, and the copies made of its history.
+type workspace struct {
+	tree *source.Tree
+	// repository is nil outside git.
+	repository *git.Repository
+	given      []string
+	// paths are the given paths, from the root.
+	paths   []string
+	exports map[string]*source.Tree
+	scratch string
+}
+
+func openWorkspace(ctx context.Context, given []string) (*workspace, error) {
+	w, err := locate(given)
+	if err != nil {
+		return nil, err
+	}
+	w.tree, err = source.OpenListed(w.tree.Root, w.listed(ctx))
+	return w, err
+}
+
+// locate finds the repository. Its tree can be read, but lists no files yet.
+func locate(given []string) (*workspace, error) {
+	if len(given) == 0 {
+		given = []string{"."}
+	}
+	w := &workspace{given: given, exports: map[string]*source.Tree{}}
+	absolute := make([]string, len(given))
+	for i, name := range given {
+		var err error
+		if absolute[i], err = resolve(name); err != nil {
+			return nil, err
+		}
+	}
+	root := ""
+	if repository, ok := git.Find(absolute[0]); ok {
+		w.repository, root = &repository, repository.Root
+	} else {
+		root = rootWithoutGit(absolute)
+	}
+	for i, abs := range absolute {
+		name, inside := (&source.Tree{Root: root}).Rel(abs)
+		if !inside {
+			return nil, fmt.Errorf("%s and %s are not in one repository; check each in a run of its own", given[0], given[i])
+		}
+		w.paths = append(w.paths, name)
+	}
+	var err error
+	w.tree, err = source.OpenListed(root, nil)
+	return w, err
+}
+
+func resolve(name string) (string, error) {
+	abs, err := filepath.Abs(name)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("%s: no such file or folder", name)
+	}
+	return abs, err
+}
+
+// rootWithoutGit is the folder with the configuration, else the working directory if it holds the
+// paths, else the paths' own common folder.
+func rootWithoutGit(paths []string) string {
+	holdsAll := func(dir string) bool {
+		return !slices.ContainsFunc(paths, func(abs string) bool {
+			_, inside := (&source.Tree{Root: dir}).Rel(abs)
+			return !inside
+		})
+	}
+	common := paths[0]
+	if info, err := os.Stat(common); err == nil && !info.IsDir() {
+		common = filepath.Dir(common)
+	}
+	for !holdsAll(common) && common != filepath.Dir(common) {
+		common = filepath.Dir(common)
+	}
+	for dir := common; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, config.FileName)); err == nil {
+			return dir
+		}
+	}
+	// From the top of the disk or the home folder, the walk would take in everything else there.
+	home, _ := os.UserHomeDir()
+	if cwd, err := resolve("."); err == nil && holdsAll(cwd) && cwd != home && cwd != filepath.Dir(cwd) {
+		return cwd
+	}
+	return common
+}
+
+// listed is everything when git cannot say what is ignored. A path that the user names is walked
+// even if git ignores it.
+func (w *workspace) listed(ctx context.Context) []string {
+	if w.repository == nil {
+		return []string{"."}
+	}
+	names, err := w.repository.Files(ctx)
+	if err != nil {
+		return []string{"."}
+	}
+	for _, asked := range w.paths {
+		if !slices.ContainsFunc(names, func(name string) bool { return source.Within(name, asked) }) {
+			names = append(names, asked)
+		}
+	}
+	return names
+}
+
+func (w *workspace) describePaths() string { return strings.Join(w.given, ", ") }
+
+// configDir is where the search for the configuration starts.
+func (w *workspace) configDir() string {
+	inside := make([]string, len(w.paths))
+	for i, name := range w.paths {
+		if inside[i] = name; !w.tree.Has(name) {
+			inside[i] = path.Join(name, config.FileName)
+		}
+	}
+	return source.CommonDir(inside)
+}
+
+// export returns a copy of a commit, outside the repository.
+func (w *workspace) export(ctx context.Context, commit string) (*source.Tree, error) {
+	if tree := w.exports[commit]; tree != nil {
+		return tree, nil
+	}
+	if w.scratch == "" {
+		var err error
+		if w.scratch, err = os.MkdirTemp("", "iac-advisor-"); err != nil {
+			return nil, err
+		}
+	}
+	// The copy keeps the repository's folder name, which programs can see and put in their resources.
+	dir := filepath.Join(w.scratch, commit[:12], filepath.Base(w.tree.Root))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	if err := w.repository.Export(ctx, commit, dir); err != nil {
+		return nil, err
+	}
+	tree, err := source.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	tree.Installed, w.exports[commit] = w.tree, tree
+	return tree, nil
+}
+
+func (w *workspace) needGit(flag string) error {
+	if w.repository == nil {
+		return fmt.Errorf("%s needs a git repository, and %s is in none", flag, w.given[0])
+	}
+	return nil
+}
+
+func (w *workspace) close() {
+	if w.scratch != "" {
+		_ = os.RemoveAll(w.scratch)
+	}
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/iac-advisor/iac-advisor/reports"
+)
+
+// outputs are a command's --format and --output flags.
+type outputs struct {
+	format *choice
+	files  []outputFile
+}
+
+type outputFile struct{ format, path string }
+
+func addOutputFlags(cmd *cobra.Command, formats []string) *outputs {
+	o := &outputs{format: addChoice(cmd, "format", "the format of standard output", formats...)}
+	cmd.Flags().Func("output", "also write a format to a file, as `FORMAT=FILE`", func(value string) error {
+		format, path, _ := strings.Cut(value, "=")
+		if !slices.Contains(formats, format) || path == "" {
+			return fmt.Errorf("it takes FORMAT=FILE, and the formats are %s", strings.Join(formats, ", "))
+		}
+		if slices.ContainsFunc(o.files, func(file outputFile) bool { return filepath.Clean(file.path) == filepath.Clean(path) }) {
+			return errors.New("another --output names the same file")
+		}
+		o.files = append(o.files, outputFile{format, path})
+		return nil
+	})
+	return o
+}
+
+// write calls render for standard output and for each file.
+func (o *outputs) write(cmd *cobra.Command, render func(format string, w io.Writer, options reports.Options) error) error {
+	faults := []error{render(o.format.value, cmd.OutOrStdout(), terminalOptions())}
+	for _, file := range o.files {
+		var content bytes.Buffer
+		options := terminalOptions()
+		options.Color, options.Width = false, 0
+		err := render(file.format, &content, options)
+		if err == nil {
+			err = replaceFile(file.path, content.Bytes())
+		}
+		faults = append(faults, err)
+	}
+	return errors.Join(faults...)
+}
+
+func terminalOptions() reports.Options {
+	options := reports.Options{Version: version()}
+	if dir, err := os.Getwd(); err == nil {
+		options.Dir, _ = filepath.EvalSymlinks(dir)
+	}
+	if fd := int(os.Stdout.Fd()); term.IsTerminal(fd) {
+		options.Width, _, _ = term.GetSize(fd)
+		options.Color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	}
+	return options
+}
+
+// replaceFile leaves either the old file or the whole new one. A link at the path is replaced and
+// not followed, since a pull request could have put it there.
+func replaceFile(path string, content []byte) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("writing %s: %w", path, err)
+		}
+	}()
+	mode := os.FileMode(0o644)
+	if info, err := os.Lstat(path); strings.HasPrefix(path, "/dev/") || err == nil && info.Mode()&os.ModeNamedPipe != 0 {
+		return os.WriteFile(path, content, mode)
+	} else if err == nil && info.Mode().IsRegular() {
+		mode = info.Mode().Perm()
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	temporary, err := os.CreateTemp(filepath.Dir(path), ".iac-advisor-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(temporary.Name()) }()
+	_, err = temporary.Write(content)
+	if err := errors.Join(err, temporary.Sync(), temporary.Close(), os.Chmod(temporary.Name(), mode)); err != nil {
+		return err
+	}
+	return os.Rename(temporary.Name(), path)
+}

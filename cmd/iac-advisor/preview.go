@@ -1,0 +1,35 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/iac-advisor/iac-advisor/reports"
+)
+
+func newPreview() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "preview [PATH...]",
+		Short:   "Print the resources, their graph and, against a base or state, the steps",
+		Example: "  iac-advisor preview --base origin/main --format markdown",
+	}
+	run := addRunFlags(cmd)
+	run.options.SkipRules = true
+	outputs := addOutputFlags(cmd, formatNames(reports.PreviewFormats))
+	strict := cmd.Flags().Bool("strict", false, "fail on a gap that is in neither the baseline nor the base")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		result, err := run.analyze(cmd, paths)
+		if err != nil {
+			return err
+		}
+		err = outputs.write(cmd, func(format string, w io.Writer, options reports.Options) error {
+			return reports.PreviewFormats[format](w, result, options)
+		})
+		if err == nil && result.Incomplete(*strict) {
+			return exitIncomplete
+		}
+		return err
+	}
+	return cmd
+}

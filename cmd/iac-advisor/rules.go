@@ -1,0 +1,45 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/iac-advisor/iac-advisor/analyze"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/policies"
+	"github.com/iac-advisor/iac-advisor/reports"
+)
+
+func newRules() *cobra.Command {
+	cmd := &cobra.Command{Use: "rules [RULE]", Short: "List the rules, or explain one", Args: cobra.MaximumNArgs(1)}
+	var options analyze.Options
+	cmd.Flags().StringArrayVar(&options.Policies, "policy", nil, "add the Rego rules in `DIR`")
+	outputs := addOutputFlags(cmd, formatNames(reports.RuleFormats))
+	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		library, err := policies.Load()
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		return library.IDs(), cobra.ShellCompDirectiveNoFileComp
+	}
+	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
+		library, err := analyze.Rules(cmd.Context(), options)
+		if err != nil {
+			return err
+		}
+		rules := library.Rules
+		for _, id := range ids {
+			rule, known := library.Rule(id)
+			if !known {
+				return fmt.Errorf("unknown rule %q; %s", id, suggest.Hint(id, library.IDs()))
+			}
+			rules = []policies.Rule{rule}
+		}
+		return outputs.write(cmd, func(format string, w io.Writer, options reports.Options) error {
+			return reports.RuleFormats[format](w, rules, len(ids) > 0, options)
+		})
+	}
+	return cmd
+}

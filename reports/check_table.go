@@ -1,0 +1,126 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+
+	"github.com/iac-advisor/iac-advisor/analyze"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// excerptWidth is how much of a long line is shown.
+const excerptWidth = 140
+
+var severityStyles = map[model.Severity]style{model.Error: red, model.Warning: yellow, model.Info: cyan}
+
+func checkTable(w io.Writer, result *analyze.Result, options Options) error {
+	t := newTerminal(w, result.Root, options)
+	for _, finding := range result.Findings {
+		t.finding(finding)
+	}
+	t.coverage(result)
+	t.printf("%s\n", t.paint(bold, findingsSummary(result)))
+	return t.Flush()
+}
+
+func (t *terminal) finding(f model.Finding) {
+	message := plainLines(f.Message)
+	t.printf("%s: %s\n", t.paint(severityStyles[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, plain(f.Rule))), t.paint(bold, message[0]))
+	for _, line := range message[1:] {
+		t.printf("  %s\n", line)
+	}
+	number := strconv.Itoa(f.Location.Line)
+	margin := strings.Repeat(" ", len(number))
+	t.printf("%s%s %s\n", margin, t.paint(blue, "-->"), t.place(f.Location))
+	if strings.TrimSpace(f.Excerpt) != "" {
+		line, marks := underline(f.Excerpt, f.Location)
+		bar := t.paint(blue, "|")
+		t.printf("%s %s\n%s %s %s\n%s %s %s\n", margin, bar, t.paint(blue, number), bar, line, margin, bar, t.paint(severityStyles[f.Severity], marks))
+	}
+	margin += " " + t.paint(blue, "=") + " "
+	note := func(label, text string) {
+		for i, line := range plainLines(text) {
+			if i == 0 {
+				t.printf("%s%s %s\n", margin, t.paint(bold, label), line)
+			} else {
+				t.printf("%s\n", strings.TrimRight(strings.Repeat(" ", len(number)+3+len(label)+1)+line, " "))
+			}
+		}
+	}
+	for _, related := range f.Related {
+		note("because:", fmt.Sprintf("%s (%s)", related.Message, t.place(related.Location)))
+	}
+	if len(f.Others) > 0 {
+		note("also:", someOf(f.Others, 3))
+	}
+	if len(f.Environments) > 0 && !slices.Equal(f.Environments, []string{model.DefaultEnvironment}) {
+		note("in:", strings.Join(f.Environments, ", "))
+	}
+	if !f.New {
+		note("note:", "the base has this finding too")
+	}
+	if f.Fix != "" {
+		note("fix:", f.Fix)
+	}
+	t.printf("\n")
+}
+
+// underline returns a line of source, and the marks to print under the blamed part of it.
+func underline(excerpt string, at model.Location) (line, marks string) {
+	runes := []rune(strings.TrimRight(excerpt, " \t\r"))
+	first := min(max(at.Column-1, 0), len(runes))
+	for at.Column == 0 && first < len(runes) && (runes[first] == ' ' || runes[first] == '\t') {
+		first++
+	}
+	end := len(runes)
+	if at.EndLine == at.Line && at.EndColumn > at.Column {
+		end = max(min(at.EndColumn-1, end), first)
+	}
+	from := 0
+	if len(runes) > excerptWidth {
+		from = max(first-excerptWidth/3, 0)
+	}
+	to := min(from+excerptWidth, len(runes))
+	end = min(end, to)
+	show := func(part []rune) string { return plain(strings.ReplaceAll(string(part), "\t", "    ")) }
+	before, blamed, after := show(runes[from:first]), show(runes[first:end]), show(runes[end:to])
+	if from > 0 {
+		before = "..." + before
+	}
+	if to < len(runes) {
+		after += "..."
+	}
+	return before + blamed + after, strings.Repeat(" ", twwidth.Width(before)) + strings.Repeat("^", max(twwidth.Width(blamed), 1))
+}
+
+func someOf(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+// findingsSummary is the closing line of a check.
+func findingsSummary(result *analyze.Result) string {
+	counts := map[model.Severity]int{}
+	old := 0
+	for _, finding := range result.Findings {
+		counts[finding.Severity]++
+		if !finding.New {
+			old++
+		}
+	}
+	text := fmt.Sprintf("%s, %s, %d info", count(counts[model.Error], "error"), count(counts[model.Warning], "warning"), counts[model.Info])
+	if old > 0 {
+		text += fmt.Sprintf(" (%d already in the base)", old)
+	}
+	if len(result.Suppressed) > 0 {
+		text += fmt.Sprintf("; %d suppressed", len(result.Suppressed))
+	}
+	return text + ". " + coverageSummary(result)
+}

@@ -1,0 +1,38 @@
+// Package reports writes results as text, one file per format. It analyzes nothing.
+package reports
+
+import (
+	"io"
+
+	"github.com/iac-advisor/iac-advisor/analyze"
+)
+
+// Options say where a report will be read.
+type Options struct {
+	// Dir is the working directory, from which the terminal shows paths.
+	Dir string
+	// Color allows the terminal's escape codes.
+	Color bool
+	// Width is the terminal's, or 0 for a file or a pipe.
+	Width int
+	// Version is the product's.
+	Version string
+}
+
+// A Format writes a result.
+type Format func(w io.Writer, result *analyze.Result, options Options) error
+
+// CheckFormats are the formats of findings, by name.
+var CheckFormats = map[string]Format{
+	"table": checkTable,
+	"json":  checkJSON,
+}
+
+// PreviewFormats are the formats of a plan, by name.
+var PreviewFormats = map[string]Format{
+	"table":    previewTable,
+	"json":     previewJSON,
+	"markdown": previewMarkdown,
+	"dot":      previewDOT,
+	"mermaid":  previewMermaid,
+}
