@@ -83,3 +83,19 @@ func (r *Request) Respond() *Response {
 func (r *Response) SetContext(key string, value any) {
 	r.Context = With(r.Context, key, value)
 }
+
+// Capabilities lists what the pipeline tells functions that it supports.
+func Capabilities() []fnv1.Capability {
+	return []fnv1.Capability{
+		fnv1.Capability_CAPABILITY_CAPABILITIES,
+		fnv1.Capability_CAPABILITY_REQUIRED_RESOURCES,
+		fnv1.Capability_CAPABILITY_CREDENTIALS,
+		fnv1.Capability_CAPABILITY_CONDITIONS,
+		fnv1.Capability_CAPABILITY_REQUIRED_SCHEMAS,
+	}
+}
+
+// IsSystemCondition reports whether only Crossplane may set a type of condition.
+func IsSystemCondition(conditionType string) bool {
+	return conditionType == "Ready" || conditionType == "Synced" || conditionType == "Healthy" || conditionType == "UpToDate"
+}

@@ -89,3 +89,27 @@ func mapNumbers(value any, convert func(any) any) any {
 	}
 	return value
 }
+
+// Overlay returns base with top laid over it: objects merge, and all else replaces. It shares
+// values with both and changes neither.
+func Overlay(base, top Object) Object {
+	merged := Shallow(base)
+	for key, value := range top {
+		inner, isObject := value.(Object)
+		if under, wasObject := merged[key].(Object); isObject && wasObject {
+			value = Overlay(under, inner)
+		}
+		merged[key] = value
+	}
+	return merged
+}
+
+// TypedEnvironment returns an environment with the kind that functions give to one that has none.
+func TypedEnvironment(environment Object) Object {
+	if Get[string](environment, "apiVersion") != "" || Get[string](environment, "kind") != "" {
+		return environment
+	}
+	typed := With(environment, "apiVersion", "internal.crossplane.io/v1alpha1")
+	typed["kind"] = "Environment"
+	return typed
+}

@@ -10,6 +10,17 @@ type Outline struct {
 	EnvironmentPatches []Patch
 	// Sequences are the rules of function-sequencer.
 	Sequences []Sequence
+	// Program is the text of function-go-templating, unless that comes from the environment.
+	Program *Program
+}
+
+// A Program is a step's templates, joined as the function joins them.
+type Program struct {
+	Text string
+	// Left and Right are the delimiters, or "" for the usual ones.
+	Left, Right string
+	// Locate returns the place of a byte of Text.
+	Locate func(offset int) model.Location
 }
 
 // A Template is one entry of a list of resources.

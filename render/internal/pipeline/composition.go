@@ -3,6 +3,8 @@
 package pipeline
 
 import (
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
@@ -33,12 +35,15 @@ type Options struct {
 // A Composition is ready to run. It is safe for concurrent use.
 type Composition struct {
 	Name string
-	// Steps has a single step, with no name, for a Composition in Resources mode.
+	// Steps have no names for a Composition in Resources mode. Its resources are the last step,
+	// and its spec.environment, if it has one, is a step before that.
 	Steps []*Step
 	// Legacy is set for Resources mode.
 	Legacy bool
 
 	doc *yamldoc.Doc
+	// failure is a fault of the Composition as a whole.
+	failure *function.Failure
 }
 
 // A Step is one step of the pipeline.
@@ -47,17 +52,54 @@ type Step struct {
 	Location model.Location
 	// Function is the name that the step refers to.
 	Function string
-	// Builtin is the function that it is known to be, or "". Version is the package's tag, or "".
+	// Builtin is the built-in function that runs it, or "". Version is the package's tag, or "".
 	Builtin, Version string
 	Outline          function.Outline
 	// Failure is set if the step fails for every XR: its kind is InvalidInput, NameMissing or
 	// Unavailable. A pass reports it on reaching the step.
 	Failure *function.Failure
+
+	function     function.Function
+	credentials  []credential
+	requirements *fnv1.Requirements
 }
 
 // Compile parses a Composition's inputs and templates, once. What is wrong with it is a failure
 // of its steps and passes.
-func Compile(doc *yamldoc.Doc, _ Options) *Composition {
+func Compile(doc *yamldoc.Doc, options Options) *Composition {
 	object, _ := doc.Value.(function.Object)
-	return &Composition{Name: function.Get[string](object, "metadata", "name"), doc: doc}
+	spec := function.Get[function.Object](object, "spec")
+	c := &Composition{Name: function.Get[string](object, "metadata", "name"), doc: doc}
+	// The default was Resources in Crossplane v1, and is Pipeline in v2.
+	if c.Legacy = spec["mode"] == "Resources" || spec["mode"] == nil && spec["pipeline"] == nil && spec["resources"] != nil; c.Legacy {
+		c.Steps = legacySteps(doc)
+		return c
+	}
+	names := map[string]bool{}
+	for i := range function.Get[[]any](spec, "pipeline") {
+		step := compileStep(doc.Sub("spec", "pipeline", i), options)
+		if names[step.Name] && c.failure == nil {
+			c.failure = function.Failf(function.InvalidInput, step.Location, "two steps of the pipeline are named %q", step.Name)
+		}
+		names[step.Name] = true
+		c.Steps = append(c.Steps, step)
+	}
+	if len(c.Steps) == 0 {
+		c.failure = function.Failf(function.InvalidInput, doc.Locate(model.Path{"spec", "pipeline"}), "a Composition in Pipeline mode needs at least one step")
+	}
+	return c
+}
+
+func legacySteps(doc *yamldoc.Doc) []*Step {
+	var steps []*Step
+	add := func(builtin string, input *yamldoc.Doc, key string) {
+		step := &Step{Builtin: builtin, Location: doc.Locate(model.Path{"spec", key})}
+		step.bind(function.Config{Location: step.Location, Input: input, Legacy: true})
+		steps = append(steps, step)
+	}
+	if environment := doc.Sub("spec", "environment"); environment != nil {
+		add(EnvironmentConfigs, environment, "environment")
+	}
+	add(PatchAndTransform, doc.Sub("spec"), "resources")
+	return steps
 }

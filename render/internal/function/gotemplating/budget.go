@@ -1,0 +1,126 @@
+package gotemplating
+
+import (
+	"reflect"
+	"time"
+
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+)
+
+// The limits of one execution. All but the time give the same result on every machine.
+const (
+	maxTemplate = 1 << 20
+	maxSteps    = 1_000_000
+	maxDepth    = 3000
+	// includeDepth is what an include counts for beyond its nesting, since it takes more stack.
+	includeDepth = 4
+	maxNesting   = 200
+	// maxWork is the bytes that functions may read and make in all.
+	maxWork = 256 << 20
+	maxTime = 10 * time.Second
+	// valueSize is what a value counts for, apart from its text.
+	valueSize = 32
+	maxGuards = 64
+)
+
+// A limitError says which limit a template went past.
+type limitError string
+
+func (e limitError) Error() string { return function.ErrLimit.Error() + ": " + string(e) }
+
+const (
+	errTooLong  limitError = "a value or an output larger than 4 MiB"
+	errTooDeep  limitError = "templates that call each other too deeply"
+	errNested   limitError = "a value that holds itself, or nests too deeply"
+	errSteps    limitError = "more than a million steps"
+	errWork     limitError = "functions that handle more than 256 MiB"
+	errTime     limitError = "out of time"
+	errNoLookUp limitError = "getHostByName needs the network"
+)
+
+type budget struct {
+	done               <-chan struct{}
+	deadline           time.Time
+	steps, depth, work int
+}
+
+func (b *budget) step(descent int) error {
+	if b.steps++; b.steps > maxSteps {
+		return errSteps
+	}
+	if b.steps%1024 == 0 && b.late() {
+		return errTime
+	}
+	return b.descend(descent)
+}
+
+func (b *budget) descend(levels int) error {
+	if b.depth += levels; b.depth > maxDepth {
+		return errTooDeep
+	}
+	return nil
+}
+
+func (b *budget) spend(size int) error {
+	if b.work += size; b.work > maxWork {
+		return errWork
+	}
+	return nil
+}
+
+func (b *budget) late() bool {
+	select {
+	case <-b.done:
+		return true
+	default:
+		return time.Now().After(b.deadline)
+	}
+}
+
+// measure returns about how many bytes a value takes when it is written out. Values can share
+// their parts, so that is not bounded by the memory that they take.
+func measure(value any) (int, error) {
+	var m meter
+	m.add(value, 0)
+	return m.size, m.err
+}
+
+type meter struct {
+	size int
+	err  error
+}
+
+func (m *meter) add(value any, nesting int) {
+	switch m.size += valueSize; {
+	case m.err != nil:
+		return
+	case nesting > maxNesting:
+		m.err = errNested
+		return
+	}
+	switch typed := value.(type) {
+	case nil, bool, int, int64, float64:
+	case string:
+		m.size += len(typed)
+	case []byte:
+		m.size += len(typed)
+	case function.Object:
+		for key, item := range typed {
+			m.size += len(key)
+			m.add(item, nesting+1)
+		}
+	case []any:
+		for _, item := range typed {
+			m.add(item, nesting+1)
+		}
+	default:
+		if other := reflect.ValueOf(value); other.Kind() == reflect.Slice || other.Kind() == reflect.Map {
+			for _, item := range other.Seq2() {
+				m.add(item.Interface(), nesting+1)
+			}
+		}
+	}
+	if m.size > function.MaxText && m.err == nil {
+		m.err = errTooLong
+	}
+}

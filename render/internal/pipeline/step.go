@@ -1,0 +1,128 @@
+package pipeline
+
+import (
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/function/autoready"
+	"github.com/iac-advisor/iac-advisor/render/internal/function/gotemplating"
+	"github.com/iac-advisor/iac-advisor/render/internal/function/lookup"
+	"github.com/iac-advisor/iac-advisor/render/internal/function/patchtransform"
+	"github.com/iac-advisor/iac-advisor/render/internal/function/remote"
+	"github.com/iac-advisor/iac-advisor/render/internal/function/sequencer"
+)
+
+type builtin struct {
+	name, inputGroup string
+	// release is the last one before the source that the built-in function follows.
+	release string
+}
+
+func builtins() []builtin {
+	return []builtin{
+		{PatchAndTransform, "pt.fn.crossplane.io", "v0.10.8"},
+		{GoTemplating, "gotemplating.fn.crossplane.io", "v0.12.2"},
+		{AutoReady, "autoready.fn.crossplane.io", "v0.7.0"},
+		{EnvironmentConfigs, "environmentconfigs.fn.crossplane.io", "v0.7.0"},
+		{ExtraResources, "extra-resources.fn.crossplane.io", "v0.3.0"},
+		{Sequencer, "sequencer.fn.crossplane.io", "v0.6.0"},
+	}
+}
+
+func compileStep(doc *yamldoc.Doc, options Options) *Step {
+	object, _ := doc.Value.(function.Object)
+	step := &Step{
+		Name: function.Get[string](object, "step"), Location: doc.Locate(nil), Function: function.Get[string](object, "functionRef", "name"),
+		credentials: compileCredentials(doc), requirements: compileRequirements(object),
+	}
+	config := function.Config{Step: step.Name, Location: step.Location, Tree: options.Tree}
+	if object["input"] != nil {
+		config.Input = doc.Sub("input")
+	}
+	if step.Name == "" || step.Function == "" {
+		step.Failure = function.Failf(function.InvalidInput, step.Location, "a step of the pipeline needs a name in step, and a functionRef with a name")
+		return step
+	}
+	if server := options.External.server(step.Function); server != nil {
+		step.function = remote.New(server, config)
+		return step
+	}
+	var repository string
+	if options.Package != nil {
+		repository, config.Version = splitPackage(options.Package(step.Function))
+	}
+	known := identify(repository, function.Get[string](object, "input", "apiVersion"), step.Function)
+	if !strings.HasSuffix(repository, known.name) {
+		// A fork numbers its releases in its own way.
+		config.Version = ""
+	}
+	step.Builtin, step.Version = known.name, config.Version
+	step.bind(config)
+	if failure := step.Failure; failure != nil && failure.Kind == function.InvalidInput && failure.Subject != "" && config.After(known.release) {
+		step.Failure = function.Failf(function.Unavailable, failure.Location,
+			"%s may be new in %s %s: the built-in function follows %s", failure.Subject, known.name, config.Version, known.release)
+	}
+	step.Failure = step.attribute(step.Failure)
+	return step
+}
+
+// splitPackage cuts a reference such as registry:5000/owner/name:tag@digest.
+func splitPackage(reference string) (repository, tag string) {
+	reference, _, _ = strings.Cut(reference, "@")
+	if colon := strings.LastIndex(reference, ":"); colon > strings.LastIndex(reference, "/") {
+		return reference[:colon], reference[colon+1:]
+	}
+	return reference, ""
+}
+
+// identify knows a function by its package, else by its input, else by its name.
+func identify(repository, inputAPIVersion, name string) builtin {
+	group, _, _ := strings.Cut(inputAPIVersion, "/")
+	for _, matches := range []func(builtin) bool{
+		func(b builtin) bool { return strings.HasSuffix(repository, b.name) },
+		func(b builtin) bool { return group == b.inputGroup },
+		func(b builtin) bool { return strings.HasSuffix(name, strings.TrimPrefix(b.name, "function-")) },
+	} {
+		for _, b := range builtins() {
+			if matches(b) {
+				return b
+			}
+		}
+	}
+	return builtin{}
+}
+
+func (s *Step) bind(config function.Config) {
+	switch s.Builtin {
+	case PatchAndTransform:
+		s.function, s.Failure = patchtransform.New(config)
+	case GoTemplating:
+		s.function, s.Failure = gotemplating.New(config)
+	case AutoReady:
+		s.function, s.Failure = autoready.New(config)
+	case EnvironmentConfigs:
+		s.function, s.Failure = lookup.NewEnvironmentConfigs(config)
+	case ExtraResources:
+		s.function, s.Failure = lookup.NewExtraResources(config)
+	case Sequencer:
+		s.function, s.Failure = sequencer.New(config)
+	default:
+		s.Failure = function.Failf(function.Unavailable, s.Location, "the function %s is not built in", s.Function)
+	}
+	if outliner, ok := s.function.(interface{ Outline() function.Outline }); ok {
+		s.Outline = outliner.Outline()
+	}
+}
+
+// attribute returns a copy of a failure that names the step.
+func (s *Step) attribute(failure *function.Failure) *function.Failure {
+	if failure == nil {
+		return nil
+	}
+	named := *failure
+	if named.Step = s.Name; named.Kind == function.Unavailable {
+		named.Subject = s.Function
+	}
+	return &named
+}
