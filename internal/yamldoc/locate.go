@@ -19,32 +19,38 @@ func (d *Doc) Sub(path ...any) *Doc {
 	if !found {
 		return nil
 	}
+	if d.origin != nil {
+		return Assembled(value, func(rest model.Path) (*Doc, model.Path) { return d.origin(model.Path(path).Child(rest...)) })
+	}
 	key, node := d.descend(path)
-	return &Doc{Value: value, file: d.file, key: key, node: node}
+	return &Doc{Value: value, file: d.file, key: key, node: node, move: d.move}
 }
 
 // Locate returns the place of the value at a path, or of its nearest ancestor. That is the value
 // itself where it shares a line with its key, and otherwise the key.
 func (d *Doc) Locate(path model.Path) model.Location {
+	d, path = d.written(path)
 	key, node := d.descend(path)
 	if key != nil && (node.Line != key.Line || node.Kind != yaml.ScalarNode || node.Value == "" || isBlock(node)) {
 		node = key
 	}
-	return span(d.file, node)
+	return d.moved(span(d.file, node))
 }
 
 // LocateKey returns the place of the key at a path, or of its nearest ancestor.
 func (d *Doc) LocateKey(path model.Path) model.Location {
+	d, path = d.written(path)
 	key, node := d.descend(path)
 	if key != nil {
 		node = key
 	}
-	return span(d.file, node)
+	return d.moved(span(d.file, node))
 }
 
 // Extent returns the span that covers the whole of the value at a path, for masking. It may
 // reach past the value, to the end of its last line.
 func (d *Doc) Extent(path model.Path) model.Location {
+	d, path = d.written(path)
 	_, node := d.descend(path)
 	node = dealias(node)
 	end := node
@@ -58,17 +64,18 @@ func (d *Doc) Extent(path model.Path) model.Location {
 			at.EndLine++
 		}
 	}
-	return at
+	return d.moved(at)
 }
 
 // TextLine returns the line of the file that holds a line, from 1, of the string at a path. Only
 // a literal block keeps its lines; for any other string it is the line where the string starts.
 func (d *Doc) TextLine(path model.Path, line int) int {
+	d, path = d.written(path)
 	_, node := d.descend(path)
-	if node = dealias(node); node.Style&yaml.LiteralStyle != 0 {
-		return node.Line + line
+	if node = dealias(node); node.Style&yaml.LiteralStyle == 0 {
+		line = 0
 	}
-	return node.Line
+	return d.moved(model.Location{File: d.file, Line: node.Line + line}).Line
 }
 
 // Source returns the document's places for a subject that it defines.

@@ -38,6 +38,9 @@ type Doc struct {
 
 	file      string
 	key, node *yaml.Node
+	// origin and move are set for a value that a tool made from other files.
+	origin func(model.Path) (*Doc, model.Path)
+	move   func(model.Location) model.Location
 }
 
 // Parse reads a stream of UTF-8 documents and leaves out the empty ones. A fault costs only the
@@ -80,6 +83,22 @@ func ParseOne(file string, text []byte, dialect Dialect) (*Doc, *Error) {
 type part struct {
 	text   []byte
 	offset int
+}
+
+// A Document is the text of one document of a stream.
+type Document struct {
+	Text []byte
+	// Line is the number of its first line in the stream.
+	Line int
+}
+
+// Split cuts a stream into its documents, whether or not they parse.
+func Split(text []byte) []Document {
+	var documents []Document
+	for _, part := range splitDocuments(text) {
+		documents = append(documents, Document{Text: part.text, Line: part.offset + 1})
+	}
+	return documents
 }
 
 // splitDocuments cuts at document markers, which YAML allows inside no scalar.

@@ -23,7 +23,12 @@ type Environment struct {
 	Reads []string
 
 	index *index
-	own   map[*Object]bool
+	// kustomization is an overlay's own file.
+	kustomization string
+	// sources are the files that an overlay takes its objects from.
+	sources map[string]bool
+	// rivals are the overlays that deploy some of the same files in another way.
+	rivals map[*Environment]bool
 }
 
 // An index holds the objects of all environments.
@@ -31,8 +36,8 @@ type index struct {
 	byRole map[Role][]*Object
 	// definers are the XRDs and CRDs by the group and kind that they define, claims included.
 	definers map[[2]string][]*Object
-	// external are the CRDs of Options.SchemaDirs.
-	external *schemaDirs
+	// shelved are the repository's files of CRDs, and external those of Options.SchemaDirs.
+	shelved, external *shelf
 }
 
 func (x *index) addDefiner(o *Object) {
@@ -48,12 +53,13 @@ func (x *index) addDefiner(o *Object) {
 
 // Visible returns the objects with some roles that a file may refer to, from anywhere in the
 // repository: the environment's own first, then the nearest. Of those with the same kind,
-// namespace and name, it returns only the first.
+// namespace and name, it returns only the first. Overlays of one base do not see each other.
 func (e *Environment) Visible(from string, roles ...Role) []*Object {
 	var objects []*Object
 	for _, role := range roles {
 		objects = append(objects, e.index.byRole[role]...)
 	}
+	objects = slices.DeleteFunc(objects, func(o *Object) bool { return e.rivals[o.environment] })
 	slices.SortStableFunc(objects, e.nearerTo(from))
 	seen := map[string]bool{}
 	return slices.DeleteFunc(objects, func(o *Object) bool {
@@ -69,6 +75,9 @@ func (e *Environment) Visible(from string, roles ...Role) []*Object {
 func (e *Environment) Definer(from, apiVersion, kind string) *Object {
 	group, version := schemas.SplitAPIVersion(apiVersion)
 	definers := e.index.definers[[2]string{group, kind}]
+	if !slices.ContainsFunc(definers, func(o *Object) bool { return o.Role == XRD }) {
+		definers = slices.Concat(definers, e.index.shelved.definers(group, kind))
+	}
 	if len(definers) == 0 {
 		return nil
 	}
@@ -85,14 +94,16 @@ func (e *Environment) Definer(from, apiVersion, kind string) *Object {
 // Type returns a kind as a file sees it: from the repository, from Options.SchemaDirs, or built
 // in. It is nil if none of them has the kind in that version.
 func (e *Environment) Type(from, apiVersion, kind string) *schemas.Type {
+	group, version := schemas.SplitAPIVersion(apiVersion)
 	if definer := e.Definer(from, apiVersion, kind); definer != nil {
-		_, version := schemas.SplitAPIVersion(apiVersion)
 		if t := definer.Definition.Type(version, kind); t != nil {
 			return t
 		}
 	}
-	if t := e.index.external.find(apiVersion, kind); t != nil {
-		return t
+	for _, definer := range e.index.external.definers(group, kind) {
+		if t := definer.Definition.Type(version, kind); t != nil {
+			return t
+		}
 	}
 	return schemas.Builtin(apiVersion, kind)
 }
@@ -107,30 +118,12 @@ func (e *Environment) IsManaged(from string, object map[string]any) bool {
 	return schemas.LooksManaged(object)
 }
 
-// assignRoles finds the XRs, claims and managed resources that only a definition shows.
-func (e *Environment) assignRoles() {
-	for _, o := range e.Objects {
-		if o.Role != Foreign && o.Role != Managed && o.Role != Other {
-			continue
-		}
-		switch definer := e.Definer(o.File(), o.APIVersion, o.Kind); {
-		case definer == nil:
-		case definer.Role == XRD && definer.Definition.Kind == o.Kind:
-			o.Role = XR
-		case definer.Role == XRD:
-			o.Role = Claim
-		case definer.Definition.Managed:
-			o.Role = Managed
-		}
-	}
-}
-
 func (e *Environment) nearerTo(from string) func(a, b *Object) int {
 	return func(a, b *Object) int {
 		sharedA, restA := distance(from, a.File())
 		sharedB, restB := distance(from, b.File())
 		return cmp.Or(
-			trueFirst(e.own[a], e.own[b]),
+			trueFirst(a.environment == e, b.environment == e),
 			trueFirst(a.File() == from, b.File() == from),
 			cmp.Compare(sharedB, sharedA),
 			cmp.Compare(restA, restB),

@@ -1,14 +1,13 @@
 package manifest
 
 import (
-	"bytes"
-	"path"
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
-	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 )
 
 // A Repository holds a tree's Kubernetes objects.
@@ -21,37 +20,156 @@ type Repository struct {
 
 // Load reads a tree's manifests. Trouble is a fact or a gap of an environment.
 func Load(tree *source.Tree, options engine.Options) *Repository {
-	x := &index{byRole: map[Role][]*Object{}, definers: map[[2]string][]*Object{}, external: newSchemaDirs(options.SchemaDirs)}
-	env := &Environment{Name: model.DefaultEnvironment, index: x, own: map[*Object]bool{}}
-	repository := &Repository{Environments: []*Environment{env}}
-	for _, name := range tree.Files() {
-		if !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)) {
-			continue
-		}
-		text, err := tree.Text(name)
-		if err != nil || !bytes.Contains(text, []byte("apiVersion")) {
-			continue
-		}
-		docs, faults := yamldoc.Parse(name, text, yamldoc.Kubernetes)
-		for _, doc := range docs {
-			if o := newObject(doc); o != nil {
-				env.Objects, env.own[o] = append(env.Objects, o), true
-				x.addDefiner(o)
+	s := scanTree(tree)
+	if !s.mentionsCrossplane && len(options.Manifests) == 0 {
+		return &Repository{}
+	}
+	kustomizations := readKustomizations(tree)
+	files := s.parse(kustomizations)
+	piped := readStream(tree, options.Manifests, options.ManifestsDir)
+	l := &loader{
+		tree: tree, kustomizations: kustomizations, files: files,
+		index: &index{
+			byRole: map[Role][]*Object{}, definers: map[[2]string][]*Object{},
+			shelved:  newShelf(func() []*shelvedFile { return s.shelved }),
+			external: newShelf(func() []*shelvedFile { return shelveDirs(options.SchemaDirs) }),
+		},
+	}
+	l.ours, l.composed = definedKinds(slices.Concat(slices.Collect(maps.Values(files)), piped))
+	plain := l.buildOverlays()
+	l.addDefault(slices.Concat(plain, piped), slices.Concat(s.gaps, chartGaps(tree, l.ours, piped)))
+	l.link()
+	return l.repository(s.shelvedNames)
+}
+
+// A loader puts the environments together.
+type loader struct {
+	tree           *source.Tree
+	kustomizations map[string]*kustomization
+	files          map[string]*file
+	ours           groups
+	// composed are the groups and kinds that Compositions are for.
+	composed     map[[2]string]bool
+	index        *index
+	environments []*Environment
+}
+
+func definedKinds(files []*file) (groups, map[[2]string]bool) {
+	ours, composed := groups{}, map[[2]string]bool{}
+	for _, f := range files {
+		for _, o := range f.objects {
+			switch {
+			case o.Role == XRD && o.Definition != nil:
+				ours[o.Definition.Group] = true
+			case o.Role == Composition:
+				group, kind := o.compositeKind()
+				ours[group], composed[[2]string{group, kind}] = true, true
 			}
 		}
-		if len(faults) > 0 && bytes.Contains(text, []byte(".crossplane.io/")) {
-			env.Facts = append(env.Facts, model.SyntaxError(faults[0].Location, faults[0].Message))
-			repository.Files = append(repository.Files, name)
+	}
+	delete(ours, "")
+	return ours, composed
+}
+
+func (l *loader) addDefault(files []*file, gaps []model.Gap) {
+	env := &Environment{Name: model.DefaultEnvironment, Gaps: gaps}
+	assertions := assertionFiles(files)
+	for _, f := range files {
+		if !assertions[f.name] {
+			env.Objects = append(env.Objects, f.objects...)
+			env.addTrouble(f, l.ours)
 		}
 	}
-	env.assignRoles()
-	for _, o := range env.Objects {
-		x.byRole[o.Role] = append(x.byRole[o.Role], o)
+	l.environments = append(l.environments, env)
+}
+
+func (e *Environment) addTrouble(f *file, ours groups) {
+	facts, gaps := f.trouble(ours)
+	e.Facts, e.Gaps = append(e.Facts, facts...), append(e.Gaps, gaps...)
+}
+
+// link lets each environment see the others' objects.
+func (l *loader) link() {
+	slices.SortFunc(l.environments, func(a, b *Environment) int { return cmp.Compare(a.Name, b.Name) })
+	users := map[string][]*Environment{}
+	for _, env := range l.environments {
+		env.index, env.rivals = l.index, map[*Environment]bool{}
+		for name := range env.sources {
+			users[name] = append(users[name], env)
+		}
+		for _, o := range env.Objects {
+			o.environment = env
+			l.index.addDefiner(o)
+		}
+		markTwins(env.Objects)
+	}
+	for _, env := range l.environments {
+		for name := range env.sources {
+			for _, user := range users[name] {
+				env.rivals[user] = user != env
+			}
+		}
+		for _, o := range env.Objects {
+			if env.settleRole(o, l.composed); o.IsCrossplane() {
+				o.Unknown = Placeholders(o.Fields)
+			}
+			l.index.byRole[o.Role] = append(l.index.byRole[o.Role], o)
+		}
+	}
+}
+
+func markTwins(objects []*Object) {
+	first := map[string]*Object{}
+	for _, o := range objects {
+		if twin := first[o.Name]; o.Role == XRD && twin != nil {
+			twin.HasTwin, o.HasTwin = true, true
+		} else if o.Role == XRD {
+			first[o.Name] = o
+		}
+	}
+}
+
+// repository leaves out the environments that hold nothing of Crossplane's.
+func (l *loader) repository(shelved []string) *Repository {
+	r := &Repository{}
+	reads := slices.Concat(shelved, slices.Collect(maps.Keys(l.files)))
+	for _, k := range l.kustomizations {
+		reads = slices.Concat(reads, k.inputs, []string{k.file})
+	}
+	slices.Sort(reads)
+	reads = slices.Compact(reads)
+	for _, env := range l.environments {
+		files := env.files()
+		if r.Files = append(r.Files, files...); len(files) > 0 || len(env.Gaps) > 0 {
+			env.Reads = reads
+			r.Environments = append(r.Environments, env)
+		}
+	}
+	slices.Sort(r.Files)
+	if r.Files = slices.Compact(r.Files); len(r.Files) == 0 {
+		return &Repository{}
+	}
+	return r
+}
+
+func (e *Environment) files() []string {
+	var files []string
+	for _, o := range e.Objects {
 		if o.IsCrossplane() {
-			repository.Files = append(repository.Files, o.File())
+			files = append(files, o.File())
 		}
 	}
-	slices.Sort(repository.Files)
-	repository.Files = slices.Compact(repository.Files)
-	return repository
+	for _, fact := range e.Facts {
+		files = append(files, fact.Location.File)
+	}
+	for _, gap := range e.Gaps {
+		// A file that could not be read may be anyone's.
+		if gap.Code != unreadableFile {
+			files = append(files, gap.Location.File)
+		}
+	}
+	if e.kustomization != "" && len(files) > 0 {
+		files = append(files, e.kustomization)
+	}
+	return files
 }

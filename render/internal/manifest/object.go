@@ -43,6 +43,8 @@ type Object struct {
 	Unknown []model.Path
 	// HasTwin says that the environment holds another XRD of the same name.
 	HasTwin bool
+
+	environment *Environment
 }
 
 // newObject returns nil for a document that is no Kubernetes object.
@@ -55,9 +57,7 @@ func newObject(doc *yamldoc.Doc) *Object {
 	}
 	o.Name, o.Namespace = o.Text("metadata", "name"), o.Text("metadata", "namespace")
 	o.Definition = schemas.Define(fields)
-	if o.Role = o.evidentRole(); o.Role != CRD {
-		o.Unknown = Placeholders(fields)
-	}
+	o.Role = o.evidentRole()
 	return o
 }
 
@@ -88,26 +88,27 @@ func (o *Object) Address() string {
 // IsCrossplane reports whether the object is part of the Crossplane project.
 func (o *Object) IsCrossplane() bool { return o.Role != CRD && o.Role != Foreign }
 
-// evidentRole is the role that the object shows with no definition at hand.
-func (o *Object) evidentRole() Role {
-	group := o.Group()
-	switch o.Kind + "." + group {
-	case "CompositeResourceDefinition.apiextensions.crossplane.io":
-		return XRD
-	case "Composition.apiextensions.crossplane.io":
-		return Composition
-	case "EnvironmentConfig.apiextensions.crossplane.io":
-		return EnvironmentConfig
-	case "Function.pkg.crossplane.io":
-		return Function
-	case "CustomResourceDefinition.apiextensions.k8s.io", "ManagedResourceDefinition.apiextensions.crossplane.io":
-		return CRD
+// objectsIn returns a document's object, or the items of a List.
+func objectsIn(doc *yamldoc.Doc) []*Object {
+	o := newObject(doc)
+	if o == nil {
+		return nil
 	}
-	switch {
-	case schemas.LooksManaged(o.Fields):
-		return Managed
-	case strings.HasSuffix(group, ".crossplane.io"), schemas.IsProviderKind(o.APIVersion):
-		return Other
+	items, isList := o.Fields["items"].([]any)
+	if !isList || !strings.HasSuffix(o.Kind, "List") {
+		// SOPS removes its own record when it decrypts the file.
+		delete(o.Fields, "sops")
+		return []*Object{o}
 	}
-	return Foreign
+	var objects []*Object
+	for i := range items {
+		objects = append(objects, objectsIn(doc.Sub("items", i))...)
+	}
+	return objects
+}
+
+// compositeKind is the group and kind that a Composition is for.
+func (o *Object) compositeKind() (group, kind string) {
+	group, _ = schemas.SplitAPIVersion(o.Text("spec", "compositeTypeRef", "apiVersion"))
+	return group, o.Text("spec", "compositeTypeRef", "kind")
 }

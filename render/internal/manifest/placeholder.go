@@ -8,11 +8,11 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// placeholder matches what envsubst, Flux, Kustomize's vars, Jinja, Argo CD's plugins and CI token
-// replacers fill in, and the marks that people leave for sed or for a reader.
+// placeholder matches what envsubst, Flux, Kustomize's vars, Jinja, Argo CD's plugins, SOPS, Chainsaw
+// and CI token replacers fill in, and the marks that people leave for sed or for a reader.
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\{[^}]+\}|\$\([\w.-]+\)|\$[A-Z][A-Z0-9_]+|\{\{.*\}\}|#\{.+\}|` +
-		`<[\w][\w :/#.,-]*>|%[A-Z][A-Z0-9_]+%|__[A-Z][A-Z0-9_]*__|@@?[A-Z][A-Z0-9_]+@`)
+		`<[\w][\w :/#.,-]*>|%[A-Z][A-Z0-9_]+%|__[A-Z][A-Z0-9_]*__|@@?[A-Z][A-Z0-9_]+@|^ENC\[|^\(.*\$\w.*\)$`)
 })
 
 // Placeholders returns the paths of the values and keys that another tool has yet to fill in.
@@ -42,5 +42,5 @@ func findPlaceholders(found []model.Path, path model.Path, value any) []model.Pa
 
 // holdsPlaceholder is false for text of several lines, which is a string whatever is filled in.
 func holdsPlaceholder(text string) bool {
-	return strings.ContainsAny(text, "${<%_@") && !strings.Contains(text, "\n") && placeholder().MatchString(text)
+	return strings.ContainsAny(text, "${<%_@[") && !strings.Contains(text, "\n") && placeholder().MatchString(text)
 }

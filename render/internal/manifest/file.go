@@ -1,0 +1,109 @@
+package manifest
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// A file is one manifest, as far as it could be read.
+type file struct {
+	name    string
+	objects []*Object
+	broken  []brokenDocument
+	// template holds the headers of a file that another tool must expand first.
+	template []header
+}
+
+type brokenDocument struct {
+	header
+	fault *yamldoc.Error
+}
+
+func isManifestName(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
+}
+
+func parseFile(name string, text []byte, dialect yamldoc.Dialect) *file {
+	f := &file{name: name}
+	docs, faults := yamldoc.Parse(name, text, dialect)
+	if isYtt(text) || len(faults) > 0 && isTemplate(text, faults) {
+		if headers := readHeaders(text); !isFunctionTemplate(text, headers) {
+			f.template = headers
+		}
+		return f
+	}
+	for _, doc := range docs {
+		f.objects = append(f.objects, objectsIn(doc)...)
+	}
+	if len(faults) == 0 {
+		return f
+	}
+	documents := yamldoc.Split(text)
+	for _, fault := range faults {
+		for len(documents) > 1 && documents[1].Line <= fault.Location.Line {
+			documents = documents[1:]
+		}
+		f.broken = append(f.broken, brokenDocument{readHeader(documents[0]), fault})
+	}
+	return f
+}
+
+func readHeaders(text []byte) []header {
+	var headers []header
+	for _, document := range yamldoc.Split(text) {
+		headers = append(headers, readHeader(document))
+	}
+	return headers
+}
+
+// groups are the API groups that the repository's XRDs and Compositions are for.
+type groups map[string]bool
+
+func (g groups) claim(h header) bool {
+	return slices.ContainsFunc(h.apiVersions, func(apiVersion string) bool {
+		group, _ := schemas.SplitAPIVersion(apiVersion)
+		return isCrossplaneVersion(apiVersion) || g[group] || h.forProvider && strings.Contains(group, ".") && isOneObject(h)
+	})
+}
+
+// isOneObject is false for the kinds that wrap other objects, and so may quote a managed resource.
+func isOneObject(h header) bool {
+	return !slices.ContainsFunc(h.kinds, func(kind string) bool {
+		return slices.Contains([]string{"Application", "ApplicationSet", "CustomResourceDefinition", "HelmRelease", "Kustomization", "Test"}, kind) ||
+			strings.HasSuffix(kind, "Policy") && !strings.HasPrefix(kind, "IAM")
+	})
+}
+
+// trouble returns the file's syntax errors and gaps, if it is Crossplane's.
+func (f *file) trouble(ours groups) (facts []*model.Fact, gaps []model.Gap) {
+	for _, document := range f.broken {
+		if ours.claim(document.header) {
+			facts = append(facts, model.SyntaxError(document.fault.Location, document.fault.Message))
+		}
+	}
+	if i := slices.IndexFunc(f.template, ours.claim); i >= 0 {
+		gaps = append(gaps, model.Gap{
+			Code: "unexpanded-template", Subject: path.Base(f.name), Hides: []string{""},
+			Location: model.Location{File: f.name, Line: f.template[i].line, Column: 1},
+			Reason:   f.name + " is a template of another tool, so its Crossplane objects were not checked",
+			Remedy:   "expand it, and pipe the result into: iac-advisor check - " + shellWord(path.Dir(f.name)),
+		})
+	}
+	return facts, gaps
+}
+
+// shellWord quotes a path for a command that the user may paste.
+func shellWord(name string) string {
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789./_-") == "" {
+		return name
+	}
+	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+}
