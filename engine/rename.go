@@ -29,6 +29,9 @@ func (d *differ) findRenames(steps []*model.Step) {
 		paired = d.pairBy(&going, &coming, d.physicalName) || d.pairBy(&going, &coming, d.content)
 	}
 	d.pairLoneAndSimilar(going, coming)
+	if d.tool == model.OpenTofu {
+		d.suggestMoves(steps)
+	}
 }
 
 // pairBy pairs the steps whose resources have the same key, and takes them off the lists.

@@ -145,7 +145,7 @@ func (p part) step(step *model.Step) any {
 	fields := object{
 		"address": resource.Address, "action": string(step.Action), "certain": step.Certain, "refused": step.Refused,
 		"create_first": step.CreateFirst, "trigger": step.Trigger, "successor": step.Successor, "note": step.Note,
-		"before": nil,
+		"move": step.Move, "before": nil,
 		"changes": listOf(p.terms, step.Changes, func(c model.Change) any {
 			return object{"path": c.Path, "certain": c.Certain, "forces": c.Forces, "cause": c.Cause}
 		}),

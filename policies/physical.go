@@ -13,13 +13,15 @@ func physical(r *model.Resource, entry *catalog.Entry) any {
 	if entry == nil || entry.NameField == "" {
 		return nil
 	}
-	field := model.ParsePath(entry.NameField)
-	path, value := follow(r.Inputs, field)
-	name, _ := value.(string)
+	path, value := follow(r.Inputs, model.ParsePath(entry.NameField))
 	described := object{"path": path, "name": nil, "within": within(r, entry)}
-	if name != "" {
+	name := entry.Name(r.Values)
+	switch {
+	case name != "" && value == nil:
+		described["name"], described["path"] = name, model.ParsePath(entry.NameFallback)
+	case name != "":
 		described["name"] = name
-	} else if !slices.ContainsFunc(r.Unknown, func(u model.Unknown) bool { return u.Path.Keys().String() == field.String() }) {
+	case !slices.ContainsFunc(r.Unknown, func(u model.Unknown) bool { return slices.Equal(u.Path, path) }):
 		return nil
 	}
 	return described

@@ -31,6 +31,8 @@ type Step struct {
 	Trigger string
 	// Successor is the new address of the same resource, for one that is recreated by a rename.
 	Successor string
+	// Move is the moved block that would keep an OpenTofu resource that has a Successor.
+	Move MovedBlock
 	// Note explains an uncertain or refused step.
 	Note string
 }
@@ -52,4 +54,12 @@ type Change struct {
 	Forces bool
 	// Cause is the resource whose replacement changes the value.
 	Cause string
+}
+
+// A MovedBlock names a resource, a block or a module call before and after a rename.
+type MovedBlock struct {
+	// Module is the module instance that From and To are relative to, or "" for the root.
+	Module string `json:"module"`
+	From   string `json:"from"`
+	To     string `json:"to"`
 }

@@ -16,7 +16,14 @@ managed := [resource | some resource in input.resources; resource.mode == "manag
 
 # METADATA
 # description: Declarations by kind and then by name.
-declarations[declaration.kind][declaration.name] := declaration if some declaration in input.declarations
+declarations := {kind: _declarations_of(kind) | some kind in _kinds}
+
+_kinds contains declaration.kind if some declaration in input.declarations
+
+_declarations_of(kind) := {declaration.name: declaration |
+	some declaration in input.declarations
+	declaration.kind == kind
+}
 
 # METADATA
 # description: Steps by address.

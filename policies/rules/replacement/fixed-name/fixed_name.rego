@@ -40,8 +40,9 @@ _fix(resource) := $"leave out {resource.physical.path} so that Pulumi generates 
 	resource.catalog.prefix_field != ""
 } else := "add a random_id suffix whose keepers change with the resource, or do without create_before_destroy"
 
-_delete_first := "accept the outage with delete_before_replace=True" if {
-	input.project.language == "python"
-} else := "accept the outage with pulumi.DeleteBeforeReplace(true)" if {
-	input.project.language == "go"
-} else := "accept the outage with deleteBeforeReplace: true"
+_delete_first := concat(" ", [
+	"accept the outage with",
+	object.get(_options, input.project.language, "deleteBeforeReplace: true"),
+])
+
+_options := {"python": "delete_before_replace=True", "go": "pulumi.DeleteBeforeReplace(true)"}

@@ -1,0 +1,42 @@
+package rules.replacement["fixed-name_test"]
+
+import data.rules.replacement["fixed-name"] as rule
+
+role := {
+	"ref": "r", "address": "aws_iam_role.ci", "mode": "managed",
+	"lifecycle": {"create_first": true, "create_first_from": ""},
+	"physical": {"path": "name", "name": "ci"},
+	"catalog": {"prefix_field": "name_prefix", "deletes_first": true, "auto_named": true},
+}
+
+judge(tool, patch) := found if {
+	resources := [object.union(role, patch)]
+	found := rule.findings with input as {"project": {"tool": tool, "language": "python"}, "resources": resources}
+}
+
+test_suggests_the_prefix if {
+	some finding in judge("opentofu", {})
+	finding.fix == `use name_prefix = "ci-"`
+	contains(finding.message, "will fail")
+}
+
+test_names_the_dependent_that_passes_it_on if {
+	some finding in judge("opentofu", {"lifecycle": {"create_first_from": "aws_lambda_function.api"}})
+	finding.related[0].ref == "aws_lambda_function.api"
+}
+
+test_a_provider_that_deletes_first_means_an_outage if {
+	some finding in judge("pulumi", {})
+	contains(finding.message, "outage")
+	contains(finding.fix, "delete_before_replace=True")
+}
+
+test_look_alikes[name] if {
+	some name, patch in {
+		"default order": {"lifecycle": {"create_first": false}},
+		"no name": {"physical": null},
+		"random name": {"physical": {"name": null}},
+		"only read": {"mode": "read"},
+	}
+	count(judge("opentofu", patch)) == 0
+}

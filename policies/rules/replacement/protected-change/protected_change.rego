@@ -1,0 +1,30 @@
+# METADATA
+# title: A protected resource would be deleted or replaced, so the real run will stop
+# custom:
+#   severity: error
+#   tools: [opentofu, pulumi]
+#   needs_base: true
+#   supersedes: [destroys-data]
+package rules.replacement["protected-change"]
+
+import data.lib.change
+import data.lib.graph
+
+findings contains finding if {
+	some step in input.steps
+	fate := change.fate[step.action]
+	step.refused
+	step.certain
+	finding := {
+		"ref": step.ref,
+		"path": change.blamed(step),
+		"message": $"the run will stop: {graph.label(step.before)} is protected, and would be {fate}: {change.reason(step)}",
+		"fix": $"undo the change, or {_remedy[graph.tool]}",
+		"related": change.causes(step),
+	}
+}
+
+_remedy := {
+	"opentofu": "remove prevent_destroy if the resource is meant to go",
+	"pulumi": "deploy it once without protect if the resource is meant to go",
+}

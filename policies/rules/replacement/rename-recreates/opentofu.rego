@@ -1,0 +1,54 @@
+package rules.replacement["rename-recreates"]
+
+import data.lib.graph
+
+_renamed_call(step) := graph.declarations.module[_block(address)] if {
+	regex.match(`^(\.?module\.[^.]+)+$`, _block(step.move.to))
+	address := trim_prefix($"{step.move.module}.{step.move.to}", ".")
+}
+
+_block(address) := regex.replace(address, `\[("([^"\\]|\\.)*"|\d+)\]`, "")
+
+_moved_fix(step) := concat("\n", [
+	"an index has shifted; restore the list, switch to for_each over stable keys, and move each survivor:",
+	concat("\n", _survivor_moves[_block(step.address)]),
+]) if {
+	_shifted(step)
+} else := concat("\n", [
+	$"add to {_holder(step.move)}:",
+	concat("\n", _moves[_block(step.move.to)]),
+])
+
+_holder(move) := "the root module" if move.module == ""
+
+_holder(move) := $"the source of {_block(move.module)}" if move.module != ""
+
+# The instances of one block are one finding, so its fix lists the moves of them all.
+_moves[_block(step.move.to)] contains _moved_block(step.move.from, step.move.to) if some step in _renames
+
+_shifted(step) if {
+	regex.match(`\[\d+\]$`, step.before.address)
+	_without_index(step.before.address) == _without_index(step.successor)
+}
+
+_without_index(address) := regex.replace(address, `\[\d+\]$`, "")
+
+_survivor_moves[_block(step.address)] contains _moved_block(from, to) if {
+	some step in input.steps
+	regex.match(`\[\d+\]$`, step.address)
+	survivor := _survivor(step)
+	from := regex.replace(step.address, `^(module\.[^.]+\.)+`, "")
+	to := $"{_without_index(from)}[{json.marshal(_key(survivor))}]"
+}
+
+_survivor(step) := graph.resources[step.successor] if {
+	step.successor != ""
+} else := graph.resources[step.address] if {
+	step.action in {"same", "update"}
+}
+
+_key(resource) := resource.physical.name if {
+	is_string(resource.physical.name)
+} else := $"KEY{trim(regex.find_n(`\[\d+\]$`, resource.address, 1)[0], "[]")}"
+
+_moved_block(from, to) := concat("\n", ["moved {", $"  from = {from}", $"  to   = {to}", "}"])

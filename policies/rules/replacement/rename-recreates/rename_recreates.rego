@@ -1,0 +1,55 @@
+# METADATA
+# title: The same resource is deleted, and created again under another address
+# custom:
+#   severity: error
+#   tools: [opentofu, pulumi, crossplane]
+#   needs_base: true
+package rules.replacement["rename-recreates"]
+
+import data.lib.graph
+
+findings contains finding if {
+	some step in _renames
+	finding := {
+		"ref": _blamed(step),
+		"severity": _severity(step),
+		"message": concat("", [
+			$"{graph.label(step.before)} will be deleted{_loss(step)}, ",
+			$"and created again as {_successor(step)}",
+		]),
+		"fix": _fix(step),
+		"related": [{"ref": step.before.ref, "message": "it had another address before"}],
+	}
+}
+
+_renames := [step |
+	some step in input.steps
+	step.successor != ""
+	step.certain
+]
+
+_severity(step) := "error" if {
+	step.before.catalog.holds_data
+} else := "warning"
+
+_loss(step) := " with its data" if {
+	step.before.catalog.holds_data
+} else := ""
+
+# A new parent changes nothing that a label shows.
+_successor(step) := "a child of another parent" if {
+	graph.label(graph.resources[step.successor]) == graph.label(step.before)
+} else := graph.label(graph.resources[step.successor])
+
+_blamed(step) := _renamed_call(step).ref if {
+	_renamed_call(step)
+} else := step.successor
+
+_fix(step) := $`keep the composition resource name "{step.before.name}": Crossplane cannot rename one` if {
+	graph.tool == "crossplane"
+	step.before.name != graph.resources[step.successor].name
+} else := $"keep the address {step.before.address}: Crossplane cannot move a resource" if {
+	graph.tool == "crossplane"
+} else := _alias_fix(step) if {
+	graph.tool == "pulumi"
+} else := _moved_fix(step)

@@ -1,0 +1,50 @@
+package rules.replacement["rename-recreates_test"]
+
+import data.rules.replacement["rename-recreates"] as rule
+
+step := {
+	"address": "a.old", "action": "delete", "certain": true, "successor": "a.new",
+	"move": {"module": "", "from": "a.old", "to": "a.new"},
+	"before": {"ref": "base", "address": "a.old", "type": "a", "name": "old", "catalog": {"holds_data": true}},
+}
+
+judge(tool, patch) := found if {
+	renamed := object.union(step, patch)
+	found := rule.findings with input as {
+		"project": {"tool": tool, "language": "python"},
+		"resources": [{"address": renamed.successor, "type": "a", "name": "new", "physical": {"name": "logs"}}],
+		"declarations": [{"ref": "call", "kind": "module", "name": "module.new"}],
+		"steps": [renamed],
+	}
+}
+
+test_gives_the_moved_block if {
+	some finding in judge("opentofu", {})
+	finding.severity == "error"
+	endswith(finding.fix, "moved {\n  from = a.old\n  to   = a.new\n}")
+}
+
+test_blames_a_renamed_module_call if {
+	some finding in judge("opentofu", {"move": {"from": "module.old", "to": "module.new"}})
+	finding.ref == "call"
+}
+
+test_a_shifted_index_gets_for_each if {
+	some finding in judge("opentofu", {"address": "a.b[2]", "before": {"address": "a.b[2]"}, "successor": "a.b[1]"})
+	contains(finding.fix, "from = a.b[2]\n  to   = a.b[\"logs\"]")
+}
+
+test_gives_the_alias_for_a_new_parent if {
+	some finding in judge("pulumi", {"before": {"address": "urn:s::p::a::old"}, "successor": "urn:s::p::c$a::new"})
+	contains(finding.fix, `pulumi.Alias(name="old", parent=pulumi.ROOT_STACK_RESOURCE)`)
+}
+
+test_without_data_it_is_a_warning if {
+	some finding in judge("crossplane", {"before": {"catalog": null}})
+	finding.severity == "warning"
+}
+
+test_look_alikes[name] if {
+	some name, patch in {"no successor": {"successor": ""}, "uncertain": {"certain": false}}
+	count(judge("opentofu", patch)) == 0
+}
