@@ -1,0 +1,59 @@
+package diagram
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Mermaid returns the diagram as a flowchart.
+func (d *Diagram) Mermaid() string {
+	var out strings.Builder
+	out.WriteString("flowchart LR\n")
+	if len(d.Columns) == 0 {
+		d.writeNodes(&out, 0, "  ")
+	}
+	for column, caption := range d.Columns {
+		var nodes strings.Builder
+		if d.writeNodes(&nodes, column, "    "); nodes.Len() > 0 {
+			fmt.Fprintf(&out, "  subgraph c%d [\"%s\"]\n%s  end\n", column, entities(caption), nodes.String())
+		}
+	}
+	for _, edge := range d.Edges {
+		arrow := "-->"
+		if edge.Dashed {
+			arrow = "-.->"
+		}
+		if edge.Label != "" {
+			arrow += `|"` + entities(edge.Label) + `"|`
+		}
+		fmt.Fprintf(&out, "  n%d %s n%d\n", edge.From, arrow, edge.To)
+	}
+	return out.String()
+}
+
+func (d *Diagram) writeNodes(out *strings.Builder, column int, indent string) {
+	for i, node := range d.Nodes {
+		if node.Column != column {
+			continue
+		}
+		label := entities(node.Label)
+		if node.Detail != "" {
+			label += "<br>" + entities(node.Detail)
+		}
+		fmt.Fprintf(out, "%sn%d[\"%s\"]\n", indent, i, label)
+	}
+}
+
+// entities writes as numbers all that Mermaid, or the HTML and Markdown in its labels, could read as syntax.
+func entities(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,./-", r) {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, "#%d;", r)
+		}
+	}
+	return out.String()
+}
