@@ -34,6 +34,8 @@ type Options struct {
 	UpdateBaseline bool
 	// SkipRules evaluates without judging.
 	SkipRules bool
+	// AllowEmpty makes a run that finds no project no error.
+	AllowEmpty bool
 
 	Engine engine.Options
 	// Progress is called, from one goroutine at a time, as each project is finished.
@@ -86,7 +88,7 @@ func start(ctx context.Context, options Options) (_ *run, err error) {
 	if err := r.discover(ctx); err != nil {
 		return nil, err
 	}
-	if len(r.jobs) == 0 {
+	if len(r.jobs) == 0 && !options.AllowEmpty {
 		return nil, fmt.Errorf("no OpenTofu, Pulumi or Crossplane project under %s", r.describePaths())
 	}
 	r.compileRules()

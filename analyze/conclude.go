@@ -13,7 +13,7 @@ import (
 
 // conclude turns the jobs into the result.
 func (r *run) conclude(ctx context.Context) (*Result, error) {
-	result := &Result{Root: r.tree.Root, Findings: []Finding{}, Suppressed: []Suppressed{}}
+	result := &Result{Root: r.tree.Root, Paths: r.paths, Findings: []Finding{}, Suppressed: []Suppressed{}}
 	if err := r.dropWithoutEnvironment(result); err != nil {
 		return nil, err
 	}

@@ -28,7 +28,9 @@ type (
 // A Result is what a run found. Its lists are in a stable order.
 type Result struct {
 	// Root is the repository's folder on disk. Every other path is from there.
-	Root       string
+	Root string
+	// Paths are the paths that were asked about.
+	Paths      []string
 	Projects   []*Project
 	Findings   []Finding
 	Suppressed []Suppressed
