@@ -24,8 +24,13 @@ type Format func(w io.Writer, result *analyze.Result, options Options) error
 
 // CheckFormats are the formats of findings, by name.
 var CheckFormats = map[string]Format{
-	"table": checkTable,
-	"json":  checkJSON,
+	"table":    checkTable,
+	"json":     checkJSON,
+	"sarif":    checkSARIF,
+	"github":   checkGitHub,
+	"gitlab":   checkGitLab,
+	"junit":    checkJUnit,
+	"markdown": checkMarkdown,
 }
 
 // PreviewFormats are the formats of a plan, by name.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/iac-advisor/iac-advisor/analyze"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/reports/internal/diagram"
 )
 
 // A cluster is one environment in a drawing. Its ids are ours, so users' text is only ever a label.
@@ -94,15 +94,4 @@ func previewMermaid(w io.Writer, result *analyze.Result, _ Options) error {
 	return err
 }
 
-// mermaidLabel writes as an entity whatever Mermaid, or the HTML and Markdown in its labels, could act on.
-func mermaidLabel(text string) string {
-	var label strings.Builder
-	for _, r := range plain(text) {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ._-/,()", r) {
-			label.WriteRune(r)
-		} else {
-			fmt.Fprintf(&label, "#%d;", r)
-		}
-	}
-	return `"` + label.String() + `"`
-}
+func mermaidLabel(text string) string { return `"` + diagram.MermaidText(plain(text)) + `"` }

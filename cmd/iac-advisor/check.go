@@ -35,6 +35,9 @@ Exit status: 0 passed, 1 findings, 2 wrong usage or configuration, 3 a project f
 		err = outputs.write(cmd, func(format string, w io.Writer, options reports.Options) error {
 			return reports.CheckFormats[format](w, result, options)
 		})
+		if err == nil && outputs.format.value == "github" {
+			err = appendStepSummary(result)
+		}
 		if err != nil {
 			return err
 		}

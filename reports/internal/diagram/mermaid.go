@@ -16,7 +16,7 @@ func (d *Diagram) Mermaid() string {
 	for column, caption := range d.Columns {
 		var nodes strings.Builder
 		if d.writeNodes(&nodes, column, "    "); nodes.Len() > 0 {
-			fmt.Fprintf(&out, "  subgraph c%d [\"%s\"]\n%s  end\n", column, entities(caption), nodes.String())
+			fmt.Fprintf(&out, "  subgraph c%d [\"%s\"]\n%s  end\n", column, MermaidText(caption), nodes.String())
 		}
 	}
 	for _, edge := range d.Edges {
@@ -25,7 +25,7 @@ func (d *Diagram) Mermaid() string {
 			arrow = "-.->"
 		}
 		if edge.Label != "" {
-			arrow += `|"` + entities(edge.Label) + `"|`
+			arrow += `|"` + MermaidText(edge.Label) + `"|`
 		}
 		fmt.Fprintf(&out, "  n%d %s n%d\n", edge.From, arrow, edge.To)
 	}
@@ -37,19 +37,19 @@ func (d *Diagram) writeNodes(out *strings.Builder, column int, indent string) {
 		if node.Column != column {
 			continue
 		}
-		label := entities(node.Label)
+		label := MermaidText(node.Label)
 		if node.Detail != "" {
-			label += "<br>" + entities(node.Detail)
+			label += "<br>" + MermaidText(node.Detail)
 		}
 		fmt.Fprintf(out, "%sn%d[\"%s\"]\n", indent, i, label)
 	}
 }
 
-// entities writes as numbers all that Mermaid, or the HTML and Markdown in its labels, could read as syntax.
-func entities(text string) string {
+// MermaidText writes as numbers all that Mermaid, or the HTML and Markdown in its labels, could read as syntax.
+func MermaidText(text string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,./-", r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ._-/,()", r) {
 			out.WriteRune(r)
 		} else {
 			fmt.Fprintf(&out, "#%d;", r)
