@@ -6,15 +6,14 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 //go:embed rules lib
@@ -60,12 +59,7 @@ type Library struct {
 	// Rules are in order of category and id.
 	Rules   []Rule
 	modules map[string]*ast.Module
-}
-
-// A Folder is a team's own Rego. Name stands for it in messages.
-type Folder struct {
-	Name  string
-	Files fs.FS
+	folders []Folder
 }
 
 var builtin = sync.OnceValues(func() (*Library, error) {
@@ -79,10 +73,7 @@ func Load(folders ...Folder) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	library := &Library{Rules: slices.Clone(base.Rules), modules: make(map[string]*ast.Module, len(base.modules))}
-	for name, module := range base.modules {
-		library.modules[name] = module
-	}
+	library := &Library{Rules: slices.Clone(base.Rules), modules: maps.Clone(base.modules), folders: folders}
 	for _, folder := range folders {
 		known := len(library.modules)
 		if err := library.add(folder, true); err != nil {
@@ -118,13 +109,7 @@ func (l *Library) IDs() []string {
 
 func (l *Library) add(folder Folder, custom bool) error {
 	var added []*ast.Module
-	err := fs.WalkDir(folder.Files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return fmt.Errorf("reading the policies in %s: %w", folder.Name, err)
-		}
-		if entry.IsDir() || path.Ext(name) != ".rego" || strings.HasSuffix(name, "_test.rego") {
-			return nil
-		}
+	err := eachFile(folder, isRule, func(name string) error {
 		module, err := l.addFile(folder, name, custom)
 		added = append(added, module)
 		return err
@@ -142,20 +127,14 @@ func (l *Library) add(folder Folder, custom bool) error {
 }
 
 func (l *Library) addFile(folder Folder, name string, custom bool) (*ast.Module, error) {
-	text, err := fs.ReadFile(folder.Files, name)
-	if err != nil {
-		return nil, fmt.Errorf("reading the policies in %s: %w", folder.Name, err)
-	}
-	file := path.Join(folder.Name, name)
-	options := ast.ParserOptions{ProcessAnnotation: true, Capabilities: Capabilities()}
-	module, err := ast.ParseModuleWithOpts(file, string(source.Decode(text)), options)
+	module, err := parse(folder, name)
 	if err != nil {
 		return nil, err
 	}
 	if custom && (l.owner(module) != nil && !l.owner(module).custom || isLibrary(module)) {
 		return nil, fmt.Errorf("%s: %s is built in; choose another name", module.Package.Location, module.Package)
 	}
-	l.modules[file] = module
+	l.modules[path.Join(folder.Name, name)] = module
 	rule, err := readMetadata(module)
 	if err != nil || rule == nil {
 		return module, err

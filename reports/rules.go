@@ -64,3 +64,16 @@ func (t *terminal) page(markdown string) {
 		}
 	}
 }
+
+// RuleTests writes the outcome of a team's Rego tests, and returns how many failed.
+func RuleTests(w io.Writer, results []policies.TestResult) (failed int, err error) {
+	t := newTerminal(w, "", Options{})
+	for _, result := range results {
+		if result.Failure != "" {
+			failed++
+			t.hanging("", "FAIL", result.Name+": "+result.Failure)
+		}
+	}
+	t.printf("%d passed, %d failed\n", len(results)-failed, failed)
+	return failed, t.Flush()
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
@@ -16,6 +17,7 @@ func newRules() *cobra.Command {
 	cmd := &cobra.Command{Use: "rules [RULE]", Short: "List the rules, or explain one", Args: cobra.MaximumNArgs(1)}
 	var options analyze.Options
 	cmd.Flags().StringArrayVar(&options.Policies, "policy", nil, "add the Rego rules in `DIR`")
+	test := cmd.Flags().Bool("test", false, "run the _test.rego files of your own policy folders")
 	outputs := addOutputFlags(cmd, formatNames(reports.RuleFormats))
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		library, err := policies.Load()
@@ -28,6 +30,9 @@ func newRules() *cobra.Command {
 		library, err := analyze.Rules(cmd.Context(), options)
 		if err != nil {
 			return err
+		}
+		if *test {
+			return testRules(cmd, library)
 		}
 		rules := library.Rules
 		for _, id := range ids {
@@ -42,4 +47,19 @@ func newRules() *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+func testRules(cmd *cobra.Command, library *policies.Library) error {
+	results, err := library.Test(cmd.Context())
+	if err != nil {
+		return err
+	}
+	if len(results) == 0 {
+		return errors.New("no policy folder holds a test; name one with --policy")
+	}
+	failed, err := reports.RuleTests(cmd.OutOrStdout(), results)
+	if err == nil && failed > 0 {
+		return exitFindings
+	}
+	return err
 }
