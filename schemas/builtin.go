@@ -37,15 +37,15 @@ var builtinTypes = sync.OnceValue(func() map[[2]string]*Type {
 	for _, k := range kinds {
 		types[[2]string{k.APIVersion, k.Kind}] = &Type{
 			APIVersion: k.APIVersion, Kind: k.Kind, Plural: k.Plural, Scope: k.Scope, Served: true,
-			ownStatus: true, native: k.Native,
-			compiled: sync.OnceValue(func() *compiled { return compile(builtinSchema(k.Schema), true) }),
+			native:   k.Native,
+			compiled: sync.OnceValue(func() *compiled { return compile(builtinSchema(k.Schema), objectWithOwnStatus) }),
 		}
 	}
 	return types
 })
 
 var objectMeta = sync.OnceValue(func() *compiled {
-	return compile(builtinSchema("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"), false)
+	return compile(builtinSchema("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"), fragment)
 })
 
 // Builtin returns one of Kubernetes' or Crossplane's own kinds, or nil.
@@ -77,7 +77,9 @@ func inline(props *extv1.JSONSchemaProps, read map[string]*extv1.JSONSchemaProps
 			readBuiltin(name, read[name])
 			inline(read[name], read)
 		}
+		nullable := props.Nullable
 		*props = *read[name]
+		props.Nullable = nullable
 		return
 	}
 	for name, property := range props.Properties {
@@ -86,8 +88,6 @@ func inline(props *extv1.JSONSchemaProps, read map[string]*extv1.JSONSchemaProps
 	}
 	if props.Items != nil {
 		inline(props.Items.Schema, read)
-		// Go decodes a null item to a zero value.
-		props.Items.Schema.Nullable = true
 	}
 	if props.AdditionalProperties != nil && props.AdditionalProperties.Schema != nil {
 		inline(props.AdditionalProperties.Schema, read)

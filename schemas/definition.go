@@ -92,12 +92,15 @@ func (d *Definition) addVersion(index int, entry any) {
 		Stored: valueAt(entry, "referenceable") == true || valueAt(entry, "storage") == true,
 	}
 	d.Versions = append(d.Versions, version)
+	form := wholeObject
+	if d.Composite || valueAt(entry, "subresources", "status") != nil {
+		form = objectWithOwnStatus
+	}
 	add := func(kind, plural string, scope Scope, claim bool) {
 		d.types[[2]string{version.Name, kind}] = &Type{
 			APIVersion: d.Group + "/" + version.Name, Kind: kind, Plural: plural, Scope: scope,
 			Served: version.Served, Claim: claim, Definition: d,
-			ownStatus: d.Composite || valueAt(entry, "subresources", "status") != nil,
-			compiled:  sync.OnceValue(func() *compiled { return compile(d.served(index, claim), true) }),
+			compiled: sync.OnceValue(func() *compiled { return compile(d.served(index, claim), form) }),
 		}
 	}
 	if d.ClaimKind != "" {
@@ -113,7 +116,7 @@ func (d *Definition) Type(version, kind string) *Type { return d.types[[2]string
 // adds. It is nil if the schema is missing or cannot be read. Each call reads it anew.
 func (d *Definition) Declared(version string) *Schema {
 	index := slices.IndexFunc(d.Versions, func(v Version) bool { return v.Name == version })
-	if c := compile(d.declared(index), true); c != nil {
+	if c := compile(d.declared(index), wholeObject); c != nil {
 		return c.schema
 	}
 	return nil

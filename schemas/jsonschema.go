@@ -3,7 +3,6 @@ package schemas
 import (
 	"encoding/base64"
 	"errors"
-	"math"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
@@ -58,7 +57,7 @@ func (t translator) field(s *structural.Structural) map[string]any {
 		out["properties"] = properties
 	}
 	if s.ValueValidation != nil {
-		t.addChecks(out, s.ValueValidation, s.Type)
+		t.addChecks(out, s.ValueValidation)
 	}
 	return out
 }
@@ -95,12 +94,12 @@ func (t translator) branch(s *structural.NestedValueValidation) map[string]any {
 		properties[name] = t.branch(&property)
 	}
 	out["properties"] = properties
-	t.addChecks(out, &s.ValueValidation, s.ForbiddenGenerics.Type)
+	t.addChecks(out, &s.ValueValidation)
 	return out
 }
 
-func (t translator) addChecks(out map[string]any, v *structural.ValueValidation, fieldType string) {
-	t.addFormat(out, v.Format, fieldType)
+func (t translator) addChecks(out map[string]any, v *structural.ValueValidation) {
+	t.addFormat(out, v.Format)
 	addBounds(out, v)
 	if v.Pattern != "" {
 		out["pattern"] = v.Pattern
@@ -157,11 +156,9 @@ func addBounds(out map[string]any, v *structural.ValueValidation) {
 	}
 }
 
-func (t translator) addFormat(out map[string]any, format, fieldType string) {
+func (t translator) addFormat(out map[string]any, format string) {
 	switch {
 	case format == "":
-	case format == "int32" && fieldType == "integer":
-		out["minimum"], out["maximum"] = math.MinInt32, math.MaxInt32
 	case format == quantityFormat:
 		t.register(out, "quantity", func(text string) bool {
 			_, err := resource.ParseQuantity(text)

@@ -19,12 +19,12 @@ var freelyNamedGroups = []string{
 // generateName supply one.
 func (t *Type) checkMetadata(object map[string]any) []Violation {
 	metadata, isObject := object["metadata"].(map[string]any)
-	c := objectMeta()
-	if !isObject || c == nil {
+	if !isObject {
 		return nil
 	}
-	stored, violations := c.admit(metadata)
-	violations = slices.Concat(violations, c.checkValues(stored), t.checkName(stored), checkLabels(stored))
+	stored, unknownFields := objectMeta().admit(metadata)
+	violations := slices.Concat(objectMeta().checkValues(stored), t.checkName(stored), checkQualifiedNames(stored))
+	violations = append(violations, outsideWrongTypes(unknownFields, violations)...)
 	for i := range violations {
 		violations[i].Path = model.Path{"metadata"}.Child(violations[i].Path...)
 	}
@@ -47,7 +47,7 @@ func (t *Type) checkName(metadata map[string]any) []Violation {
 	return append(violations, malformed(model.Path{"name"}, "is no valid name", check(name, false))...)
 }
 
-func checkLabels(metadata map[string]any) []Violation {
+func checkQualifiedNames(metadata map[string]any) []Violation {
 	var violations []Violation
 	labels, _ := metadata["labels"].(map[string]any)
 	for key, value := range labels {
@@ -61,6 +61,10 @@ func checkLabels(metadata map[string]any) []Violation {
 	for key := range annotations {
 		faults := utilvalidation.IsQualifiedName(strings.ToLower(key))
 		violations = append(violations, malformed(model.Path{"annotations", key}, "has no valid key", faults)...)
+	}
+	for i := range listAt(metadata, "finalizers") {
+		faults := utilvalidation.IsQualifiedName(textAt(metadata, "finalizers", i))
+		violations = append(violations, malformed(model.Path{"finalizers", i}, "is no valid finalizer", faults)...)
 	}
 	return violations
 }

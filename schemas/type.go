@@ -16,8 +16,6 @@ type Type struct {
 	// Definition is nil for a built-in kind.
 	Definition *Definition
 
-	// ownStatus says that status is a subresource, which a create or an apply does not write.
-	ownStatus bool
 	// native marks a kind that the API server decodes into Go types, and not through a CRD.
 	native   bool
 	compiled func() *compiled

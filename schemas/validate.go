@@ -21,14 +21,15 @@ func (t *Type) Validate(object map[string]any, unknown []model.Path) []Violation
 	if c == nil {
 		return nil
 	}
-	if textAt(object, "metadata", "name") == "" {
+	if name := valueAt(object, "metadata", "name"); name == nil || name == "" {
 		unknown = append(slices.Clip(unknown), model.Path{"metadata", "name"})
 	}
-	stored, violations := c.admit(object)
-	if t.ownStatus {
+	stored, unknownFields := c.admit(object)
+	if c.form == objectWithOwnStatus {
 		delete(stored, "status")
 	}
-	violations = slices.Concat(violations, t.checkMetadata(object), c.checkValues(stored))
+	violations := slices.Concat(t.checkMetadata(object), c.checkValues(stored))
+	violations = append(violations, outsideWrongTypes(unknownFields, violations)...)
 	if !t.native {
 		violations = append(violations, c.checkExtensions(stored)...)
 	}
@@ -42,7 +43,7 @@ func (t *Type) Validate(object map[string]any, unknown []model.Path) []Violation
 // unknown fields, which it returns as violations, and the nulls, and fills in the defaults.
 func (c *compiled) admit(object map[string]any) (map[string]any, []Violation) {
 	stored := copyObject(object)
-	pruning.Prune(stored, c.structural, c.resource)
+	pruning.Prune(stored, c.structural, c.form != fragment)
 	violations := c.dropped(nil, object, stored)
 	defaulting.PruneNonNullableNullsWithoutDefaults(stored, c.structural)
 	defaulting.Default(stored, c.structural)
@@ -53,12 +54,12 @@ func (c *compiled) admit(object map[string]any) (map[string]any, []Violation) {
 func (c *compiled) dropped(path model.Path, before, after any) []Violation {
 	var violations []Violation
 	schema, _ := c.schema.At(path)
+	// A field with no type is the definition's fault.
+	if schema != nil && schema.Type == "" && !schema.Open {
+		return nil
+	}
 	switch before := before.(type) {
 	case map[string]any:
-		// Pruning empties an object that stands where another type should. The type is the fault.
-		if schema != nil && schema.Type != "object" && !schema.Open {
-			return nil
-		}
 		for key, value := range before {
 			if kept, found := (model.Path{key}).In(after); found {
 				violations = append(violations, c.dropped(append(path, key), value, kept)...)
@@ -67,14 +68,27 @@ func (c *compiled) dropped(path model.Path, before, after any) []Violation {
 			}
 		}
 	case []any:
-		if schema != nil && schema.Type != "array" && !schema.Open {
-			return nil
-		}
 		for i, item := range before {
 			violations = append(violations, c.dropped(append(path, i), item, valueAt(after, i))...)
 		}
 	}
 	return violations
+}
+
+// outsideWrongTypes leaves out the fields of an object that stands where another type should.
+func outsideWrongTypes(unknownFields, others []Violation) []Violation {
+	mistyped := map[string]bool{}
+	for _, v := range others {
+		mistyped[v.Path.String()] = mistyped[v.Path.String()] || v.Reason == WrongType
+	}
+	return slices.DeleteFunc(unknownFields, func(v Violation) bool {
+		for depth := range v.Path {
+			if mistyped[v.Path[:depth].String()] {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 func unknownField(parent model.Path, key string, schema *Schema) Violation {
@@ -90,7 +104,15 @@ func unknownField(parent model.Path, key string, schema *Schema) Violation {
 func (c *compiled) checkExtensions(object map[string]any) []Violation {
 	errs := objectmeta.Validate(context.Background(), nil, object, c.structural, false)
 	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, c.structural, object)...)
-	return fromFieldErrors(errs, object)
+	violations := fromFieldErrors(errs, object)
+	_, strays := objectmeta.CoerceWithOptions(nil, copyObject(object), c.structural, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
+	for _, stray := range strays {
+		if path := resolvePath(stray, object); len(path) > 0 {
+			key, _ := path[len(path)-1].(string)
+			violations = append(violations, unknownField(path[:len(path)-1], key, objectMeta().schema))
+		}
+	}
+	return violations
 }
 
 // stopsRules reports whether the API server runs no CEL after a violation: the rules rely on the

@@ -1,6 +1,15 @@
 package yamldoc
 
-import "github.com/iac-advisor/iac-advisor/internal/model"
+import (
+	"go.yaml.in/yaml/v4"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// Unplaced returns a document all of whose values are at the start of a file.
+func Unplaced(file string, value any) *Doc {
+	return &Doc{Value: value, file: file, node: &yaml.Node{Line: 1, Column: 1}}
+}
 
 // Assembled returns a value that a tool put together from several documents. origin says in
 // which of them, and at what path there, the value at a path was written.

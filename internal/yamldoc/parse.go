@@ -74,7 +74,7 @@ func ParseOne(file string, text []byte, dialect Dialect) (*Doc, *Error) {
 	case len(docs) > 1:
 		return nil, &Error{docs[1].Locate(nil), "a second document begins here, but the file may hold only one"}
 	case len(docs) == 0:
-		return &Doc{file: file, node: &yaml.Node{Line: 1, Column: 1}}, nil
+		return Unplaced(file, nil), nil
 	}
 	return docs[0], nil
 }

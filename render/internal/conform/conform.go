@@ -3,6 +3,7 @@ package conform
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
@@ -30,8 +31,9 @@ func Object(env *manifest.Environment, o *manifest.Object) Result {
 	case manifest.Managed:
 		result = written(o, "resource_violation").validate(env)
 	case manifest.Other:
-		// Settings are checked where their CRD is at hand, and are no gap where it is not.
-		if t := env.Type(o.File(), o.APIVersion, o.Kind); t != nil && (t.Definition != nil || t.Ready() == schemas.Yes) {
+		// These are checked where their CRD is at hand, and are no gap where it is not.
+		checked := schemas.IsProviderKind(o.APIVersion) || strings.HasSuffix(o.Kind, "Usage")
+		if checked && env.Type(o.File(), o.APIVersion, o.Kind) != nil {
 			result = written(o, "resource_violation").validate(env)
 		}
 	default:

@@ -41,8 +41,7 @@ func written(o *manifest.Object, factKind string) subject {
 }
 
 func (s subject) validate(env *manifest.Environment) Result {
-	apiVersion, _ := s.Object["apiVersion"].(string)
-	kind, _ := s.Object["kind"].(string)
+	apiVersion, kind := s.typeName()
 	file := s.Source.Location.File
 	t, definer := env.Type(file, apiVersion, kind), env.Definer(file, apiVersion, kind)
 	var violations []schemas.Violation
@@ -50,18 +49,39 @@ func (s subject) validate(env *manifest.Environment) Result {
 	case t != nil && !t.Served:
 		violations = notServed(t.Definition, apiVersion)
 	// A repository's copy of another project's CRD may be older than the cluster's.
-	case t == nil && definer != nil && definer.Role == manifest.XRD:
+	case t == nil && definer != nil && definer.Role == manifest.XRD && !env.StandsApart(file, apiVersion, kind, definer):
 		violations = notServed(definer.Definition, apiVersion)
 	case t == nil || t.Schema() == nil:
 		return Result{Gaps: []model.Gap{s.missingSchema(apiVersion, kind, t != nil)}}
 	default:
 		violations = t.Validate(s.Object, s.Unknown)
 	}
+	if len(violations) > 0 && definer != nil && slices.ContainsFunc(env.Peers(file, definer), s.fits) {
+		// Rendering it with the defaults of the wrong XRD would find faults that are not there.
+		return Result{Refused: true, Gaps: []model.Gap{{
+			Code: "ambiguous-definition", Subject: s.Address, Location: s.Source.Location,
+			Reason: fmt.Sprintf("several XRDs define %s, and %s fits another than the nearest, in %s", kind, s.Address, definer.File()),
+			Remedy: "keep each XRD near its XRs or in their Kustomize overlay, or exclude the other",
+		}}}
+	}
 	result := Result{Refused: slices.ContainsFunc(violations, stopsComposition)}
 	for _, v := range violations {
 		result.Facts = append(result.Facts, s.fact(v, t, kind))
 	}
 	return result
+}
+
+func (s subject) fits(xrd *manifest.Object) bool {
+	apiVersion, kind := s.typeName()
+	_, version := schemas.SplitAPIVersion(apiVersion)
+	t := xrd.Definition.Type(version, kind)
+	return t != nil && t.Served && len(t.Validate(s.Object, s.Unknown)) == 0
+}
+
+func (s subject) typeName() (apiVersion, kind string) {
+	apiVersion, _ = s.Object["apiVersion"].(string)
+	kind, _ = s.Object["kind"].(string)
+	return apiVersion, kind
 }
 
 func (s subject) fact(v schemas.Violation, t *schemas.Type, kind string) *model.Fact {

@@ -2,9 +2,7 @@ package manifest
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/schemas"
@@ -29,6 +27,7 @@ type Environment struct {
 	sources map[string]bool
 	// rivals are the overlays that deploy some of the same files in another way.
 	rivals map[*Environment]bool
+	sorts  map[string]bool
 }
 
 // An index holds the objects of all environments.
@@ -52,14 +51,15 @@ func (x *index) addDefiner(o *Object) {
 }
 
 // Visible returns the objects with some roles that a file may refer to, from anywhere in the
-// repository: the environment's own first, then the nearest. Of those with the same kind,
-// namespace and name, it returns only the first. Overlays of one base do not see each other.
+// repository: an overlay's own first, then the nearest. Of those with the same kind, namespace
+// and name, it returns only the first. An overlay that has objects of some sort does not see those
+// of another overlay of the same base.
 func (e *Environment) Visible(from string, roles ...Role) []*Object {
 	var objects []*Object
 	for _, role := range roles {
 		objects = append(objects, e.index.byRole[role]...)
 	}
-	objects = slices.DeleteFunc(objects, func(o *Object) bool { return e.rivals[o.environment] })
+	objects = slices.DeleteFunc(objects, func(o *Object) bool { return e.rivals[o.environment] && e.sorts[o.sort()] })
 	slices.SortStableFunc(objects, e.nearerTo(from))
 	seen := map[string]bool{}
 	return slices.DeleteFunc(objects, func(o *Object) bool {
@@ -118,39 +118,22 @@ func (e *Environment) IsManaged(from string, object map[string]any) bool {
 	return schemas.LooksManaged(object)
 }
 
-func (e *Environment) nearerTo(from string) func(a, b *Object) int {
-	return func(a, b *Object) int {
-		sharedA, restA := distance(from, a.File())
-		sharedB, restB := distance(from, b.File())
-		return cmp.Or(
-			trueFirst(a.environment == e, b.environment == e),
-			trueFirst(a.File() == from, b.File() == from),
-			cmp.Compare(sharedB, sharedA),
-			cmp.Compare(restA, restB),
-		)
-	}
+// Peers returns the other XRDs of a kind that are no farther from a file than its Definer, so that
+// the file could as well be meant for one of them.
+func (e *Environment) Peers(from string, definer *Object) []*Object {
+	peers := slices.Clone(e.index.definers[[2]string{definer.Definition.Group, definer.Definition.Kind}])
+	return slices.DeleteFunc(peers, func(o *Object) bool {
+		return o == definer || o.Role != XRD || o.File() == definer.File() || e.deploys(definer) ||
+			distanceBetween(from, o.File()).shared < distanceBetween(from, definer.File()).shared
+	})
 }
 
-// distance counts the folders that two files share, and those below them that lead to the second.
-func distance(from, to string) (shared, rest int) {
-	from, to = path.Dir(from)+"/", path.Dir(to)+"/"
-	for i := 0; i < min(len(from), len(to)) && from[i] == to[i]; i++ {
-		if to[i] == '/' {
-			shared++
-		}
-	}
-	if to == "./" {
-		return shared, 0
-	}
-	return shared, strings.Count(to, "/") - shared
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
+// StandsApart reports whether a file has a Composition for a kind in some version nearer than the
+// kind's Definer. If that lacks the version, the two are separate examples that share a name.
+func (e *Environment) StandsApart(from, apiVersion, kind string, definer *Object) bool {
+	toDefiner := distanceBetween(from, definer.File())
+	return slices.ContainsFunc(e.index.byRole[Composition], func(o *Object) bool {
+		return o.Text("spec", "compositeTypeRef", "apiVersion") == apiVersion && o.Text("spec", "compositeTypeRef", "kind") == kind &&
+			distanceBetween(from, o.File()).shared > toDefiner.shared
+	})
 }

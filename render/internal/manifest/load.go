@@ -93,12 +93,12 @@ func (l *loader) link() {
 	slices.SortFunc(l.environments, func(a, b *Environment) int { return cmp.Compare(a.Name, b.Name) })
 	users := map[string][]*Environment{}
 	for _, env := range l.environments {
-		env.index, env.rivals = l.index, map[*Environment]bool{}
+		env.index, env.rivals, env.sorts = l.index, map[*Environment]bool{}, map[string]bool{}
 		for name := range env.sources {
 			users[name] = append(users[name], env)
 		}
 		for _, o := range env.Objects {
-			o.environment = env
+			o.environment, env.sorts[o.sort()] = env, true
 			l.index.addDefiner(o)
 		}
 		markTwins(env.Objects)

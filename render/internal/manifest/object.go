@@ -112,3 +112,12 @@ func (o *Object) compositeKind() (group, kind string) {
 	group, _ = schemas.SplitAPIVersion(o.Text("spec", "compositeTypeRef", "apiVersion"))
 	return group, o.Text("spec", "compositeTypeRef", "kind")
 }
+
+// sort is the same for objects that could stand in for each other.
+func (o *Object) sort() string {
+	group, kind := o.compositeKind()
+	if o.Definition != nil {
+		group, kind = o.Definition.Group, o.Definition.Kind
+	}
+	return strings.Join([]string{o.Group(), o.Kind, group, kind}, " ")
+}

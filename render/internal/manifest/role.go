@@ -51,7 +51,7 @@ func (e *Environment) settleRole(o *Object, composed map[[2]string]bool) {
 		return
 	default:
 	}
-	if o.isComposed() {
+	if o.isComposed() || o.isOutcome() {
 		o.Role = Foreign
 		return
 	}
@@ -82,6 +82,18 @@ func (e *Environment) nearestXRD(o *Object) *schemas.Definition {
 func (o *Object) isComposed() bool {
 	return o.has("metadata", "annotations", "crossplane.io/composition-resource-name") ||
 		o.has("metadata", "annotations", "gotemplating.fn.crossplane.io/composition-resource-name")
+}
+
+// isOutcome reports whether the object has a status but nothing that a person asks for, as the XR
+// in a render's output or in a test's expectation has.
+func (o *Object) isOutcome() bool {
+	spec, _ := o.Fields["spec"].(map[string]any)
+	for field := range spec {
+		if field != "resourceRefs" && field != "crossplane" {
+			return false
+		}
+	}
+	return o.Fields["status"] != nil
 }
 
 func (o *Object) has(path ...any) bool {

@@ -39,11 +39,34 @@ func shelve(tree *source.Tree, name string, text []byte) *shelvedFile {
 			text, _ := tree.Text(name)
 			docs, _ := yamldoc.Parse(name, text, yamldoc.Kubernetes)
 			for _, doc := range docs {
-				objects = append(objects, objectsIn(doc)...)
+				for _, o := range objectsIn(doc) {
+					// Nothing blames a place in these, and their places and prose are most of their size.
+					o.Doc = yamldoc.Unplaced(name, withoutDescriptions(o.Fields))
+					objects = append(objects, o)
+				}
 			}
 			return objects
 		}),
 	}
+}
+
+func withoutDescriptions(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		if _, isProse := value["description"].(string); isProse && value["type"] != nil {
+			delete(value, "description")
+		}
+		for key, item := range value {
+			if key != "default" && key != "enum" || value["type"] == nil {
+				withoutDescriptions(item)
+			}
+		}
+	case []any:
+		for _, item := range value {
+			withoutDescriptions(item)
+		}
+	}
+	return value
 }
 
 // shelveDirs passes over what it cannot read: a kind that is then missing is a gap of its own.

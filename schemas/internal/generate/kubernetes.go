@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 // replaced holds the schemas of the types that decode themselves, whose OpenAPI is not structural.
 var replaced = map[string]object{
 	"Quantity":        {"format": "resource-quantity"},
-	"IntOrString":     {"x-kubernetes-int-or-string": true},
+	"IntOrString":     {"x-kubernetes-int-or-string": true, "minimum": math.MinInt32, "maximum": math.MaxInt32},
 	"RawExtension":    open(),
 	"FieldsV1":        open(),
 	"JSONSchemaProps": open(),
@@ -101,6 +102,9 @@ func (c *collection) native(schema object, published map[string]object) object {
 	if schema["format"] == "byte" {
 		out["format"] = "base64-text"
 	}
+	if schema["format"] == "int32" {
+		out["minimum"], out["maximum"] = math.MinInt32, math.MaxInt32
+	}
 	if values, isEnum := schema["enum"].([]any); isEnum {
 		out["enum"] = append(slices.DeleteFunc(values, func(value any) bool { return value == "" }), "")
 	}
@@ -108,6 +112,10 @@ func (c *collection) native(schema object, published map[string]object) object {
 		if child := objectAt(schema, keyword); child != nil {
 			out[keyword] = c.native(child, published)
 		}
+	}
+	// Go decodes a null item to a zero value.
+	if items := objectAt(out, "items"); items != nil {
+		items["nullable"] = true
 	}
 	properties := object{}
 	for name := range objectAt(schema, "properties") {
