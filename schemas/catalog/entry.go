@@ -25,7 +25,8 @@ const (
 type Entry struct {
 	// ID is the same for the type's counterparts in all tools: the OpenTofu type where there is one.
 	ID string `json:"id"`
-	// Curated says that the name, ForceNew and HoldsData are known. Otherwise only the secrets are.
+	// Curated says that the name and HoldsData are known, and that a field in neither ForceNew nor
+	// MayForceNew changes in place. Without it, the fields that are listed still hold.
 	Curated bool `json:"curated"`
 
 	// NameField holds the physical name. It is empty for a type with no name that must be unique.
@@ -42,14 +43,19 @@ type Entry struct {
 	AutoNamed bool `json:"auto_named"`
 	// IDIsName says that the physical name is also the id to import by.
 	IDIsName bool `json:"id_is_name"`
+	// ImportID is the form of the id to import by, with fields and attributes in braces, such as
+	// "{role}/{policy_arn}". It is empty where the catalog cannot tell.
+	ImportID string `json:"-"`
+	// NoImport says that the provider cannot import the type.
+	NoImport bool `json:"-"`
 
 	// ForceNew are the fields that cannot change in place, with all that lies under them.
 	ForceNew []string `json:"force_new"`
-	// MayForceNew are the fields for which that depends on the old and the new value.
+	// MayForceNew are the fields for which that depends on the values, or could not be found out.
 	MayForceNew []string `json:"may_force_new"`
-	// Defaults are the values that force-new fields take when they are not set.
+	// Defaults are the values that force-new and top-level fields take when they are not set.
 	Defaults map[string]any `json:"-"`
-	// Computed are the force-new fields that the provider fills in, and keeps, when they are not set.
+	// Computed are those fields that the provider instead fills in, and keeps, when they are not set.
 	Computed []string `json:"-"`
 	// Volatile are the computed attributes that an update in place changes, such as a version.
 	Volatile []string `json:"-"`
@@ -66,6 +72,8 @@ type Entry struct {
 	SecretOutputs []string `json:"secret_outputs"`
 	// WriteOnly are the inputs that never reach the state.
 	WriteOnly []string `json:"write_only"`
+
+	spelling spelling
 }
 
 // Name returns the physical name in a resource's inputs, or "" when it is not set or not known.

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
 type query struct {
@@ -38,7 +39,7 @@ func lookup(tool model.Tool, resourceType string) *Entry {
 // LookupData returns the entry for an OpenTofu data source or a Pulumi invoke, or nil. It knows only secrets.
 func LookupData(tool model.Tool, name string) *Entry {
 	if tool == model.OpenTofu {
-		name = dataPrefix + name
+		name = record.DataPrefix + name
 	}
 	return Lookup(tool, name)
 }

@@ -61,7 +61,9 @@ func objectEntry(tool model.Tool, resourceType string) *Entry {
 		Volatile: []string{"metadata.generation", "metadata.resourceVersion", "status"},
 		Secrets:  o.Secrets, Containers: o.Secrets,
 	}
+	entry.ImportID = "{metadata.name}"
 	if !o.Cluster {
+		entry.ImportID = "{metadata.namespace}/{metadata.name}"
 		entry.ScopeFields = []string{"metadata.namespace"}
 	}
 	entry.ForceNew = append(entry.ForceNew, o.Immutable...)
@@ -70,6 +72,7 @@ func objectEntry(tool model.Tool, resourceType string) *Entry {
 		entry.ForceNew = append(entry.ForceNew, "metadata.name")
 		entry.ForceNew = append(entry.ForceNew, entry.ScopeFields...)
 		entry.ForceNew = append(entry.ForceNew, o.PulumiReplaces...)
+		entry.MayForceNew = without(o.MayForceNew, o.PulumiReplaces)
 	}
 	return entry
 }

@@ -6,10 +6,11 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
-// dataPrefix sets a data source apart from the resource of the same name.
-const dataPrefix = "data."
+// builtIn is the provider that is part of OpenTofu.
+const builtIn = "terraform"
 
 // A provider is one family of types, with its short name in each tool.
 type provider struct {
@@ -26,7 +27,7 @@ var providers = sync.OnceValue(func() []provider {
 		{opentofu: "kubernetes", pulumi: "kubernetes", crossplane: "kubernetes"},
 		{opentofu: "random", pulumi: "random"},
 		{opentofu: "tls", pulumi: "tls"},
-		{opentofu: "terraform"},
+		{opentofu: builtIn},
 		{pulumi: "azure-native"},
 	}
 	for i, p := range described {
@@ -88,7 +89,7 @@ func findType(tool model.Tool, name string) *resourceType {
 	short, key := splitType(tool, name)
 	for _, p := range providers() {
 		if p.tables != nil && short != "" && p.name(tool) == short {
-			return p.tables().find(p, tool, key)
+			return p.tables().find(p, key)
 		}
 	}
 	return nil
@@ -98,7 +99,7 @@ func findType(tool model.Tool, name string) *resourceType {
 func splitType(tool model.Tool, name string) (short, key string) {
 	switch tool {
 	case model.OpenTofu:
-		short, _, _ = strings.Cut(strings.TrimPrefix(name, dataPrefix), "_")
+		short, _, _ = strings.Cut(strings.TrimPrefix(name, record.DataPrefix), "_")
 	case model.Pulumi:
 		short, _, _ = strings.Cut(name, ":")
 	case model.Crossplane:

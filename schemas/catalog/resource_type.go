@@ -6,11 +6,14 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
 // ExternalNameField is the annotation in which Crossplane keeps what identifies a managed resource.
 const ExternalNameField = "metadata.annotations[crossplane.io/external-name]"
+
+const forProvider = "spec.forProvider."
 
 // A resourceType is all that is known of a type, before it is spelt for one tool.
 type resourceType struct {
@@ -39,8 +42,8 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 	c := cmp.Or(r.curated, &curation{})
 	spell := func(fields ...[]string) []string { return r.spellAll(tool, slices.Concat(fields...)) }
 	entry := &Entry{
-		ID:            strings.TrimPrefix(r.id(), dataPrefix),
-		Curated:       r.curated != nil,
+		ID:            strings.TrimPrefix(r.id(), record.DataPrefix),
+		Curated:       r.curated != nil && (r.Probed || r.provider.opentofu == builtIn),
 		NameField:     r.spell(tool, c.Name),
 		PrefixField:   r.spell(tool, c.Prefix),
 		NameScope:     c.Scope,
@@ -54,10 +57,12 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 		Volatile:      spell(c.Volatile),
 		HoldsData:     c.HoldsData,
 		Secrets:       spell(r.Secrets),
-		Containers:    spell(c.Containers),
-		SecretOutputs: spell(r.SecretOutputs, c.Generates),
+		Containers:    spell(r.containers(), c.Containers),
+		SecretOutputs: spell(without(r.SecretOutputs, c.Containers)),
 		WriteOnly:     spell(r.WriteOnly),
 	}
+	entry.ImportID, entry.NoImport = r.importID(tool, c), c.ImportID == "none"
+	entry.spelling = r.spelling(tool)
 	for field, value := range r.Defaults {
 		entry.Defaults[r.spell(tool, field)] = value
 	}
@@ -70,8 +75,28 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 	return entry
 }
 
+func (r *resourceType) importID(tool model.Tool, c *curation) string {
+	form := cmp.Or(c.ImportID, "{id}")
+	switch {
+	case form == "none", form == "composite":
+		return ""
+	case c.IDIsName:
+		form = "{" + c.Name + "}"
+	}
+	id, _ := ExpandID(form, func(field string) string { return "{" + r.spell(tool, field) + "}" })
+	return id
+}
+
+// containers returns the secret inputs that are not named as secrets. Providers also mark user
+// names, scripts and free-form values.
+func (r *resourceType) containers() []string {
+	return slices.DeleteFunc(without(r.Secrets, r.SecretOutputs), func(field string) bool {
+		return secret.Named(field[strings.LastIndex(field, ".")+1:])
+	})
+}
+
 func (r *resourceType) adaptToPulumi(entry *Entry, c *curation) {
-	entry.AutoNamed = c.Name != "" && !slices.Contains(r.PulumiRequired, entry.NameField)
+	entry.AutoNamed = entry.NameField != "" && !slices.Contains(r.PulumiRequired, entry.NameField)
 	// The bridge deletes first when a name that it would have generated was set, but only for SDKv2 types.
 	entry.DeletesFirst = c.DeletesFirst || r.Legacy && entry.AutoNamed
 	// Pulumi keeps every input in its state, so a write-only one is a secret like any other.
@@ -81,9 +106,13 @@ func (r *resourceType) adaptToPulumi(entry *Entry, c *curation) {
 func adaptToCrossplane(entry *Entry, c *curation) {
 	// A managed resource takes its secrets by reference, and gives them as connection details.
 	entry.Secrets, entry.Containers, entry.SecretOutputs, entry.WriteOnly = nil, nil, nil, nil
-	entry.PrefixField, entry.Volatile = "", nil
+	entry.PrefixField, entry.Volatile, entry.ImportID = "", nil, ""
+	if c.ExternalName == "id" {
+		entry.ImportID = "{id}"
+	}
 	entry.IDIsName = c.ExternalName == "name"
 	if entry.IDIsName {
+		entry.ForceNew = slices.DeleteFunc(entry.ForceNew, func(field string) bool { return field == entry.NameField })
 		entry.NameField, entry.NameFallback, entry.AutoNamed = ExternalNameField, "metadata.name", false
 	}
 }
@@ -102,7 +131,7 @@ func (r *resourceType) spell(tool model.Tool, field string) string {
 		}
 	}
 	if tool == model.Crossplane {
-		return "spec.forProvider." + strings.Join(spelt, ".")
+		return forProvider + strings.Join(spelt, ".")
 	}
 	return strings.Join(spelt, ".")
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -8,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
 //go:embed curated published
@@ -19,8 +20,8 @@ type tables struct {
 	curated map[string]*curation
 	// lines are the published lines, by OpenTofu name and by Pulumi token.
 	lines map[string]string
-	// kinds gives the OpenTofu name of each Kind.service of Crossplane.
-	kinds map[string]string
+	// aliases give the type that another name stands for: an older one, or Crossplane's Kind.service.
+	aliases map[string]string
 }
 
 // A curation is what no provider publishes about a type. docs/catalog.md describes the keys.
@@ -36,46 +37,44 @@ type curation struct {
 	MayForceNew  []string `yaml:"may_force_new"`
 	Volatile     []string `yaml:"volatile"`
 	Containers   []string `yaml:"containers"`
-	Generates    []string `yaml:"generates"`
+	ImportID     string   `yaml:"import_id"`
+	Aliases      []string `yaml:"aliases"`
 	Crossplane   string   `yaml:"crossplane"`
 	ExternalName string   `yaml:"external_name"`
 }
 
 func load(file string) *tables {
-	t := &tables{lines: map[string]string{}, kinds: map[string]string{}}
+	t := &tables{lines: map[string]string{}, aliases: map[string]string{}}
 	readYAML("curated/"+file+".yaml", &t.curated)
 	for name, curated := range t.curated {
 		if curated.Crossplane != "" {
-			t.kinds[curated.Crossplane] = name
+			t.aliases[curated.Crossplane] = name
+		}
+		for _, alias := range curated.Aliases {
+			t.aliases[alias] = name
 		}
 	}
 	published, _ := files.ReadFile("published/" + file + ".tsv")
 	for line := range strings.Lines(string(published)) {
-		name, token, _ := splitLine(line)
+		name, token, _ := record.Split(line)
 		t.lines[name], t.lines[token] = line, line
 	}
 	delete(t.lines, "")
 	return t
 }
 
-func splitLine(line string) (name, token, facts string) {
-	name, rest, _ := strings.Cut(line, "\t")
-	token, facts, _ = strings.Cut(rest, "\t")
-	return name, token, facts
-}
-
-func (t *tables) find(p provider, tool model.Tool, key string) *resourceType {
-	if tool == model.Crossplane {
-		key = t.kinds[key]
-	}
-	line, published := t.lines[key]
+func (t *tables) find(p provider, key string) *resourceType {
+	line, published := t.lines[cmp.Or(t.aliases[key], key)]
 	if !published {
 		return nil
 	}
-	name, token, facts := splitLine(line)
+	name, token, facts := record.Split(line)
 	found := &resourceType{provider: p, opentofu: name, pulumi: token}
 	found.curated = t.curated[found.id()]
 	must(json.Unmarshal([]byte(facts), &found.Facts), key)
+	if found.Wraps != "" {
+		return t.find(p, found.Wraps)
+	}
 	return found
 }
 

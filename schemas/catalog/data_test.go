@@ -1,0 +1,74 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// curatedTypes returns the curated types of the provider whose files have a name.
+func curatedTypes(t *testing.T, file string) []*resourceType {
+	t.Helper()
+	p := providers()[slices.IndexFunc(providers(), func(p provider) bool { return p.file() == file })]
+	var types []*resourceType
+	for _, name := range slices.Sorted(maps.Keys(p.tables().curated)) {
+		found := p.tables().find(p, name)
+		if found == nil {
+			t.Fatalf("%s is curated, but its provider does not publish it", name)
+		}
+		types = append(types, found)
+	}
+	return types
+}
+
+func TestEveryPublishedLineIsRead(t *testing.T) {
+	for _, p := range providers() {
+		if p.tables == nil {
+			continue
+		}
+		for key := range p.tables().lines {
+			if p.tables().find(p, key) == nil {
+				t.Errorf("%s wraps a type that is not there", key)
+			}
+		}
+	}
+}
+
+func TestCuratedTypesAreComplete(t *testing.T) {
+	for _, file := range []string{"aws", "google", "azurerm", "kubernetes", "random", "tls"} {
+		for _, r := range curatedTypes(t, file) {
+			c := r.curated
+			for fault, has := range map[string]bool{
+				"was not probed":               !r.Probed,
+				"has no Pulumi token":          Counterpart(r.id(), model.Pulumi) == "",
+				"has a name and no scope":      c.Name != "" && !slices.Contains([]Scope{Global, Account, Region}, c.Scope),
+				"describes a name it lacks":    c.Name == "" && (c.Prefix != "" || c.Scope != "" || c.IDIsName || c.ExternalName == "name"),
+				"has a name that Pulumi lacks": r.pulumi != "" && c.Name != "" && Outputs(r.pulumi)[r.spell(model.Pulumi, c.Name)] == "",
+				"has a bad external_name":      !slices.Contains([]string{"", "name", "id"}, c.ExternalName),
+				"has a bad import_id":          !strings.Contains(c.ImportID, "{") && !slices.Contains([]string{"", "none", "composite"}, c.ImportID),
+			} {
+				if has {
+					t.Errorf("%s %s", r.id(), fault)
+				}
+			}
+		}
+	}
+}
+
+func TestCuratedNativeTypesExist(t *testing.T) {
+	if len(curatedTypes(t, "azure-native")) == 0 {
+		t.Error("no type of azure-native is curated")
+	}
+	for kind, o := range objects() {
+		id := Lookup(model.Crossplane, kind).ID
+		if token := Counterpart(id, model.Pulumi); Outputs(token) == nil {
+			t.Errorf("Pulumi has no %s", token)
+		}
+		if o.OpenTofu != "" && Lookup(model.OpenTofu, o.OpenTofu) == nil {
+			t.Errorf("OpenTofu has no %s", o.OpenTofu)
+		}
+	}
+}
