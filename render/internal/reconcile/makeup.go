@@ -1,0 +1,125 @@
+package reconcile
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/reads"
+	"github.com/iac-advisor/iac-advisor/render/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// makeUp returns a plausible value for a field that is read.
+func (o observer) makeUp(path model.Path, read reads.Read, schema *schemas.Schema) any {
+	well := o.healthy || !tellsHealth(path)
+	if healthy := slices.IndexFunc(read.Choices, isHealthy); well && len(read.Choices) > 0 && (read.Check || healthy >= 0) {
+		return read.Choices[max(healthy, 0)]
+	}
+	kind := cmp.Or(schema.Type, read.Type)
+	if kind == "" && o.holdsObject(path) {
+		kind = "object"
+	}
+	switch name := lastKey(path); kind {
+	case "object":
+		return function.Object{}
+	case "array":
+		return o.makeUpList(path, schema)
+	case "boolean":
+		return well && (o.tracers.Variant == tracer.First || tellsHealth(path))
+	case "integer", "number":
+		// A template may loop over a count.
+		if containsAny(name, "count", "size", "replicas", "num") {
+			return 2 + int64(o.tracers.Variant)
+		}
+		return o.tracers.Number(o.tracer(path))
+	}
+	return o.makeUpText(path)
+}
+
+// tellsHealth reports whether a field changes when its object stops being healthy.
+func tellsHealth(path model.Path) bool {
+	return containsAny(lastKey(path), "state", "status", "phase", "ready", "health", "available")
+}
+
+func isHealthy(choice any) bool {
+	text, _ := choice.(string)
+	return choice == true || soundsHealthy(text)
+}
+
+func (o observer) makeUpList(path model.Path, schema *schemas.Schema) []any {
+	list := make([]any, 1+o.tracers.Variant)
+	for i := range list {
+		list[i] = o.makeUp(path.Child(i), reads.Read{}, cmp.Or(schema.Items, &schemas.Schema{}))
+	}
+	return list
+}
+
+// makeUpText gives a tracer the form that Compositions take such a field apart by.
+func (o observer) makeUpText(path model.Path) string {
+	t, name := o.tracer(path), lastKey(path)
+	inSecret := path.HasPrefix(model.Path{"status", "atProvider", "manifest", "data"}) && o.wrapsSecret
+	switch {
+	case inSecret && isSecretKey(name):
+		t.Secret, t.Evidence = fmt.Sprintf("the key %s of the Secret that %s observes", name, o.name), model.BySchema
+	case secret.Named(name) && !strings.HasSuffix(strings.ToLower(name), "secret"):
+		t.Secret, t.Evidence = fmt.Sprintf("%s of %s", path, o.name), model.ByName
+	}
+	text := o.tracers.Text(t)
+	form := "%"
+	switch lower := strings.ToLower(name); {
+	case inSecret:
+		return base64.StdEncoding.EncodeToString([]byte(text))
+	case strings.HasSuffix(lower, "arn"), strings.HasSuffix(lower, "arns"):
+		form = "arn:aws:%:%:%:%/%"
+	case containsAny(name, "url", "uri", "issuer", "selflink"):
+		form = "https://%/%/%"
+	case lower == "id" && strings.Contains(o.kind.Group, "azure."):
+		form = "/subscriptions/%/resourceGroups/%/providers/%/%/%"
+	case lower == "id" && strings.Contains(o.kind.Group, "gcp."):
+		form = "projects/%/locations/%/%/%"
+	}
+	return strings.ReplaceAll(form, "%", text)
+}
+
+// details returns the connection details of an object that publishes any.
+func (o observer) details(object function.Object, wanted []reads.Read) map[string][]byte {
+	spec := function.Get[function.Object](object, "spec")
+	if spec["writeConnectionSecretToRef"] == nil && spec["publishConnectionDetailsTo"] == nil {
+		return nil
+	}
+	keys := []string{"endpoint", "username", "password", "port"}
+	for _, read := range wanted {
+		if read.Concerns(o.name) {
+			keys = append(keys, lastKey(read.Path))
+		}
+	}
+	details := make(map[string][]byte, len(keys))
+	for _, key := range keys {
+		t := o.tracer(model.Path{"connectionDetails", key})
+		if isSecretKey(key) {
+			t.Secret, t.Evidence = fmt.Sprintf("the connection detail %s of %s", key, o.name), model.BySchema
+		}
+		if details[key] = []byte(o.tracers.Text(t)); key == "port" {
+			details[key] = strconv.AppendInt(nil, o.tracers.Number(t), 10)
+		}
+	}
+	return details
+}
+
+// isSecretKey tells the secrets among a Secret's keys from the hosts, ports and user names.
+func isSecretKey(key string) bool {
+	flat := strings.NewReplacer("_", "", "-", "", ".", "").Replace(key)
+	return secret.Named(key) || containsAny(flat, "kubeconfig", "connectionstring", "tlskey", "primarykey", "secondarykey", "primaryaccesskey", "secondaryaccesskey")
+}
+
+func containsAny(name string, parts ...string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+}
