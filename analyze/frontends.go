@@ -4,6 +4,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/render"
 )
 
 var frontends = map[model.Tool]func(*source.Tree, engine.Options) engine.Frontend{
@@ -12,4 +13,5 @@ var frontends = map[model.Tool]func(*source.Tree, engine.Options) engine.Fronten
 	// Pulumi.
 
 	// Crossplane.
+	model.Crossplane: render.NewFrontend,
 }

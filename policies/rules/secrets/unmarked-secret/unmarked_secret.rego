@@ -5,5 +5,3 @@
 #   severity: error
 #   tools: [opentofu, pulumi, crossplane]
 package rules.secrets["unmarked-secret"]
-
-findings contains finding if some finding in []

@@ -1,0 +1,28 @@
+# METADATA
+# title: A guard deletes a resource when its dependency turns unready
+# custom:
+#   severity: error
+#   tools: [crossplane]
+package rules.readiness["guard-deletes-resource"]
+
+import data.lib.simulation
+
+findings contains finding if {
+	some fact in input.facts.guard_drop
+	finding := {
+		"ref": fact.ref,
+		"message": concat("", [
+			$"Crossplane will delete the {fact.kind} {fact.resource}{_loss(fact)} as soon as {fact.dependency} turns unready, ",
+			"since this guard then leaves it out",
+		]),
+		"fix": concat("", [
+			$`let the guard also pass once it exists: or (...) (hasKey ($.observed.resources | default dict) "{fact.resource}"); `,
+			"or leave the order to function-sequencer",
+		]),
+		"related": simulation.reproduce(fact, $"{simulation.settled}; then make {fact.dependency} unready"),
+	}
+}
+
+_loss(fact) := ", and its data," if {
+	fact.holds_data
+} else := ""

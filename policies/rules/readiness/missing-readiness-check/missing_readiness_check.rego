@@ -1,0 +1,43 @@
+# METADATA
+# title: A composed kind has no Ready condition, and nothing marks it ready
+# custom:
+#   severity: error
+#   tools: [crossplane]
+package rules.readiness["missing-readiness-check"]
+
+import data.lib.simulation
+
+findings contains finding if {
+	some fact in input.facts.unready
+	fact.reason == "no-condition"
+	finding := {
+		"ref": fact.ref,
+		"message": concat("", [
+			$"the XR will never be ready: {fact.resource} is a {fact.kind}, which has no Ready condition, ",
+			"and no step marks it ready",
+		]),
+		"fix": _fix(fact),
+		"related": simulation.reproduce(fact, simulation.settled),
+	}
+}
+
+_fix(fact) := $"add readinessChecks: [{object.get(_checks, fact.kind, "{type: None}")}]" if {
+	not fact.templated
+} else := "end the pipeline with function-auto-ready, at v0.6.0 or later" if {
+	fact.kind in _auto_ready_kinds
+} else := `add the annotation gotemplating.fn.crossplane.io/ready: "True"`
+
+_checks := {
+	"Deployment": `{type: MatchCondition, matchCondition: {type: Available, status: "True"}}`,
+	"Job": `{type: MatchCondition, matchCondition: {type: Complete, status: "True"}}`,
+	"Provider": `{type: MatchCondition, matchCondition: {type: Healthy, status: "True"}}`,
+	"StatefulSet": "{type: NonEmpty, fieldPath: status.readyReplicas}",
+	"Service": "{type: NonEmpty, fieldPath: spec.clusterIP}",
+	"Ingress": "{type: NonEmpty, fieldPath: status.loadBalancer.ingress}",
+	"PersistentVolumeClaim": "{type: MatchString, fieldPath: status.phase, matchString: Bound}",
+}
+
+_auto_ready_kinds := {
+	"ConfigMap", "CronJob", "DaemonSet", "Deployment", "HorizontalPodAutoscaler", "Ingress", "Job", "Namespace",
+	"PersistentVolumeClaim", "ReplicaSet", "Secret", "Service", "ServiceAccount", "StatefulSet",
+}

@@ -1,0 +1,46 @@
+package render
+
+import (
+	"context"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/render/internal/cluster"
+	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
+	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/render/internal/survey"
+)
+
+type frontend struct {
+	tree       *source.Tree
+	options    engine.Options
+	repository func() *manifest.Repository
+}
+
+// NewFrontend returns the Crossplane front end for a tree. It is no part of the API offered to others.
+func NewFrontend(tree *source.Tree, options engine.Options) engine.Frontend {
+	return &frontend{tree, options, sync.OnceValue(func() *manifest.Repository { return manifest.Load(tree, options) })}
+}
+
+// Discover returns at most one project, since definitions resolve from anywhere in a repository.
+func (f *frontend) Discover() []*model.Project {
+	files := f.repository().Files
+	if len(files) == 0 {
+		return nil
+	}
+	return []*model.Project{{Tool: model.Crossplane, Path: source.CommonDir(files), Language: "yaml", Files: files}}
+}
+
+func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*model.Graph {
+	external := pipeline.NewExternal(f.options, f.tree.Root)
+	defer external.Close()
+	var graphs []*model.Graph
+	for _, env := range f.repository().Environments {
+		if request.Environment == "" || request.Environment == env.Name {
+			graphs = append(graphs, survey.Graph(ctx, cluster.New(f.tree, env, external), request.Paths, request.Prior[env.Name]))
+		}
+	}
+	return graphs
+}

@@ -1,0 +1,151 @@
+package cluster
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
+)
+
+// A Method is how an XR comes by its Composition.
+type Method string
+
+// The methods, in the order in which Crossplane tries them. ByKind is a choice among all.
+const (
+	Enforced    Method = "enforced"
+	ByReference Method = "reference"
+	BySelector  Method = "selector"
+	ByDefault   Method = "default"
+	ByKind      Method = "kind"
+)
+
+// A Selection is the search for one XR's Composition.
+type Selection struct {
+	// Kind is the XR's, also for a claim. XRD is nil if the repository lacks it.
+	Kind string
+	XRD  *manifest.Object
+
+	Method Method
+	// Path is the XR's field that decides. Name is the Composition that is referred to.
+	Path   model.Path
+	Name   string
+	Labels function.Object
+	// Candidates are the Compositions of the kind, the nearest first.
+	Candidates, Matches []*manifest.Object
+
+	// Manual says that an XR which exists stays on its revision.
+	Manual bool
+	// OtherRevision says that the XR asks for a revision which need not be the one in the repository.
+	OtherRevision bool
+}
+
+// IsComposite reports whether an object is an XR or a claim: of an XRD, or of a Composition alone.
+func (c *Cluster) IsComposite(from string, object function.Object) bool {
+	apiVersion, kind := typeOf(object)
+	return c.composed[groupKind(apiVersion, kind)] || c.xrd(from, apiVersion, kind) != nil
+}
+
+// Select finds the Compositions that Crossplane may choose for an XR or a claim in a file.
+func (c *Cluster) Select(from string, object function.Object) *Selection {
+	apiVersion, kind := typeOf(object)
+	s := &Selection{Kind: kind, XRD: c.xrd(from, apiVersion, kind), Method: ByKind, Path: model.Path{"kind"}}
+	var definition function.Object
+	if s.XRD != nil {
+		s.Kind, definition = s.XRD.Definition.Kind, function.Get[function.Object](s.XRD.Fields, "spec")
+	}
+	s.Candidates = c.candidates.get([3]string{from, apiVersion, kind}, func() []*manifest.Object { return c.candidatesFor(from, apiVersion, s) })
+	at, settings := settingsOf(object, s.XRD)
+	name := func(in function.Object, field string) string { return function.Get[string](in, field, "name") }
+	switch {
+	case name(definition, "enforcedCompositionRef") != "":
+		s.Method, s.Name = Enforced, name(definition, "enforcedCompositionRef")
+	case name(settings, "compositionRef") != "":
+		s.Method, s.Name, s.Path = ByReference, name(settings, "compositionRef"), at.Child("compositionRef", "name")
+	case settings["compositionSelector"] != nil:
+		s.Method, s.Path = BySelector, at.Child("compositionSelector")
+		s.Labels = function.Get[function.Object](settings, "compositionSelector", "matchLabels")
+	case name(definition, "defaultCompositionRef") != "":
+		s.Method, s.Name = ByDefault, name(definition, "defaultCompositionRef")
+	}
+	for _, candidate := range s.Candidates {
+		if (s.Name == "" || s.Name == candidate.Name) && hasLabels(candidate, s.Labels) {
+			s.Matches = append(s.Matches, candidate)
+		}
+	}
+	if s.XRD == nil {
+		s.Matches = nearest(from, s.Matches)
+	}
+	s.readRevision(settings, definition)
+	return s
+}
+
+func (s *Selection) readRevision(settings, definition function.Object) {
+	policy, given := settings["compositionUpdatePolicy"]
+	if !given {
+		policy = definition["defaultCompositionUpdatePolicy"]
+	}
+	selector := function.Shallow(function.Get[function.Object](settings, "compositionRevisionSelector", "matchLabels"))
+	delete(selector, "crossplane.io/composition-name")
+	if s.Manual = policy == "Manual"; s.Manual {
+		s.OtherRevision = settings["compositionRevisionRef"] != nil
+	} else {
+		s.OtherRevision = len(s.Matches) > 0 && !hasLabels(s.Matches[0], selector)
+	}
+}
+
+// candidatesFor leaves out the Compositions that belong with another copy of the XRD: a repository
+// of examples defines one kind many times over, for as many clusters.
+func (c *Cluster) candidatesFor(from, apiVersion string, s *Selection) []*manifest.Object {
+	ofKind := slices.DeleteFunc(c.Visible(from, manifest.Composition), func(o *manifest.Object) bool {
+		return groupKind(compositeType(o)) != groupKind(apiVersion, s.Kind)
+	})
+	own := slices.DeleteFunc(slices.Clone(ofKind), func(o *manifest.Object) bool {
+		version, kind := compositeType(o)
+		other := c.xrd(o.File(), version, kind)
+		return other != s.XRD && other.File() != s.XRD.File()
+	})
+	if len(own) == 0 {
+		return ofKind
+	}
+	return own
+}
+
+// nearest keeps the Compositions in the deepest of a file's folders that holds any.
+func nearest(from string, compositions []*manifest.Object) []*manifest.Object {
+	for dir := path.Dir(from); dir != "."; dir = path.Dir(dir) {
+		within := slices.DeleteFunc(slices.Clone(compositions), func(o *manifest.Object) bool { return !source.Within(o.File(), dir) })
+		if len(within) > 0 {
+			return within
+		}
+	}
+	return compositions
+}
+
+// settingsOf returns the object that holds Crossplane's own fields, and its path.
+func settingsOf(object function.Object, xrd *manifest.Object) (model.Path, function.Object) {
+	if isLegacy(object, xrd) {
+		return model.Path{"spec"}, function.Get[function.Object](object, "spec")
+	}
+	return model.Path{"spec", "crossplane"}, function.Get[function.Object](object, "spec", "crossplane")
+}
+
+func isLegacy(object function.Object, xrd *manifest.Object) bool {
+	if xrd != nil {
+		return strings.HasPrefix(string(xrd.Definition.Scope), "Legacy")
+	}
+	spec := function.Get[function.Object](object, "spec")
+	return spec["compositionRef"] != nil || spec["compositionSelector"] != nil || spec["writeConnectionSecretToRef"] != nil
+}
+
+func hasLabels(o *manifest.Object, labels function.Object) bool {
+	for key, value := range labels {
+		if text, ok := value.(string); !ok || function.Get[any](o.Fields, "metadata", "labels", key) != text {
+			return false
+		}
+	}
+	return true
+}

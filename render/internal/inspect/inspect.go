@@ -1,0 +1,182 @@
+// Package inspect gathers the facts of the Readiness and Compositions rules, by reading the
+// simulations of a Composition's XRs and by experiments on them.
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/cluster"
+	"github.com/iac-advisor/iac-advisor/render/internal/reads"
+)
+
+// A Report is what was found about one Composition.
+type Report struct {
+	Facts []*model.Fact
+	Gaps  Gaps
+	// Literals are the secrets that the Composition holds in clear, and Hidden are their spans.
+	Literals []model.Secret
+	Hidden   []model.Location
+}
+
+type inspection struct {
+	Report
+	cluster     *cluster.Cluster
+	composition *cluster.Composition
+	reads       *reads.Set
+	trials      []*Trial
+
+	// counts keeps one cause from becoming a fact for each XR that shows it.
+	counts map[cause]int
+	lines  map[string][]string
+	// rendered holds the names, and opened the guards, of all that any trial composed.
+	rendered map[string]bool
+	opened   map[model.Location]bool
+	// blanks holds the places of <no value> by specimen.
+	blanks map[blank]bool
+	owners map[string]*Trial
+}
+
+type cause struct {
+	kind, detail string
+	at           model.Location
+}
+
+// Composition inspects one Composition. Its trials come in a stable order, those of real XRs first,
+// and get their Dependencies filled in.
+func Composition(ctx context.Context, c *cluster.Cluster, composition *cluster.Composition, trials []*Trial) *Report {
+	i := &inspection{
+		cluster: c, composition: composition, reads: composition.Reads, trials: trials,
+		counts: map[cause]int{}, lines: map[string][]string{}, rendered: map[string]bool{},
+		opened: map[model.Location]bool{}, blanks: map[blank]bool{}, owners: map[string]*Trial{},
+	}
+	i.checkSteps()
+	i.checkMaps()
+	// XRs that end up with the same resources in the same order need their experiments only once.
+	shapes := map[string]*Trial{}
+	var distinct []*Trial
+	for _, t := range trials {
+		i.checkOutcome(t)
+		i.checkRendered(t)
+		shape := t.shape()
+		if shapes[shape] == nil {
+			shapes[shape], distinct = t, append(distinct, t)
+			i.noteRendered(t)
+			t.waits = i.order(ctx, t)
+		}
+		t.waits = shapes[shape].waits
+	}
+	for _, t := range distinct {
+		i.experiment(ctx, t)
+	}
+	i.checkCoverage(ctx)
+	return &i.Report
+}
+
+func (i *inspection) experiment(ctx context.Context, t *Trial) {
+	if ctx.Err() != nil || len(t.Passes) == 0 {
+		return
+	}
+	i.checkKinds(t)
+	if t.Failed != nil || t.Limit != "" {
+		return
+	}
+	i.checkReadiness(ctx, t)
+	i.checkGuards(ctx, t)
+	i.checkUsages(t)
+	if t.Settled() {
+		i.checkWithheld(t)
+		i.checkDeadlocks(ctx, t)
+		i.checkStability(ctx, t)
+		i.checkTwin(ctx, t)
+	}
+}
+
+// data is a fact's.
+type data = map[string]any
+
+// first reports whether a cause has not been seen before.
+func (i *inspection) first(kind string, at model.Location, detail string) bool {
+	i.counts[cause{kind, detail, at}]++
+	return i.counts[cause{kind, detail, at}] == 1
+}
+
+// add records a fact about the Composition, or about one of its resources, unless there is one of
+// that kind at that place. The trial may be nil. Its address names no XR, so that its fingerprint
+// outlasts them.
+func (i *inspection) add(kind string, t *Trial, resource string, at model.Location, fields data) *model.Fact {
+	fact := &model.Fact{Kind: kind, Address: i.composition.Object.Address(), Data: fields, Source: model.Source{Location: at}}
+	if !i.first(kind, at, "") {
+		return fact
+	}
+	if resource != "" {
+		fact.Address += "/" + resource
+	}
+	fields["resource"], fields["composition"], fields["xr"], fields["made_up"] = resource, i.composition.Name, "", false
+	if t != nil {
+		fields["xr"], fields["made_up"] = t.label(), t.Specimen != nil
+		relate(fact, "xr", t.Location)
+		fact.Address = t.Redactor.Text(fact.Address)
+		t.Redactor.Data(fields)
+		fields["spec"] = t.spec()
+	}
+	i.Facts = append(i.Facts, fact)
+	return fact
+}
+
+// relate lets a rule point at a further place, by giving its name as the path.
+func relate(fact *model.Fact, name string, at model.Location) {
+	others := fact.Field
+	fact.Field = func(path model.Path) model.Location {
+		switch {
+		case path[0] == name:
+			return at
+		case others != nil:
+			return others(path)
+		}
+		return model.Location{}
+	}
+}
+
+// gap records a gap. If hides is set, the trial's resources may be missing because of it.
+func (i *inspection) gap(t *Trial, hides bool, gap model.Gap) {
+	if gap.Subject == "" {
+		gap.Subject = i.composition.Object.Address()
+	}
+	if t != nil {
+		gap.Subject, gap.Reason = t.Redactor.Text(gap.Subject), t.Redactor.Text(gap.Reason)
+	}
+	if hides && t != nil && t.Specimen == nil {
+		gap.Hides = []string{t.Address + "/"}
+	}
+	i.Gaps.Add(gap)
+}
+
+// subject names a part of the Composition for a gap.
+func (i *inspection) subject(part string) string {
+	return fmt.Sprintf("%s/%s", i.composition.Object.Address(), part)
+}
+
+// line returns the text of a line in the repository.
+func (i *inspection) line(at model.Location) string {
+	lines, read := i.lines[at.File]
+	if !read {
+		text, _ := i.cluster.Tree.Text(at.File)
+		lines = strings.Split(string(text), "\n")
+		i.lines[at.File] = lines
+	}
+	if at.Line < 1 || at.Line > len(lines) {
+		return ""
+	}
+	return lines[at.Line-1]
+}
+
+func list(texts []string) []any {
+	values := make([]any, len(texts))
+	for i, text := range texts {
+		values[i] = text
+	}
+	return values
+}

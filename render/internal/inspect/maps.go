@@ -1,0 +1,89 @@
+package inspect
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// eachEnumPatch visits the patches that transform one field of the XR with a fixed set of values.
+func (i *inspection) eachEnumPatch(visit func(resource string, patch function.Patch, field *schemas.Schema)) {
+	if i.composition.Type == nil {
+		return
+	}
+	offer := func(resource string, patches []function.Patch) {
+		for _, patch := range patches {
+			if patch.From != function.Composite || patch.Combine || len(patch.Reads) != 1 || len(patch.Transforms) == 0 {
+				continue
+			}
+			field, _ := i.composition.Type.Schema().At(model.ParsePath(patch.Reads[0].Path))
+			if field != nil && (len(field.Enum) > 0 || field.Type == "boolean") {
+				visit(resource, patch, field)
+			}
+		}
+	}
+	for _, step := range i.composition.Steps {
+		offer("", step.Outline.EnvironmentPatches)
+		for _, template := range step.Outline.Templates {
+			offer(template.Name, template.Patches)
+		}
+	}
+}
+
+// checkMaps compares the keys of the maps that take an enum as it is. It needs no render.
+func (i *inspection) checkMaps() {
+	i.eachEnumPatch(func(resource string, patch function.Patch, field *schemas.Schema) {
+		first := patch.Transforms[0]
+		if first.Type != "map" || field.Type != "string" {
+			return
+		}
+		var missing []any
+		for _, value := range field.Enum {
+			key, isText := value.(string)
+			if _, mapped := first.Config[key]; isText && !mapped && i.allows(patch.Reads[0].Path, key) {
+				missing = append(missing, key)
+			}
+		}
+		if missing != nil {
+			i.addMap(resource, patch, first, missing)
+		}
+	})
+}
+
+// allows is false where the XRD has CEL rules and no valid XR with the value could be made up.
+func (i *inspection) allows(field, value string) bool {
+	path := model.ParsePath(field)
+	for depth := range len(path) + 1 {
+		if schema, _ := i.composition.Type.Schema().At(path[:depth]); schema != nil && len(schema.Rules) > 0 && len(i.trials) > 0 {
+			return slices.ContainsFunc(i.trials, func(t *Trial) bool {
+				held, _ := path.In(t.Object)
+				return held == value
+			})
+		}
+	}
+	return true
+}
+
+// addMapFailure records a map that fails on an enum's value, which other transforms may have
+// changed on the way. It reports whether the failure is one.
+func (i *inspection) addMapFailure(t *Trial, failure *function.Failure) (found bool) {
+	i.eachEnumPatch(func(resource string, patch function.Patch, _ *schemas.Schema) {
+		for _, transform := range patch.Transforms {
+			if transform.Location == failure.Location && !t.Doubtful {
+				found = true
+				i.addMap(resource, patch, transform, []any{t.Redactor.Text(failure.Subject)})
+			}
+		}
+	})
+	return found
+}
+
+func (i *inspection) addMap(resource string, patch function.Patch, transform function.Transform, missing []any) {
+	fact := i.add("map_transform", nil, resource, transform.Location, data{
+		"field": patch.Reads[0].Path, "missing": missing, "keys": list(slices.Sorted(maps.Keys(transform.Config))),
+	})
+	relate(fact, "xrd", i.composition.XRD.Locate(model.Path{"metadata", "name"}))
+}

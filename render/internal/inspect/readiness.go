@@ -1,0 +1,164 @@
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/render/internal/reads"
+	"github.com/iac-advisor/iac-advisor/render/internal/reconcile"
+)
+
+// checkReadiness finds out why resources are not ready although all are healthy.
+func (i *inspection) checkReadiness(ctx context.Context, t *Trial) {
+	explained := i.checkAwaitedConditions(ctx, t)
+	if t.Last().Desired.Ready == fnv1.Ready_READY_TRUE {
+		return
+	}
+	for _, r := range t.Last().Resources {
+		if !r.Ready && !explained[r.Name] && !i.explainUnready(t, r) && t.Settled() {
+			i.gap(t, false, model.Gap{
+				Code: "readiness-unknown", Subject: i.subject(r.Name), Location: r.Origin.Source.Location,
+				Reason: fmt.Sprintf("%s of Composition %s did not become ready on a made-up status, so its readiness was not checked", r.Name, i.composition.Name),
+				Remedy: "try its real status with `iac-advisor render --observed-resources`",
+			})
+		}
+	}
+}
+
+// explainUnready records why a resource never becomes ready, and reports whether that is certain.
+func (i *inspection) explainUnready(t *Trial, r pipeline.Composed) bool {
+	kind, method := i.composition.Kind(r.Object), r.Readiness.Method
+	fields := data{"kind": kind.Name, "group": kind.Group, "has_ready": !kind.Lacks("Ready"), "templated": r.Origin.Guards != nil, "step": r.Origin.Step}
+	at := r.Origin.Source.Location
+	annotated := method == function.ByAnnotation || i.reads.MayAnnotate(at)
+	switch {
+	case i.reads.Opaque, method == function.ByFunction, method == function.ByHealthCheck, annotated && (!t.Settled() || i.judgesMadeUpStatus()):
+		return false
+	case method == function.ByChecks:
+		return i.explainCheck(t, r, fields)
+	case method == function.ByAnnotation:
+		fields["reason"], at = "annotation", r.Readiness.Location
+	case kind.Lacks("Ready"):
+		fields["reason"], fields["auto_ready"] = "no-condition", i.autoReadyVersion()
+	case method == "":
+		fields["reason"], at = "no-step", i.stepLocation(r.Origin.Step, at)
+	default:
+		return false
+	}
+	i.add("unready", t, r.Name, at, fields)
+	return true
+}
+
+// judgesMadeUpStatus reports whether a template may decide on more than the usual conditions.
+func (i *inspection) judgesMadeUpStatus() bool {
+	return i.reads.Loose || len(i.reads.Observed)+len(i.reads.Details)+len(i.reads.Required) > 0 ||
+		slices.ContainsFunc(i.reads.Conditions, func(read reads.Read) bool { return !isUsual(read) })
+}
+
+func isUsual(condition reads.Read) bool {
+	return condition.Path[0] == "Ready" || condition.Path[0] == "Available"
+}
+
+func (i *inspection) explainCheck(t *Trial, r pipeline.Composed, fields data) bool {
+	kind := i.composition.Kind(r.Object)
+	for _, check := range r.Readiness.Checks {
+		field, _ := kind.Schema.At(model.ParsePath(check.Field.Path))
+		switch {
+		case check.Condition != "" && check.Want != "Unknown" && kind.Lacks(check.Condition):
+			fields["reason"], fields["condition"], fields["conditions"] = "absent-condition", check.Condition, list(kind.Conditions())
+		case check.Condition == "" && check.Field.Path != "" && field == nil:
+			fields["reason"], fields["field"] = "absent-field", check.Field.Path
+		default:
+			continue
+		}
+		i.add("unready", t, r.Name, check.Location, fields)
+		return true
+	}
+	return false
+}
+
+// checkAwaitedConditions gives a resource a condition that a template looks for and that its kind
+// never has, and sees whether anything was waiting for it. It returns what was.
+func (i *inspection) checkAwaitedConditions(ctx context.Context, t *Trial) map[string]bool {
+	explained := map[string]bool{}
+	for _, read := range i.reads.Conditions {
+		condition, _ := read.Path[0].(string)
+		for _, r := range t.Last().Resources {
+			kind := i.composition.Kind(r.Object)
+			if read.Check || !isUsual(read) || !read.Concerns(r.Name) || !kind.Lacks(condition) {
+				continue
+			}
+			state := t.State
+			observed := state.Observed[r.Name]
+			observed.Object = reconcile.WithCondition(observed.Object, condition, "True")
+			state.Observed = with(state.Observed, r.Name, observed)
+			granted := t.RenderFrom(ctx, state)
+			waiting := progress(t.Last(), granted)
+			if len(waiting) == 0 || i.looksBeyondConditions(r.Name) {
+				continue
+			}
+			for _, name := range waiting {
+				explained[name] = true
+			}
+			i.noteOpened(granted)
+			i.add("unready", t, r.Name, read.Location, data{
+				"reason": "absent-condition", "kind": kind.Name, "group": kind.Group, "condition": condition,
+				"conditions": list(kind.Conditions()), "waiting": list(waiting),
+			})
+		}
+	}
+	return explained
+}
+
+// looksBeyondConditions reports whether a template may have another way to see a resource's health.
+func (i *inspection) looksBeyondConditions(resource string) bool {
+	return slices.ContainsFunc(i.reads.Observed, func(read reads.Read) bool {
+		return read.Concerns(resource) && len(read.Choices) > 0 && read.Path[0] == "status"
+	})
+}
+
+// progress lists the resources that a second pass has, or has ready, and the first has not.
+func progress(before, after *pipeline.Output) []string {
+	var names []string
+	for _, r := range after.Resources {
+		if old, existed := find(before, r.Name); !existed || r.Ready && !old.Ready {
+			names = append(names, r.Name)
+		}
+	}
+	return names
+}
+
+func with(observed map[string]function.Resource, name string, resource function.Resource) map[string]function.Resource {
+	changed := make(map[string]function.Resource, len(observed)+1)
+	maps.Copy(changed, observed)
+	changed[name] = resource
+	return changed
+}
+
+// autoReadyVersion returns that of the last step of function-auto-ready, "newest", or "" if there is no such step.
+func (i *inspection) autoReadyVersion() string {
+	for _, step := range slices.Backward(i.composition.Steps) {
+		if step.Builtin == pipeline.AutoReady && step.Version == "" {
+			return "newest"
+		} else if step.Builtin == pipeline.AutoReady {
+			return step.Version
+		}
+	}
+	return ""
+}
+
+func (i *inspection) stepLocation(name string, otherwise model.Location) model.Location {
+	for _, step := range i.composition.Steps {
+		if step.Name == name {
+			return step.Location
+		}
+	}
+	return otherwise
+}

@@ -1,0 +1,135 @@
+package inspect
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/conform"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/kinds"
+	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// maxInstances is how many real XRs are listed for one violation of a schema.
+const maxInstances = 20
+
+// checkRendered looks at the values that a trial rendered, which differ from XR to XR.
+func (i *inspection) checkRendered(t *Trial) {
+	for _, output := range t.Passes {
+		i.checkDuplicates(t, output)
+	}
+	i.checkBlanks(t)
+	i.checkSecrets(t)
+	for _, r := range t.Last().Resources {
+		if t.Settled() {
+			i.checkSchema(t, r)
+		}
+		if i.cluster.IsComposite(i.composition.Object.File(), r.Object) {
+			i.checkNested(t, r)
+		}
+		if t.Specimen == nil {
+			i.checkOwners(t, r)
+		}
+	}
+}
+
+func (i *inspection) checkDuplicates(t *Trial, output *pipeline.Output) {
+	for _, duplicate := range output.Trace.Duplicates {
+		looped := duplicate.First == duplicate.Second
+		// Made-up items of a list can agree in the very field that real ones differ in.
+		if t.Specimen != nil && looped && !slices.Contains(i.literalNames(), duplicate.Name) {
+			continue
+		}
+		fact := i.add("duplicate_name", t, duplicate.Name, duplicate.Second, data{"step": duplicate.Step, "looped": looped})
+		relate(fact, "first", duplicate.First)
+	}
+}
+
+func (i *inspection) literalNames() []string {
+	names, _ := i.reads.Names()
+	return names
+}
+
+func (i *inspection) checkSchema(t *Trial, r pipeline.Composed) {
+	rendered := conform.Rendered{Address: t.Redactor.Text(t.AddressOf(r.Name)), Object: r.Object, Source: r.Origin.Source, Unknown: i.unsure(t, r)}
+	if t.Specimen != nil {
+		rendered.Note = fmt.Sprintf("%s, such as spec: %s", t.label(), t.spec())
+	}
+	result := conform.Composed(i.cluster.Environment, rendered)
+	for _, gap := range result.Gaps {
+		i.gap(nil, false, gap)
+	}
+	if t.Invalid {
+		return
+	}
+	for _, fact := range result.Facts {
+		key := cause{fact.Kind, fmt.Sprint(fact.Data["target"], fact.Data["reason"]), fact.Location}
+		if i.counts[key]++; i.counts[key] == 1 || t.Specimen == nil && i.counts[key] <= maxInstances {
+			t.Redactor.Data(fact.Data)
+			i.Facts = append(i.Facts, fact)
+		}
+	}
+}
+
+// unsure lists the fields of a resource whose values say nothing against the Composition.
+func (i *inspection) unsure(t *Trial, r pipeline.Composed) []model.Path {
+	var paths []model.Path
+	for _, unknown := range t.Redacted[r.Name].Unknown {
+		paths = append(paths, unknown.Path)
+	}
+	paths = append(paths, i.awaited(r)...)
+	if t.Specimen == nil {
+		return paths
+	}
+	schema := i.composition.Kind(r.Object).Schema
+	return append(paths, pathsWhere(r.Written, func(path model.Path, value any) bool {
+		if _, isNumber := value.(int64); isNumber {
+			// Whatever the number, it is no string.
+			field, _ := schema.At(path)
+			return field != nil && field.Type != "string" && t.Specimen.Arbitrary(value)
+		}
+		return path[0] != "apiVersion" && path[0] != "kind" && t.Specimen.Arbitrary(value)
+	})...)
+}
+
+// awaited lists the fields that patches would fill from a status or an environment that a
+// simulation may lack.
+func (i *inspection) awaited(r pipeline.Composed) []model.Path {
+	var paths []model.Path
+	for _, step := range i.composition.Steps {
+		for _, template := range step.Outline.Templates {
+			if template.Name != r.Name {
+				continue
+			}
+			for _, patch := range template.Patches {
+				if patch.To != function.Composed || i.reads.Exact(patch.Location, true) {
+					continue
+				}
+				path := model.ParsePath(patch.Writes.Path)
+				if _, present := path.In(r.Object); !present {
+					paths = append(paths, path)
+				}
+			}
+		}
+	}
+	return paths
+}
+
+// checkKinds lists the kinds that a trial composed, for the rules on scope and on permissions.
+func (i *inspection) checkKinds(t *Trial) {
+	namespaced := i.composition.Type != nil && i.composition.Type.Scope == schemas.Namespaced
+	for _, r := range t.Last().Resources {
+		kind := i.composition.Kind(r.Object)
+		class := kind.Class
+		if class == kinds.Custom && i.cluster.IsComposite(i.composition.Object.File(), r.Object) {
+			class = kinds.Composite
+		}
+		first, _ := find(t.Passes[t.Waves[r.Name]-1], r.Name)
+		i.add("composed_kind", t, r.Name, r.Origin.Source.Location, data{
+			"group": kind.Group, "kind": kind.Name, "plural": kind.Plural, "class": string(class), "scope": string(kind.Scope),
+			"namespaced_xr": namespaced, "sets_namespace": function.Get[string](first.Written, "metadata", "namespace") != "",
+		})
+	}
+}

@@ -1,0 +1,95 @@
+package inspect
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/render/internal/cluster"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
+	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+)
+
+// maxListed is how many Compositions a fact names.
+const maxListed = 8
+
+// SelectionFact returns the data of the fact that an XR's own choice leads to no Composition, or to
+// several. It is nil for any other selection.
+func SelectionFact(s *cluster.Selection) map[string]any {
+	if len(s.Matches) == 1 || len(s.Candidates) == 0 || s.Method == cluster.Enforced || s.Method == cluster.ByDefault {
+		return nil
+	}
+	fields := data{
+		"kind": s.Kind, "method": string(s.Method), "name": s.Name, "labels": labelText(s.Labels),
+		"matches": list(names(s.Matches)), "nearest": suggest.Nearest(s.Name, names(s.Candidates)),
+	}
+	var offered []string
+	for _, candidate := range s.Candidates[:min(len(s.Candidates), maxListed)] {
+		if labels := labelText(function.Get[function.Object](candidate.Fields, "metadata", "labels")); s.Method == cluster.BySelector && labels != "" {
+			offered = append(offered, fmt.Sprintf("%s (%s)", candidate.Name, labels))
+		} else {
+			offered = append(offered, candidate.Name)
+		}
+	}
+	fields["candidates"] = list(offered)
+	return fields
+}
+
+// SelectionGap returns why an XR is not rendered as it would be, if it is not.
+func SelectionGap(s *cluster.Selection, address string, at model.Location) (model.Gap, bool) {
+	gap := model.Gap{Code: "no-composition", Subject: s.Kind, Location: at, Hides: []string{address + "/"}}
+	switch {
+	case len(s.Candidates) == 0:
+		gap.Reason = fmt.Sprintf("the repository has no Composition for %s, so what such an XR composes was not checked", s.Kind)
+		gap.Remedy = "add the Composition to the repository, or pass it with --manifests"
+	case len(s.Matches) == 0:
+		gap.Subject = address
+		gap.Reason = fmt.Sprintf("the Composition that %s asks for is not in the repository, so what it composes was not checked", address)
+		gap.Remedy = "correct the reference or the selector, or pass the Composition with --manifests"
+	case s.OtherRevision:
+		gap.Code, gap.Subject = "other-revision", address
+		gap.Reason = fmt.Sprintf("%s asks for a revision of Composition %s that may not be the one in the repository, which was checked instead", address, s.Matches[0].Name)
+		gap.Remedy = "check the commit that the revision was made from"
+	default:
+		return gap, false
+	}
+	return gap, true
+}
+
+// checkNested reports on the Composition that a composed XR selects.
+func (i *inspection) checkNested(t *Trial, r pipeline.Composed) {
+	s := i.cluster.Select(i.composition.Object.File(), r.Object)
+	at := r.Origin.Source.Locate(s.Path)
+	known := !t.Tracers().Within([]any{s.Name, s.Labels}) && t.Settled() && !t.Invalid
+	if t.Specimen != nil {
+		known = known && len(pathsWhere([]any{s.Name, s.Labels}, func(_ model.Path, value any) bool { return t.Specimen.Arbitrary(value) })) == 0
+		// With a selector left out, a made-up XR says only that the field is optional.
+		known = known && (len(s.Matches) == 0 || !slices.ContainsFunc(i.trials, func(other *Trial) bool { return other.Specimen == nil }) && t.Specimen.Full)
+	}
+	if fields := SelectionFact(s); fields != nil && known {
+		i.add("selection", t, r.Name, at, fields)
+	}
+	if gap, found := SelectionGap(s, t.Redactor.Text(t.NestedAddress(r.Name, r.Object)), at); found && t.Specimen == nil {
+		i.gap(t, false, gap)
+	}
+}
+
+func names(objects []*manifest.Object) []string {
+	all := make([]string, len(objects))
+	for index, o := range objects {
+		all[index] = o.Name
+	}
+	return all
+}
+
+func labelText(labels function.Object) string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		pairs = append(pairs, fmt.Sprintf("%s=%v", key, labels[key]))
+	}
+	return strings.Join(pairs, ",")
+}

@@ -1,0 +1,199 @@
+package specimen
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// maxText bounds the strings that an XRD can demand.
+const maxText = 256
+
+// freeValues are those that were chosen where the XRD allows any. The texts are in lower case.
+type freeValues struct {
+	texts   []string
+	numbers []int64
+}
+
+func (m *maker) number(path model.Path, schema *schemas.Schema) int64 {
+	number := float64(2 + position(path))
+	if example, ok := m.example(path).(int64); ok {
+		number = float64(example)
+	}
+	if schema.Minimum != nil && number <= *schema.Minimum {
+		if number = math.Ceil(*schema.Minimum); schema.ExclusiveMinimum && number == *schema.Minimum {
+			number++
+		}
+	}
+	if schema.MultipleOf != nil && *schema.MultipleOf >= 1 {
+		number = math.Ceil(number / *schema.MultipleOf) * *schema.MultipleOf
+	}
+	if schema.Maximum != nil && number >= *schema.Maximum {
+		if number = math.Floor(*schema.Maximum); schema.ExclusiveMaximum && number == *schema.Maximum {
+			number--
+		}
+	}
+	if !slices.Contains(m.free.numbers, int64(number)) {
+		m.free.numbers = append(m.free.numbers, int64(number))
+	}
+	return int64(number)
+}
+
+// text prefers a value that the Composition looks up, then an example's, then one that suits the
+// field's format or name, then one that merely fits its pattern.
+func (m *maker) text(path model.Path, schema *schemas.Schema) string {
+	keys := path.Keys()
+	name, _ := keys[len(keys)-1].(string)
+	var candidates []string
+	if example, ok := m.example(path).(string); ok && example != "" && !secret.Named(name) && !secret.Formatted(example) {
+		candidates = append(candidates, example)
+	}
+	for _, read := range m.Reads.Composite {
+		for _, choice := range read.Choices {
+			if text, ok := choice.(string); ok && text != "" && slices.Equal(read.Path, path) {
+				candidates = append(candidates, text)
+			}
+		}
+	}
+	index := position(path)
+	candidates = append(candidates, typical(name, schema.Format, index), fmt.Sprintf("made%d", index), fitting(schema, index))
+	text := candidates[max(slices.IndexFunc(candidates, func(text string) bool { return fits(text, schema) }), 0)]
+	if lower := strings.ToLower(text); lower != "" && !slices.Contains(m.free.texts, lower) {
+		m.free.texts = append(m.free.texts, lower)
+	}
+	return text
+}
+
+func (m *maker) example(path model.Path) any {
+	for _, example := range m.Examples {
+		if value, found := path.In(example); found {
+			return value
+		}
+	}
+	return nil
+}
+
+func typical(name, format string, index int) string {
+	lower := strings.ToLower(name)
+	has := func(part string) bool { return strings.Contains(lower, part) }
+	switch {
+	case format == "date-time":
+		return "2024-01-01T00:00:00Z"
+	case format == "date":
+		return "2024-01-01"
+	case format == "duration":
+		return "1h"
+	case format == "byte":
+		return "bWFkZS11cA=="
+	case strings.HasPrefix(format, "uuid"):
+		return fmt.Sprintf("00000000-0000-4000-8000-%012d", index)
+	case format == "email", has("email"):
+		return fmt.Sprintf("user%d@example.org", index)
+	case format == "ipv4":
+		return fmt.Sprintf("192.0.2.%d", index+1)
+	case format == "cidr", has("cidr"):
+		return fmt.Sprintf("10.%d.0.0/16", index)
+	case format == "uri", strings.HasSuffix(lower, "url"):
+		return fmt.Sprintf("https://example.org/%d", index)
+	case secret.Named(name) && !strings.HasSuffix(lower, "secret"):
+		return fmt.Sprintf("Made4Up%s%d", name, index)
+	case strings.HasSuffix(lower, "arn"), strings.HasSuffix(lower, "arns"):
+		return fmt.Sprintf("arn:aws:iam::123456789012:role/made-up-%d", index)
+	case has("version"):
+		return "1.2.3"
+	case has("image"):
+		return "example.org/made-up:1.2.3"
+	}
+	return fmt.Sprintf("some-%s-%d", strings.Trim(strings.Map(keepInName, lower), "-"), index)
+}
+
+func keepInName(r rune) rune {
+	if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+		return r
+	}
+	return '-'
+}
+
+func fits(text string, schema *schemas.Schema) bool {
+	length := int64(len(text))
+	if schema.MinLength != nil && length < *schema.MinLength || schema.MaxLength != nil && length > *schema.MaxLength {
+		return false
+	}
+	if schema.Pattern == "" {
+		return true
+	}
+	matches, _ := regexp.MatchString(schema.Pattern, text)
+	return matches
+}
+
+// fitting returns a string of the schema's pattern and length, if repeating its parts gives one.
+func fitting(schema *schemas.Schema, index int) string {
+	pattern := schema.Pattern
+	if pattern == "" {
+		pattern = "[a-z]+"
+	}
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return ""
+	}
+	for _, repeats := range []int{3, 1, 0, 2, 5, 8, 12, 16, 24, 32, 64} {
+		var text strings.Builder
+		if generate(&text, parsed, repeats, index); fits(text.String(), schema) {
+			return text.String()
+		}
+	}
+	return ""
+}
+
+func generate(text *strings.Builder, re *syntax.Regexp, repeats, index int) {
+	count := 1
+	switch re.Op {
+	case syntax.OpLiteral:
+		text.WriteString(string(re.Rune))
+	case syntax.OpCharClass:
+		text.WriteRune(pick(re.Rune, index))
+	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		text.WriteByte('x')
+	case syntax.OpAlternate:
+		generate(text, re.Sub[0], repeats, index)
+		return
+	case syntax.OpQuest:
+		count = 0
+	case syntax.OpStar:
+		count = repeats
+	case syntax.OpPlus:
+		count = max(repeats, 1)
+	case syntax.OpRepeat:
+		if count = max(repeats, re.Min); re.Max >= 0 {
+			count = min(count, re.Max)
+		}
+	default:
+	}
+	for ; count > 0 && text.Len() < maxText; count-- {
+		for _, sub := range re.Sub {
+			generate(text, sub, repeats, index)
+		}
+	}
+}
+
+// pick returns a letter or a digit among pairs of bounds, or else the first character.
+func pick(ranges []rune, index int) rune {
+	for _, wanted := range []rune{'m' + rune(index%8), 'a', '1' + rune(index%8), 'A'} {
+		for i := 0; i+1 < len(ranges); i += 2 {
+			if ranges[i] <= wanted && wanted <= ranges[i+1] {
+				return wanted
+			}
+		}
+	}
+	if len(ranges) == 0 {
+		return 'x'
+	}
+	return ranges[0]
+}

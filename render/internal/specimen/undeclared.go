@@ -1,0 +1,70 @@
+package specimen
+
+import (
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/reads"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// withUndeclared adds the fields that the Composition reads and that no XRD can require: labels,
+// annotations, Crossplane's own fields, and whatever lies in a map or an open object that is there.
+func (m *maker) withUndeclared(xr function.Object) function.Object {
+	for _, read := range slices.Backward(m.Reads.Composite) {
+		if _, present := read.Path.In(xr); present || len(read.Path) < 3 || len(read.Path.Keys()) < len(read.Path) || slices.Contains(read.Path, any(reads.Any)) {
+			continue
+		}
+		if value := m.undeclared(xr, read); value != nil && !m.readsUnder(read.Path) {
+			xr = withValue(xr, read.Path, value)
+		}
+	}
+	return xr
+}
+
+func (m *maker) undeclared(xr function.Object, read reads.Read) any {
+	path := read.Path
+	last, _ := path[len(path)-1].(string)
+	text := &schemas.Schema{Type: "string"}
+	switch {
+	case path[0] == "metadata" && len(path) == 3 && (path[1] == "labels" || path[1] == "annotations"):
+		return m.text(path, text)
+	case path[0] != "spec":
+		return nil
+	case slices.Contains(path, any("compositionSelector")) && path[len(path)-2] == "matchLabels":
+		return m.Labels[last]
+	}
+	schema := m.spec
+	for i, step := range path[1:] {
+		key, _ := step.(string)
+		if next := schema.Properties[key]; next != nil {
+			schema = next
+			continue
+		}
+		if _, present := path[:i+1].In(xr); !present {
+			return nil
+		}
+		if target, _ := schema.At(path[i+1:]); target != nil && target.Type != "" {
+			return m.build(path, target, false)
+		} else if target != nil && (read.Type == "" || read.Type == "string") {
+			return m.text(path, text)
+		}
+		return nil
+	}
+	return nil
+}
+
+func (m *maker) readsUnder(path model.Path) bool {
+	return slices.ContainsFunc(m.Reads.Composite, func(read reads.Read) bool {
+		return len(read.Path) > len(path) && read.Path.HasPrefix(path)
+	})
+}
+
+func withValue(object function.Object, path model.Path, value any) function.Object {
+	key, _ := path[0].(string)
+	if len(path) > 1 {
+		value = withValue(function.Get[function.Object](object, key), path[1:], value)
+	}
+	return function.With(object, key, value)
+}

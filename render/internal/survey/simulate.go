@@ -1,0 +1,181 @@
+package survey
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/cluster"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/inspect"
+	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
+	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/render/internal/reconcile"
+	"github.com/iac-advisor/iac-advisor/render/internal/redact"
+	"github.com/iac-advisor/iac-advisor/render/internal/specimen"
+	"github.com/iac-advisor/iac-advisor/render/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+func (s *survey) simulate(ctx context.Context, r *root) {
+	r.selection = s.cluster.Select(r.object.File(), r.object.Fields)
+	if !s.refused[r.object] {
+		r.composition = s.choose(r.selection, r.address)
+	}
+	if r.composition == nil {
+		return
+	}
+	run := func(variant tracer.Variant) *reconcile.Node {
+		simulation := newSimulation(variant)
+		simulation.Nested, simulation.Existing = s.nested, s.prior.existing
+		return simulation.Run(ctx, r.composition.XR(r.address, withPlaceholders(r.object, simulation.Tracers), simulation.Tracers))
+	}
+	r.trials = s.trials(run(tracer.First), run(tracer.Second), r.object.Locate(nil))
+}
+
+func newSimulation(variant tracer.Variant) *reconcile.Simulation {
+	return &reconcile.Simulation{Tracers: tracer.NewSet(variant), Base: pipeline.Input{Seed: 1 + uint64(variant)}}
+}
+
+// nested returns the XR that a composed resource is, if it has a Composition to render it with.
+func (s *survey) nested(parent *reconcile.Node, resource string, object function.Object) *reconcile.XR {
+	from := s.cluster.CompositionOf(parent.XR).Object.File()
+	if !s.cluster.IsComposite(from, object) {
+		return nil
+	}
+	address := parent.NestedAddress(resource, object)
+	if c := s.choose(s.cluster.Select(from, object), address); c != nil {
+		return c.XR(address, object, parent.Tracers())
+	}
+	return nil
+}
+
+// withPlaceholders puts tracers where another tool is to fill in a value.
+func withPlaceholders(o *manifest.Object, tracers *tracer.Set) function.Object {
+	if len(o.Unknown) == 0 {
+		return o.Fields
+	}
+	object := function.Copy(o.Fields)
+	for _, path := range o.Unknown {
+		text := tracers.Text(tracer.Tracer{Origin: placeholderOrigin(o, path)})
+		parent, _ := path[:len(path)-1].In(object)
+		switch key := path[len(path)-1].(type) {
+		case string:
+			fields, _ := parent.(function.Object)
+			fields[key] = text
+		case int:
+			items, _ := parent.([]any)
+			items[key] = text
+		}
+	}
+	return object
+}
+
+func placeholderOrigin(o *manifest.Object, path model.Path) model.Origin {
+	return model.Origin{Kind: model.FromVariable, Address: o.Text(path...)}
+}
+
+// madeUp simulates the XRs that a Composition's XRD allows. Those nested in them get their own.
+func (s *survey) madeUp(ctx context.Context, c *cluster.Composition, real []*inspect.Trial) []*inspect.Trial {
+	unavailable := slices.ContainsFunc(c.Steps, func(step *pipeline.Step) bool { return step.Failure != nil })
+	if c.Type == nil || unavailable {
+		return nil
+	}
+	request := specimen.Request{Type: c.Type, Reads: c.Reads, Labels: function.Get[function.Object](c.Object.Fields, "metadata", "labels")}
+	if claim := c.Type.Definition.ClaimKind; claim != "" {
+		request.Type = s.cluster.Type(c.Object.File(), c.Type.APIVersion, claim)
+	}
+	for _, t := range real {
+		if len(request.Examples) < maxExamples && !t.Doubtful {
+			request.Examples = append(request.Examples, function.Object{"spec": t.Object["spec"]})
+		}
+	}
+	var trials []*inspect.Trial
+	for _, made := range specimen.Make(request) {
+		run := func(variant tracer.Variant) *reconcile.Node {
+			simulation := newSimulation(variant)
+			return simulation.Run(ctx, c.XR(c.Type.Kind+"/"+specimen.Name, made.Object, simulation.Tracers))
+		}
+		t := s.trials(run(tracer.First), run(tracer.Second), c.XRD.Locate(model.Path{"metadata", "name"}))[0]
+		t.Specimen, trials = made, append(trials, t)
+	}
+	return trials
+}
+
+// maxExamples is how many real XRs lend their values to made-up ones.
+const maxExamples = 5
+
+// trials joins two simulations of one XR, and lists the XRs in them, parents first.
+func (s *survey) trials(node, twin *reconcile.Node, at model.Location) []*inspect.Trial {
+	redactor := redact.New(node.Tracers())
+	redactor.Learn(node.Object, "the XR")
+	learn(redactor, node)
+	return s.addTrials(nil, &inspect.Trial{Node: node, Location: at, Redactor: redactor}, twin)
+}
+
+// learn tells a Redactor of the Secrets that a simulation composed or was offered.
+func learn(redactor *redact.Redactor, node *reconcile.Node) {
+	for _, r := range node.Last().Resources {
+		if r.Object["kind"] == "Secret" {
+			redactor.Learn(r.Object, "the Secret "+r.Name)
+		}
+		if child := node.Children[r.Name]; child != nil {
+			learn(redactor, child)
+		}
+	}
+	for _, secret := range node.Required[[2]string{"v1", "Secret"}] {
+		redactor.Learn(secret, "the Secret "+function.Get[string](secret, "metadata", "name"))
+	}
+}
+
+func (s *survey) addTrials(trials []*inspect.Trial, t *inspect.Trial, twin *reconcile.Node) []*inspect.Trial {
+	t.Doubtful = t.Invalid || t.Tracers().Within(t.Object["spec"])
+	redactAll(t, twin)
+	trials = append(trials, t)
+	for _, r := range t.Last().Resources {
+		child := t.Children[r.Name]
+		if child == nil {
+			continue
+		}
+		nested := &inspect.Trial{Node: child, Location: r.Origin.Source.Location, Redactor: t.Redactor, Holder: t.AddressOf(r.Name)}
+		if known := s.cluster.CompositionOf(child.XR).Type; known != nil && known.Kind == r.Object["kind"] {
+			nested.Invalid = t.Invalid || len(known.Validate(r.Object, unknownPaths(t.Redacted[r.Name].Values))) > 0
+		}
+		childTwin := child
+		if twin.Children[r.Name] != nil {
+			childTwin = twin.Children[r.Name]
+		}
+		trials = s.addTrials(trials, nested, childTwin)
+	}
+	return trials
+}
+
+func redactAll(t *inspect.Trial, twin *reconcile.Node) {
+	twins := map[string]function.Object{}
+	for _, r := range twin.Last().Resources {
+		twins[r.Name] = r.Object
+	}
+	origin := model.Origin{Kind: model.FromResource, Address: t.Address, Attribute: "status"}
+	t.Redacted = make(map[string]redact.Result, len(twins))
+	for _, r := range t.Last().Resources {
+		t.Redacted[r.Name] = t.Redactor.Object(redact.Subject{
+			Object: r.Object, Twin: twins[r.Name], Origin: origin, Entry: catalog.Lookup(model.Crossplane, t.Composition.Kind(r.Object).Type()),
+			// The field is missing from what the simulation made up, and not from the real thing.
+			Doubted: func(path model.Path, text string) bool {
+				return strings.Contains(text, inspect.NoValue) && (!t.Settled() || !t.Composition.Reads.Exact(r.Origin.Source.Locate(path), true))
+			},
+		})
+	}
+	if status := t.Last().Desired.Object["status"]; status != nil {
+		t.Status = t.Redactor.Object(redact.Subject{Object: function.Object{"status": status}, Origin: origin})
+	}
+}
+
+func unknownPaths(values model.Values) []model.Path {
+	paths := make([]model.Path, len(values.Unknown))
+	for i, unknown := range values.Unknown {
+		paths[i] = unknown.Path
+	}
+	return paths
+}

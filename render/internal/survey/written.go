@@ -1,0 +1,78 @@
+package survey
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
+	"github.com/iac-advisor/iac-advisor/render/internal/redact"
+	"github.com/iac-advisor/iac-advisor/render/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// written returns the values of an object in the repository, and hides its secrets from excerpts.
+func (s *survey) written(o *manifest.Object) model.Values {
+	tracers := tracer.NewSet(tracer.First)
+	result := redact.New(tracers).Object(redact.Subject{
+		Object: withPlaceholders(o, tracers), Entry: catalog.Lookup(model.Crossplane, o.Kind+"."+o.Group()),
+	})
+	for _, literal := range result.Literals {
+		s.graph.Hidden = append(s.graph.Hidden, o.Extent(literal.Path))
+		index := slices.IndexFunc(result.Secrets, func(found model.Secret) bool { return slices.Equal(found.Path, literal.Path) })
+		if index >= 0 && literal.Credible {
+			result.Secrets[index].Literal, result.Secrets[index].Source = o.Locate(literal.Path), fmt.Sprintf("%s of %s", literal.Path, o.Address())
+		}
+	}
+	return result.Values
+}
+
+// withoutSecrets takes an object's secrets out of the facts about it, which may quote its values.
+func (s *survey) withoutSecrets(o *manifest.Object, facts []*model.Fact) []*model.Fact {
+	if len(facts) == 0 || o.Role == manifest.XRD || o.Role == manifest.Composition {
+		return facts
+	}
+	redactor := redact.New(tracer.NewSet(tracer.First))
+	redactor.Learn(o.Fields, "")
+	for _, fact := range facts {
+		redactor.Data(fact.Data)
+	}
+	return facts
+}
+
+// declareSecrets adds the other objects that can hold a literal secret: Crossplane's settings, and
+// the Secrets that its objects refer to.
+func (s *survey) declareSecrets(objects []*manifest.Object) {
+	var referred map[string]bool
+	for _, o := range s.cluster.Objects {
+		isSecret := o.Kind == "Secret" && o.APIVersion == "v1"
+		if isSecret && referred == nil {
+			referred = map[string]bool{}
+			for _, other := range objects {
+				addSecretReferences(referred, other.Fields)
+			}
+		}
+		setting := o.Role == manifest.EnvironmentConfig || o.Role == manifest.Other
+		if (setting || isSecret && referred[o.Name]) && s.asked(o.File()) && !isSnapshot(o) && !s.isRoot(o) {
+			s.declare("object", o, s.written(o), nil)
+		}
+	}
+}
+
+func addSecretReferences(names map[string]bool, value any) {
+	switch value := value.(type) {
+	case function.Object:
+		for key, item := range value {
+			if reference, ok := item.(function.Object); ok && (strings.HasSuffix(key, "ecretRef") || strings.HasSuffix(key, "ecretKeyRef")) {
+				names[function.Get[string](reference, "name")] = true
+			}
+			addSecretReferences(names, item)
+		}
+	case []any:
+		for _, item := range value {
+			addSecretReferences(names, item)
+		}
+	}
+}

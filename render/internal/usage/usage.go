@@ -1,0 +1,75 @@
+// Package usage finds the objects that Crossplane's Usages tie together.
+package usage
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// Is reports whether an object is a Usage.
+func Is(object function.Object) bool {
+	group, _ := schemas.SplitAPIVersion(function.Get[string](object, "apiVersion"))
+	return (object["kind"] == "Usage" || object["kind"] == "ClusterUsage") && strings.HasSuffix(group, ".crossplane.io")
+}
+
+// Dependencies returns, by the keys of some objects, those that each must be deleted before: a
+// Usage's user before what it uses, and the Usage before both.
+func Dependencies(objects map[string]function.Object) map[string][]string {
+	dependencies := map[string][]string{}
+	var known index
+	for _, key := range slices.Sorted(maps.Keys(objects)) {
+		if !Is(objects[key]) {
+			continue
+		}
+		if known == nil {
+			known = newIndex(objects)
+		}
+		used, users := known.resolve(objects, objects[key], "of"), known.resolve(objects, objects[key], "by")
+		dependencies[key] = slices.Concat(dependencies[key], used, users)
+		for _, user := range users {
+			dependencies[user] = append(dependencies[user], used...)
+		}
+	}
+	return dependencies
+}
+
+// An index holds keys by group, kind and name, and by group and kind alone.
+type index map[[3]string][]string
+
+func newIndex(objects map[string]function.Object) index {
+	known := index{}
+	for _, key := range slices.Sorted(maps.Keys(objects)) {
+		for _, name := range slices.Compact([]string{"", function.Get[string](objects[key], "metadata", "name")}) {
+			id := identity(objects[key], name)
+			known[id] = append(known[id], key)
+		}
+	}
+	return known
+}
+
+func identity(typed function.Object, name string) [3]string {
+	group, _ := schemas.SplitAPIVersion(function.Get[string](typed, "apiVersion"))
+	return [3]string{group, function.Get[string](typed, "kind"), name}
+}
+
+func (x index) resolve(objects map[string]function.Object, usage function.Object, side string) []string {
+	reference := function.Get[function.Object](usage, "spec", side)
+	namespace := function.Get[string](reference, "resourceRef", "namespace")
+	if namespace == "" {
+		namespace = function.Get[string](usage, "metadata", "namespace")
+	}
+	candidates := x[identity(reference, function.Get[string](reference, "resourceRef", "name"))]
+	return slices.DeleteFunc(slices.Clone(candidates), func(key string) bool {
+		for label, value := range function.Get[function.Object](reference, "resourceSelector", "matchLabels") {
+			if text, _ := value.(string); function.Get[string](objects[key], "metadata", "labels", label) != text {
+				return true
+			}
+		}
+		own := function.Get[string](objects[key], "metadata", "namespace")
+		return namespace != "" && own != "" && own != namespace
+	})
+}
