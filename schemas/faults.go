@@ -24,8 +24,11 @@ var LegacyFields = []string{"claimNames", "connectionSecretKeys"}
 func XRDFaults(xrd map[string]any, unknown []model.Path) []Violation {
 	d := Define(xrd)
 	faults := envelopeFaults(xrd, d, unknown)
-	if d == nil || slices.ContainsFunc(faults, stopsRules) {
+	if slices.ContainsFunc(faults, stopsRules) || d == nil && len(faults) > 0 {
 		return faults
+	}
+	if d == nil {
+		return []Violation{{Path: model.Path{"spec"}, Reason: Invalid, Problem: "must name a group and a kind"}}
 	}
 	derived := d.versionFaults()
 	if len(derived) == 0 {
@@ -124,7 +127,7 @@ func (d *Definition) compositeFaults() []Violation {
 	if err != nil {
 		return []Violation{{Path: model.Path{"spec"}, Reason: Invalid, Problem: "yields no CRD: " + err.Error()}}
 	}
-	faults := fromFieldErrors(d.inOwnTerms(crdErrors(crd)), d.object)
+	faults := fromFieldErrors(inOwnTerms(crdErrors(crd)), d.object)
 	for i, fault := range faults {
 		switch {
 		case slices.Equal(fault.Path, model.Path{"metadata", "name"}) && strings.Contains(fault.Problem, "spec.names.plural"):
@@ -143,7 +146,7 @@ func namesSecret(step any) bool {
 
 // inOwnTerms undoes what the API server's internal form does to paths: it lifts out of the
 // versions whatever is the same in all of them.
-func (d *Definition) inOwnTerms(errs field.ErrorList) field.ErrorList {
+func inOwnTerms(errs field.ErrorList) field.ErrorList {
 	lifted := strings.NewReplacer(
 		"spec.validation.", "spec.versions[0].schema.",
 		"spec.additionalPrinterColumns", "spec.versions[0].additionalPrinterColumns",
@@ -156,13 +159,14 @@ func (d *Definition) inOwnTerms(errs field.ErrorList) field.ErrorList {
 		err.Detail = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(err.Detail), "in body"))
 	}
 	return slices.DeleteFunc(errs, func(err *field.Error) bool {
-		return err.Field == "spec.version" || strings.HasPrefix(err.Field, "status.")
+		// Only the newest servers mind a fractional bound on an integer.
+		return err.Field == "spec.version" || strings.HasPrefix(err.Field, "status.") || strings.Contains(err.Detail, "boundary value")
 	})
 }
 
 // claimFaults looks only at the names, since the claim's schema is the composite's.
 func (d *Definition) claimFaults() []Violation {
-	if d.ClaimKind == "" || d.Scope != LegacyCluster {
+	if valueAt(d.object, "spec", "claimNames") == nil || d.Scope != LegacyCluster {
 		return nil
 	}
 	crd, err := d.derive(true)

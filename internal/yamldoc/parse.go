@@ -161,6 +161,10 @@ func describe(file string, part part, err error) *Error {
 		mark = load.ContextMark
 		mark.Line = min(mark.Line, lines)
 	}
+	// So is a key that lacks its colon, at the next token.
+	if load.ContextMsg == "while scanning a simple key" {
+		mark = load.ContextMark
+	}
 	if mark.Line > 0 {
 		fault.Location.Line, fault.Location.Column = part.offset+mark.Line, max(mark.Column, 1)
 	}

@@ -46,6 +46,7 @@ func TestFaultsCostOneDocument(t *testing.T) {
 	cases := map[string]struct{ text, want string }{
 		"duplicate key":  {"a: 1\nb: 2\na: 3\n", `f:5:1: duplicate key "a": it is also on line 3`},
 		"indentation":    {"a:\n  b: 1\n c: 2\n", "f:5:2: "},
+		"no colon":       {"a: 1\nb\n\nc: 2\n", "f:4:1: "},
 		"unclosed quote": {"a: 1\nb: \"x\nc: 2\n", "f:4:4: "},
 		"alias bomb":     {bomb, "aliases expand past the limit"},
 		"alias cycle":    {"a: &a [*a]\n", "nest deeper than the limit"},

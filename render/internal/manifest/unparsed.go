@@ -72,7 +72,7 @@ func isTemplate(text []byte, faults []*yamldoc.Error) bool {
 			blockHasActions = blockHasActions || holdsAction(content)
 			continue
 		}
-		atFault := slices.ContainsFunc(faults, func(f *yamldoc.Error) bool { return number-f.Location.Line <= 0 && f.Location.Line-number <= 1 })
+		atFault := slices.ContainsFunc(faults, func(f *yamldoc.Error) bool { return f.Location.Line == number || f.Location.Line == number+1 })
 		bare := quotedText().ReplaceAll(content, nil)
 		switch {
 		case block >= 0 && blockHasActions && atFault:

@@ -3,6 +3,7 @@
 # custom:
 #   severity: error
 #   tools: [crossplane]
+#   needs_base: true
 package rules.schemas["xrd-breaking-change"]
 
 findings contains finding if {
