@@ -1,0 +1,115 @@
+package tofu
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/eval"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// workspaceKey is the key among an environment's values that sets terraform.workspace.
+const workspaceKey = "terraform.workspace"
+
+// assignments returns an environment's values, the strongest last, or else the graph of its failure.
+func (f *frontend) assignments(environment environment) ([]eval.Assignment, *model.Graph) {
+	var assignments []eval.Assignment
+	failed := &model.Graph{Environment: environment.name, Reads: environment.files}
+	read := func(name string) {
+		body, problem := f.loader.Body(name)
+		if problem != nil {
+			eval.Refuse(failed, f.loader, problem)
+		}
+		assignments = append(assignments, assignmentsIn(body)...)
+	}
+	for _, name := range environment.files {
+		read(name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(environment.values)) {
+		assignments = append(assignments, eval.Assignment{Name: name, Plain: environment.values[name]})
+	}
+	for _, file := range f.options.VarFiles {
+		if name, inside := f.inRepository(file); inside {
+			read(name)
+			continue
+		}
+		body, err := readOutside(file)
+		if assignments = append(assignments, assignmentsIn(body)...); err != nil {
+			failed.Failed = true
+			failed.Gaps = append(failed.Gaps, model.Gap{
+				Code: "unreadable-file", Remedy: "fix the file, or the path given to --var-file", Hides: []string{""},
+				Reason: fmt.Sprintf("%s cannot be read: %v", filepath.Base(file), err),
+			})
+		}
+	}
+	for _, pair := range f.options.Vars {
+		name, text, _ := strings.Cut(pair, "=")
+		assignments = append(assignments, eval.Assignment{Name: name, Plain: text})
+	}
+	if failed.Failed {
+		return nil, failed
+	}
+	return assignments, nil
+}
+
+// inRepository returns the name of a file on disk if it is one of the repository's, so that a base
+// reads its own revision of it.
+func (f *frontend) inRepository(file string) (string, bool) {
+	abs, err := filepath.Abs(file)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	name, inside := f.tree.Installed.Rel(abs)
+	return name, err == nil && inside && f.tree.Has(name)
+}
+
+func readOutside(file string) (*hclsyntax.Body, error) {
+	content, err := os.ReadFile(file)
+	if pathErr, is := errors.AsType[*fs.PathError](err); is {
+		return nil, pathErr.Err
+	}
+	return config.ParseOutside(filepath.Base(file), content)
+}
+
+func assignmentsIn(body *hclsyntax.Body) []eval.Assignment {
+	if body == nil {
+		return nil
+	}
+	var assignments []eval.Assignment
+	for _, attribute := range config.InOrder(body.Attributes) {
+		assignments = append(assignments, eval.Assignment{Name: attribute.Name, Expr: attribute.Expr})
+	}
+	return assignments
+}
+
+// unusedAssignments leaves out examples, whose values are made up, and files that do not parse.
+func (f *frontend) unusedAssignments(files []string) []eval.Assignment {
+	var assignments []eval.Assignment
+	for _, name := range files {
+		if body, problem := f.loader.Body(name); problem == nil && !hasWord(stem(name), exampleWords) {
+			assignments = append(assignments, assignmentsIn(body)...)
+		}
+	}
+	return assignments
+}
+
+// workspace is "default" only where nothing hints at others. A wrong guess would give every
+// environment the same names.
+func (f *frontend) workspace(project *model.Project, environment environment) string {
+	if name, given := environment.values[workspaceKey].(string); given {
+		return name
+	}
+	if environment.name == model.DefaultEnvironment && !project.Reusable && f.loader.Module(project.Path).Backend == nil {
+		return "default"
+	}
+	return ""
+}

@@ -1,0 +1,83 @@
+// Package tofu is the front end for OpenTofu and Terraform. It evaluates a root module as a plan
+// would, with no init, provider or credentials, and reads the real tool's states and plans.
+package tofu
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/eval"
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/modules"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+type frontend struct {
+	tree     *source.Tree
+	options  engine.Options
+	loader   *config.Loader
+	resolver *modules.Resolver
+	folders  func() map[string]*folder
+}
+
+// New returns the front end for one tree.
+func New(tree *source.Tree, options engine.Options) engine.Frontend {
+	var fetcher *modules.Fetcher
+	if options.FetchModules {
+		fetcher = &modules.Fetcher{}
+	}
+	f := &frontend{tree: tree, options: options, loader: config.NewLoader(tree)}
+	f.resolver, f.folders = modules.NewResolver(f.loader, fetcher), sync.OnceValue(f.scan)
+	return f
+}
+
+// Evaluate implements engine.Frontend.
+func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*model.Graph {
+	dir := f.folders()[request.Project.Path]
+	if dir.terragrunt != "" {
+		return terragruntGraphs(dir, request)
+	}
+	var graphs []*model.Graph
+	environments, unused := dir.environments(request.Settings)
+	for _, environment := range environments {
+		if request.Environment == "" || request.Environment == environment.name {
+			graphs = append(graphs, f.evaluate(ctx, request, environment, unused))
+		}
+	}
+	return graphs
+}
+
+func (f *frontend) evaluate(ctx context.Context, request engine.Request, environment environment, unused []string) *model.Graph {
+	assignments, failed := f.assignments(environment)
+	if failed != nil {
+		return failed
+	}
+	graph := eval.Evaluate(ctx, eval.Input{
+		Project: request.Project, Environment: environment.name, Loader: f.loader, Resolver: f.resolver,
+		Assignments: assignments, Unused: f.unusedAssignments(unused), Workspace: f.workspace(request.Project, environment),
+		Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name],
+	})
+	graph.Reads = append(graph.Reads, environment.files...)
+	graph.Pins = f.pins(request.Project.Path)
+	for _, file := range unused {
+		graph.Notes = append(graph.Notes, fmt.Sprintf("%s is unused: no environment reads it", file))
+	}
+	f.searchStates(graph, f.folders()[request.Project.Path].states)
+	return graph
+}
+
+func terragruntGraphs(dir *folder, request engine.Request) []*model.Graph {
+	if !slices.Contains([]string{"", model.DefaultEnvironment}, request.Environment) {
+		return nil
+	}
+	return []*model.Graph{{Environment: model.DefaultEnvironment, Gaps: []model.Gap{{
+		Code: "terragrunt", Location: model.Location{File: dir.terragrunt, Line: 1, Column: 1}, Hides: []string{""},
+		Reason: fmt.Sprintf("this is a Terragrunt unit, and %s is not evaluated", path.Base(dir.terragrunt)),
+		Remedy: "give its plan with --plan, from `terragrunt plan -out=FILE` and `terragrunt show -json FILE`",
+	}}}}
+}

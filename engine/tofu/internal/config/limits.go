@@ -1,0 +1,99 @@
+package config
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// HCL's parser recurses without a limit, and holds all tokens at once.
+const (
+	maxNesting = 500
+	maxTokens  = 2_000_000
+	// maxOperators bounds the operators of one expression, each of which deepens its tree.
+	maxOperators = 10_000
+	// safeOpeners is as many brackets and operators as the stack takes however they are arranged.
+	// Most files have fewer, and are not scanned twice.
+	safeOpeners = 8_000
+)
+
+type lexer func(text []byte, name string, start hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
+
+func checkLimits(name string, text []byte, lex lexer) *Problem {
+	tokens, openers := estimate(text)
+	if tokens > maxTokens {
+		return tooManyTokens(name)
+	}
+	if openers <= safeOpeners {
+		return nil
+	}
+	scanned, _ := lex(text, name, hcl.InitialPos)
+	return checkNesting(scanned)
+}
+
+func tooManyTokens(name string) *Problem {
+	return &Problem{At: hcl.Range{Filename: name}, Limit: true, Message: fmt.Sprintf("the file has more than the limit of %d words and symbols", maxTokens)}
+}
+
+func tooDeep(at hcl.Range) *Problem {
+	return &Problem{At: at, Limit: true, Message: fmt.Sprintf(
+		"an expression nests deeper than the limit of %d, or has more than %d operators", maxNesting, maxOperators)}
+}
+
+func estimate(text []byte) (tokens, openers int) {
+	inWord := false
+	for _, c := range text {
+		word := c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+		if c != ' ' && (!word || !inWord) {
+			tokens++
+		}
+		switch inWord = word; c {
+		case '(', '[', '{', '?', '!', '-', '+', '*', '/', '%', '&', '|', '<', '>', '=':
+			openers++
+		}
+	}
+	return tokens, openers
+}
+
+func checkNesting(tokens hclsyntax.Tokens) *Problem {
+	// Each open bracket has the count of operators since the last separator in it.
+	open, operators, directives := []int{0}, 0, 0
+	for i, token := range tokens {
+		last := len(open) - 1
+		switch token.Type {
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp:
+			open = append(open, 0)
+		case hclsyntax.TokenOBrack:
+			open[last], operators = open[last]+1, operators+1
+			open = append(open, 0)
+		case hclsyntax.TokenTemplateControl:
+			open, directives = append(open, 0), max(0, directives+directiveDepth(tokens[i+1]))
+		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
+			if last > 0 {
+				open, operators = open[:last], operators-open[last]
+			}
+		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
+			open[last], operators = 0, operators-open[last]
+		case hclsyntax.TokenQuestion, hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar,
+			hclsyntax.TokenSlash, hclsyntax.TokenPercent, hclsyntax.TokenAnd, hclsyntax.TokenOr, hclsyntax.TokenEqualOp,
+			hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq, hclsyntax.TokenGreaterThan,
+			hclsyntax.TokenGreaterThanEq:
+			open[last], operators = open[last]+1, operators+1
+		}
+		if len(open)+directives > maxNesting || operators > maxOperators {
+			return tooDeep(token.Range)
+		}
+	}
+	return nil
+}
+
+func directiveDepth(keyword hclsyntax.Token) int {
+	switch string(keyword.Bytes) {
+	case "endif", "endfor":
+		return -1
+	case "else":
+		return 0
+	}
+	return 1
+}

@@ -1,0 +1,117 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// A merger gathers the top-level blocks of a module's files and applies overrides to them.
+type merger struct {
+	ordered  []*hclsyntax.Block
+	position map[string]int
+	locals   Ordered[*hclsyntax.Attribute]
+}
+
+// labelCount returns the number of labels of a block that has a name, and 0 for any other.
+func labelCount(blockType string) int {
+	switch blockType {
+	case "resource", "data", "ephemeral":
+		return 2
+	case "variable", "output", "module", "provider", "check":
+		return 1
+	}
+	return 0
+}
+
+func (m *merger) addFile(body *hclsyntax.Body, override bool) []*Problem {
+	var problems []*Problem
+	for _, block := range body.Blocks {
+		switch labels := labelCount(block.Type); {
+		case block.Type == "locals":
+			problems = append(problems, m.addLocals(block, override)...)
+		case labels == 0:
+			m.ordered = append(m.ordered, block)
+		case labels != len(block.Labels):
+			message := fmt.Sprintf("a %s block takes %d labels, not %d", block.Type, labels, len(block.Labels))
+			problems = append(problems, &Problem{At: block.DefRange(), Message: message})
+		default:
+			problems = append(problems, m.addNamed(block, override)...)
+		}
+	}
+	return problems
+}
+
+func (m *merger) addLocals(block *hclsyntax.Block, override bool) []*Problem {
+	var problems []*Problem
+	for _, local := range InOrder(block.Body.Attributes) {
+		if first := m.locals.Get(local.Name); first != nil && !override {
+			problems = append(problems, duplicate("local value "+quote(local.Name), first.NameRange, local.NameRange))
+		}
+		m.locals.set(local.Name, local)
+	}
+	return problems
+}
+
+func (m *merger) addNamed(block *hclsyntax.Block, override bool) []*Problem {
+	key := block.Type + " " + quote(strings.Join(block.Labels, "."))
+	if block.Type == "provider" {
+		key = "provider " + quote(providerKey(block))
+	}
+	i, declared := m.position[key]
+	switch {
+	case declared && override:
+		m.ordered[i] = overridden(m.ordered[i], block)
+	case declared:
+		return []*Problem{duplicate(key, m.ordered[i].DefRange(), block.DefRange())}
+	default:
+		if m.position == nil {
+			m.position = map[string]int{}
+		}
+		m.position[key], m.ordered = len(m.ordered), append(m.ordered, block)
+	}
+	return nil
+}
+
+func duplicate(what string, first, second hcl.Range) *Problem {
+	file := strings.TrimPrefix(first.Filename, foreignPrefix)
+	return &Problem{At: second, Message: fmt.Sprintf("%s is already declared at %s:%d", what, file, first.Start.Line)}
+}
+
+func providerKey(block *hclsyntax.Block) string {
+	if alias := block.Body.Attributes["alias"]; alias != nil {
+		return block.Labels[0] + "." + Constant(alias.Expr)
+	}
+	return block.Labels[0]
+}
+
+// overridden replaces arguments one by one, and nested blocks by type. Only lifecycle is merged.
+func overridden(base, override *hclsyntax.Block) *hclsyntax.Block {
+	body := &hclsyntax.Body{Attributes: maps.Clone(base.Body.Attributes), SrcRange: base.Body.SrcRange}
+	maps.Copy(body.Attributes, override.Body.Attributes)
+	added := slices.Clone(override.Body.Blocks)
+	for _, nested := range base.Body.Blocks {
+		i := slices.IndexFunc(added, func(other *hclsyntax.Block) bool { return generatedType(other) == generatedType(nested) })
+		switch {
+		case i >= 0 && nested.Type == "lifecycle":
+			added[i] = overridden(nested, added[i])
+		case i < 0 && override.Body.Attributes[generatedType(nested)] == nil:
+			body.Blocks = append(body.Blocks, nested)
+		}
+	}
+	body.Blocks = append(body.Blocks, added...)
+	merged := *base
+	merged.Body = body
+	return &merged
+}
+
+func generatedType(block *hclsyntax.Block) string {
+	if block.Type == "dynamic" && len(block.Labels) == 1 {
+		return block.Labels[0]
+	}
+	return block.Type
+}

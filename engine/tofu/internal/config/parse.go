@@ -1,0 +1,87 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+func parse(name string, text []byte) (*hclsyntax.Body, *Problem) {
+	if strings.HasSuffix(name, ".json") {
+		return parseJSON(name, text)
+	}
+	if problem := checkLimits(name, text, hclsyntax.LexConfig); problem != nil {
+		return nil, problem
+	}
+	parsed, diagnostics := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
+	if diagnostics.HasErrors() {
+		return nil, problemOf(name, diagnostics)
+	}
+	return parsed.Body.(*hclsyntax.Body), nil
+}
+
+// ParseTemplate reads the text of templatefile or templatestring.
+func ParseTemplate(text string) (hclsyntax.Expression, *Problem) {
+	return parseTemplate(text, "", hcl.InitialPos)
+}
+
+func parseTemplate(text, name string, start hcl.Pos) (hclsyntax.Expression, *Problem) {
+	if problem := checkLimits(name, []byte(text), hclsyntax.LexTemplate); problem != nil {
+		return nil, problem
+	}
+	parsed, diagnostics := hclsyntax.ParseTemplate([]byte(text), name, start)
+	return parsed, problemOf(name, diagnostics)
+}
+
+// ParseExpression reads an expression that is in no file.
+func ParseExpression(text string) (hclsyntax.Expression, *Problem) {
+	return parseExpression(text, "", hcl.InitialPos)
+}
+
+func parseExpression(text, name string, start hcl.Pos) (hclsyntax.Expression, *Problem) {
+	if problem := checkLimits(name, []byte(text), hclsyntax.LexExpression); problem != nil {
+		return nil, problem
+	}
+	parsed, diagnostics := hclsyntax.ParseExpression([]byte(text), name, start)
+	return parsed, problemOf(name, diagnostics)
+}
+
+// problemOf keeps the first error alone: the others mostly follow from it.
+func problemOf(name string, diagnostics hcl.Diagnostics) *Problem {
+	for _, diagnostic := range diagnostics {
+		if diagnostic.Severity != hcl.DiagError {
+			continue
+		}
+		problem := &Problem{At: hcl.Range{Filename: name}, Message: describe(diagnostic)}
+		if diagnostic.Subject != nil {
+			problem.At = *diagnostic.Subject
+		}
+		return problem
+	}
+	return nil
+}
+
+// A few of HCL's messages quote a word of the source, which could be a secret that lacks its quotes.
+var quotedWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"[^"]*" is not a valid JSON keyword`)
+})
+
+func describe(diagnostic *hcl.Diagnostic) string {
+	detail, _, _ := strings.Cut(diagnostic.Detail, "\n")
+	detail = quotedWord().ReplaceAllString(detail, "This is not a valid JSON keyword")
+	if detail == "" {
+		return lowerFirst(diagnostic.Summary)
+	}
+	return fmt.Sprintf("%s: %s", lowerFirst(diagnostic.Summary), lowerFirst(strings.TrimSuffix(detail, ".")))
+}
+
+func lowerFirst(text string) string {
+	if len(text) < 2 || text[1] >= 'A' && text[1] <= 'Z' {
+		return text
+	}
+	return strings.ToLower(text[:1]) + text[1:]
+}

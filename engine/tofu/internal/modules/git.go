@@ -1,0 +1,61 @@
+package modules
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/process"
+)
+
+// fromGit caches by commit, so that a branch is followed and a tag is downloaded once.
+func (f *Fetcher) fromGit(ctx context.Context, wanted address) (string, error) {
+	ref := cmp.Or(wanted.ref, "HEAD")
+	if strings.HasPrefix(ref, "-") || strings.ContainsAny(ref, ": ") {
+		return "", errors.New("its ref is no git revision")
+	}
+	listing, err := git(ctx, os.TempDir(), "ls-remote", "--", wanted.git, ref)
+	if err != nil {
+		return "", err
+	}
+	// A commit's id is in no listing, and names fixed content by itself.
+	return f.cached(wanted.git+"\n"+ref+"\n"+listing, func(dir string) error {
+		if _, err := git(ctx, dir, "init", "--quiet"); err != nil {
+			return err
+		}
+		target := "FETCH_HEAD"
+		_, err := git(ctx, dir, "fetch", "--quiet", "--depth=1", "--", wanted.git, ref)
+		if err != nil {
+			target = ref
+			_, err = git(ctx, dir, "fetch", "--quiet", "--tags", "--", wanted.git, "+refs/heads/*:refs/remotes/origin/*")
+		}
+		if err == nil {
+			_, err = git(ctx, dir, "checkout", "--quiet", "--detach", target)
+		}
+		return errors.Join(err, os.RemoveAll(filepath.Join(dir, ".git")))
+	})
+}
+
+// git runs with the user's own login. The source is the repository's to choose, so protocols that
+// run a command or read this machine's disk are off. git's own message may hold a credential.
+func git(ctx context.Context, dir string, args ...string) (string, error) {
+	result, err := process.Run(ctx, process.Command{
+		Path: "git", Args: args, Dir: dir, InheritEnv: true,
+		Env: []string{
+			"GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=https:http:ssh:git", "GIT_LFS_SKIP_SMUDGE=1",
+			// A git hook's environment points at the user's repository.
+			"GIT_DIR=" + filepath.Join(dir, ".git"), "GIT_WORK_TREE=" + dir, "GIT_INDEX_FILE=" + filepath.Join(dir, ".git", "index"),
+		},
+	})
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("running git: %w", err)
+	case result.ExitCode != 0:
+		return "", fmt.Errorf("git %s ended with status %d", args[0], result.ExitCode)
+	}
+	return string(result.Stdout), nil
+}

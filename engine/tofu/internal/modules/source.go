@@ -1,0 +1,92 @@
+// Package modules finds the module that a call names: in the repository, among those that init
+// installed, or by downloading it.
+package modules
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// IsLocal reports whether a source is a path from the calling module.
+func IsLocal(source string) bool {
+	source = strings.ReplaceAll(source, `\`, "/")
+	return source == "." || source == ".." || strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+}
+
+// LocalDir returns the folder that a local source leads to.
+func LocalDir(from, source string) string { return path.Join(from, strings.ReplaceAll(source, `\`, "/")) }
+
+// An address is a remote source, taken apart.
+type address struct {
+	// registry is a registry's host, and name the module there. host is empty for the default one.
+	registry bool
+	host     string
+	name     string
+	// git is a repository's URL, and ref a revision of it. other is any further kind of source.
+	git, ref, other string
+	// subdir is the module's folder in its package.
+	subdir string
+}
+
+const defaultRegistry = "registry.opentofu.org"
+
+var (
+	registrySource = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:([^/]+[.:][^/]+)/)?([\w-]+/[\w-]+/[a-z0-9]+)$`)
+	})
+	scpSource = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\w-]+@[\w.-]+):(.*)$`) })
+)
+
+func parseAddress(source string) address {
+	location, query, _ := strings.Cut(source, "?")
+	location, subdir := splitSubdir(location)
+	parameters, _ := url.ParseQuery(query)
+	a := address{subdir: subdir, ref: parameters.Get("ref")}
+	location, forced := strings.CutPrefix(location, "git::")
+	parts := strings.SplitN(location, "/", 4)
+	switch scp, named := scpSource().FindStringSubmatch(location), registrySource().FindStringSubmatch(location); {
+	case len(parts) >= 3 && (parts[0] == "github.com" || parts[0] == "bitbucket.org"):
+		a.git = "https://" + strings.TrimSuffix(path.Join(parts[:3]...), ".git") + ".git"
+		a.subdir = path.Join(append(parts[3:], subdir)...)
+	case scp != nil:
+		a.git = "ssh://" + scp[1] + "/" + strings.TrimPrefix(scp[2], "/")
+	case forced:
+		a.git = location
+	case named != nil:
+		a.registry, a.name = true, strings.ToLower(named[2])
+		if host := strings.ToLower(named[1]); host != defaultRegistry && host != "registry.terraform.io" {
+			a.host = host
+		}
+	default:
+		a.other = location + "?" + query
+	}
+	return a
+}
+
+func splitSubdir(location string) (pkg, subdir string) {
+	start := 0
+	if i := strings.Index(location, "://"); i >= 0 {
+		start = i + len("://")
+	}
+	i := strings.Index(location[start:], "//")
+	if i < 0 {
+		return location, "."
+	}
+	return location[:start+i], path.Clean("./" + location[start+i+2:])
+}
+
+// Display returns a source without the credentials that its URL may hold.
+func Display(source string) string {
+	location, query, _ := strings.Cut(source, "?")
+	if scheme, rest, isURL := strings.Cut(location, "://"); isURL && !strings.HasSuffix(scheme, "ssh") {
+		authority, _, _ := strings.Cut(rest, "/")
+		location = scheme + "://" + rest[strings.LastIndex(authority, "@")+1:]
+	}
+	if parameters, _ := url.ParseQuery(query); parameters.Has("ref") {
+		return location + "?ref=" + parameters.Get("ref")
+	}
+	return location
+}

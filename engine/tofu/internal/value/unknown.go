@@ -1,0 +1,173 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// A term is one origin, or an operation on values of which some are unknown.
+type term struct {
+	operation string
+	operands  []*Value
+	notNull   bool
+	notEmpty bool
+	// rest makes the attributes that an open object does not list.
+	rest func(name string) *Value
+	// like stands for each element of a collection whose keys are unknown, or for the value itself.
+	// Only its marks and secrets are certain.
+	like     *Value
+	likeEach bool
+
+	// identity is worked out on demand, since most unknowns never reach a resource.
+	identity *Identity
+}
+
+func unknown(t *term, ty cty.Type) *Value {
+	return &Value{kind: Unknown, partial: true, size: 1, scalar: cty.UnknownVal(ty), term: t}
+}
+
+// FromOrigin returns the unknown that is an origin, unchanged.
+func FromOrigin(origin model.Origin) *Value {
+	return FromIdentity(Identity{Origins: []model.Origin{origin}})
+}
+
+// FromIdentity returns an unknown that equals the one that an identity was taken from.
+func FromIdentity(identity Identity) *Value {
+	return unknown(&term{identity: &identity}, cty.DynamicPseudoType)
+}
+
+// Pending returns the unknown result of an operation, with no marks.
+func Pending(operation string, operands ...*Value) *Value {
+	return unknown(&term{operation: operation, operands: operands}, cty.DynamicPseudoType).ComputedFrom(operands...)
+}
+
+// Derive returns the unknown result of an operation that keeps what its operands hold.
+func Derive(operation string, operands ...*Value) *Value {
+	return Pending(operation, operands...).Revealing(operands...)
+}
+
+const concatenation = "template"
+
+// Concatenate returns the unknown string that joins parts, which are strings or unknown. How the
+// text was split over nested templates makes no difference to its identity.
+func Concatenate(parts []*Value) *Value {
+	const maxFlattened = 64
+	var flat []*Value
+	for _, part := range parts {
+		pieces := []*Value{part}
+		if part.kind == Unknown && part.term.operation == concatenation && len(part.term.operands) < maxFlattened {
+			pieces = part.term.operands
+		}
+		flat = append(flat, pieces...)
+	}
+	t := &term{operation: concatenation, operands: joinText(flat), notNull: true}
+	if len(t.operands) == 1 && t.operands[0].kind == Unknown {
+		return t.operands[0].Revealing(parts...)
+	}
+	t.notEmpty = slices.ContainsFunc(t.operands, func(part *Value) bool { return part.kind == String || part.CertainlyNotEmpty() })
+	return unknown(t, cty.String).ComputedFrom(parts...).Revealing(parts...)
+}
+
+func joinText(parts []*Value) []*Value {
+	var joined []*Value
+	var text []byte
+	for i, part := range parts {
+		text = append(text, part.Str()...)
+		if len(text) > 0 && (part.kind != String || i == len(parts)-1) {
+			joined, text = append(joined, Text(string(text))), nil
+		}
+		if part.kind != String {
+			joined = append(joined, part)
+		}
+	}
+	return joined
+}
+
+// NotEmpty returns an unknown that is certain to be a string with some text.
+func (v *Value) NotEmpty() *Value {
+	return v.withTerm(func(t *term) { t.notNull, t.notEmpty = true, true }).withScalar(Unknown, cty.UnknownVal(cty.String))
+}
+
+// Many returns an unknown collection whose elements resemble one.
+func (v *Value) Many(element *Value) *Value {
+	return v.withTerm(func(t *term) { t.like, t.likeEach = element, true })
+}
+
+func (v *Value) withTerm(change func(*term)) *Value {
+	next, t := v.clone(), *v.term
+	change(&t)
+	next.term = &t
+	return next
+}
+
+// Open returns an object that has further attributes, which rest makes. whole is the unknown that
+// stands for all of them together.
+func (v *Value) Open(whole *Value, rest func(name string) *Value) *Value {
+	next := v.clone()
+	next.term = &term{operation: "object", operands: []*Value{whole}, rest: rest, notNull: true}
+	next.partial = true
+	return next
+}
+
+// Origin returns the origin that an unknown is, if it is one unchanged.
+func (v *Value) Origin() (model.Origin, bool) {
+	if v.kind != Unknown || v.term.operation != "" || v.term.identity.Expression != "" || len(v.term.identity.Origins) != 1 {
+		return model.Origin{}, false
+	}
+	return v.term.identity.Origins[0], true
+}
+
+// Unknowns lists the unknown parts of a value.
+func (v *Value) Unknowns() []*Value {
+	if v.Opaque() {
+		return []*Value{v}
+	}
+	var found []*Value
+	for _, item := range v.items {
+		if item.partial {
+			found = append(found, item.Unknowns()...)
+		}
+	}
+	return found
+}
+
+// part returns an attribute or element of an unknown.
+func (v *Value) part(key *Value) *Value {
+	result := Pending("index", v, key)
+	if origin, ok := v.Origin(); ok && origin.Attribute == "" && key.kind == String {
+		origin.Attribute = key.Str()
+		result = FromOrigin(origin).ComputedFrom(v)
+	}
+	like := v.term.like
+	if like != nil && !v.term.likeEach {
+		like, _ = like.Index(key)
+	}
+	if like != nil {
+		result = result.withTerm(func(t *term) { t.like = like }).Under(like)
+	}
+	return result.Under(v).DecidedBy(key)
+}
+
+// Element returns an unknown that stands for any element of a collection that cannot be listed.
+func (v *Value) Element() *Value {
+	if v.kind != Unknown {
+		return Pending("element", v).Under(v)
+	}
+	return v.part(Pending("key", v))
+}
+
+// Resembling returns an unknown that has the marks and secrets of a value, part for part.
+func (v *Value) Resembling(like *Value) *Value {
+	return v.withTerm(func(t *term) { t.like, t.likeEach = like, false }).Under(like)
+}
+
+// Resembles returns the value that an unknown resembles, or nil.
+func (v *Value) Resembles() *Value {
+	if v.kind != Unknown || v.term.likeEach {
+		return nil
+	}
+	return v.term.like
+}
