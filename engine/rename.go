@@ -10,6 +10,24 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
+// FindRenames does for the steps that the real tool chose what Diff does for its own.
+func FindRenames(tool model.Tool, plan *Plan) {
+	d := &differ{
+		tool: tool, before: &model.Graph{Recorded: true}, after: plan.Graph,
+		steps: map[string]*model.Step{}, moved: map[string]string{}, mayReplace: map[string]bool{},
+	}
+	for _, step := range plan.Steps {
+		if step.Before != nil {
+			d.before.Resources = append(d.before.Resources, step.Before)
+		}
+		if step.After != nil {
+			d.steps[step.After.Address] = step
+		}
+	}
+	d.former = byAddress(d.before.Resources)
+	d.findRenames(plan.Steps)
+}
+
 // findRenames sets Successor where the same resource goes and comes back under another address.
 func (d *differ) findRenames(steps []*model.Step) {
 	var going, coming []*model.Step
