@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/tofu"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/render"
@@ -9,6 +10,7 @@ import (
 
 var frontends = map[model.Tool]func(*source.Tree, engine.Options) engine.Frontend{
 	// OpenTofu and Terraform.
+	model.OpenTofu: tofu.New,
 
 	// Pulumi.
 

@@ -43,7 +43,9 @@ func NewLoader(tree *source.Tree) *Loader { return &Loader{Tree: tree} }
 func NewForeignLoader(tree *source.Tree) *Loader { return &Loader{Tree: tree, foreign: true} }
 
 // Own reports whether a range is in one of the user's own files.
-func Own(at hcl.Range) bool { return at.Filename != "" && !strings.HasPrefix(at.Filename, foreignPrefix) }
+func Own(at hcl.Range) bool {
+	return at.Filename != "" && !strings.HasPrefix(at.Filename, foreignPrefix)
+}
 
 type file struct {
 	body    *hclsyntax.Body

@@ -13,7 +13,9 @@ func (s *scope) source(block *config.Block, object *value.Value) model.Source {
 	n, loader := s.node, s.Loader
 	return model.Source{
 		Location: s.place(block.Range()),
-		Field:    func(path model.Path) model.Location { return loader.Locate(n.ownRange(blame(block.Range(), object, path))) },
+		Field: func(path model.Path) model.Location {
+			return loader.Locate(n.ownRange(blame(block.Range(), object, path)))
+		},
 	}
 }
 

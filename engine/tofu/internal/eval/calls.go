@@ -231,4 +231,3 @@ func (s *scope) output(name string) (*value.Value, error) {
 		return v
 	})
 }
-

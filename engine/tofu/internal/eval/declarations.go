@@ -237,8 +237,7 @@ func (e *evaluator) spareValue(name string, expression hclsyntax.Expression, var
 }
 
 func (i *instance) declaration() declared {
-	details := map[string]any{"type": i.block.ResourceType, "holds_secret": i.entry != nil &&
-		slices.ContainsFunc(i.entry.SecretOutputs, func(field string) bool { return evidence.HoldsSecret(i.entry, model.ParsePath(field)) })}
+	details := map[string]any{"type": i.block.ResourceType, "generates_secret": i.generatesSecret()}
 	return i.scope.declare(i.block.Mode, i.address, i.block.Block, i.inputs, details)
 }
 

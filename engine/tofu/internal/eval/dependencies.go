@@ -136,7 +136,9 @@ func (n *node) managedGroups() []*group {
 	return groups
 }
 
-func (g *group) needs() []*group { return g.node.neededBy(config.Reference{blockBody, g.block.Address()}) }
+func (g *group) needs() []*group {
+	return g.node.neededBy(config.Reference{blockBody, g.block.Address()})
+}
 
 // dependencies narrows each block that an instance needs to the instances that it uses. OpenTofu
 // orders whole blocks, but a list of all of them would be quadratic, and no use to a reader.

@@ -192,4 +192,3 @@ func expandEnabled(by *value.Value, _ int) (expansion, error) {
 	}
 	return expansion{}, nil
 }
-

@@ -60,4 +60,3 @@ func remedyFor(origins []model.Origin) string {
 	}
 	return "use --plan with a plan against the real state"
 }
-

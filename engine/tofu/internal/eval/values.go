@@ -20,10 +20,10 @@ type exporter struct {
 	// entry is the catalog's for a resource, or nil.
 	entry  *catalog.Entry
 	values model.Values
-	// unmasked says by path what took a secret's mark off, and ephemeral lists the paths that no
+	// unmasked says by path what took a secret's mark off, and unstored lists the paths that no
 	// state holds.
-	unmasked  map[string]any
-	ephemeral []any
+	unmasked map[string]any
+	unstored []any
 }
 
 func (e *evaluator) exportValues(object *value.Value, entry *catalog.Entry) *exporter {
@@ -41,8 +41,8 @@ func (x *exporter) plain(v *value.Value, path model.Path) any {
 	if isSecret {
 		found.Path = slices.Clone(path)
 		x.values.Secrets = append(x.values.Secrets, found)
-		if v.Has(value.Ephemeral) {
-			x.ephemeral = append(x.ephemeral, path.String())
+		if v.Has(value.Ephemeral) || x.entry != nil && covers(x.entry.WriteOnly, path) || isWriteOnly(path) {
+			x.unstored = append(x.unstored, path.String())
 		}
 	}
 	switch {
@@ -96,6 +96,12 @@ func (x *exporter) secretAt(v *value.Value, path model.Path) (model.Secret, bool
 		found.Digest = secret.Digest(v.Plain())
 	}
 	return found, true
+}
+
+// isWriteOnly goes by the suffix that providers give such arguments, for types that the catalog lacks.
+func isWriteOnly(path model.Path) bool {
+	name, _ := path[len(path)-1].(string)
+	return strings.HasSuffix(name, "_wo")
 }
 
 // covers is catalog.Covers, but quick for the many fields that are far from it.
@@ -170,14 +176,14 @@ func (x *exporter) holdsProvenText(v *value.Value) bool {
 
 // details returns what the rules need to know of the secrets, added to a subject's other details.
 func (x *exporter) details(details map[string]any) map[string]any {
-	if details == nil && (x.unmasked != nil || x.ephemeral != nil) {
+	if details == nil && (x.unmasked != nil || x.unstored != nil) {
 		details = map[string]any{}
 	}
 	if x.unmasked != nil {
 		details["unmasked"] = x.unmasked
 	}
-	if x.ephemeral != nil {
-		details["ephemeral"] = x.ephemeral
+	if x.unstored != nil {
+		details["unstored"] = x.unstored
 	}
 	return details
 }
@@ -187,11 +193,22 @@ func (e *evaluator) exportResource(i *instance, imports map[string]string) *mode
 	for n, found := range x.values.Secrets {
 		x.values.Secrets[n].Source = cmp.Or(found.Source, fmt.Sprintf("%s of %s", found.Path, i.address))
 	}
+	var details map[string]any
+	if i.generatesSecret() {
+		details = map[string]any{"generates_secret": true}
+	}
 	resource := &model.Resource{
 		Address: i.address, Type: i.block.ResourceType, Name: i.block.Name, Parent: i.scope.address(),
-		Values: x.values, Source: i.scope.source(i.block.Block, i.inputs), Details: x.details(nil),
+		Values: x.values, Source: i.scope.source(i.block.Block, i.inputs), Details: x.details(details),
 		Dependencies: i.dependencies(x.values.Unknown), Lifecycle: i.lifecycle(), Provider: i.provider(), Uncertain: i.uncertain(),
 	}
 	resource.Lifecycle.ImportID, resource.Lifecycle.Import = imports[i.address]
 	return resource
+}
+
+// generatesSecret reports whether the provider writes a secret of its own making to the state.
+func (i *instance) generatesSecret() bool {
+	return i.entry != nil && slices.ContainsFunc(i.entry.SecretOutputs, func(field string) bool {
+		return evidence.HoldsSecret(i.entry, model.ParsePath(field))
+	})
 }

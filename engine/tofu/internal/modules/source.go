@@ -17,7 +17,9 @@ func IsLocal(source string) bool {
 }
 
 // LocalDir returns the folder that a local source leads to.
-func LocalDir(from, source string) string { return path.Join(from, strings.ReplaceAll(source, `\`, "/")) }
+func LocalDir(from, source string) string {
+	return path.Join(from, strings.ReplaceAll(source, `\`, "/"))
+}
 
 // An address is a remote source, taken apart.
 type address struct {

@@ -136,7 +136,9 @@ func Equal(a, b *Value) *Value {
 	return result.Summarizing(a, b)
 }
 
-func (v *Value) certainlyNotNull() bool { return v.kind > Unknown || v.kind == Unknown && v.term.notNull }
+func (v *Value) certainlyNotNull() bool {
+	return v.kind > Unknown || v.kind == Unknown && v.term.notNull
+}
 
 func (v *Value) isEmptyText() bool { return v.kind == String && v.Str() == "" }
 

@@ -13,7 +13,7 @@ type term struct {
 	operation string
 	operands  []*Value
 	notNull   bool
-	notEmpty bool
+	notEmpty  bool
 	// rest makes the attributes that an open object does not list.
 	rest func(name string) *Value
 	// like stands for each element of a collection whose keys are unknown, or for the value itself.

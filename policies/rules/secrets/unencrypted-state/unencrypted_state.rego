@@ -1,0 +1,64 @@
+# METADATA
+# title: A root module stores a secret in a state that it does not encrypt
+# custom:
+#   severity: warning
+#   tools: [opentofu]
+package rules.secrets["unencrypted-state"]
+
+import data.lib.graph
+
+findings contains finding if {
+	not input.project.reusable
+	not _encrypted
+	[_, _, _, ref, address] := min(_stored)
+	finding := {
+		"ref": ref,
+		"severity": _severity,
+		"message": $"{address} puts a secret in the state, {_readers}; sensitive only hides it from the terminal",
+		"fix": _fixes[input.project.language],
+	}
+}
+
+_encrypted if not graph.declarations.encryption.encryption.details.state_method in {"", "unencrypted"}
+
+# The first number puts resources before data sources, and those before what only a given state shows.
+_stored contains [1, resource.file, resource.line, resource.ref, resource.address] if {
+	some resource in graph.managed
+	_stores(resource)
+}
+
+_stored contains [2, source.file, source.line, source.ref, source.name] if {
+	some source in graph.declarations.data
+	source.details.generates_secret
+}
+
+_stored contains [3, fact.file, fact.line, fact.ref, fact.address] if some fact in input.facts.stored_secret
+
+_stores(resource) if resource.details.generates_secret
+
+_stores(resource) if {
+	some secret in resource.secrets
+	secret.evidence != "name"
+	not secret.path in object.get(resource, ["details", "unstored"], [])
+}
+
+_remote if {
+	some backend in graph.declarations.backend
+	backend.name != "local"
+}
+
+_severity := "info" if _remote
+
+else := "warning"
+
+_readers := "where everyone with access to the backend can read it" if _remote
+
+else := "which is a plain file"
+
+_fixes := {
+	"opentofu": "add an encryption block with a state method, or pass an ephemeral value to a write-only argument",
+	"terraform": concat(" ", [
+		"keep the state in a backend that encrypts it and limits access,",
+		"or pass an ephemeral value to a write-only argument",
+	]),
+}

@@ -1,0 +1,25 @@
+# METADATA
+# title: An S3 backend does not lock the state
+# custom:
+#   severity: warning
+#   tools: [opentofu]
+package rules.secrets["unlocked-state"]
+
+import data.lib.graph
+
+findings contains finding if {
+	backend := graph.declarations.backend.s3
+	_is_set(backend, "bucket")
+	_is_set(backend, "key")
+	not _is_set(backend, "use_lockfile")
+	not _is_set(backend, "dynamodb_table")
+	finding := {
+		"ref": backend.ref,
+		"message": "the S3 backend takes no lock, so two runs at once can overwrite each other's state",
+		"fix": "add use_lockfile = true, which needs version 1.10 or later",
+	}
+}
+
+_is_set(backend, name) if not object.get(backend.inputs, name, null) in {null, "", false, "false"}
+
+_is_set(backend, name) if graph.is_unknown(backend, name)

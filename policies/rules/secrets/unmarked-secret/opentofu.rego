@@ -1,0 +1,78 @@
+package rules.secrets["unmarked-secret"]
+
+import data.lib.graph
+
+findings contains finding if {
+	graph.tool == "opentofu"
+	some variable in graph.declarations.variable
+	not variable.details.sensitive
+	not variable.details.ephemeral
+	secrets := [secret | some secret in variable.secrets; not secret.literal]
+	count(secrets) > 0
+	finding := {
+		"ref": variable.ref,
+		"severity": _tofu_severity(secrets),
+		"message": $`variable "{variable.name}" {_tofu_reason(variable)} but is not sensitive, so a plan prints it wherever it is used`,
+		"fix": "add sensitive = true to the variable",
+	}
+}
+
+findings contains finding if {
+	graph.tool == "opentofu"
+	some output in graph.declarations.output
+	not output.details.sensitive
+	secrets := [secret | some secret in output.secrets; _tofu_exposes(secret)]
+	count(secrets) > 0
+	finding := {
+		"ref": output.ref,
+		"path": "value",
+		"severity": _tofu_severity(secrets),
+		"message": $`output "{output.name}" carries {_tofu_source(secrets[0])} but is not sensitive, {_tofu_fate(output, secrets[0])}`,
+		"fix": "add sensitive = true to the output",
+	}
+}
+
+findings contains finding if {
+	graph.tool == "opentofu"
+	some resource in input.resources
+	some secret in resource.secrets
+	remover := resource.details.unmasked[secret.path]
+	secret.evidence != "name"
+	finding := {
+		"ref": resource.ref,
+		"path": secret.path,
+		"message": $"{remover} takes the mark off {secret.source}, so a plan prints it in {secret.path} of {resource.address}",
+		"fix": "use the secret itself, or wrap the value in sensitive()",
+	}
+}
+
+_tofu_exposes(secret) if {
+	not secret.marked
+	not secret.literal
+}
+
+# A module's output passes the mark on to its caller. A root's must declare it.
+_tofu_exposes(secret) if {
+	secret.marked
+	secret.source != ""
+	not input.project.reusable
+}
+
+_tofu_severity(secrets) := "error" if {
+	some secret in secrets
+	secret.evidence != "name"
+} else := "warning"
+
+_tofu_reason(variable) := $"is passed to {variable.details.flows_to}" if {
+	variable.details.flows_to != ""
+} else := "looks like a secret"
+
+_tofu_source(secret) := secret.source if {
+	secret.source != ""
+} else := "a secret"
+
+_tofu_fate(output, secret) := "so the plan will stop" if {
+	secret.marked
+} else := $"and {output.details.unmasked[secret.path]} takes the mark off, so it is printed in clear" if {
+	output.details.unmasked[secret.path]
+} else := "so it is printed in clear"
