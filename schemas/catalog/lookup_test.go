@@ -47,7 +47,7 @@ func TestOlderNames(t *testing.T) {
 		{model.OpenTofu, "aws_alb"}:                         "aws_lb",
 		{model.OpenTofu, "kubernetes_secret"}:               "kubernetes_secret_v1",
 		{model.Pulumi, "aws:s3/bucketV2:BucketV2"}:          "aws_s3_bucket",
-		{model.Pulumi, "azure:eventhub/queue:Queue"}:        "azurerm_servicebus_queue",
+		{model.Pulumi, "azure:role/assignment:Assignment"}:  "azurerm_role_assignment",
 		{model.Crossplane, "Bucket.storage.gcp.upbound.io"}: "google_storage_bucket",
 	} {
 		if got := mustLookup(t, query.tool, query.name).ID; got != id {

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"strings"
 	"unicode"
 
@@ -18,7 +17,8 @@ type spelling struct {
 	tool model.Tool
 	// own gives the tool's last key by a field's common path, or "" if the tool lacks the field.
 	own map[string]string
-	// common gives the common last key by the parent's common path and the tool's last key.
+	// common gives the common last key by the parent's common path and the tool's last key, or ""
+	// if only the tool has the field.
 	common map[string]string
 }
 
@@ -34,17 +34,24 @@ func (r *resourceType) spelling(tool model.Tool) spelling {
 			last := strings.LastIndex(common, ".") + 1
 			s.own[common], s.common[common[:last]+key] = key, common[last:]
 		}
+		for _, field := range r.PulumiOnly {
+			s.common[record.Camel(field)] = ""
+		}
 	}
 	return s
 }
 
 // CommonKey returns the common spelling of a key in the block with a common path, which is empty
-// at the top, or in spec.forProvider. It must not be asked about the keys of a map in OpenTofu.
+// at the top, or in spec.forProvider. It is "" for a field that only this tool has.
+// It must not be asked about the keys of a map in OpenTofu.
 func (e *Entry) CommonKey(block model.Path, key string) string {
 	if e.spelling.tool == model.OpenTofu {
 		return record.Camel(key)
 	}
-	return cmp.Or(e.spelling.common[block.Keys().Child(key).String()], key)
+	if common, departs := e.spelling.common[block.Keys().Child(key).String()]; departs {
+		return common
+	}
+	return key
 }
 
 // OwnKey is the inverse of CommonKey. It returns false for a field that the tool is not known to have.

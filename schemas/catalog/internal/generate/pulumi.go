@@ -52,7 +52,14 @@ func outputs(shape nodesdk.Shape) map[string]string {
 }
 
 func (r *row) addKeys(sdk *nodesdk.SDK, block *tfjson.SchemaBlock, shape nodesdk.Shape, prefix string) {
-	for key, name := range matchKeys(keysOf(block), slices.Sorted(maps.Keys(shape))) {
+	matched, unmatched := matchKeys(keysOf(block), slices.Sorted(maps.Keys(shape)))
+	for _, name := range unmatched {
+		if name != "id" && name != "timeouts" {
+			r.PulumiOnly = append(r.PulumiOnly, prefix+name)
+		}
+	}
+	for _, key := range keysOf(block) {
+		name := matched[key]
 		if name != record.Camel(key) {
 			r.PulumiKeys[prefix+key] = name
 		}
@@ -70,11 +77,11 @@ func keysOf(block *tfjson.SchemaBlock) []string {
 	return slices.DeleteFunc(keys, func(key string) bool { return key == "id" || key == "timeouts" })
 }
 
-// matchKeys gives each key of OpenTofu its name in Pulumi, or "". The bridge puts a list's key in
+// matchKeys gives each key of OpenTofu its name in Pulumi, if it has one. The bridge puts a list's key in
 // the plural, and that of a list with at most one item in the singular. A few keys it renames, since
 // C# forbids a member to be named as its class.
-func matchKeys(keys, names []string) map[string]string {
-	matched := map[string]string{}
+func matchKeys(keys, names []string) (matched map[string]string, unmatched []string) {
+	matched = map[string]string{}
 	for _, alike := range []func(key, name string) bool{
 		func(key, name string) bool { return record.Camel(key) == name },
 		func(key, name string) bool { return stem(key) == stem(name) },
@@ -87,12 +94,7 @@ func matchKeys(keys, names []string) map[string]string {
 			}
 		}
 	}
-	for _, key := range keys {
-		if _, ok := matched[key]; !ok {
-			matched[key] = ""
-		}
-	}
-	return matched
+	return matched, names
 }
 
 // stem is the same for a name in any case and number.

@@ -34,7 +34,7 @@ var (
 	functionToken = regexp.MustCompile(`pulumi\.runtime\.invoke\("([^"]+)"`)
 	required      = regexp.MustCompile(`Missing required property '(\w+)'`)
 	secretOutputs = regexp.MustCompile(`additionalSecretOutputs: \[([^\]]*)\]`)
-	deprecated    = regexp.MustCompile(`pulumi\.log\.warn\("\w+ is deprecated|(?m)^ \* @deprecated `)
+	deprecated    = regexp.MustCompile(`pulumi\.log\.warn\("\w+ is deprecated`)
 	word          = regexp.MustCompile(`\w+`)
 )
 

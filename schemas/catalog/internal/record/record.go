@@ -21,9 +21,11 @@ type Facts struct {
 	// PulumiKeys gives the last key of each field that Pulumi does not spell as Camel does:
 	// "" for a field that Pulumi lacks.
 	PulumiKeys map[string]string `json:"pulumi_keys,omitempty"`
+	// PulumiOnly are the fields that OpenTofu lacks, with their last key in Pulumi's spelling.
+	PulumiOnly []string `json:"pulumi_only,omitempty"`
 	// PulumiSecrets are the properties that the SDK marks by itself.
 	PulumiSecrets []string `json:"pulumi_secrets,omitempty"`
-	// PulumiRequired are the force-new inputs that the SDK insists on, and so does not auto-name.
+	// PulumiRequired are the inputs that the SDK insists on, and so does not auto-name.
 	PulumiRequired []string `json:"pulumi_required,omitempty"`
 	// Outputs holds Pulumi's output names, separated by spaces, under their type.
 	Outputs map[string]string `json:"outputs,omitempty"`
