@@ -40,6 +40,9 @@ type Options struct {
 	Engine engine.Options
 	// Progress is called, from one goroutine at a time, as each project is finished.
 	Progress func(done, total int)
+
+	// migrating selects the migration rules, and leaves the records to the two sides.
+	migrating bool
 }
 
 // Run analyzes a repository. Its error means wrong usage or configuration; trouble in a project is
@@ -92,6 +95,9 @@ func start(ctx context.Context, options Options) (_ *run, err error) {
 		return nil, fmt.Errorf("no OpenTofu, Pulumi or Crossplane project under %s", r.describePaths())
 	}
 	r.compileRules()
+	if options.migrating {
+		return r, nil
+	}
 	if r.records, err = r.matchRecords(); err != nil {
 		return nil, err
 	}

@@ -69,7 +69,9 @@ func (r *run) concludeFindings(ctx context.Context, result *Result) error {
 		return err
 	}
 	result.Rules = library.Rules
-	r.judgeRepository(ctx, rules)
+	if !r.options.migrating {
+		r.judgeRepository(ctx, rules)
+	}
 	texts := r.newTexts()
 	silencer := r.newSilencer(library, texts)
 	for _, j := range r.jobs {

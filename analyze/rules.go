@@ -58,7 +58,7 @@ func (r *run) compileRules() {
 func (r *run) runs(rule policies.Rule) bool {
 	return r.settings.Rules[rule.ID].Severity != config.Off &&
 		(r.compares() || !rule.NeedsBase) &&
-		rule.Scope != policies.MigrationScope &&
+		(r.options.migrating && rule.InMigration() || !r.options.migrating && rule.Scope != policies.MigrationScope) &&
 		slices.ContainsFunc(r.jobs, func(j *job) bool { return slices.Contains(rule.Tools, j.project.Tool) })
 }
 

@@ -62,6 +62,8 @@ func newRoot() *cobra.Command {
 
 	root.AddCommand(newPreview())
 
+	root.AddCommand(newMigrate())
+
 	root.AddCommand(newRules())
 	return root
 }

@@ -1,0 +1,80 @@
+// Package migration compares the two sides of a move between tools, and plans such a move. It works
+// on evaluated graphs; the rules judge what it finds.
+package migration
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// A Side is one project in one environment.
+type Side struct {
+	Project *model.Project
+	Graph   *model.Graph
+	// Steps compare Graph with the base or the state, if there is one.
+	Steps []*model.Step
+	// Base is the graph of the base, or nil.
+	Base *model.Graph
+}
+
+// members returns the resources that the side manages, and those that Crossplane observes.
+func (s Side) members() []*member {
+	before := map[string]*model.Resource{}
+	for _, step := range s.Steps {
+		if step.Before != nil && step.After != nil {
+			before[step.After.Address] = step.Before
+		}
+	}
+	var members []*member
+	for _, resource := range s.Graph.Resources {
+		if s.holdsObject(resource) {
+			members = append(members, newMember(s.Project.Tool, resource, before[resource.Address]))
+		}
+	}
+	return members
+}
+
+func (s Side) holdsObject(resource *model.Resource) bool {
+	if resource.Mode == model.Read {
+		return s.Project.Tool == model.Crossplane
+	}
+	return resource.Mode == model.Managed && !strings.HasPrefix(resource.Type, "pulumi:")
+}
+
+// departed returns the resources that have left the configuration, other than by a rename.
+func (s Side) departed() []*member {
+	// A state knows the ids, but only the base knows where a resource was written.
+	written := map[string]*model.Resource{}
+	if s.Base != nil {
+		for _, resource := range s.Base.Resources {
+			written[resource.Address] = resource
+		}
+	}
+	var members []*member
+	for _, step := range s.Steps {
+		if step.After != nil || step.Successor != "" || !step.Certain || step.Before.Mode != model.Managed || !s.holdsObject(step.Before) {
+			continue
+		}
+		resource := step.Before
+		if written[resource.Address] != nil {
+			resource = written[resource.Address]
+		}
+		m := newMember(s.Project.Tool, resource, step.Before)
+		m.departure = step.Action
+		members = append(members, m)
+	}
+	return members
+}
+
+// sources returns what a migration from the side has to move.
+func (s Side) sources() []*member {
+	managed := slices.DeleteFunc(s.members(), func(m *member) bool { return m.Mode != model.Managed })
+	return append(managed, s.departed()...)
+}
+
+// mayHide reports whether resources may be missing from the graph.
+func (s Side) mayHide() bool {
+	return s.Graph.Failed || slices.ContainsFunc(s.Graph.Gaps, func(gap model.Gap) bool { return len(gap.Hides) > 0 })
+}

@@ -1,0 +1,161 @@
+package migration
+
+import (
+	"path/filepath"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// targetDir stands in the commands for the new project's folder.
+const targetDir = "NEW"
+
+// A Step is one stage of a move. Nothing may follow it until its check passes.
+type Step struct {
+	Title    string   `json:"title"`
+	Commands []string `json:"commands"`
+	// Check is the commands that prove the step a no-op, and Expect what they must show.
+	Check  []string `json:"check"`
+	Expect string   `json:"expect"`
+}
+
+func (p *Plan) steps() []Step {
+	steps := []Step{{Title: "Start from a source with nothing pending, and stop others from changing it.", Check: p.sourceCheck(), Expect: "no changes"}}
+	switch {
+	case p.KeepHCL:
+		steps = append(steps, p.pulumiHCLSteps()...)
+	case p.To == model.Pulumi:
+		steps = append(steps, p.pulumiSteps()...)
+	case p.To == model.Crossplane:
+		steps = append(steps, p.crossplaneSteps()...)
+	default:
+		steps = append(steps, p.openTofuSteps()...)
+	}
+	for i := range steps {
+		steps[i].Commands = append([]string{}, steps[i].Commands...)
+	}
+	return steps
+}
+
+func (p *Plan) pulumiSteps() []Step {
+	return []Step{{
+		Title: "Convert the program into a new folder, " + targetDir + ". Restore what the conversion drops, and name each resource as the mapping does.",
+		Commands: []string{
+			command("pulumi", "-C", p.From, "convert", "--from", "terraform", "--language", "typescript", "--out", "../"+targetDir),
+		},
+		Check: []string{p.migrateCheck()}, Expect: "no finding but migration-not-imported",
+	}, {
+		Title: "Import the objects. A resource inside a component needs its parent added to the file.",
+		Commands: []string{
+			command("pulumi", "-C", targetDir, "import", "--generate-code=false", "--protect=false", "--file") + ` "$PWD"/` + quote(p.file(PulumiImportFile)),
+			command("pulumi", "-C", targetDir, "stack", "export") + " > new-state.json",
+		},
+		Check:  []string{p.migrateCheck("--state", targetDir+"=new-state.json"), command("pulumi", "-C", targetDir, "preview", "--refresh", "--expect-no-changes")},
+		Expect: "no findings, and no changes",
+	}, p.forgetStep("--state", targetDir+"=new-state.json")}
+}
+
+func (p *Plan) pulumiHCLSteps() []Step {
+	return []Step{{
+		Title: "Add a Pulumi.yaml with runtime: hcl beside the HCL, and import the state. The copy holds secrets in clear: delete it afterwards.",
+		Commands: []string{
+			p.tofu("state", "pull") + " > " + quote(filepath.ToSlash(filepath.Join(p.From, "pulled.tfstate"))),
+			p.pulumi("stack", "init"),
+			p.pulumi("import", "--from", "hcl", "pulled.tfstate"),
+		},
+		Check: []string{p.pulumi("preview", "--refresh", "--expect-no-changes")}, Expect: "no changes",
+	}, {
+		Title: "Archive the old state, remove the backend block, and take " + p.tofuName() + " out of CI. Never run destroy with it.",
+		Check: []string{p.pulumi("preview", "--expect-no-changes")}, Expect: "no changes",
+	}}
+}
+
+func (p *Plan) crossplaneSteps() []Step {
+	file := p.file(ObserveFile)
+	return []Step{{
+		Title:    "Let Crossplane observe the objects. Keep the managed resources in a folder of their own, " + targetDir + ".",
+		Commands: []string{command("kubectl", "apply", "-f", file)},
+		Check:    []string{p.migrateCheck(), command("kubectl", "wait", "--for=condition=Synced", "-f", file)},
+		Expect:   "no findings, and every resource synced",
+	}, {
+		Title: "Copy each field that you mean to manage from status.atProvider to spec.forProvider.",
+		Check: []string{p.migrateCheck()}, Expect: "no migration-differs",
+	}, p.forgetStep(), {
+		Title: "Let Crossplane manage them: widen managementPolicies, and leave Delete out for what holds data.",
+		Check: []string{command("kubectl", "get", "-f", file)}, Expect: "every resource synced and ready, and no update in the cloud's audit log",
+	}}
+}
+
+func (p *Plan) openTofuSteps() []Step {
+	tofu := func(args ...string) string {
+		return command(append([]string{"tofu", "-chdir=" + targetDir}, args...)...)
+	}
+	return []Step{{
+		Title:    "Make a root, " + targetDir + ", with a backend, the providers and the import blocks. Have OpenTofu draft the resources, and tidy them.",
+		Commands: []string{command("cp", "--", p.file(ImportBlocksFile), targetDir), tofu("init"), tofu("plan", "-generate-config-out=generated.tf")},
+		Check:    []string{p.migrateCheck(), tofu("plan")}, Expect: "no findings, and imports with 0 to add, 0 to change and 0 to destroy",
+	}, {
+		Title: "Import the objects.", Commands: []string{tofu("apply")},
+		Check: []string{tofu("plan", "-detailed-exitcode")}, Expect: "no changes",
+	}, {
+		Title:    "In the program, give the moved resources retainOnDelete and take protect off. Commit that, and apply it.",
+		Commands: []string{p.pulumi("up")}, Check: p.sourceCheck(), Expect: "no changes",
+	}, {
+		Title:    "Delete them from the program. Pulumi now forgets them. Check before you apply.",
+		Commands: []string{p.pulumi("up")},
+		Check:    []string{p.migrateCheck("--base", "HEAD"), p.pulumi("preview")}, Expect: "every pair released, and every deletion marked [retain]",
+	}}
+}
+
+func (p *Plan) forgetStep(checkFlags ...string) Step {
+	step := Step{
+		Title: "Make the source forget them: delete their blocks, and add the removed blocks. Check before you apply.",
+		Check: []string{p.migrateCheck(append(checkFlags, "--base", "HEAD")...), p.tofu("plan")}, Expect: "every pair released, and 0 to destroy",
+	}
+	if len(p.Forget) > 0 {
+		step.Commands = append(step.Commands, command("cp", "--", p.file(RemovedFile), p.From))
+	}
+	for _, address := range p.ForgetInstances {
+		step.Commands = append(step.Commands, p.tofu("state", "rm", address))
+	}
+	step.Commands = append(step.Commands, p.tofu("apply"))
+	return step
+}
+
+func (p *Plan) sourceCheck() []string {
+	if p.Source.Project.Tool == model.Pulumi {
+		return []string{p.pulumi("preview", "--refresh", "--expect-no-changes")}
+	}
+	return []string{p.tofu("plan", "-detailed-exitcode")}
+}
+
+func (p *Plan) migrateCheck(flags ...string) string {
+	from := p.From
+	if environment := p.Source.Graph.Environment; environment != model.DefaultEnvironment {
+		from += ":" + environment
+	}
+	args := []string{"iac-advisor", "migrate", "check", from, targetDir}
+	for _, glob := range p.Only {
+		args = append(args, "--only", glob)
+	}
+	return command(append(args, flags...)...)
+}
+
+func (p *Plan) tofuName() string {
+	if p.Source.Project.Language == "terraform" {
+		return "terraform"
+	}
+	return "tofu"
+}
+
+func (p *Plan) tofu(args ...string) string {
+	return command(append([]string{p.tofuName(), "-chdir=" + p.From}, args...)...)
+}
+
+func (p *Plan) pulumi(args ...string) string {
+	if p.Source.Project.Tool == model.Pulumi {
+		args = append(args, "--stack="+p.Source.Graph.Environment)
+	}
+	return command(append([]string{"pulumi", "-C", p.From}, args...)...)
+}
+
+func (p *Plan) file(name string) string { return filepath.ToSlash(filepath.Join(p.Out, name)) }

@@ -1,0 +1,163 @@
+package analyze
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/analyze/migration"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// A side is a run that is narrowed to one project in one environment.
+type side struct {
+	run
+	// environment is the one that the argument names, if it does.
+	environment string
+	job         *job
+}
+
+// splitSide reads PATH[:ENV]. A path may hold a colon itself.
+func splitSide(argument string) (path, environment string) {
+	colon := strings.LastIndex(argument, ":")
+	if _, err := os.Stat(argument); err == nil || colon <= len(filepath.VolumeName(argument)) {
+		return argument, ""
+	}
+	return argument[:colon], argument[colon+1:]
+}
+
+// evaluateSides returns a run whose jobs are the sides'. The caller closes it.
+func evaluateSides(ctx context.Context, options Options, arguments ...string) (_ *run, sides []*side, err error) {
+	shared := options.Environment
+	options.Paths, options.Environment, options.migrating = nil, "", true
+	for _, argument := range arguments {
+		path, environment := splitSide(argument)
+		options.Paths, sides = append(options.Paths, path), append(sides, &side{environment: environment})
+	}
+	r, err := start(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() {
+		if err != nil {
+			r.close()
+		}
+	}()
+	for i, s := range sides {
+		if err := s.narrow(r, i, sides[0].job); err != nil {
+			return nil, nil, err
+		}
+	}
+	if len(sides) > 1 && sides[0].job.project == sides[1].job.project && sides[0].environment == sides[1].environment {
+		return nil, nil, fmt.Errorf("%s and %s are one project, and a migration needs two", arguments[0], arguments[1])
+	}
+	if err := assignStates(options.States, sides); err != nil {
+		return nil, nil, err
+	}
+	r.jobs = nil
+	for _, s := range sides {
+		if err := s.evaluateOne(ctx, shared); err != nil {
+			return nil, nil, err
+		}
+		r.jobs = append(r.jobs, s.job)
+	}
+	return r, sides, nil
+}
+
+// narrow chooses the project at one of the run's paths. source is nil while the source is chosen.
+func (s *side) narrow(r *run, index int, source *job) error {
+	workspace := *r.workspace
+	workspace.given, workspace.paths = r.given[index:index+1], r.paths[index:index+1]
+	s.run = *r
+	s.workspace, s.options.SkipRules = &workspace, true
+	projects := s.selected(r.head)
+	if r.base != nil {
+		projects = append(projects, s.selected(r.base)...)
+	}
+	jobs := slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return !slices.Contains(projects, j.project) })
+	// The folder that a plan wrote holds the source's removed blocks beside the target's files.
+	jobs = preferring(jobs, func(j *job) bool { return source == nil || j.project.Tool != source.project.Tool })
+	jobs = preferring(jobs, func(j *job) bool { return j.project.Path == s.paths[0] })
+	jobs = preferring(jobs, func(j *job) bool { return !j.removed })
+	if len(jobs) == 0 {
+		return fmt.Errorf("no OpenTofu, Pulumi or Crossplane project under %s", s.describePaths())
+	} else if len(jobs) > 1 {
+		names := make([]string, len(jobs))
+		for i, j := range jobs {
+			names[i] = fmt.Sprintf("%s (%s)", j.project.Path, j.project.Tool)
+		}
+		return fmt.Errorf("a side of a migration is one project, but %s holds %s", s.describePaths(), strings.Join(names, ", "))
+	}
+	own := *jobs[0]
+	s.job, s.jobs = &own, []*job{&own}
+	return nil
+}
+
+// preferring returns the jobs that pass a test, or all of them if none does.
+func preferring(jobs []*job, test func(*job) bool) []*job {
+	if !slices.ContainsFunc(jobs, test) {
+		return jobs
+	}
+	return slices.DeleteFunc(jobs, func(j *job) bool { return !test(j) })
+}
+
+// assignStates gives each state to the first side that takes it, so that a bare file is the source's.
+func assignStates(states []string, sides []*side) error {
+	for _, argument := range states {
+		var faults []error
+		for _, s := range sides {
+			rec := &record{flag: "--state " + argument}
+			err := s.matchRecord(rec, argument)
+			if err == nil {
+				s.records = append(s.records, rec)
+				break
+			}
+			faults = append(faults, err)
+		}
+		if len(faults) == len(sides) {
+			return fmt.Errorf("--state %s: %w", argument, faults[0])
+		}
+	}
+	return nil
+}
+
+// evaluateOne evaluates the side's own environment, else the one that both share, else its only one.
+func (s *side) evaluateOne(ctx context.Context, shared string) error {
+	s.options.Environment = cmp.Or(s.environment, shared)
+	err := s.evaluateAll(ctx)
+	if err == nil && len(s.job.environments) == 0 && s.options.Environment != "" {
+		wanted := s.options.Environment
+		s.options.Environment = ""
+		if err = s.evaluateAll(ctx); err == nil && (s.environment != "" || s.job.environmentNames() != model.DefaultEnvironment) {
+			return fmt.Errorf("%s has no environment %q; it has %s", s.describePaths(), wanted, s.job.environmentNames())
+		}
+	}
+	if err == nil && len(s.job.environments) != 1 {
+		return fmt.Errorf("say which environment to take, as %s:ENV; the environments are %s", s.describePaths(), s.job.environmentNames())
+	}
+	return errors.Join(err, s.checkRecordsUsed())
+}
+
+func (s *side) evaluated() migration.Side {
+	environment := s.job.environments[0]
+	evaluated := migration.Side{Project: s.job.project, Graph: environment.Graph, Steps: environment.Steps}
+	if s.job.prior != nil {
+		evaluated.Base = s.job.priorOf(environment.Graph, 1)
+	}
+	return evaluated
+}
+
+// folder returns the project's folder from the working directory.
+func (s *side) folder() string {
+	cwd, _ := resolve(".")
+	dir, err := filepath.Rel(cwd, s.tree.Abs(s.job.project.Path))
+	if err != nil {
+		return s.given[0]
+	}
+	return filepath.ToSlash(dir)
+}

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/iac-advisor/iac-advisor/analyze"
+	"github.com/iac-advisor/iac-advisor/analyze/migration"
+	"github.com/iac-advisor/iac-advisor/reports"
+)
+
+const onlyUsage = "take only the source's resources whose address, block or module matches `GLOB`"
+
+func newMigrate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "migrate",
+		Short: "Plan a move to another tool, and check it before any state is touched",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return errors.New("migrate needs a subcommand: plan or check") },
+	}
+	cmd.AddCommand(newMigratePlan(), newMigrateCheck())
+	return cmd
+}
+
+func newMigrateCheck() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check FROM TO",
+		Short: "Pair the resources of two projects, and say what the move would recreate or lose",
+		Long: `Pair the resources of two projects, and say what the move would recreate or lose.
+Each side is PATH[:ENV]. A bare --state FILE is the source's. The exit status is that of check.`,
+		Example: "  iac-advisor migrate check infra:prod service:prod --state prod.tfstate --base origin/main",
+		Args:    cobra.ExactArgs(2),
+	}
+	run := addRunFlags(cmd)
+	gate := addGateFlags(cmd, run)
+	formats := reports.MigrationCheckFormats()
+	outputs := addOutputFlags(cmd, formatNames(formats))
+	only := cmd.Flags().StringArray("only", nil, onlyUsage)
+	cmd.RunE = func(cmd *cobra.Command, sides []string) error {
+		options, err := migrationOptions(cmd, run, "plan")
+		if err != nil {
+			return err
+		}
+		check, err := analyze.CheckMigration(cmd.Context(), options, sides[0], sides[1], *only)
+		if err != nil {
+			return err
+		}
+		err = outputs.write(cmd, func(format string, w io.Writer, options reports.Options) error {
+			return formats[format](w, check, options)
+		})
+		return cmp.Or(err, gate.status(check.Result))
+	}
+	hideFlags(cmd, "plan")
+	return cmd
+}
+
+func newMigratePlan() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "plan FROM --to TOOL",
+		Short:   "Map each resource to another tool, with what changes and the steps to take",
+		Long:    "Map each resource to another tool, with what changes and the steps to take. FROM is PATH[:ENV].",
+		Example: "  iac-advisor migrate plan infra:prod --to pulumi --state prod.tfstate --out move",
+		Args:    cobra.ExactArgs(1),
+	}
+	run := addRunFlags(cmd)
+	outputs := addOutputFlags(cmd, formatNames(reports.MigrationPlanFormats))
+	var request migration.Request
+	to := addChoice(cmd, "to", "the tool to move to", "pulumi", "crossplane", "opentofu")
+	flags := cmd.Flags()
+	flags.Lookup("to").DefValue = ""
+	_ = cmd.MarkFlagRequired("to")
+	flags.StringArrayVar((*[]string)(&request.Only), "only", nil, onlyUsage)
+	flags.BoolVar(&request.KeepHCL, "keep-hcl", false, "have Pulumi run the HCL as it is")
+	flags.StringVar(&request.Namespace, "namespace", "default", "put Crossplane's managed resources in the namespace `NAME`")
+	out := flags.String("out", "", "write the files that the move needs into `DIR`")
+	cmd.RunE = func(cmd *cobra.Command, from []string) error {
+		options, err := migrationOptions(cmd, run, "plan", "base")
+		if err != nil {
+			return err
+		}
+		request.From, request.To, request.Out = from[0], analyze.Tool(to.value), cmp.Or(*out, "OUT")
+		plan, err := analyze.PlanMigration(cmd.Context(), options, request)
+		if err != nil {
+			return err
+		}
+		err = outputs.write(cmd, func(format string, w io.Writer, options reports.Options) error {
+			return reports.MigrationPlanFormats[format](w, plan, options)
+		})
+		switch {
+		case err != nil:
+			return err
+		case plan.Incomplete(false):
+			return exitIncomplete
+		}
+		return writeMigrationFiles(cmd, plan.Plan, *out)
+	}
+	hideFlags(cmd, "plan", "base")
+	return cmd
+}
+
+func hideFlags(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		_ = cmd.Flags().MarkHidden(name)
+	}
+}
+
+// migrationOptions refuses the shared flags that mean nothing to a command.
+func migrationOptions(cmd *cobra.Command, run *runFlags, refused ...string) (analyze.Options, error) {
+	if i := slices.IndexFunc(refused, cmd.Flags().Changed); i >= 0 {
+		return analyze.Options{}, fmt.Errorf("migrate %s takes no --%s", cmd.Name(), refused[i])
+	}
+	return run.resolve(cmd, nil)
+}
+
+// writeMigrationFiles writes nothing if it would overwrite other content, which a person may have edited.
+func writeMigrationFiles(cmd *cobra.Command, plan *migration.Plan, dir string) error {
+	files, err := reports.MigrationFiles(plan)
+	if err != nil {
+		return err
+	}
+	if dir == "" {
+		if len(files) > 0 {
+			cmd.PrintErrln("give --out DIR to write the files that the steps name under OUT")
+		}
+		return nil
+	}
+	names := slices.Sorted(maps.Keys(files))
+	for _, name := range names {
+		if old, err := os.ReadFile(filepath.Join(dir, name)); err == nil && !bytes.Equal(old, files[name]) {
+			return fmt.Errorf("%s exists with other content; remove it, or choose another --out", filepath.Join(dir, name))
+		}
+	}
+	for _, name := range names {
+		if err := replaceFile(filepath.Join(dir, name), files[name]); err != nil {
+			return err
+		}
+		cmd.PrintErrln("wrote", reports.Plain(filepath.Join(dir, name)))
+	}
+	if len(names) == 0 {
+		cmd.PrintErrln("there is no file to write")
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package policies
+
+import (
+	"context"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// InMigration reports whether a rule judges a migration. double-ownership has a clause for one.
+func (r Rule) InMigration() bool { return r.Scope == MigrationScope || r.ID == "double-ownership" }
+
+// JudgeMigration runs the migration rules on the pairs between two sides.
+func (s *Set) JudgeMigration(ctx context.Context, from, to *Input, pairs []*model.Pair) ([]Verdict, error) {
+	rules := slices.DeleteFunc(slices.Clone(s.rules), func(rule Rule) bool { return !rule.InMigration() })
+	return s.judge(ctx, rules, func(doc *document) object {
+		source, target := part{doc, from, "from/"}, part{doc, to, "to/"}
+		return object{
+			"version": inputVersion, "from": source.side(), "to": target.side(),
+			"pairs": listOf(doc.terms, pairs, func(pair *model.Pair) any { return pairOf(pair, source, target) }),
+		}
+	})
+}
+
+func (p part) side() object {
+	fields := p.project()
+	fields["environment"], fields["failed"] = p.input.Graph.Environment, p.input.Graph.Failed
+	return fields
+}
+
+func pairOf(pair *model.Pair, source, target part) object {
+	fields := object{
+		// What only a state remembers has its place in that file, and none in the base.
+		"from": source.resource(pair.From, pair.Departure != "" && pair.From.Recorded == nil), "to": nil,
+		"departure": string(pair.Departure), "matched_by": pair.MatchedBy, "configured": pair.Configured,
+		"doubt": pair.Doubt, "expected_type": pair.Expected,
+		"from_id": pair.FromID, "to_id": pair.ToID, "adopts": pair.Adopts, "other_id": pair.OtherID, "no_import": pair.NoImport,
+		"candidates": listOf(target.terms, pair.Candidates, func(r *model.Resource) any { return target.identity(r, false) }),
+		"unignored":  pair.Unignored,
+		"unmarked":   listOf(target.terms, pair.Unmarked, func(path model.Path) any { return path }),
+		"differences": listOf(target.terms, pair.Differences, func(d model.Difference) any {
+			return object{"path": d.Path, "from_path": d.FromPath, "from": d.From, "to": d.To, "auto_named": d.AutoNamed, "forces": d.Forces}
+		}),
+	}
+	if pair.To != nil {
+		fields["to"] = target.resource(pair.To, false)
+	}
+	return fields
+}

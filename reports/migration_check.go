@@ -1,0 +1,88 @@
+package reports
+
+import (
+	"io"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/analyze"
+	"github.com/iac-advisor/iac-advisor/analyze/migration"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// A MigrationCheckFormat writes the findings on a migration.
+type MigrationCheckFormat func(w io.Writer, check *analyze.MigrationCheck, options Options) error
+
+// MigrationCheckFormats returns the formats of findings. Those for CI leave the pairs out.
+func MigrationCheckFormats() map[string]MigrationCheckFormat {
+	formats := map[string]MigrationCheckFormat{}
+	for name, format := range CheckFormats {
+		formats[name] = func(w io.Writer, check *analyze.MigrationCheck, options Options) error {
+			return format(w, check.Result, options)
+		}
+	}
+	formats["table"], formats["json"] = migrationCheckTable, migrationCheckJSON
+	return formats
+}
+
+type jsonPair struct {
+	From      string  `json:"from"`
+	To        *string `json:"to"`
+	MatchedBy *string `json:"matched_by"`
+	Stage     string  `json:"stage"`
+}
+
+func migrationCheckJSON(w io.Writer, check *analyze.MigrationCheck, _ Options) error {
+	pairs := make([]jsonPair, len(check.Pairs))
+	for i, pair := range check.Pairs {
+		pairs[i] = jsonPair{From: pair.From.Address, Stage: migration.Stage(pair)}
+		if pair.To != nil {
+			pairs[i].To, pairs[i].MatchedBy = &pair.To.Address, &pair.MatchedBy
+		}
+	}
+	return writeJSON(w, struct {
+		jsonCheck
+		Pairs []jsonPair `json:"pairs"`
+	}{newJSONCheck(check.Result), pairs})
+}
+
+func migrationCheckTable(w io.Writer, check *analyze.MigrationCheck, options Options) error {
+	t := newTerminal(w, check.Root, options)
+	for _, finding := range check.Findings {
+		t.finding(finding)
+	}
+	rows := make([][]string, len(check.Pairs))
+	for i, pair := range check.Pairs {
+		rows[i] = []string{pairedName(pair.From), pairedName(pair.To), strings.ReplaceAll(pair.MatchedBy, "_", " "), migration.Stage(pair)}
+	}
+	t.table([]string{"From", "To", "Matched by", "Stage"}, rows)
+	t.coverage(check.Result)
+	t.hanging("", "note:", "an offline check cannot prove a no-op; "+proof(check.Projects[len(check.Projects)-1].Tool)+" does")
+	t.printf("%s\n", t.paint(bold, findingsSummary(check.Result)))
+	return t.Flush()
+}
+
+func proof(tool model.Tool) string {
+	switch tool {
+	case model.Pulumi:
+		return "pulumi preview --refresh --expect-no-changes"
+	case model.Crossplane:
+		return "comparing status.atProvider with spec.forProvider, while Observe-only,"
+	default:
+		return "tofu plan -detailed-exitcode"
+	}
+}
+
+func pairedName(resource *model.Resource) string {
+	if resource == nil {
+		return ""
+	}
+	return plain(withoutStack(resource.Address))
+}
+
+// withoutStack shortens a URN to its types and its name.
+func withoutStack(address string) string {
+	if parts := strings.SplitN(address, "::", 3); len(parts) == 3 && strings.HasPrefix(address, "urn:") {
+		return parts[2]
+	}
+	return address
+}
