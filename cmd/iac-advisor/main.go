@@ -65,6 +65,8 @@ func newRoot() *cobra.Command {
 	root.AddCommand(newMigrate())
 
 	root.AddCommand(newRules())
+
+	root.AddCommand(newRender())
 	return root
 }
 

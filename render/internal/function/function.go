@@ -53,10 +53,8 @@ type Request struct {
 	Required, Extra map[string][]Object
 	Schemas         map[string]Object
 	Credentials     map[string]map[string][]byte
-	// Seed decides what the random and time functions of templates return. Live asks for the real
-	// clock and real randomness instead.
+	// Seed decides what the random and time functions of templates return.
 	Seed uint64
-	Live bool
 }
 
 // A Response is what a step returns.

@@ -33,9 +33,8 @@ type Input struct {
 	ClusterScoped func(apiVersion, kind string) bool
 
 	// Seed decides what the random and time functions of templates return: equal inputs give equal
-	// outputs, and another seed gives other values. Live asks for the real ones instead.
+	// outputs, and another seed gives other values.
 	Seed uint64
-	Live bool
 }
 
 // Output is the result of a pass. Its objects are shared: copy one before changing it.

@@ -23,7 +23,7 @@ func (c *Composition) Run(ctx context.Context, in Input) *Output {
 	out, xr := &Output{}, c.configure(&in)
 	request := &function.Request{
 		Observed: function.State{Composite: function.Resource{Object: xr, ConnectionDetails: in.ConnectionDetails}, Resources: in.Observed},
-		Context:  in.Context, Seed: in.Seed, Live: in.Live,
+		Context:  in.Context, Seed: in.Seed,
 	}
 	for _, step := range c.Steps {
 		response, missing, failure := step.run(ctx, &in, request)

@@ -99,7 +99,7 @@ func (f *Function) Run(ctx context.Context, request *function.Request) (*functio
 			return nil, failure
 		}
 	}
-	machine := program.acquire(request.Live)
+	machine := program.acquire()
 	defer program.release(machine)
 	out, failure := machine.execute(ctx, request, f.data(request, program.mutates))
 	if failure != nil {

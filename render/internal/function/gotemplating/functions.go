@@ -60,14 +60,10 @@ var functionNames = sync.OnceValue(func() template.FuncMap {
 })
 
 // functions returns those that the program uses, bound to the machine.
-func (m *machine) functions(live bool) template.FuncMap {
+func (m *machine) functions() template.FuncMap {
 	bound := m.accessors()
 	bound["include"], bound[measuredName] = m.include, m.measured
-	for name, seeded := range m.volatile() {
-		if !live || stateless()[name] == nil {
-			bound[name] = seeded
-		}
-	}
+	maps.Copy(bound, m.volatile())
 	functions := template.FuncMap{}
 	for name := range m.uses {
 		implementation, found := bound[name]

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"text/template"
 	"time"
 
@@ -16,7 +15,6 @@ import (
 type machine struct {
 	*program
 	template *template.Template
-	pool     *sync.Pool
 	decoder  decoder
 	root     sink
 
@@ -29,16 +27,12 @@ type machine struct {
 	draws map[*mark]uint64
 }
 
-func (p *program) acquire(live bool) *machine {
-	pool := &p.seeded
-	if live {
-		pool = &p.live
-	}
-	if idle, ok := pool.Get().(*machine); ok {
+func (p *program) acquire() *machine {
+	if idle, ok := p.idle.Get().(*machine); ok {
 		return idle
 	}
-	m := &machine{program: p, pool: pool, draws: map[*mark]uint64{}}
-	m.template = template.New(rootName).Option(p.options...).Funcs(m.functions(live))
+	m := &machine{program: p, draws: map[*mark]uint64{}}
+	m.template = template.New(rootName).Option(p.options...).Funcs(m.functions())
 	for name, tree := range p.trees {
 		// It returns no error but for html/template's sake.
 		_, _ = m.template.AddParseTree(name, tree)
@@ -48,7 +42,7 @@ func (p *program) acquire(live bool) *machine {
 
 func (p *program) release(m *machine) {
 	m.request, m.budget = nil, budget{}
-	m.pool.Put(m)
+	p.idle.Put(m)
 }
 
 func (m *machine) execute(ctx context.Context, request *function.Request, data function.Object) (*output, *function.Failure) {

@@ -28,8 +28,8 @@ type program struct {
 	// its argument, so that the template must be given a copy of the request.
 	uses    map[string]bool
 	mutates bool
-	// seeded and live hold idle machines.
-	seeded, live sync.Pool
+	// idle holds machines.
+	idle sync.Pool
 }
 
 // A mark is a place that execution passes.

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"text/template"
@@ -42,6 +43,8 @@ func (m *machine) volatile() template.FuncMap {
 		"htpasswd":     func(user, _ string) string { return user + ":" + m.passwordHash("htpasswd") },
 
 		"genPrivateKey": func(string) string { return m.pem("genPrivateKey", "PRIVATE KEY") },
+		// It must accept the stand-ins, which a template keeps in an observed Secret.
+		"buildCustomCert": buildCertificate,
 	}
 	// Punctuation is left out of randAscii, so that no finding depends on the luck of the draw.
 	alphabets := map[string]string{"randAlpha": letters, "randNumeric": digits, "randAlphaNum": letters + digits, "randAscii": letters + digits}
@@ -54,18 +57,20 @@ func (m *machine) volatile() template.FuncMap {
 	return functions
 }
 
+func buildCertificate(encodedCert, encodedKey string) (certificate, error) {
+	cert, certErr := base64.StdEncoding.DecodeString(encodedCert)
+	key, keyErr := base64.StdEncoding.DecodeString(encodedKey)
+	return certificate{string(cert), string(key)}, errors.Join(certErr, keyErr)
+}
+
 // draw notes a call, and returns randomness that differs by seed, XR, place and turn. So a call
 // gives the same in every pass, whichever other calls the pass makes.
 func (m *machine) draw(name string) *rand.ChaCha8 {
 	if m.draws[m.at]++; m.draws[m.at] == 1 {
 		m.calls = append(m.calls, function.Call{Function: name, Location: m.locate(m.at.offset)})
 	}
-	seed := m.request.Seed
-	if m.request.Live {
-		seed = rand.Uint64() //nolint:gosec // As the real randomChoice.
-	}
 	uid := function.Get[string](m.request.Observed.Composite.Object, "metadata", "uid")
-	return rand.NewChaCha8(sha256.Sum256(fmt.Appendln(nil, seed, uid, m.at.offset, m.draws[m.at])))
+	return rand.NewChaCha8(sha256.Sum256(fmt.Appendln(nil, m.request.Seed, uid, m.at.offset, m.draws[m.at])))
 }
 
 func (m *machine) random(name string) *rand.Rand { return rand.New(m.draw(name)) } //nolint:gosec // It must repeat.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -102,8 +101,7 @@ func (s *Server) connect(ctx context.Context) (*grpc.ClientConn, error) {
 
 // IsAddress tells an address, which has a port or a scheme, from an executable.
 func IsAddress(target string) bool {
-	_, err := os.Stat(target)
-	return err != nil && strings.Contains(target[len(filepath.VolumeName(target)):], ":")
+	return strings.Contains(target[len(filepath.VolumeName(target)):], ":")
 }
 
 // start runs the executable with the flags of the Go and Python SDKs, and waits until it listens.

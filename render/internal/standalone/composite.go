@@ -1,0 +1,101 @@
+package standalone
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// A composite is an XR with its defaults, and the Composition that renders it.
+type composite struct {
+	object      function.Object
+	legacy      bool
+	composition *pipeline.Composition
+	// known is nil without an XRD.
+	known *schemas.Type
+}
+
+// readComposite reads the XR, or the claim that stands for one, and checks that the Composition is for it.
+func readComposite(request Request, composition function.Object, compiled *pipeline.Composition) (*composite, error) {
+	doc, err := readOne(request.XR, "")
+	if err != nil {
+		return nil, err
+	}
+	xr := &composite{object: fields(doc), legacy: compiled.Legacy, composition: compiled}
+	kind, wanted := text(xr.object, "kind"), function.Get[function.Object](composition, "spec", "compositeTypeRef")
+	// Without an XRD, only the convention of its name tells a claim.
+	isClaim := wanted["kind"] == "X"+kind || wanted["kind"] == "Composite"+kind
+	if request.XRD != "" {
+		definition, err := xr.define(request.XRD)
+		if err != nil {
+			return nil, err
+		}
+		isClaim = definition.ClaimKind == kind
+	}
+	if text(xr.object, "metadata", "name") == "" {
+		return nil, doc.Errorf(model.Path{"metadata"}, "the XR needs a metadata.name")
+	}
+	if isClaim {
+		xr.object, xr.legacy = claimed(xr.object, text(wanted, "kind")), true
+	}
+	return xr, xr.fits(doc, composition)
+}
+
+func (c *composite) define(file string) (*schemas.Definition, error) {
+	doc, err := readOne(file, "CompositeResourceDefinition")
+	if err != nil {
+		return nil, err
+	}
+	apiVersion, kind := text(c.object, "apiVersion"), text(c.object, "kind")
+	group, version := schemas.SplitAPIVersion(apiVersion)
+	definition := schemas.Define(fields(doc))
+	if definition != nil && definition.Group == group {
+		c.known = definition.Type(version, kind)
+	}
+	if c.known == nil {
+		return nil, doc.Errorf(nil, "the XRD does not define %s in %s", kind, apiVersion)
+	}
+	c.object, c.legacy = c.known.Default(c.object), strings.HasPrefix(string(definition.Scope), "Legacy")
+	return definition, nil
+}
+
+func (c *composite) fits(doc *yamldoc.Doc, composition function.Object) error {
+	for _, key := range []string{"kind", "apiVersion"} {
+		if wanted := text(composition, "spec", "compositeTypeRef", key); wanted != text(c.object, key) {
+			return doc.Errorf(model.Path{key}, "composition's compositeTypeRef.%s (%s) does not match XR's %[1]s (%[3]s)", key, wanted, text(c.object, key))
+		}
+	}
+	path := c.ownField("compositionSelector").Child("matchLabels")
+	selector, _ := path.In(c.object)
+	labels, _ := selector.(function.Object)
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		if function.Get[any](composition, "metadata", "labels", key) != any(text(labels, key)) {
+			return doc.Errorf(path.Child(key), "the Composition %q lacks the label %s: %v", c.composition.Name, key, labels[key])
+		}
+	}
+	return nil
+}
+
+// ownField returns the path of one of Crossplane's own fields.
+func (c *composite) ownField(key string) model.Path {
+	if c.legacy {
+		return model.Path{"spec", key}
+	}
+	return model.Path{"spec", "crossplane", key}
+}
+
+// claimed returns a claim's XR. Crossplane draws the end of its name at random.
+func claimed(claim function.Object, kind string) function.Object {
+	name, namespace := text(claim, "metadata", "name"), cmp.Or(text(claim, "metadata", "namespace"), "default")
+	suffix := fmt.Sprintf("%x", sha256.Sum256([]byte(namespace+"/"+name)))[:5]
+	return pipeline.Claimed(claim, kind, suffix)
+}
