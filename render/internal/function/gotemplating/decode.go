@@ -86,7 +86,7 @@ func splitJSON(out *output) []document {
 	var parts []document
 	stream := json.NewDecoder(strings.NewReader(out.printed))
 	for start := 0; stream.Decode(new(map[string]json.RawMessage)) == nil; start = int(stream.InputOffset()) {
-		parts = append(parts, document{out: out, start: start, end: int(stream.InputOffset())})
+		parts = append(parts, document{out: out, start: start, end: int(stream.InputOffset()), isJSON: true})
 	}
 	return parts
 }
@@ -94,7 +94,11 @@ func splitJSON(out *output) []document {
 // parse returns nil for a document that holds nothing.
 func (d document) parse(number int) (*manifest, *function.Failure) {
 	var value any
-	err := yaml.Unmarshal([]byte(d.out.printed[d.start:d.end]), &value)
+	unmarshal := yaml.Unmarshal
+	if d.isJSON {
+		unmarshal = json.Unmarshal
+	}
+	err := unmarshal([]byte(d.out.printed[d.start:d.end]), &value)
 	if err == nil {
 		if _, err := measure(value); err != nil {
 			return nil, function.Failf(function.Limit, d.location(), "cannot decode manifest: %v", err)
@@ -184,6 +188,8 @@ func plain(value any) (any, error) {
 			}
 		}
 		return list, nil
+	case function.Object:
+		return function.Copy(typed), nil
 	case string:
 		return strings.ToValidUTF8(typed, "\uFFFD"), nil
 	case int:

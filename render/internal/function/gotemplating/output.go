@@ -41,6 +41,7 @@ type document struct {
 	*manifest
 	out        *output
 	start, end int
+	isJSON     bool
 }
 
 // first returns the offset of the first character that is neither blank nor part of a comment.

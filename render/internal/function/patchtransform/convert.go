@@ -52,10 +52,8 @@ func convert(value any, to, format string) (any, error) {
 
 func parseJSON[T function.Object | []any](text string) (any, error) {
 	var parsed T
-	if err := json.Unmarshal([]byte(text), &parsed); err != nil || parsed == nil {
-		return nil, err
-	}
-	return parsed, nil
+	err := json.Unmarshal([]byte(text), &parsed)
+	return parsed, err
 }
 
 func convertScalar(value any, to string) (any, error) {

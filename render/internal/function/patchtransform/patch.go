@@ -175,12 +175,7 @@ func (p *patch) apply(from, to function.Object, floats bool) error {
 	if p.wildcard {
 		return p.writeEach(to, value)
 	}
-	if p.merge != nil {
-		err = fieldpath.Pave(to).MergeValue(p.Writes.Path, value, p.merge)
-	} else {
-		err = p.writes.Set(to, value)
-	}
-	if err != nil {
+	if err := p.write(p.writes, to, value); err != nil {
 		return fmt.Errorf("cannot patch to object: %w", err)
 	}
 	return nil
@@ -205,8 +200,7 @@ func (p *patch) source(from function.Object, floats bool) (any, error) {
 }
 
 func (p *patch) writeEach(to function.Object, value any) error {
-	paved := fieldpath.Pave(to)
-	fields, err := paved.ExpandWildcards(p.Writes.Path)
+	fields, err := p.writes.Expand(to)
 	switch {
 	case err != nil:
 		return err
@@ -216,11 +210,26 @@ func (p *patch) writeEach(to function.Object, value any) error {
 		return fmt.Errorf("%w: the wildcard stands for more than %d fields", function.ErrLimit, maxWildcardFields)
 	}
 	for _, field := range fields {
-		if err := paved.MergeValue(field, value, p.merge); err != nil {
+		if err := p.write(field, to, function.Copy(value)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (p *patch) write(path function.Path, to function.Object, value any) error {
+	if p.merge == nil {
+		return path.Set(to, value)
+	}
+	existing, err := path.Get(to)
+	if err != nil && !fieldpath.IsNotFound(err) {
+		return err
+	}
+	holder := function.Object{"value": existing}
+	if err := fieldpath.Pave(holder).MergeValue("value", value, p.merge); err != nil {
+		return err
+	}
+	return path.Set(to, holder["value"])
 }
 
 // asJSON returns a copy of a value, as it would come back from JSON.
@@ -229,6 +238,14 @@ func asJSON(value any) (any, error) {
 	case string:
 		if !utf8.ValidString(typed) {
 			return string([]rune(typed)), nil
+		}
+	case function.Object:
+		if typed == nil {
+			return nil, nil
+		}
+	case []any:
+		if typed == nil {
+			return nil, nil
 		}
 	case float64:
 		if math.IsNaN(typed) || math.IsInf(typed, 0) {

@@ -20,6 +20,9 @@ type run struct {
 	xr, env  function.Object
 	// toXR holds the patches that wrote to the XR, in order.
 	toXR []*patch
+	// envPatched matters because a write takes the real function's environment through JSON,
+	// which turns its whole numbers back into integers.
+	envPatched bool
 }
 
 // Run renders each resource in turn.
@@ -54,11 +57,8 @@ func (f *Function) start(request *function.Request) *run {
 	r.xr = function.Shallow(function.Copy(desired.Object))
 	r.xr["apiVersion"], r.xr["kind"] = request.Observed.Composite.Object["apiVersion"], request.Observed.Composite.Object["kind"]
 	r.env = function.TypedEnvironment(function.Get[function.Object](request.Context, function.EnvironmentKey))
-	switch {
-	case f.usesEnvironment && f.config.Legacy:
+	if f.usesEnvironment {
 		r.env = function.Copy(r.env)
-	case f.usesEnvironment:
-		r.env = function.Floats(r.env)
 	}
 	return r
 }
@@ -71,9 +71,6 @@ func (r *run) finish() *function.Response {
 	}
 	if len(r.toXR) > 0 {
 		desired.Origin = function.Origin{Step: r.config.Step, Source: blame(r.toXR, r.config.Location, nil, desired.Origin.Source)}
-	}
-	if r.usesEnvironment {
-		r.env = function.Copy(r.env)
 	}
 	r.response.SetContext(function.EnvironmentKey, r.env)
 	return r.response
@@ -149,7 +146,9 @@ func (r *run) apply(p *patch, observed, desired function.Object) error {
 		to = r.env
 	case function.Composed:
 	}
-	err := p.apply(r.from(p, observed), to, !r.config.Legacy && p.From != function.Environment)
+	integers := r.config.Legacy || p.From == function.Environment && r.envPatched
+	err := p.apply(r.from(p, observed), to, !integers)
+	r.envPatched = r.envPatched || err == nil && p.To == function.Environment
 	if err == nil && p.To == function.Composite {
 		r.toXR = append(r.toXR, p)
 	}

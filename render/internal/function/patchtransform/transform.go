@@ -98,6 +98,9 @@ func lookUp(pairs function.Object) transform {
 		if !found {
 			return nil, missingKeyError(key)
 		}
+		if result == nil {
+			return nil, fmt.Errorf("value for key %s is not valid JSON: unexpected end of JSON input", key)
+		}
 		return result, nil
 	}
 }
