@@ -1,0 +1,146 @@
+package code
+
+import (
+	"path"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// Call returns the places of the call at a position, and of the arguments written inside it.
+func (x *Index) Call(name string, line, column int) model.Source {
+	f := x.file(name)
+	start, found := f.offset(line, column)
+	if !found {
+		return model.Source{Location: model.Location{File: name, Line: max(line, 1), Column: 1}}
+	}
+	return model.Source{
+		Location: f.span(start, start),
+		Field:    func(field model.Path) model.Location { return f.locate(f.statement(start), field) },
+	}
+}
+
+// A token is a word, a string or one other character.
+type token struct {
+	start, end int
+	// depth counts the brackets that are open around the token.
+	depth int
+}
+
+// statement returns the tokens from an offset to the first line end outside all brackets.
+func (f *file) statement(start int) []token {
+	var tokens []token
+	for at, depth := start, 0; at < len(f.text) && depth >= 0; {
+		c, end := f.text[at], f.tokenEnd(at)
+		switch {
+		case c == '\n' && depth == 0:
+			return tokens
+		case c == ')' || c == ']' || c == '}':
+			depth--
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case c > ' ' && !f.startsComment(at):
+			tokens = append(tokens, token{at, end, depth})
+		}
+		at = end
+	}
+	return tokens
+}
+
+func (f *file) startsComment(at int) bool {
+	if path.Ext(f.name) == ".py" {
+		return f.text[at] == '#'
+	}
+	return strings.HasPrefix(f.text[at:], "//") || strings.HasPrefix(f.text[at:], "/*")
+}
+
+func (f *file) tokenEnd(at int) int {
+	rest := f.text[at:]
+	switch {
+	case f.startsComment(at) && strings.HasPrefix(rest, "/*"):
+		return at + through(rest, 2, "*/")
+	case f.startsComment(at):
+		return at + len(strings.TrimSuffix(rest[:through(rest, 0, "\n")], "\n"))
+	case strings.HasPrefix(rest, `"""`), strings.HasPrefix(rest, "'''"):
+		return at + through(rest, 3, rest[:3])
+	case isQuote(rest[0]):
+		return at + through(rest, 1, rest[:1])
+	}
+	length := 0
+	for length < len(rest) && isWord(rest[length]) {
+		length++
+	}
+	return at + max(length, 1)
+}
+
+// through returns the offset after the first closer that no backslash escapes.
+func through(text string, from int, closer string) int {
+	for i := from; i < len(text); i++ {
+		if strings.HasPrefix(text[i:], closer) {
+			return i + len(closer)
+		}
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return len(text)
+}
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
+
+func isWord(c byte) bool {
+	return c == '_' || c >= 0x80 || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+// locate follows a field's keys through the tokens, and returns the last one that is written there.
+func (f *file) locate(tokens []token, field model.Path) model.Location {
+	// Python's arguments lie directly in the call, the others' in an object inside it.
+	deepest := 2
+	if path.Ext(f.name) == ".py" {
+		deepest = 1
+	}
+	var at model.Location
+	for _, step := range field.Keys() {
+		key, value := f.entry(tokens, step.(string), deepest)
+		if key < 0 {
+			break
+		}
+		at, tokens, deepest = f.span(tokens[key].start, tokens[key].end), value, tokens[key].depth+3
+	}
+	return at
+}
+
+// entry finds the outermost key of a name, in any language's case, and the tokens of its value.
+func (f *file) entry(tokens []token, name string, deepest int) (key int, value []token) {
+	key = -1
+	for i, t := range tokens {
+		if t.depth > 0 && t.depth <= deepest && fold(f.text[t.start:t.end]) == fold(name) && f.isKey(t) {
+			key, deepest = i, t.depth-1
+		}
+	}
+	if key < 0 {
+		return key, nil
+	}
+	end := key + 1
+	for end < len(tokens) && tokens[end].depth >= tokens[key].depth &&
+		(tokens[end].depth > tokens[key].depth || f.text[tokens[end].start] != ',') {
+		end++
+	}
+	return key, tokens[key+1 : end]
+}
+
+func (f *file) isKey(t token) bool {
+	before, after := strings.TrimRight(f.text[:t.start], " \t\r\n"), strings.TrimLeft(f.text[t.end:], " \t\r\n")
+	switch {
+	case after == "" || strings.HasSuffix(before, "."):
+		return false
+	case after[0] == ':' || after[0] == '=':
+		return !strings.HasPrefix(after, "==") && !strings.HasPrefix(after, "=>")
+	}
+	// JavaScript's shorthand, as in { name, tags }.
+	return t.depth > 1 && isWord(f.text[t.start]) && strings.ContainsAny(after[:1], ",}") && strings.ContainsAny(before[len(before)-1:], "{,")
+}
+
+func fold(name string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.Trim(name, `"'`), "_", ""))
+}

@@ -1,0 +1,60 @@
+package code
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A ConfigRead is how the code reads a config key.
+type ConfigRead struct {
+	// Type is "string", "number", "boolean" or "object".
+	Type string
+	// Optional says that somewhere the code copes with the key's absence.
+	Optional bool
+}
+
+var configCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\.((?i:require|get|try))_?(?i:secret)?_?((?i:number|int|float64|float|boolean|bool|object)?)` +
+		`(?:<[^()\n]*>)?\(\s*(?:ctx,\s*)?["']([\w:.-]+)["']`)
+})
+
+// ConfigReads guesses from the calls in the code how each key, with no namespace, is read. A
+// right guess saves a run that would fail for want of the key.
+func (x *Index) ConfigReads() map[string]ConfigRead {
+	types := map[string]string{"": "string", "boolean": "boolean", "bool": "boolean", "object": "object"}
+	reads := map[string]ConfigRead{}
+	for f := range x.programs {
+		for _, match := range configCall().FindAllStringSubmatch(f.text, -1) {
+			read := reads[match[3]]
+			if read.Type = types[strings.ToLower(match[2])]; read.Type == "" {
+				read.Type = "number"
+			}
+			read.Optional = read.Optional || !strings.EqualFold(match[1], "require")
+			reads[match[3]] = read
+		}
+	}
+	return reads
+}
+
+var outputCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\.(?i:get|require)_?(?i:string|id|int|float64)?(?i:output)_?(?i:value|details)?` +
+		`\(\s*(?:(?:pulumi\.String\()?["']([^"'\n]+)["']\s*\))?`)
+})
+
+// StackOutputs lists the outputs that the code asks other stacks for. It is nil if any is named
+// by more than a literal.
+func (x *Index) StackOutputs() []string {
+	var names []string
+	for f := range x.programs {
+		for _, match := range outputCall().FindAllStringSubmatch(f.text, -1) {
+			if match[1] == "" {
+				return nil
+			}
+			names = append(names, match[1])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

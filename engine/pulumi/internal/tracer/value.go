@@ -1,0 +1,134 @@
+package tracer
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// maxDepth and maxFields bound one made-up attribute, since some types nest without end.
+const (
+	maxDepth  = 4
+	maxFields = 300
+)
+
+// Value makes up an attribute of a type. It is nil for a type that has no made-up values.
+func (l *Ledger) Value(subject *Subject, path model.Path, declared shape.Type) any {
+	maker := maker{l, subject, maxFields}
+	return maker.value(path, declared)
+}
+
+type maker struct {
+	ledger     *Ledger
+	subject    *Subject
+	fieldsLeft int
+}
+
+func (m *maker) value(path model.Path, declared shape.Type) any {
+	if declared.Constant != nil {
+		return declared.Constant
+	}
+	switch declared.Kind {
+	case shape.String, shape.Any:
+		return m.ledger.Text(m.subject, path)
+	case shape.Number:
+		return m.ledger.Number(m.subject, path)
+	case shape.Boolean:
+		return m.ledger.variant == First
+	case shape.List:
+		return m.list(path, *declared.Element)
+	case shape.Map:
+		if element := m.value(path, *declared.Element); element != nil {
+			return map[string]any{m.ledger.Text(m.subject, path.Child("*")): element}
+		}
+		return map[string]any{}
+	case shape.Object:
+		return m.object(path, declared)
+	}
+	return nil
+}
+
+// list is as long as programs expect, such as three zones. That the variants differ in length
+// shows which resources are made once for each element.
+func (m *maker) list(path model.Path, element shape.Type) any {
+	length := 3 + int(m.ledger.variant)
+	switch {
+	case element.Kind == shape.Object && len(path) > 1:
+		length = 1
+	case element.Kind == shape.Object:
+		length--
+	}
+	list := make([]any, length)
+	for i := range list {
+		if list[i] = m.value(path.Child(i), element); list[i] == nil {
+			return nil
+		}
+	}
+	return list
+}
+
+func (m *maker) object(path model.Path, declared shape.Type) any {
+	if len(path.Keys()) >= maxDepth || m.fieldsLeft <= 0 {
+		return nil
+	}
+	fields, object := declared.Fields(), map[string]any{}
+	m.fieldsLeft -= len(fields)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if value := m.value(path.Child(name), fields[name]); value != nil {
+			object[name] = value
+		}
+	}
+	return object
+}
+
+// Fits reports whether an SDK would accept a value as an output of a type. An input often has a
+// wider type than the output of the same name.
+func Fits(value any, declared shape.Type) bool {
+	switch v := value.(type) {
+	case property.Secret:
+		return Fits(v.Value, declared)
+	case []any:
+		return declared.Kind <= shape.Any ||
+			declared.Kind == shape.List && !slices.ContainsFunc(v, func(item any) bool { return !Fits(item, *declared.Element) })
+	case map[string]any:
+		return declared.Kind <= shape.Any || declared.Kind == shape.Map || declared.Kind == shape.Object
+	}
+	return true
+}
+
+// dress gives a core the form that programs parse in an attribute of its name.
+func dress(core string, subject *Subject, path model.Path, entropy []byte) string {
+	name := subject.Label
+	if keys := path.Keys(); len(keys) > 0 {
+		name = keys[len(keys)-1].(string)
+	}
+	name = strings.ToLower(name)
+	endsIn := func(suffixes ...string) bool {
+		return slices.ContainsFunc(suffixes, func(suffix string) bool {
+			return strings.HasSuffix(name, suffix) || strings.HasSuffix(name, suffix+"s")
+		})
+	}
+	switch {
+	case endsIn("arn"):
+		return strings.ReplaceAll("arn:aws:*:*:*:*/*", "*", core)
+	case endsIn("url", "uri", "issuer"):
+		return "https://" + core + ".invalid/" + core
+	case endsIn("json", "policy", "secretstring", "kubeconfig"):
+		return `{"` + core + `":"` + core + `"}`
+	case endsIn("cidr", "cidrblock") && !strings.Contains(name, "ipv6"):
+		return fmt.Sprintf("%d.%d.0.0/16", 11+entropy[0]%100, entropy[1])
+	}
+	return core
+}
+
+// IsPlural reports whether a name suggests a list.
+func IsPlural(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasSuffix(name, "list") || strings.HasSuffix(name, "s") &&
+		!slices.ContainsFunc([]string{"ss", "us", "dns", "alias"}, func(end string) bool { return strings.HasSuffix(name, end) })
+}

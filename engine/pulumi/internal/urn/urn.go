@@ -1,0 +1,59 @@
+// Package urn builds and takes apart Pulumi's resource addresses.
+package urn
+
+import "strings"
+
+// The types that the engine itself provides.
+const (
+	StackType          = "pulumi:pulumi:Stack"
+	StackReferenceType = "pulumi:pulumi:StackReference"
+	providerPrefix     = "pulumi:providers:"
+)
+
+const prefix = "urn:pulumi:"
+
+// A URN is urn:pulumi:STACK::PROJECT::PARENT$TYPE::NAME.
+type URN struct {
+	Stack, Project string
+	// Types are those of the resource's ancestors, less the stack, and its own, joined by "$".
+	Types string
+	Name  string
+}
+
+// Parse leaves empty the parts that text lacks.
+func Parse(text string) URN {
+	parts := append(strings.SplitN(strings.TrimPrefix(text, prefix), "::", 4), "", "", "")
+	return URN{parts[0], parts[1], parts[2], parts[3]}
+}
+
+// New returns the URN of a resource under a parent, which may be "".
+func New(stack, project, parent, resourceType, name string) string {
+	if above := Parse(parent).Types; above != "" && above != StackType {
+		resourceType = above + "$" + resourceType
+	}
+	return URN{stack, project, resourceType, name}.String()
+}
+
+func (u URN) String() string {
+	return prefix + u.Stack + "::" + u.Project + "::" + u.Types + "::" + u.Name
+}
+
+// Type is the resource's own type.
+func (u URN) Type() string { return u.Types[strings.LastIndex(u.Types, "$")+1:] }
+
+// OfProvider returns the URN in a provider reference, which is URN::ID.
+func OfProvider(reference string) string {
+	return reference[:max(strings.LastIndex(reference, "::"), 0)]
+}
+
+// IsProvider reports whether a type is that of a provider.
+func IsProvider(token string) bool { return strings.HasPrefix(token, providerPrefix) }
+
+// Package returns the package that a type or function belongs to, or that a provider serves.
+func Package(token string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(token, providerPrefix), ":")
+	return name
+}
+
+// Member returns the last part of a token, such as "Bucket".
+func Member(token string) string { return token[strings.LastIndex(token, ":")+1:] }
