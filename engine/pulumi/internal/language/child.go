@@ -1,0 +1,194 @@
+package language
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
+	"github.com/iac-advisor/iac-advisor/internal/process"
+)
+
+// A child is a program that runs as a process. Its language fills in how.
+type child struct {
+	*Host
+	project *project.Project
+	// dir is the program's folder in the tree, and entry its entry point from there.
+	dir, entry string
+	// scratch holds the launcher or the binary, and a folder for each run.
+	scratch string
+
+	path string
+	// args returns the arguments for a run, given the monitor's address.
+	args func(address string, settings monitor.Settings) []string
+	env  []string
+	// outputs returns what the SDKs declare for a token.
+	outputs func(log *journal, token string) shape.Type
+	// reads are known before any run.
+	reads []string
+	// install is the command that installs the program's packages.
+	install string
+}
+
+func newChild(h *Host, p *project.Project, dir, entry string) (*child, error) {
+	scratch, err := os.MkdirTemp("", "iac-advisor-")
+	if err != nil {
+		return nil, errors.New("no temporary folder can be made")
+	}
+	return &child{Host: h, project: p, dir: dir, entry: entry, scratch: scratch}, nil
+}
+
+func (c *child) Close() { _ = os.RemoveAll(c.scratch) }
+
+// writeLauncher puts a script into the scratch folder and returns its path.
+func (c *child) writeLauncher(name string, content []byte) (string, *Failure) {
+	path := filepath.Join(c.scratch, name)
+	if os.WriteFile(path, content, 0o600) != nil {
+		return "", &Failure{Cause: Stopped, Message: "the temporary folder cannot be written"}
+	}
+	return path, nil
+}
+
+func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
+	m, log := monitor.New(settings), &journal{}
+	result, err := c.serve(ctx, m, log)
+	outcome := &Outcome{Record: m.Record(), Reads: append(log.readsIn(c.tree), c.reads...)}
+	if result != nil {
+		outcome.Isolation = &result.Isolation
+	}
+	switch {
+	case err != nil:
+		outcome.Failure = c.stopped(err, cmp.Or(c.options.Timeout, DefaultTimeout).String())
+	case result.ExitCode != 0 || len(outcome.Errors) > 0:
+		outcome.Failure = c.diagnose(outcome.Errors, result)
+	}
+	return outcome
+}
+
+func (c *child) serve(ctx context.Context, m *monitor.Monitor, log *journal) (*process.Result, error) {
+	home, err := os.MkdirTemp(c.scratch, "")
+	if err != nil {
+		return nil, err
+	}
+	log.path = filepath.Join(home, "journal")
+	listener, address, err := listen(ctx, home)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = listener.Close() }()
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	command := c.command(c.path, c.args(address, m.Settings)...)
+	command.Env = slices.Concat(c.homeIn(home), c.pulumiEnv(address, m.Settings), c.env, []string{"IAC_ADVISOR_JOURNAL=" + log.path, "IAC_ADVISOR_ROOT=" + c.tree.Root})
+	running, err := process.Start(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	outputs := func(token string) shape.Type { return c.outputs(log, token) }
+	defer m.Serve(listener, monitor.Client{Outputs: outputs, Dial: running.Dial, Abort: abort})()
+	return running.Wait()
+}
+
+// listen uses a Unix socket, which a program can reach without a network.
+func listen(ctx context.Context, dir string) (net.Listener, string, error) {
+	var config net.ListenConfig
+	if runtime.GOOS == "windows" {
+		listener, err := config.Listen(ctx, "tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, "", err
+		}
+		return listener, listener.Addr().String(), nil
+	}
+	socket := filepath.Join(dir, "s")
+	listener, err := config.Listen(ctx, "unix", socket)
+	if err != nil {
+		return nil, "", errors.New("no socket can be made in the temporary folder; set TMPDIR to a short path")
+	}
+	return listener, "unix://" + socket, nil
+}
+
+func (c *child) command(path string, args ...string) process.Command {
+	sandbox := &process.Sandbox{AllowNetwork: c.options.AllowNetwork, Require: c.options.RequireIsolation}
+	scratch, _ := filepath.EvalSymlinks(c.scratch)
+	for _, root := range slices.Compact([]string{c.tree.Installed.Root, c.tree.Root}) {
+		// A shield would also cover the monitor's socket.
+		if !strings.HasPrefix(scratch, root+string(filepath.Separator)) {
+			sandbox.Shield = append(sandbox.Shield, root)
+		}
+	}
+	return process.Command{
+		Path: path, Args: args, Dir: c.tree.Abs(c.dir), PassEnv: c.options.PassEnv,
+		Timeout: cmp.Or(c.options.Timeout, DefaultTimeout), Sandbox: sandbox,
+	}
+}
+
+// homeIn gives a program an empty home. A version manager's shim needs the real one to find the runtime.
+func (c *child) homeIn(dir string) []string {
+	env := []string{"TMPDIR=" + dir, "TEMP=" + dir, "TMP=" + dir}
+	if slices.Contains(c.options.PassEnv, "HOME") {
+		return env
+	}
+	if own, err := os.UserHomeDir(); err == nil && (strings.Contains(c.path, "shims") || strings.Contains(c.path, ".volta")) {
+		dir = own
+	}
+	return append(env, "HOME="+dir, "USERPROFILE="+dir)
+}
+
+func (c *child) pulumiEnv(address string, settings monitor.Settings) []string {
+	config, _ := json.Marshal(settings.Config)
+	secretKeys, _ := json.Marshal(append([]string{}, settings.SecretKeys...))
+	return []string{
+		"PULUMI_MONITOR=" + address, "PULUMI_ENGINE=" + address, "PULUMI_DRY_RUN=true",
+		"PULUMI_ORGANIZATION=" + monitor.Organization, "PULUMI_PROJECT=" + c.project.Name, "PULUMI_STACK=" + settings.Stack.Name,
+		"PULUMI_ROOT_DIRECTORY=" + c.tree.Abs(c.project.Dir), "PULUMI_PARALLEL=" + strconv.Itoa(monitor.Parallel),
+		"PULUMI_CONFIG=" + string(config), "PULUMI_CONFIG_SECRET_KEYS=" + string(secretKeys),
+	}
+}
+
+// remedy tells the user to run the install command.
+func (c *child) remedy() string {
+	if c.dir == "." {
+		return fmt.Sprintf("run `%s`", c.install)
+	}
+	return fmt.Sprintf("run `%s` in %s", c.install, c.dir)
+}
+
+// nearest returns the first of some names that is in the program's folder or above it, in the tree.
+func (c *child) nearest(names ...string) string {
+	for dir := c.dir; ; dir = filepath.ToSlash(filepath.Dir(dir)) {
+		for _, name := range names {
+			if c.tree.Has(filepath.ToSlash(filepath.Join(dir, name))) {
+				return name
+			}
+		}
+		if dir == "." {
+			return ""
+		}
+	}
+}
+
+// ancestors lists a folder on disk and those above it.
+func ancestors(dir string) []string {
+	dirs := []string{dir}
+	for dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,137 @@
+package language
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/process"
+)
+
+// maxReport is how much of each end of a program's output is searched for its error.
+const maxReport = 32 << 10
+
+type patterns struct {
+	colour, missing, offline, nodeFrame, pythonFrame, pythonError, noise *regexp.Regexp
+	// Each of syntax captures a file, a line, a column and a message.
+	syntax []*regexp.Regexp
+}
+
+var known = sync.OnceValue(func() patterns {
+	return patterns{
+		colour: regexp.MustCompile(`\x1b\[[0-9;]*m|<\{%\w*%\}>`),
+		missing: regexp.MustCompile(`Cannot find (?:module|package) '([^'./][^']*)'|No module named '([^']+)'|` +
+			`(?:provides|providing) package ([^\s;:]+)|(\S+): module lookup disabled`),
+		offline: regexp.MustCompile(`ENOTFOUND|EAI_AGAIN|ENETUNREACH|fetch failed|name resolution|Name or service not known|` +
+			`(?i:network is unreachable)|Unable to locate credentials|Could not load credentials|must specify a region|dial tcp`),
+		nodeFrame:   regexp.MustCompile(`(?m)(?:^|[\s(])((?:file://|[A-Z]:|\.)?[^\s(:]*\.(?:[cm]?[jt]sx?|go)):(\d+)`),
+		pythonFrame: regexp.MustCompile(`File "([^"]+)", line (\d+)`),
+		pythonError: regexp.MustCompile(`(?m)^(?:  .*\n)+(\S.*)`),
+		noise:       regexp.MustCompile(`^(?:#|\d+ errors? occurred|go: downloading|\(node:|\(Use |node:internal|throw |\^)|(?:unhandled exception|program failed):\s*$`),
+		syntax: []*regexp.Regexp{
+			regexp.MustCompile(`(?m)^(.+?)\((\d+),(\d+)\): error TS\d+: (.+)`),
+			regexp.MustCompile(`(?m)^(.+?):(\d+):(\d+) - error TS\d+: (.+)`),
+			regexp.MustCompile(`(?m)^(.+\.[cm]?js):(\d+)()\n.*\n.*\n\nSyntaxError: (.+)`),
+			regexp.MustCompile(`File "([^"]+)", line (\d+)()\n(?:    .*\n)*(?:Syntax|Indentation|Tab)Error: (.+)`),
+			regexp.MustCompile(`(?m)^(.+\.go):(\d+):(\d+): (?:syntax error: )(.+)`),
+		},
+	}
+})
+
+// stopped explains an error of running a process.
+func (c *child) stopped(err error, timeout string) *Failure {
+	switch {
+	case errors.Is(err, process.ErrNoIsolation):
+		return &Failure{Cause: NoIsolation, Message: "this machine does not allow the namespaces that isolate it"}
+	case errors.Is(err, process.ErrTimeout):
+		return &Failure{Cause: Stopped, Message: "it did not finish in " + timeout, Remedy: "look for a loop or a wait in it, or raise --timeout"}
+	case errors.Is(err, process.ErrOutputLimit):
+		return &Failure{Cause: Stopped, Message: fmt.Sprintf("it printed more than %d MiB", process.DefaultMaxOutput>>20), Remedy: "make it print less"}
+	}
+	return &Failure{Cause: Stopped, Message: err.Error()}
+}
+
+// diagnose finds the error, and its place, in what a program logged or else printed.
+func (c *child) diagnose(logged []string, result *process.Result) *Failure {
+	output := strings.Join(append(slices.Clone(logged), string(result.Stderr)), "\n")
+	if len(output) > 2*maxReport {
+		output = output[:maxReport] + "\n" + output[len(output)-maxReport:]
+	}
+	output = strings.ReplaceAll(known().colour.ReplaceAllString(output, ""), "\r\n", "\n")
+	if failure := c.syntaxError(output); failure != nil {
+		return failure
+	}
+	failure := &Failure{Output: output, Location: c.userFrame(output)}
+	failure.Message = cmp.Or(headline(output), "it exited with status "+strconv.Itoa(result.ExitCode))
+	if match := known().missing.FindStringSubmatch(output); match != nil {
+		failure.Cause, failure.Remedy = NoPackages, c.remedy()
+		failure.Message = "the package " + cmp.Or(match[1:]...) + " is not installed"
+	} else if known().offline.MatchString(output) {
+		failure.Cause = Offline
+	}
+	return failure
+}
+
+func (c *child) syntaxError(output string) *Failure {
+	for _, pattern := range known().syntax {
+		if match := pattern.FindStringSubmatch(output); match != nil {
+			// What a compiler says of its own configuration may depend on how it was started.
+			if at := c.locate(match[1], match[2], match[3]); at.File != "" && filepath.Ext(at.File) != ".json" {
+				return &Failure{Cause: Syntax, Message: strings.TrimSuffix(match[4], "."), Location: at}
+			}
+		}
+	}
+	return nil
+}
+
+// headline returns the line that names the error. Python prints it last, and the others first.
+func headline(output string) string {
+	if _, trace, found := strings.Cut(output, "Traceback (most recent call last):\n"); found {
+		if matches := known().pythonError.FindAllStringSubmatch(trace, -1); matches != nil {
+			return matches[len(matches)-1][1]
+		}
+	}
+	for line := range strings.Lines(output) {
+		if line = strings.TrimSpace(line); line != "" && !known().noise.MatchString(line) {
+			return strings.TrimPrefix(line, "* ")
+		}
+	}
+	return ""
+}
+
+// userFrame returns the innermost frame of a stack trace that is in the repository.
+func (c *child) userFrame(output string) model.Location {
+	frames := known().pythonFrame.FindAllStringSubmatch(output, -1)
+	slices.Reverse(frames)
+	for _, frame := range append(frames, known().nodeFrame.FindAllStringSubmatch(output, -1)...) {
+		if at := c.locate(frame[1], frame[2], ""); at.File != "" {
+			return at
+		}
+	}
+	return model.Location{}
+}
+
+func (c *child) locate(file, line, column string) model.Location {
+	if address, err := url.Parse(file); err == nil && address.Scheme == "file" {
+		file = address.Path
+	}
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(c.tree.Abs(c.dir), file)
+	}
+	name, inside := c.tree.Rel(file)
+	if !inside || !c.tree.Has(name) {
+		return model.Location{}
+	}
+	at := model.Location{File: name}
+	at.Line, _ = strconv.Atoi(line)
+	at.Column, _ = strconv.Atoi(cmp.Or(column, "1"))
+	return at
+}

@@ -1,0 +1,106 @@
+// Package language starts Node, Python and Go programs against the monitor, as Pulumi's language
+// hosts do, but confined.
+package language
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/process"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+// DefaultTimeout bounds one run of a program.
+const DefaultTimeout = time.Minute
+
+// A Program can be run any number of times, side by side.
+type Program interface {
+	Run(ctx context.Context, settings monitor.Settings) *Outcome
+	// Close removes what preparing the program left on disk.
+	Close()
+}
+
+// An Outcome is the end of one run.
+type Outcome struct {
+	*monitor.Record
+	// Failure is nil if the program ran to its end.
+	Failure *Failure
+	// Reads are the files and folders of the tree that the program read.
+	Reads []string
+	// Isolation is nil if no process was started.
+	Isolation *process.Isolation
+}
+
+// A Cause is a kind of failure.
+type Cause int
+
+// The causes.
+const (
+	// Crash is an error that the program raised.
+	Crash Cause = iota
+	// Syntax is a source file that does not parse.
+	Syntax
+	// NoRuntime and NoPackages are something that is not installed.
+	NoRuntime
+	NoPackages
+	// Unsupported is a runtime that only the real engine runs.
+	Unsupported
+	// Offline is a crash for want of the network or of credentials.
+	Offline
+	// Stopped is a limit or the user ending the run.
+	Stopped
+	// NoIsolation is a machine that cannot give the isolation that was required.
+	NoIsolation
+)
+
+// A Failure says why a program did not run to its end. Its texts may hold tracers and secrets.
+type Failure struct {
+	Cause Cause
+	// Message is one line, and Output is all that the program reported.
+	Message, Output string
+	// Remedy is set where it depends on the language.
+	Remedy   string
+	Location model.Location
+}
+
+// A Host prepares the programs of one tree.
+type Host struct {
+	tree       *source.Tree
+	options    engine.Options
+	typeScript shape.TypeScript
+	// linkPackages lets an earlier revision find the working tree's Node packages.
+	linkPackages func() error
+}
+
+// NewHost returns a host for a tree.
+func NewHost(tree *source.Tree, options engine.Options) *Host {
+	return &Host{tree: tree, options: options, linkPackages: sync.OnceValue(func() error { return linkNodeModules(tree) })}
+}
+
+// Prepare finds a project's runtime and packages, and compiles it if its language needs that.
+func (h *Host) Prepare(ctx context.Context, p *project.Project) (Program, *Failure) {
+	prepare := map[string]func(context.Context, *child) *Failure{"nodejs": prepareNode, "python": preparePython, "go": prepareGo}[p.Runtime]
+	if prepare == nil {
+		return nil, &Failure{Cause: Unsupported, Message: fmt.Sprintf("the embedded engine does not run programs whose runtime is %q", p.Runtime)}
+	}
+	dir, entry, err := p.Entry()
+	if err != nil {
+		return nil, &Failure{Message: err.Error(), Location: p.Doc.Locate(model.Path{"main"})}
+	}
+	c, err := newChild(h, p, dir, entry)
+	if err != nil {
+		return nil, &Failure{Cause: Stopped, Message: err.Error()}
+	}
+	if failure := prepare(ctx, c); failure != nil {
+		c.Close()
+		return nil, failure
+	}
+	return c, nil
+}

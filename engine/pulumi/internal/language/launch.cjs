@@ -1,0 +1,120 @@
+// Runs the Pulumi SDK's entry point, which is the first argument, after arranging to learn what
+// the protocol does not carry: the file that defines each token, and the files that the program reads.
+"use strict";
+
+const fs = require("node:fs");
+const Module = require("node:module");
+const path = require("node:path");
+const url = require("node:url");
+
+/** @typedef {{uri: string, line: number, column: number}} Position */
+/** @typedef {(this: unknown, ...args: any[]) => any} AnyFunction */
+
+const TOKEN = /(?:__pulumiType = |runtime\.invoke\w*\()["']([^"']+)["']/g;
+const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/;
+const RESOURCE_MODULE = path.join("@pulumi", "pulumi", "resource.js");
+const PACKAGES = `${path.sep}node_modules${path.sep}`;
+
+const journal = fs.openSync(String(process.env.IAC_ADVISOR_JOURNAL), "a");
+
+/** @param {object} entry */
+function note(entry) {
+  fs.writeSync(journal, JSON.stringify(entry) + "\n");
+}
+
+/**
+ * Lets a listener see each call of a method once it has returned.
+ * @param {any} owner
+ * @param {string} method
+ * @param {AnyFunction} listener
+ */
+function after(owner, method, listener) {
+  const original = owner[method];
+  /** @type {AnyFunction} */
+  const wrapper = function (...args) {
+    const result = original.apply(this, args);
+    listener.apply(this, args);
+    return result;
+  };
+  owner[method] = Object.defineProperties(wrapper, Object.getOwnPropertyDescriptors(original));
+}
+
+/** @param {unknown} file */
+function noteRead(file) {
+  const name = file instanceof URL ? url.fileURLToPath(file) : file;
+  if (typeof name === "string" && !name.includes(PACKAGES)) {
+    note({ read: path.resolve(name) });
+  }
+}
+
+/**
+ * Returns the callers of a resource's constructor. The SDK's own version loses the frames of
+ * anonymous functions and of ES modules.
+ * @returns {Position[]}
+ */
+function callers() {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 64;
+  const lines = String(new Error().stack).split("\n");
+  Error.stackTraceLimit = limit;
+  // Resource, then CustomResource or ComponentResource, then the resource's own class.
+  const first = Math.max(lines.findIndex(isConstructor), 0);
+  const constructors = lines.slice(first, first + 3).filter(isConstructor).length;
+  return lines.slice(first + constructors).flatMap((line) => {
+    const [, file, row, column] = FRAME.exec(line) ?? [];
+    if (file === undefined || file.startsWith("node:")) {
+      return [];
+    }
+    const uri = file.startsWith("file:") ? file : url.pathToFileURL(file).href;
+    return [{ uri, line: Number(row), column: Number(column) }];
+  });
+}
+
+/** @param {string} frame */
+function isConstructor(frame) {
+  return frame.trimStart().startsWith("at new ");
+}
+
+/**
+ * @this {any} the module that was compiled
+ * @param {string} source
+ * @param {string} file
+ */
+function inspectModule(source, file) {
+  if (file.endsWith(RESOURCE_MODULE)) {
+    this.exports.Resource.stackTrace = callers;
+    // Older SDKs send one position, which must then be the user's own.
+    this.exports.Resource.sourcePosition = () => callers().find(({ uri }) => !uri.includes("/node_modules/"));
+  } else if (source.includes("__pulumiType") || source.includes("runtime.invoke")) {
+    for (const [, name] of source.matchAll(TOKEN)) {
+      note({ name, module: file });
+    }
+  }
+}
+
+/**
+ * Node's loader for ES modules reads files unseen, so any file may matter to such a program.
+ * @param {string} dir
+ * @returns {boolean}
+ */
+function usesModules(dir) {
+  const manifest = path.join(dir, "package.json");
+  if (fs.existsSync(manifest)) {
+    return /"type"\s*:\s*"module"/.test(fs.readFileSync(manifest, "utf8"));
+  }
+  return dir !== path.dirname(dir) && usesModules(path.dirname(dir));
+}
+
+after(Module.prototype, "_compile", inspectModule);
+for (const method of ["readFileSync", "readFile", "readdirSync", "createReadStream"]) {
+  after(fs, method, noteRead);
+}
+for (const method of ["readFile", "readdir"]) {
+  after(fs.promises, method, noteRead);
+}
+if (usesModules(process.cwd())) {
+  noteRead(process.env.IAC_ADVISOR_ROOT);
+}
+
+process.argv.splice(1, 1);
+require(process.argv[1]);

@@ -1,0 +1,173 @@
+"""Runs a Pulumi program, named by the first argument, against the monitor in PULUMI_MONITOR.
+
+It also writes to a journal what the protocol does not carry: the types of the outputs of each
+resource and function, and the files that the program reads.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import collections.abc
+import enum
+import gc
+import importlib
+import inspect
+import json
+import logging
+import os
+import runpy
+import sys
+import traceback
+import typing
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Callable
+
+# The monitor makes up no value deeper than this, so no deeper type is described.
+MAX_DEPTH = 5
+SCALARS: dict[Any, str] = {str: "string", int: "number", float: "number", bool: "boolean", Any: "any"}
+ROOT = os.environ["IAC_ADVISOR_ROOT"]
+JOURNAL = os.open(os.environ["IAC_ADVISOR_JOURNAL"], os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+
+
+def note(**entry: object) -> None:
+    os.write(JOURNAL, json.dumps(entry).encode() + b"\n")
+
+
+class Describer:
+    """Writes the SDK's type hints to the journal, in TypeScript's notation."""
+
+    def __init__(self) -> None:
+        self.hints = importlib.import_module("pulumi._types")
+        self.described: dict[str, int] = {}
+
+    def describe(self, name: str, cls: type, fields: Callable[[type], dict[str, Any]], depth: int = MAX_DEPTH) -> None:
+        if self.described.get(name, 0) >= depth:
+            return
+        self.described[name] = depth
+        try:
+            hints = fields(cls)
+        except (NameError, AttributeError, TypeError, AssertionError, ImportError):
+            return  # Its outputs stay unknown.
+        note(name=name, members={key: self.notation(hint, depth - 1) for key, hint in hints.items()})
+
+    def notation(self, hint: Any, depth: int) -> str:
+        origin, args = typing.get_origin(hint), typing.get_args(hint)
+        if origin in (list, collections.abc.Sequence) and args:
+            return self.notation(args[0], depth) + "[]"
+        if origin in (dict, collections.abc.Mapping) and args:
+            return "{[key: string]: " + self.notation(args[-1], depth) + "}"
+        if origin is typing.Literal:
+            return json.dumps(args[0])
+        if origin is not None:
+            return self.notation(args[0], depth) if args else ""
+        if hint in SCALARS:
+            return SCALARS[hint]
+        if inspect.isclass(hint) and issubclass(hint, enum.Enum):
+            return json.dumps(next(iter(hint)).value)
+        if inspect.isclass(hint) and self.hints.is_output_type(hint):
+            name = f"{hint.__module__}.{hint.__qualname__}"
+            self.describe(name, hint, self.hints.output_type_types, depth)
+            return name
+        return ""
+
+
+def describe_outputs(pulumi: Any) -> None:
+    """Describes each resource class and each function's result when it is first used."""
+    describer = Describer()
+    construct = pulumi.Resource.__init__
+
+    # The SDK finds the user's frame by counting those that are called __init__.
+    def construct_described(self: Any, t: str, *args: Any, **kwargs: Any) -> None:
+        if ":dynamic" not in t:
+            describer.describe(t, type(self), describer.hints.resource_types)
+        construct(self, t, *args, **kwargs)
+
+    def described(invoke: Callable[..., Any]) -> Callable[..., Any]:
+        def invoke_described(tok: str, *args: Any, **kwargs: Any) -> Any:
+            if kwargs.get("typ") is not None:
+                describer.describe(tok, kwargs["typ"], describer.hints.output_type_types)
+            return invoke(tok, *args, **kwargs)
+
+        return invoke_described
+
+    pulumi.Resource.__init__ = construct_described
+    for name in ("invoke", "invoke_output", "invoke_async"):
+        if hasattr(pulumi.runtime, name):
+            setattr(pulumi.runtime, name, described(getattr(pulumi.runtime, name)))
+
+
+def note_read(event: str, args: tuple[Any, ...]) -> None:
+    if event in ("open", "os.scandir") and isinstance(args[0], (str, os.PathLike)):
+        path = os.fsdecode(args[0])
+        if "site-packages" not in path:
+            note(read=os.path.abspath(path))
+
+
+def note_imports() -> None:
+    """A module that is loaded from its cached bytecode opens no source file."""
+    for module in list(sys.modules.values()):
+        path = inspect.getattr_static(module, "__file__", None)  # Plain access would load lazy modules.
+        if isinstance(path, str) and "site-packages" not in path:
+            note(read=os.path.abspath(path))
+
+
+def import_from_this_revision() -> None:
+    """Editable installs point into the working tree, but a base must import its own code."""
+    installed = os.environ["IAC_ADVISOR_INSTALLED"] + os.sep
+    for index, entry in enumerate(sys.path):
+        own = os.path.join(ROOT, entry[len(installed) :])
+        if (entry + os.sep).startswith(installed) and os.path.isdir(own):
+            sys.path[index] = own
+
+
+def configure(pulumi: Any) -> None:
+    settings = {
+        "monitor": os.environ["PULUMI_MONITOR"],
+        "engine": os.environ["PULUMI_ENGINE"],
+        "organization": os.environ["PULUMI_ORGANIZATION"],
+        "project": os.environ["PULUMI_PROJECT"],
+        "stack": os.environ["PULUMI_STACK"],
+        "root_directory": os.environ["PULUMI_ROOT_DIRECTORY"],
+        "parallel": int(os.environ["PULUMI_PARALLEL"]),
+        "dry_run": True,
+    }
+    accepted = inspect.signature(pulumi.runtime.Settings.__init__).parameters
+    pulumi.runtime.configure(pulumi.runtime.Settings(**{key: settings[key] for key in settings if key in accepted}))
+    pulumi.runtime.set_all_config(json.loads(os.environ["PULUMI_CONFIG"]), json.loads(os.environ["PULUMI_CONFIG_SECRET_KEYS"]))
+
+
+def run(entry: str) -> None:
+    pulumi = importlib.import_module("pulumi")
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
+    loop.set_default_executor(ThreadPoolExecutor(int(os.environ["PULUMI_PARALLEL"])))
+    logging.getLogger("asyncio").setLevel(logging.CRITICAL)
+    configure(pulumi)
+    describe_outputs(pulumi)
+    sys.addaudithook(note_read)
+
+    def program() -> None:
+        runpy.run_path(entry, run_name="__main__")
+
+    loop.run_until_complete(pulumi.runtime.run_in_stack(program))
+
+
+def main() -> None:
+    # Importing an SDK makes a great many objects and almost no garbage.
+    gc.set_threshold(200_000)
+    sys.argv, sys.path[0] = sys.argv[1:], os.getcwd()
+    import_from_this_revision()
+    status = 0
+    try:
+        run(os.path.abspath(sys.argv[0]))
+    except Exception:  # noqa: BLE001
+        traceback.print_exc()
+        status = 1
+    note_imports()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)  # Tearing the SDK's modules down takes long and serves nothing.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+package language
+
+import (
+	"context"
+	_ "embed"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
+)
+
+//go:embed launch.cjs
+var nodeLauncher []byte
+
+func prepareNode(_ context.Context, c *child) *Failure {
+	var err error
+	if c.path, err = exec.LookPath("node"); err != nil {
+		return &Failure{Cause: NoRuntime, Message: "node is not on PATH", Remedy: "install Node.js"}
+	}
+	c.install = nodeInstall(c.nearest("package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock"))
+	if c.linkPackages() != nil {
+		return &Failure{Cause: Stopped, Message: "the installed packages cannot be linked into the copy of the base"}
+	}
+	runner := findRunner(c.tree.Abs(c.dir))
+	if runner == "" {
+		return &Failure{Cause: NoPackages, Message: "the package @pulumi/pulumi is not installed", Remedy: c.remedy()}
+	}
+	launcher, failure := c.writeLauncher("launch.cjs", nodeLauncher)
+	c.args = func(address string, settings monitor.Settings) []string {
+		return slices.Concat(strings.Fields(c.project.Option("nodeargs")), []string{
+			launcher, runner, "--monitor", address, "--engine", address, "--organization", monitor.Organization,
+			"--project", c.project.Name, "--stack", settings.Stack.Name, "--root-directory", c.tree.Abs(c.project.Dir),
+			"--parallel", strconv.Itoa(monitor.Parallel), "--pwd", c.tree.Abs(c.dir), "--dry-run", c.entry,
+		})
+	}
+	// Checking types takes most of a real preview's time, and is the compiler's job.
+	c.env = []string{
+		"PULUMI_NODEJS_TYPESCRIPT=" + strconv.FormatBool(c.project.Option("typescript") != "false"),
+		"PULUMI_NODEJS_TRANSPILE_ONLY=true", "TS_NODE_TRANSPILE_ONLY=true", "NO_COLOR=1",
+	}
+	if config := c.project.Option("tsconfig"); config != "" {
+		c.env = append(c.env, "PULUMI_NODEJS_TSCONFIG_PATH="+config)
+	}
+	c.outputs = func(log *journal, token string) shape.Type {
+		if module := log.lookup(token).Module; module != "" {
+			return c.typeScript.Outputs(module, urn.Member(token))
+		}
+		return shape.Type{}
+	}
+	return failure
+}
+
+// findRunner returns the SDK's own entry point for programs, found as Node finds packages.
+func findRunner(dir string) string {
+	for _, above := range ancestors(dir) {
+		if runner := filepath.Join(above, "node_modules", "@pulumi", "pulumi", "cmd", "run", "index.js"); exists(runner) {
+			return runner
+		}
+	}
+	return ""
+}
+
+func nodeInstall(lockFile string) string {
+	switch lockFile {
+	case "package-lock.json":
+		return "npm ci"
+	case "yarn.lock":
+		return "yarn install"
+	case "pnpm-lock.yaml":
+		return "pnpm install"
+	case "bun.lock":
+		return "bun install"
+	}
+	return "npm install"
+}

@@ -1,0 +1,107 @@
+package monitor
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
+	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// Invoke answers a provider's function. The same arguments get the same tracers.
+func (m *Monitor) Invoke(token string, args map[string]any) *Result {
+	entry := catalog.LookupData(model.Pulumi, token)
+	subject := &tracer.Subject{
+		Origin: model.Origin{Kind: model.FromData, Address: token, Version: secret.Digest(args)},
+		Seed:   token + fingerprint(args), Label: urn.Member(token), Type: token, Secret: evidence(entry, nil),
+	}
+	result := &Result{Subject: subject, ledger: m.Ledger, known: m.compute(token, args, subject), withheld: property.HasUnknown(args)}
+	if entry != nil {
+		result.marked = entry.Secrets
+	}
+	maps.Copy(result.known, m.fixture(token))
+	m.update(func(record *Record) { record.MadeUp = true })
+	return result
+}
+
+// compute returns what is known of a function's result without its provider.
+func (m *Monitor) compute(token string, args map[string]any, subject *tracer.Subject) map[string]any {
+	switch token {
+	case "kubernetes:yaml:decode":
+		if objects, ok := decodeManifests(args); ok {
+			return map[string]any{"result": objects}
+		}
+		fallthrough
+	case "kubernetes:helm:template", "kubernetes:kustomize:directory":
+		if m.fixture(token) == nil {
+			m.LeaveUnanswered(token)
+		}
+		return map[string]any{"result": property.Unknown{}}
+	case "aws:iam/getPolicyDocument:getPolicyDocument":
+		if property.HasUnknown(args) {
+			break
+		}
+		// The document is made of the arguments, so whatever is in them lands where it does.
+		plain, _ := property.Reveal(args)
+		document, _ := json.Marshal(map[string]any{"Id": m.Ledger.Text(subject, model.Path{"id"}), "Statement": []any{plain}})
+		return map[string]any{"json": string(document), "minifiedJson": string(document)}
+	}
+	return map[string]any{}
+}
+
+func decodeManifests(args map[string]any) ([]any, bool) {
+	text, _ := args["text"].(string)
+	docs, faults := yamldoc.Parse("", []byte(text), yamldoc.Kubernetes)
+	objects := []any{}
+	for _, doc := range docs {
+		if object, ok := doc.Value.(map[string]any); ok {
+			objects = append(objects, object)
+		}
+	}
+	return objects, len(faults) == 0
+}
+
+// fixture returns what the configuration gives for a token, which it may write in short.
+func (m *Monitor) fixture(token string) map[string]any {
+	if values, found := m.Fixtures[token].(map[string]any); found {
+		return values
+	}
+	for short, fixture := range m.Fixtures {
+		if full, _ := catalog.ResolveToken(short); full == token {
+			values, _ := fixture.(map[string]any)
+			return values
+		}
+	}
+	return nil
+}
+
+// addStackOutputs gives a stack reference the outputs that the code asks for. Nothing declares
+// their types, so a name in the plural gets a list.
+func (m *Monitor) addStackOutputs(result *Result) {
+	name, _ := result.known["name"].(string)
+	outputs := map[string]any{}
+	for _, output := range m.StackOutputs {
+		guess := shape.Type{Kind: shape.String}
+		if tracer.IsPlural(output) {
+			guess = shape.Type{Kind: shape.List, Element: new(guess)}
+		}
+		outputs[output] = m.Ledger.Value(result.Subject, model.Path{"outputs", output}, guess)
+	}
+	maps.Copy(outputs, m.fixture(name))
+	if len(outputs) > 0 && !result.withheld {
+		result.known["outputs"], result.known["secretOutputNames"] = outputs, []any{}
+	}
+}
+
+func fingerprint(value any) string {
+	encoded, _ := json.Marshal(value)
+	return fmt.Sprintf("%x", sha256.Sum256(encoded))
+}

@@ -1,0 +1,137 @@
+// Package monitor stands in for Pulumi's engine during one run of a program. It records what the
+// program registers, and answers with tracers in place of a provider.
+package monitor
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// Organization is what programs are told, as they are with a self-managed backend.
+const Organization = "organization"
+
+// MaxResources bounds the resources of one run.
+const MaxResources = 20_000
+
+// maxErrors bounds the errors that are kept. The first is the one that is reported.
+const maxErrors = 50
+
+// ErrLimit says that a program asked more of the monitor than it allows.
+var ErrLimit = errors.New("it passed a limit")
+
+// Settings say how one run is answered.
+type Settings struct {
+	Project *project.Project
+	Stack   *project.Stack
+	// Config is what the program reads, with tracers for the values that are not at hand.
+	Config     map[string]string
+	SecretKeys []string
+
+	Ledger *tracer.Ledger
+	// FirstPreview leaves computed outputs unknown, as they are before anything is deployed.
+	FirstPreview bool
+	// StackOutputs are made up for every stack reference. With none, its outputs are unknown.
+	StackOutputs []string
+	// Fixtures are the results of functions by token, and the outputs of stacks by name.
+	Fixtures map[string]any
+	// Prior holds the resources that count as deployed, by URN.
+	Prior map[string]*model.Resource
+}
+
+// A Record is what a program did.
+type Record struct {
+	Ledger *tracer.Ledger
+	// Resources leave out the stack, and are in no fixed order.
+	Resources []*Registration
+	Exports   map[string]any
+	// ExportSources say where exports are written, for a program that knows.
+	ExportSources map[string]model.Source
+	// Errors are those that the program logged.
+	Errors []string
+	// MadeUp says that the program was given a made-up value that a first preview would know.
+	MadeUp bool
+	// Unanswered are the functions whose results would have led to further resources.
+	Unanswered []string
+}
+
+// A Monitor serves one run. It is safe for concurrent use.
+type Monitor struct {
+	Settings
+
+	mu     sync.Mutex
+	record Record
+	byURN  map[string]*Registration
+}
+
+// New returns a monitor that has seen nothing.
+func New(settings Settings) *Monitor {
+	return &Monitor{Settings: settings, record: Record{Ledger: settings.Ledger}, byURN: map[string]*Registration{}}
+}
+
+// Record returns what the program has done so far.
+func (m *Monitor) Record() *Record {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	record := m.record
+	record.Resources = slices.DeleteFunc(slices.Clone(record.Resources), func(r *Registration) bool { return r.Type == urn.StackType })
+	return &record
+}
+
+func (m *Monitor) update(change func(*Record)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	change(&m.record)
+}
+
+// Export records the stack's outputs, and where they are written if that is known.
+func (m *Monitor) Export(values map[string]any, sources map[string]model.Source) {
+	m.update(func(record *Record) { record.Exports, record.ExportSources = values, sources })
+}
+
+// LogError records an error of the program.
+func (m *Monitor) LogError(message string) {
+	m.update(func(record *Record) {
+		if len(record.Errors) < maxErrors {
+			record.Errors = append(record.Errors, message)
+		}
+	})
+}
+
+// LeaveUnanswered records that a function was not evaluated.
+func (m *Monitor) LeaveUnanswered(token string) {
+	m.update(func(record *Record) {
+		if record.MadeUp = true; !slices.Contains(record.Unanswered, token) {
+			record.Unanswered = append(record.Unanswered, token)
+		}
+	})
+}
+
+func (m *Monitor) lookup(address string) *Registration {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.byURN[address]
+}
+
+func (m *Monitor) add(r *Registration) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch earlier := m.byURN[r.URN]; {
+	case earlier != nil && earlier.Read && r.Read:
+		return nil
+	case earlier != nil:
+		return fmt.Errorf("two resources of type %s are named %q, and their parents have the same type", r.Type, r.Name)
+	case len(m.byURN) > MaxResources:
+		return fmt.Errorf("%w: more than %d resources", ErrLimit, MaxResources)
+	}
+	m.byURN[r.URN] = r
+	m.record.Resources = append(m.record.Resources, r)
+	m.record.MadeUp = m.record.MadeUp || r.Read || r.Remote || r.ID != nil
+	return nil
+}

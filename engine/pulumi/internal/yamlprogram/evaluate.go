@@ -1,0 +1,249 @@
+package yamlprogram
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+)
+
+// maxValues bounds what references may expand to. A string costs one for each 64 bytes.
+const maxValues = 1_000_000
+
+// An evaluator holds one run. An expression that fails is unknown, and the first fault is kept.
+type evaluator struct {
+	*program
+	monitor *monitor.Monitor
+	symbols map[string]*symbol
+	// providers name the default provider of each package.
+	providers map[string]string
+	// dependencies gathers the URNs of the resources that the current expression has used.
+	dependencies []string
+
+	budget int
+	reads  []string
+	fault  error
+}
+
+// A symbol is an evaluated variable or resource.
+type symbol struct {
+	// value is a property value, a *monitor.Registration or a pending.
+	value        any
+	dependencies []string
+	done         bool
+}
+
+// A pending is a place in a function's result. What is there is made up once the access is complete.
+type pending struct {
+	result *monitor.Result
+	path   model.Path
+}
+
+func (e *evaluator) fail(at model.Path, format string, args ...any) any {
+	if e.fault == nil {
+		e.fault = e.doc.Errorf(at, format, args...)
+	}
+	return property.Unknown{}
+}
+
+// tracked evaluates something and returns the resources that it used.
+func (e *evaluator) tracked(evaluate func() any) (value any, dependencies []string) {
+	outer := e.dependencies
+	e.dependencies = nil
+	value = evaluate()
+	slices.Sort(e.dependencies)
+	dependencies, e.dependencies = slices.Compact(e.dependencies), outer
+	return value, dependencies
+}
+
+func (e *evaluator) symbol(name string, usedAt model.Path) any {
+	s := e.symbols[name]
+	if s == nil {
+		s = &symbol{}
+		e.symbols[name] = s
+		s.value, s.dependencies = e.tracked(func() any { return e.define(name, usedAt) })
+		s.done = true
+	}
+	if !s.done {
+		return e.fail(usedAt, "%s depends on itself", name)
+	}
+	e.dependencies = append(e.dependencies, s.dependencies...)
+	return s.value
+}
+
+func (e *evaluator) define(name string, usedAt model.Path) any {
+	if written, found := (model.Path{"variables", name}).In(e.doc.Value); found {
+		return e.expression(written, model.Path{"variables", name})
+	}
+	if _, found := (model.Path{"resources", name}).In(e.doc.Value); found {
+		return e.resource(name)
+	}
+	if name == "pulumi" {
+		return map[string]any{
+			"stack": e.monitor.Stack.Name, "project": e.project.Name, "organization": monitor.Organization,
+			"cwd": e.project.Tree.Abs(e.project.Main), "rootDirectory": e.project.Tree.Abs(e.project.Dir),
+		}
+	}
+	key := e.project.FullKey(name)
+	if _, isSet := e.monitor.Config[key]; isSet {
+		return e.config(key)
+	}
+	if e.monitor.Stack.Imports || strings.Contains(name, ":") {
+		return e.fail(usedAt, "missing required configuration variable '%s'", key)
+	}
+	if nearest := suggest.Nearest(name, slices.Concat(e.names("variables"), e.names("resources"), e.names("config"))); nearest != "" {
+		return e.fail(usedAt, "no resource, variable or config key is called %q; did you mean %q?", name, nearest)
+	}
+	return e.fail(usedAt, "no resource, variable or config key is called %q", name)
+}
+
+func (e *evaluator) config(key string) any {
+	text, setting := e.monitor.Config[key], e.monitor.Stack.Settings[key]
+	var value any
+	if setting != nil && setting.Type == "string" || json.Unmarshal([]byte(text), &value) != nil {
+		value = text
+	}
+	if slices.Contains(e.monitor.SecretKeys, key) {
+		return property.Secret{Value: value}
+	}
+	return value
+}
+
+// valueAt evaluates the expression at a path of the program.
+func (e *evaluator) valueAt(at model.Path) any {
+	written, _ := at.In(e.doc.Value)
+	return e.value(written, at)
+}
+
+func (e *evaluator) value(written any, at model.Path) any { return settle(e.expression(written, at)) }
+
+// settle turns what can only be accessed into a property value.
+func settle(value any) any {
+	switch v := value.(type) {
+	case pending:
+		return v.result.At(v.path)
+	case property.Secret:
+		return property.Secret{Value: settle(v.Value)}
+	case *monitor.Registration:
+		if !v.Custom {
+			return property.Reference{URN: v.URN}
+		}
+		return property.Reference{URN: v.URN, ID: v.Result.ID()}
+	}
+	return value
+}
+
+func (e *evaluator) expression(written any, at model.Path) any {
+	switch w := written.(type) {
+	case string:
+		return e.interpolate(w, at)
+	case int64:
+		return float64(w)
+	case []any:
+		list := make([]any, len(w))
+		for i, item := range w {
+			list[i] = e.value(item, at.Child(i))
+		}
+		return list
+	case map[string]any:
+		return e.object(w, at)
+	}
+	return written
+}
+
+func (e *evaluator) object(written map[string]any, at model.Path) any {
+	object := make(map[string]any, len(written))
+	for _, key := range slices.Sorted(maps.Keys(written)) {
+		if len(written) == 1 && strings.HasPrefix(strings.ToLower(key), "fn::") {
+			return e.call(key[len("fn::"):], written[key], at.Child(key))
+		}
+		name, known := e.value(key, at.Child(key)).(string)
+		if !known {
+			return property.Unknown{}
+		}
+		object[name] = e.value(written[key], at.Child(key))
+	}
+	return object
+}
+
+// interpolate keeps the type of a reference that is the whole string. "$$" is a dollar sign.
+func (e *evaluator) interpolate(text string, at model.Path) any {
+	var parts []any
+	for rest := text; rest != ""; {
+		before, after, found := strings.Cut(rest, "$")
+		reference, following, closed := strings.Cut(after, "}")
+		switch {
+		case !found:
+			parts, rest = append(parts, before), ""
+		case !strings.HasPrefix(after, "{"):
+			parts, rest = append(parts, before+"$"), strings.TrimPrefix(after, "$")
+		case !closed:
+			return e.fail(at, "a reference has no closing brace")
+		case len(reference)+len("$}") == len(text):
+			return e.access(reference[1:], at)
+		default:
+			parts, rest = append(parts, before, settle(e.access(reference[1:], at))), following
+		}
+	}
+	return lift(parts, func(known any) any { return join(known.([]any), "") })
+}
+
+func (e *evaluator) access(reference string, at model.Path) any {
+	path := model.ParsePath(strings.TrimSpace(reference))
+	if len(path) == 0 {
+		return e.fail(at, "a reference is empty")
+	}
+	root, _ := path[0].(string)
+	value := e.descend(e.symbol(cmp.Or(root, reference), at), path[1:], at)
+	for _, leaf := range property.Leaves(value) {
+		text, _ := leaf.Value.(string)
+		e.budget -= 1 + len(text)/64
+	}
+	if e.budget < 0 {
+		return e.fail(at, "references expand past the limit of %d values", maxValues)
+	}
+	return value
+}
+
+func (e *evaluator) descend(value any, path model.Path, at model.Path) any {
+	if len(path) == 0 {
+		return value
+	}
+	switch v := value.(type) {
+	case pending:
+		return pending{v.result, v.path.Child(path...)}
+	case *monitor.Registration:
+		if path[0] == "urn" {
+			return v.URN
+		}
+		return pending{v.Result, path}
+	case property.Reference:
+		return e.descend(e.registered(v.URN), path, at)
+	case property.Secret:
+		return property.Secret{Value: e.descend(v.Value, path, at)}
+	case property.Unknown:
+		return v
+	}
+	if inner, found := path[:1].In(value); found {
+		return e.descend(inner, path[1:], at)
+	}
+	if e.isMadeUp(value) {
+		return derived(value, path)
+	}
+	return e.fail(at, "the value has nothing at %s", path)
+}
+
+func (e *evaluator) registered(address string) any {
+	for _, s := range e.symbols {
+		if r, ok := s.value.(*monitor.Registration); ok && r.URN == address {
+			return r
+		}
+	}
+	return property.Unknown{}
+}

@@ -1,0 +1,156 @@
+package yamlprogram
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// Only a package's schema says which of its types are components. These are the well-known ones.
+var componentPrefixes = []string{
+	"awsx:", "eks:", "aws-apigateway:", "synced-folder:", "aws-static-website:", "kubernetes-cert-manager:",
+	"kubernetes-ingress-nginx:", "kubernetes:helm.sh/v4:", "kubernetes:yaml/v2:", "kubernetes:kustomize/v2:",
+}
+
+// resolveToken expands a short token. One that the catalog lacks stays as it is written.
+func resolveToken(token string) string {
+	if full, known := catalog.ResolveToken(token); known {
+		return full
+	}
+	if strings.Count(token, ":") == 1 {
+		return strings.Replace(token, ":", ":index:", 1)
+	}
+	return token
+}
+
+func (e *evaluator) findDefaultProviders() {
+	e.providers = map[string]string{}
+	for _, name := range e.names("resources") {
+		written, _ := model.Path{"resources", name}.In(e.doc.Value)
+		fields, _ := written.(map[string]any)
+		if token, _ := fields["type"].(string); fields["defaultProvider"] == true {
+			e.providers[urn.Package(token)] = name
+		}
+	}
+}
+
+func (e *evaluator) resource(key string) any {
+	at := model.Path{"resources", key}
+	written, _ := at.In(e.doc.Value)
+	fields, _ := written.(map[string]any)
+	token, typed := fields["type"].(string)
+	if !typed {
+		return e.fail(at, "the resource %s has no type", key)
+	}
+	name, _ := e.valueAt(at.Child("name")).(string)
+	r := &monitor.Registration{Type: resolveToken(token), Name: cmp.Or(name, key)}
+	r.Remote = slices.ContainsFunc(componentPrefixes, func(prefix string) bool { return strings.HasPrefix(r.Type, prefix) })
+	r.Custom = !r.Remote
+	inputsAt := at.Child("properties")
+	if fields["get"] != nil {
+		r.Read, inputsAt = true, at.Child("get", "state")
+		r.ID, r.Dependencies = e.tracked(func() any { return cmp.Or(e.valueAt(at.Child("get", "id")), any("")) })
+	}
+	r.Source = model.Source{Location: e.doc.LocateKey(at), Field: func(field model.Path) model.Location {
+		return e.doc.Locate(inputsAt.Child(field...))
+	}}
+	e.readInputs(r, inputsAt)
+	e.readOptions(r, at.Child("options"))
+	if r.Type == urn.StackReferenceType {
+		r.Inputs["name"] = cmp.Or(r.Inputs["name"], any(r.Name))
+		r.Read, r.ID = true, r.Inputs["name"]
+	}
+	if err := e.monitor.Register(r); err != nil {
+		return e.fail(at, "%v", err)
+	}
+	e.dependencies = []string{r.URN}
+	return r
+}
+
+func (e *evaluator) readInputs(r *monitor.Registration, at model.Path) {
+	r.Inputs, r.InputDependencies = map[string]any{}, map[string][]string{}
+	written, _ := at.In(e.doc.Value)
+	if _, isReference := written.(string); isReference {
+		value, dependencies := e.tracked(func() any { return e.valueAt(at) })
+		object, _ := value.(map[string]any)
+		r.Inputs, r.Dependencies = property.Copy(object), append(r.Dependencies, dependencies...)
+		return
+	}
+	for _, name := range e.names(at...) {
+		r.Inputs[name], r.InputDependencies[name] = e.tracked(func() any { return e.valueAt(at.Child(name)) })
+		r.Dependencies = append(r.Dependencies, r.InputDependencies[name]...)
+	}
+	maps.DeleteFunc(r.Inputs, func(_ string, value any) bool { return value == nil })
+	r.Inputs = property.Copy(r.Inputs)
+}
+
+func (e *evaluator) readOptions(r *monitor.Registration, at model.Path) {
+	options, _ := e.valueAt(at).(map[string]any)
+	r.Parent, r.ID = first(urns(options["parent"])), cmp.Or(r.ID, options["import"])
+	r.Dependencies = append(r.Dependencies, urns(options["dependsOn"])...)
+	r.Options = monitor.Options{
+		Protect: flag(options["protect"]), Retain: flag(options["retainOnDelete"]), DeleteBeforeReplace: options["deleteBeforeReplace"] == true,
+		DeletedWith: first(urns(options["deletedWith"])), ReplaceWith: urns(options["replaceWith"]), ReplacementTrigger: options["replacementTrigger"],
+		IgnoreChanges: texts(options["ignoreChanges"]), ReplaceOnChanges: texts(options["replaceOnChanges"]),
+		SecretOutputs: texts(options["additionalSecretOutputs"]), Aliases: aliases(options["aliases"]), Provider: first(urns(options["provider"])),
+	}
+	if name := e.providers[urn.Package(r.Type)]; name != "" && r.Provider == "" && !urn.IsProvider(r.Type) {
+		r.Provider = first(urns(settle(e.symbol(name, at))))
+	}
+}
+
+func aliases(value any) []monitor.Alias {
+	list, _ := value.([]any)
+	var all []monitor.Alias
+	for _, item := range list {
+		fields, _ := item.(map[string]any)
+		field := func(name string) string { return first(texts(fields[name])) }
+		alias := monitor.Alias{
+			URN: field("urn"), Name: field("name"), Type: field("type"), Stack: field("stack"), Project: field("project"),
+			Parent: cmp.Or(field("parentUrn"), field("parent"), first(urns(fields["parent"]))), NoParent: fields["noParent"] == true,
+		}
+		if written, isText := item.(string); isText && strings.HasPrefix(written, "urn:") {
+			alias.URN = written
+		} else if isText {
+			alias.Name = written
+		}
+		all = append(all, alias)
+	}
+	return all
+}
+
+func flag(value any) *bool {
+	if set, isFlag := value.(bool); isFlag {
+		return &set
+	}
+	return nil
+}
+
+func urns(value any) []string {
+	var all []string
+	for _, leaf := range property.Leaves(value) {
+		if reference, ok := leaf.Value.(property.Reference); ok {
+			all = append(all, reference.URN)
+		}
+	}
+	return all
+}
+
+func texts(value any) []string {
+	var all []string
+	for _, leaf := range property.Leaves(value) {
+		if written, ok := leaf.Value.(string); ok {
+			all = append(all, written)
+		}
+	}
+	return all
+}
+
+func first(list []string) string { return cmp.Or(list...) }
