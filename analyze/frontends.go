@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi"
 	"github.com/iac-advisor/iac-advisor/engine/tofu"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
@@ -13,6 +14,7 @@ var frontends = map[model.Tool]func(*source.Tree, engine.Options) engine.Fronten
 	model.OpenTofu: tofu.New,
 
 	// Pulumi.
+	model.Pulumi: pulumi.New,
 
 	// Crossplane.
 	model.Crossplane: render.NewFrontend,

@@ -1,0 +1,149 @@
+package pulumi
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/graph"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/trial"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/yamlprogram"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+)
+
+// An evaluation is one request, with what its stacks share.
+type evaluation struct {
+	*frontend
+	request engine.Request
+	project *project.Project
+	code    *code.Index
+	// program and failure are both nil when no program may be run.
+	program language.Program
+	failure *language.Failure
+}
+
+func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*model.Graph {
+	p, err := project.Load(f.tree, request.Project.Path)
+	if err != nil {
+		p = &project.Project{Tree: f.tree, Dir: request.Project.Path, Doc: &yamldoc.Doc{}}
+	}
+	stacks := p.Stacks(slices.Collect(maps.Keys(request.Settings.Environments)))
+	if request.Environment != "" {
+		stacks = slices.DeleteFunc(stacks, func(name string) bool { return name != request.Environment })
+	}
+	graphs := make([]*model.Graph, len(stacks))
+	if err != nil || len(stacks) == 0 {
+		for i, name := range stacks {
+			graphs[i] = unreadable(name, err)
+		}
+		return graphs
+	}
+	e := &evaluation{frontend: f, request: request, project: p, code: code.New(f.tree, slices.Concat(request.Project.Files, mainFiles(p)))}
+	if e.prepare(ctx); e.program != nil {
+		defer e.program.Close()
+	}
+	e.eachStack(ctx, stacks, graphs)
+	return graphs
+}
+
+// mainFiles lists the program's files when main leads out of the project's folder.
+func mainFiles(p *project.Project) []string {
+	if dir, _, err := p.Entry(); err == nil && !source.Within(dir, p.Dir) {
+		return p.Tree.Under(dir)
+	}
+	return nil
+}
+
+// prepare reads a YAML program under --no-exec too, since nothing of the repository's is executed for it.
+func (e *evaluation) prepare(ctx context.Context) {
+	switch {
+	case e.project.Runtime == "yaml":
+		e.program, e.failure = yamlprogram.Prepare(e.project)
+	case !e.options.NoExec:
+		e.program, e.failure = e.host.Prepare(ctx, e.project)
+	}
+}
+
+// eachStack passes a panic on to the caller's goroutine, which recovers from it.
+func (e *evaluation) eachStack(ctx context.Context, stacks []string, graphs []*model.Graph) {
+	faults := make([]any, len(stacks))
+	var all sync.WaitGroup
+	for i, name := range stacks {
+		all.Go(func() {
+			defer func() { faults[i] = recover() }()
+			graphs[i] = e.evaluateStack(ctx, name)
+		})
+	}
+	all.Wait()
+	for _, fault := range faults {
+		if fault != nil {
+			panic(fault)
+		}
+	}
+}
+
+func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Graph {
+	stack, err := e.project.Stack(name, e.request.Settings.Environments[name].Values)
+	if err != nil {
+		return unreadable(name, err)
+	}
+	prior := byAddress(e.request.Prior[name])
+	builder := graph.New(e.project, stack, e.code, prior)
+	for _, variable := range e.options.PassEnv {
+		if secret.Named(variable) {
+			builder.Withhold(os.Getenv(variable))
+		}
+	}
+	switch {
+	case e.failure != nil:
+		builder.Fail(e.failure, false)
+	case e.program == nil:
+		builder.Graph.Gaps = append(builder.Graph.Gaps, model.Gap{
+			Code: "program-not-run", Reason: "the program was not run, because of --no-exec", Remedy: "leave out --no-exec",
+			Location: e.project.Location(), Hides: []string{""},
+		})
+	case e.trials.Acquire(ctx, 1) != nil:
+		builder.Fail(&language.Failure{Cause: language.Stopped, Message: "the check was interrupted"}, false)
+	default:
+		defer e.trials.Release(1)
+		settings := monitor.Settings{Project: e.project, Stack: stack, Fixtures: e.request.Settings.Fixtures, Prior: prior}
+		builder.Add((&trial.Trial{Program: e.program, Settings: settings, Code: e.code}).Run(ctx))
+	}
+	return builder.Graph
+}
+
+func byAddress(g *model.Graph) map[string]*model.Resource {
+	if g == nil {
+		return nil
+	}
+	resources := make(map[string]*model.Resource, len(g.Resources))
+	for _, resource := range g.Resources {
+		resources[resource.Address] = resource
+	}
+	return resources
+}
+
+// unreadable is the graph of a stack whose project file or stack file cannot be used.
+func unreadable(stack string, err error) *model.Graph {
+	g := &model.Graph{Environment: stack, Failed: true}
+	gap := model.Gap{Code: "unreadable-file", Reason: err.Error(), Remedy: "make it a regular file inside the repository", Hides: []string{""}}
+	if fault, ok := errors.AsType[*yamldoc.Error](err); ok {
+		g.Facts = append(g.Facts, model.SyntaxError(fault.Location, fault.Message))
+		gap.Code, gap.Reason, gap.Remedy, gap.Location = "invalid-syntax", fault.Location.File+" does not parse", "correct it", fault.Location
+	} else if refused, ok := errors.AsType[*project.UnreadableError](err); ok {
+		gap.Location.File = refused.File
+	}
+	g.Gaps = append(g.Gaps, gap)
+	return g
+}

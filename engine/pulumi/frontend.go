@@ -1,0 +1,60 @@
+// Package pulumi is the Pulumi front end. It runs the unchanged program, on its real SDK, against
+// a resource monitor of its own.
+package pulumi
+
+import (
+	"path"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+type frontend struct {
+	tree    *source.Tree
+	options engine.Options
+	host    *language.Host
+	// trials bounds how many stacks run at once, so that none spends its deadline waiting for a core.
+	trials *semaphore.Weighted
+}
+
+// New returns the front end for a tree.
+func New(tree *source.Tree, options engine.Options) engine.Frontend {
+	// A stack is two processes.
+	trials := semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)+1) / 2)
+	return &frontend{tree: tree, options: options, host: language.NewHost(tree, options), trials: trials}
+}
+
+// Discover gives each file to the nearest project above it.
+func (f *frontend) Discover() []*model.Project {
+	var projects []*model.Project
+	byDir := map[string]*model.Project{}
+	for _, name := range f.tree.Files() {
+		if dir := path.Dir(name); byDir[dir] == nil && slices.Contains(project.FileNames, path.Base(name)) {
+			byDir[dir] = &model.Project{Tool: model.Pulumi, Path: dir}
+			if p, err := project.Load(f.tree, dir); err == nil {
+				byDir[dir].Language = p.Runtime
+			}
+			projects = append(projects, byDir[dir])
+		}
+	}
+	if len(projects) == 0 {
+		return nil
+	}
+	for _, name := range f.tree.Files() {
+		dir := path.Dir(name)
+		for byDir[dir] == nil && dir != "." {
+			dir = path.Dir(dir)
+		}
+		if owner := byDir[dir]; owner != nil {
+			owner.Files = append(owner.Files, name)
+		}
+	}
+	return projects
+}

@@ -1,0 +1,151 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
+)
+
+// maxMessage bounds what a gap quotes of a program's error, in code points.
+const maxMessage = 240
+
+const useRealEngine = "run with --engine cli and your own login"
+
+func (b *Builder) addGap(gap model.Gap) {
+	gap.Location = cmp.Or(gap.Location, b.project.Location())
+	b.Graph.Gaps = append(b.Graph.Gaps, gap)
+}
+
+func (b *Builder) addGaps(instances []*instance) {
+	told := map[model.Location]bool{}
+	for _, i := range instances {
+		parts := urn.Parse(i.URN)
+		parts.Name = ""
+		if i.Remote {
+			b.addGap(model.Gap{
+				Code: "opaque-component", Subject: i.Type + " " + i.name, Location: i.source.Location,
+				Reason: fmt.Sprintf("the resources inside %s %q are built by a plugin, which is not run", i.Type, i.name),
+				Remedy: useRealEngine, Hides: []string{strings.TrimSuffix(parts.String(), "::") + "$"},
+			})
+		}
+		if parent := b.instances[i.Parent]; i.uncounted && !told[i.source.Location] && (parent == nil || !parent.uncounted) {
+			told[i.source.Location] = true
+			b.addGap(model.Gap{
+				Code: "unknown-count", Subject: i.Type + " " + i.name, Location: i.source.Location,
+				Reason: fmt.Sprintf("a value that only a real run knows decides how many of %s are made here", i.Type),
+				Remedy: "give that config value or function result in .iac-advisor.yaml", Hides: []string{strings.TrimSuffix(parts.String(), "::")},
+			})
+		}
+	}
+	for _, token := range slices.Sorted(slices.Values(b.runs.Main.Unanswered)) {
+		b.addGap(model.Gap{
+			Code: "opaque-component", Subject: token, Location: chartLocation(instances), Hides: []string{""},
+			Reason: token + " is not evaluated, so the resources that come of its result are missing", Remedy: useRealEngine,
+		})
+	}
+	for _, key := range b.runs.MadeUpObjects {
+		b.addGap(model.Gap{
+			Code: "unknown-config", Subject: key, Hides: []string{""},
+			Reason: fmt.Sprintf("the object in config key %q is not at hand, so the program ran without its fields", key),
+			Remedy: "give an example of it under values in .iac-advisor.yaml",
+		})
+	}
+	if b.runs.Failure != nil {
+		b.Fail(b.runs.Failure, b.runs.Provoked)
+	}
+}
+
+// chartLocation returns the first of the Kubernetes SDK's components that render manifests.
+func chartLocation(instances []*instance) model.Location {
+	for _, i := range instances {
+		if !i.Custom && !i.Remote && urn.Package(i.Type) == "kubernetes" {
+			return i.source.Location
+		}
+	}
+	return model.Location{}
+}
+
+// Fail records why a program did not run to its end. provoked says that a made-up value may be why.
+func (b *Builder) Fail(failure *language.Failure, provoked bool) {
+	message := b.quote(failure)
+	gap := model.Gap{Location: failure.Location, Remedy: failure.Remedy, Hides: []string{""}}
+	failed := true
+	switch cause := failure.Cause; {
+	case cause == language.Syntax:
+		b.Graph.Facts = append(b.Graph.Facts, model.SyntaxError(failure.Location, message))
+		gap.Code, gap.Reason, gap.Remedy = "invalid-syntax", failure.Location.File+" does not parse", "correct it"
+	case cause == language.NoRuntime:
+		gap.Code, gap.Reason = "runtime-missing", "the program cannot run: "+message
+	case cause == language.NoPackages:
+		gap.Code, gap.Reason = "packages-missing", "the program cannot run: "+message
+	case cause == language.Unsupported:
+		gap.Code, gap.Reason, gap.Remedy, failed = "unsupported-runtime", message, useRealEngine, false
+	case cause == language.NoIsolation:
+		gap.Code, gap.Reason, gap.Remedy = "no-isolation", "the program was not run: "+message, "allow user namespaces, or leave out --require-isolation"
+	case cause == language.Offline:
+		gap.Code, gap.Reason, failed = "needs-network", "the program reaches for the network or for credentials: "+message, false
+		gap.Remedy = "if you trust it, run with --allow-network, and pass its variables with --env"
+	case cause == language.Stopped:
+		gap.Code, gap.Reason, failed = "program-stopped", "the program was stopped: "+message, b.runs == nil || b.runs.Main.Failure != nil
+		gap.Remedy = cmp.Or(gap.Remedy, useRealEngine)
+	case provoked:
+		gap.Code, gap.Reason, failed = "placeholder-crash", "the program raised an error, perhaps on a made-up value: "+message, false
+		gap.Remedy = "give the real config value or function result in .iac-advisor.yaml, or " + useRealEngine
+	default:
+		gap.Code, gap.Reason = "program-failed", "the program failed: "+message
+		gap.Remedy = "correct it, or pass a variable that it needs with --env"
+	}
+	b.Graph.Failed = failed
+	b.addGap(gap)
+}
+
+var absolutePath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[\s'"(=])(?:file://)?(?:[A-Z]:)?(?:[/\\][\w.@+-]+){2,}[/\\]`)
+})
+
+// quote returns a program's error with no tracer, secret or path of this machine in it.
+func (b *Builder) quote(failure *language.Failure) string {
+	message := b.scrub(failure.Message)
+	// What the runs disagree on was computed from a tracer.
+	if b.runs != nil && b.runs.Preview != nil && b.runs.Main.Failure != nil && b.runs.Preview.Failure == failure {
+		own := b.runs.Preview.Ledger.Scrub(message)
+		if message = own; b.runs.Main.Failure.Location == failure.Location {
+			message = commonStart(own, b.scrub(b.runs.Main.Failure.Message))
+		}
+	} else if b.runs != nil && b.runs.Control != nil {
+		message = b.runs.Control.Ledger.Scrub(message)
+	}
+	if secret.Formatted(message) {
+		return "its message holds a credential, and is not shown"
+	}
+	if runes := []rune(message); len(runes) > maxMessage {
+		return string(runes[:maxMessage]) + "..."
+	}
+	return message
+}
+
+func (b *Builder) scrub(message string) string {
+	for _, value := range b.withheld {
+		message = strings.ReplaceAll(message, value, "<secret>")
+	}
+	message = strings.ReplaceAll(b.ledger.Scrub(message), b.project.Tree.Root+string(os.PathSeparator), "")
+	return absolutePath().ReplaceAllString(b.relative(message), "$1.../")
+}
+
+// Withhold names values that no message may show, such as those of the variables passed to programs.
+func (b *Builder) Withhold(values ...string) {
+	for _, value := range values {
+		if len(value) >= minEcho {
+			b.withheld = append(b.withheld, value)
+		}
+	}
+}

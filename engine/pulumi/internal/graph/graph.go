@@ -1,0 +1,104 @@
+// Package graph turns the runs of a program into the shared vocabulary: it tells known values
+// from unknown ones, takes the secrets out, and finds where each thing was written.
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/trial"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// A Builder makes the graph of one stack.
+type Builder struct {
+	Graph *model.Graph
+
+	project *project.Project
+	stack   *project.Stack
+	code    *code.Index
+	prior   map[string]*model.Resource
+	// clear are the secrets that the config holds in clear.
+	clear []clearSecret
+	// withheld are the values that are taken out of messages.
+	withheld []string
+	// configured says where each string of the config is written.
+	configured map[string]model.Location
+
+	runs   *trial.Runs
+	ledger *tracer.Ledger
+	// instances are by the URN that the main run gave them.
+	instances map[string]*instance
+	// generated holds, for each resource that generates a password in clear, its worst use.
+	generated map[string]*model.Fact
+	// hashes are those of the files and folders that assets name.
+	hashes map[string]string
+}
+
+// New starts a graph with what the stack's files say. It needs no run.
+func New(p *project.Project, stack *project.Stack, index *code.Index, prior map[string]*model.Resource) *Builder {
+	b := &Builder{
+		Graph:   &model.Graph{Environment: stack.Name, Pins: p.Pins()},
+		project: p, stack: stack, code: index, prior: prior, configured: map[string]model.Location{},
+		ledger: tracer.NewLedger(tracer.First), generated: map[string]*model.Fact{}, hashes: map[string]string{},
+	}
+	for _, pin := range b.Graph.Pins {
+		b.Graph.Reads = append(b.Graph.Reads, pin.Location.File)
+	}
+	if file := p.StackFiles()[stack.Name]; file != "" {
+		b.Graph.Reads = append(b.Graph.Reads, file)
+	}
+	b.declareConfig()
+	b.declareBackend()
+	return b
+}
+
+// Add adds what the program did.
+func (b *Builder) Add(runs *trial.Runs) {
+	b.runs, b.ledger = runs, runs.Main.Ledger
+	b.code = b.code.With(runs.Main.Reads)
+	b.Graph.Reads = append(b.Graph.Reads, runs.Main.Reads...)
+	if isolation := runs.Main.Isolation; isolation != nil {
+		b.Graph.Notes = append(b.Graph.Notes, "programs ran "+isolation.String())
+	}
+	instances := b.identify()
+	for _, i := range instances {
+		b.addResource(i)
+	}
+	b.declareExports()
+	b.addGaps(instances)
+	for _, i := range instances {
+		if fact := b.generated[i.URN]; fact != nil {
+			b.Graph.Facts = append(b.Graph.Facts, fact)
+		}
+	}
+	slices.Sort(b.Graph.Reads)
+	b.Graph.Reads = slices.Compact(b.Graph.Reads)
+}
+
+// source returns the user's own call that made a resource. One that a library made later, in a
+// callback, is blamed on its nearest ancestor that has such a call.
+func (b *Builder) source(r *monitor.Registration) (at model.Source, own bool) {
+	if r.Source.Location.File != "" {
+		return r.Source, true
+	}
+	for _, frame := range r.Frames {
+		if name, inside := b.project.Tree.Rel(frame.Path); inside && b.project.Tree.Has(name) && !isVendored(name) {
+			return b.code.Call(name, frame.Line, frame.Column), true
+		}
+	}
+	if parent := b.instances[r.Parent]; parent != nil && parent.Registration != r {
+		at, _ = b.source(parent.Registration)
+		return model.Source{Location: at.Location}, false
+	}
+	return model.Source{Location: b.start()}, false
+}
+
+func isVendored(name string) bool { return slices.Contains(strings.Split(name, "/"), "vendor") }
+
+func (b *Builder) start() model.Location { return cmp.Or(b.code.Start(), b.project.Location()) }

@@ -1,0 +1,178 @@
+package trial
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
+)
+
+// A guess is the type that is made up for a config key whose value is not at hand.
+type guess struct {
+	// kind is "string", "number", "boolean", "object" or "list".
+	kind string
+	// allowed are the values that the program accepts, if it has said.
+	allowed []string
+	tried   []string
+}
+
+// guesses are by full key: for encrypted keys, and for those that are required but not set.
+type guesses map[string]guess
+
+func firstGuesses(p *project.Project, stack *project.Stack, reads map[string]code.ConfigRead) guesses {
+	g, named := guesses{}, map[string]bool{}
+	for key, setting := range stack.Settings {
+		named[setting.Name()] = true
+		if _, encrypted := setting.Value.(project.Encrypted); encrypted || setting.Value == nil {
+			g[key] = guess{kind: kindOf(setting.Type+reads[setting.Name()].Type, key)}
+		}
+	}
+	// A made-up object is a gap, so none is added before the program asks for it.
+	for name, read := range reads {
+		if !read.Optional && !named[name] && read.Type != "object" && !strings.Contains(name, ":") {
+			g[p.FullKey(name)] = guess{kind: read.Type}
+		}
+	}
+	return g
+}
+
+// kindOf reads a type's name as project files and the SDKs' errors spell them.
+func kindOf(typeName, key string) string {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(typeName), word) })
+	}
+	switch {
+	case has("array", "list"), has("object") && tracer.IsPlural(key):
+		return "list"
+	case has("object"):
+		return "object"
+	case has("number", "int", "float"):
+		return "number"
+	case has("bool"):
+		return "boolean"
+	}
+	return "string"
+}
+
+// render returns the config that a program is given, and which of its keys are secret.
+func (g guesses) render(stack *project.Stack, ledger *tracer.Ledger) (config map[string]string, secretKeys []string) {
+	config = map[string]string{}
+	settings := maps.Clone(stack.Settings)
+	for key := range g {
+		if settings[key] == nil {
+			settings[key] = &project.Setting{Key: key}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		value, encrypted := g.value(settings[key], ledger)
+		if text, isText := value.(string); isText {
+			config[key] = text
+		} else {
+			encoded, _ := json.Marshal(value)
+			config[key] = string(encoded)
+		}
+		if encrypted || settings[key].Secret {
+			secretKeys = append(secretKeys, key)
+		}
+	}
+	return config, secretKeys
+}
+
+func (g guesses) value(setting *project.Setting, ledger *tracer.Ledger) (value any, encrypted bool) {
+	if guessed, isGuessed := g[setting.Key]; isGuessed {
+		whole, encrypted := setting.Value.(project.Encrypted)
+		return guessed.value(subjectOf(setting, whole.Ciphertext), ledger), encrypted
+	}
+	paths := map[project.Encrypted]model.Path{}
+	for _, leaf := range property.Leaves(setting.Value) {
+		if inner, ok := leaf.Value.(project.Encrypted); ok {
+			paths[inner] = leaf.Path
+		}
+	}
+	return property.Map(setting.Value, func(part any) any {
+		if inner, ok := part.(project.Encrypted); ok {
+			return ledger.Text(subjectOf(setting, inner.Ciphertext), paths[inner])
+		}
+		return part
+	}), len(paths) > 0
+}
+
+func subjectOf(setting *project.Setting, ciphertext string) *tracer.Subject {
+	var evidence model.Evidence
+	if ciphertext != "" || setting.Secret {
+		evidence = model.ByMark
+	} else if secret.Named(setting.Name()) {
+		evidence = model.ByName
+	}
+	return &tracer.Subject{
+		Origin: model.Origin{Kind: model.FromVariable, Address: setting.Key, Version: ciphertext},
+		Seed:   setting.Key + ciphertext, Label: setting.Name(), Secret: func(model.Path) model.Evidence { return evidence },
+	}
+}
+
+func (g guess) value(subject *tracer.Subject, ledger *tracer.Ledger) any {
+	if len(g.allowed) > 0 {
+		return g.allowed[int(ledger.Variant())%len(g.allowed)]
+	}
+	notation := map[string]string{"list": "string[]", "object": "{[key: string]: string}"}[g.kind]
+	if notation == "" {
+		notation = g.kind
+	}
+	return ledger.Value(subject, nil, shape.Parse(notation, nil))
+}
+
+var complaints = sync.OnceValues(func() (missing, mistyped *regexp.Regexp) {
+	return regexp.MustCompile(`(?i)missing required configuration variable '([^'\s]+)'`),
+		regexp.MustCompile(`Configuration '([^'\s]+)' value '.*' is not a (?:valid '?([\w ]+)|legal enum value \((\[.*\])\))|` +
+			`unable to parse required configuration variable '([^'\s]+)'`)
+})
+
+// learn adds or corrects guesses from a program's errors, and reports whether any changed.
+func (g guesses) learn(output string, stack *project.Stack, reads map[string]code.ConfigRead) bool {
+	missing, mistyped := complaints()
+	learned := map[string]bool{}
+	for _, match := range missing.FindAllStringSubmatch(output, -1) {
+		key := match[1]
+		if _, guessed := g[key]; !guessed && stack.Settings[key] == nil {
+			g[key], learned[key] = guess{kind: kindOf(reads[key[strings.LastIndex(key, ":")+1:]].Type, key)}, true
+		}
+	}
+	for _, match := range mistyped.FindAllStringSubmatch(output, -1) {
+		key := match[1] + match[4]
+		if wrong, guessed := g[key]; guessed && !learned[key] {
+			if next, found := wrong.corrected(kindOf(match[2], key), match[3]); found {
+				g[key], learned[key] = next, true
+			}
+		}
+	}
+	return len(learned) > 0
+}
+
+// corrected returns the guess to try next: what the program asked for, or else any other.
+func (g guess) corrected(wanted, allowedJSON string) (guess, bool) {
+	if g.allowed == nil && json.Unmarshal([]byte(allowedJSON), &g.allowed) == nil {
+		return g, true
+	}
+	g.tried = append(slices.Clone(g.tried), g.kind)
+	for _, g.kind = range []string{wanted, "list", "object", "number", "boolean"} {
+		if !slices.Contains(g.tried, g.kind) && g.kind != "string" {
+			return g, true
+		}
+	}
+	return g, false
+}
+
+// objects lists the keys for which an object was made up, whose real fields are then missing.
+func (g guesses) objects() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(g)), func(key string) bool { return g[key].kind != "object" })
+}

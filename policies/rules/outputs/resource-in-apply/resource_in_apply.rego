@@ -1,0 +1,24 @@
+# METADATA
+# title: A resource is created in a callback on a computed output, so a first preview hides it
+# custom:
+#   severity: warning
+#   tools: [pulumi]
+package rules.outputs["resource-in-apply"]
+
+import data.lib.graph
+
+findings contains finding if {
+	some fact in input.facts.resource_in_callback
+	finding := {
+		"ref": fact.ref,
+		"message": concat("", [
+			$"{graph.label(graph.resources[fact.address])} is created in a callback on a computed output, ",
+			"so a preview leaves it out, or shows it as deleted, whenever that output is unknown",
+		]),
+		"fix": $"create it outside {_callback}, and pass the Output as its input",
+	}
+}
+
+_callback := "ApplyT" if {
+	input.project.language == "go"
+} else := "apply"
