@@ -64,6 +64,8 @@ func newRoot() *cobra.Command {
 
 	root.AddCommand(newMigrate())
 
+	root.AddCommand(newReport())
+
 	root.AddCommand(newRules())
 
 	root.AddCommand(newRender())

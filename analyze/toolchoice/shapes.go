@@ -1,0 +1,163 @@
+package toolchoice
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// leastCopied is how many resources two projects must share before they count as copies.
+const leastCopied = 3
+
+// A ShapeKind says how a shape is repeated.
+type ShapeKind string
+
+const (
+	module    ShapeKind = "module"
+	component ShapeKind = "component"
+	composite ShapeKind = "xr"
+	copied    ShapeKind = "copy"
+)
+
+// A Shape is a set of resources that is asked for more than once.
+type Shape struct {
+	Kind ShapeKind `json:"kind"`
+	Name string    `json:"name"`
+	// Instances counts the uses in one environment of each project, and Alike the most of them that
+	// make the same resources. Resources is how many each of those makes.
+	Instances int `json:"instances"`
+	Alike     int `json:"alike"`
+	Resources int `json:"resources"`
+	// Varying are the inputs that differ between the uses: the fields that an API would need.
+	Varying  []string       `json:"varying"`
+	Projects []ProjectRef   `json:"projects"`
+	Location model.Location `json:"location"`
+}
+
+// A use is one module instance, component or XR.
+type use struct {
+	kind   ShapeKind
+	name   string
+	inputs map[string]any
+	at     model.Location
+	// made are the resources under it, at any depth.
+	made    []*model.Resource
+	project *project
+}
+
+func findShapes(projects []*project) []Shape {
+	byShape := map[string][]use{}
+	for _, p := range projects {
+		if p.Reusable {
+			continue
+		}
+		largest := map[string][]use{}
+		for _, environment := range p.Environments {
+			here := map[string][]use{}
+			for _, u := range usesIn(p, environment.Graph) {
+				here[u.key()] = append(here[u.key()], u)
+			}
+			for key, uses := range here {
+				if len(uses) > len(largest[key]) {
+					largest[key] = uses
+				}
+			}
+		}
+		for key, uses := range largest {
+			byShape[key] = append(byShape[key], uses...)
+		}
+	}
+	shapes := []Shape{}
+	for _, key := range sorted(byShape) {
+		if uses := byShape[key]; len(uses) > 1 {
+			shapes = append(shapes, shapeOf(uses))
+		}
+	}
+	slices.SortStableFunc(shapes, func(a, b Shape) int {
+		return cmp.Or(cmp.Compare(b.Alike, a.Alike), cmp.Compare(b.Instances, a.Instances), cmp.Compare(b.Resources, a.Resources))
+	})
+	return shapes
+}
+
+// key is the same for the uses of one shape. Copies have nothing in common but their resources.
+func (u use) key() string {
+	if u.kind != copied {
+		return string(u.kind) + " " + u.name
+	}
+	return string(u.kind) + " " + u.signature(func(r *model.Resource) string { return r.Type + " " + r.Name })
+}
+
+func (u use) signature(of func(*model.Resource) string) string {
+	parts := make([]string, len(u.made))
+	for i, resource := range u.made {
+		parts[i] = of(resource)
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, "\n")
+}
+
+func shapeOf(uses []use) Shape {
+	first := uses[0]
+	shape := Shape{Kind: first.kind, Name: first.name, Instances: len(uses), Varying: varying(uses), Location: first.at}
+	alike := map[string]int{}
+	for _, u := range uses {
+		signature := u.signature(func(r *model.Resource) string { return r.Type })
+		// Uses that make nothing, such as those of a module that is not there, are not known to be alike.
+		if alike[signature]++; alike[signature] > shape.Alike && len(u.made) > 0 {
+			shape.Alike, shape.Resources = alike[signature], len(u.made)
+		}
+		shape.Projects = append(shape.Projects, u.project.ref())
+	}
+	shape.Projects = slices.Compact(shape.Projects)
+	return shape
+}
+
+// varying compares what is known. Secrets and unknown values are all nil, and so the same.
+func varying(uses []use) []string {
+	keys := map[string]bool{}
+	for _, u := range uses {
+		for key := range u.inputs {
+			keys[key] = true
+		}
+	}
+	maps.DeleteFunc(keys, func(key string, _ bool) bool {
+		first, _ := json.Marshal(uses[0].inputs[key])
+		return !slices.ContainsFunc(uses[1:], func(u use) bool {
+			other, _ := json.Marshal(u.inputs[key])
+			return string(other) != string(first)
+		})
+	})
+	return sorted(keys)
+}
+
+func (s Shape) usedBy(project ProjectRef) bool { return slices.Contains(s.Projects, project) }
+
+func (s Shape) sentence() string {
+	if s.Kind == copied {
+		paths := make([]string, len(s.Projects))
+		for i, p := range s.Projects {
+			paths[i] = p.Path
+		}
+		return fmt.Sprintf("%s each declare the same %s: one module or component could replace the copies.", Series(paths), counted(s.Resources, "resource"))
+	}
+	kinds := map[ShapeKind]string{module: "module", component: "component", composite: "XR kind"}
+	text := fmt.Sprintf("The %s %s is used %d times", kinds[s.Kind], s.Name, s.Instances)
+	if len(s.Projects) > 1 {
+		text += " in " + counted(len(s.Projects), "project")
+	}
+	switch {
+	case s.Alike == s.Instances:
+		text += ", each making the same " + counted(s.Resources, "resource")
+	case s.Alike > 1:
+		text += fmt.Sprintf(", %d of them making the same %s", s.Alike, counted(s.Resources, "resource"))
+	}
+	if len(s.Varying) > 0 {
+		text += ". The uses differ in " + Series(s.Varying)
+	}
+	return text + "."
+}

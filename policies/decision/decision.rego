@@ -1,0 +1,98 @@
+package decision
+
+# METADATA
+# title: The recommendation for one group, with the rows behind it
+# entrypoint: true
+result := object.union(given, {
+	"leaning": sort(tools_for(input.answers)),
+	"keep": keep,
+	"signals": array.concat([entry(row) | some row in applying(pointers, input.answers)], fallback),
+	"ruled_out": [entry(row) | some row in applying(exclusions, input.answers)],
+	"conflicts": conflicts,
+	"caveats": array.concat(language_caveats, provider_caveats),
+	"cut": cut,
+	"missing": missing,
+	"would_change": would_change,
+	"pulumi_language": pulumi_language,
+})
+
+default keep := false
+
+keep if {
+	given.tools != []
+	given.tools == sort(input.current)
+}
+
+# The last row of the table, which applies when no other points to a tool that is allowed.
+default fallback := []
+
+fallback := [fallback_entry(tool) | some tool in given.tools] if pointed_to(input.answers) == set()
+
+fallback_entry(tool) := {
+	"id": "keep-current",
+	"tool": tool,
+	"reason": "no signal points to another tool that is allowed, so a move would cost time and gain nothing",
+	"facts": array.concat(["current"], sort(object.keys(input.answers))),
+} if {
+	tool in input.current
+} else := {
+	"id": "default-opentofu",
+	"tool": tool,
+	"reason": "there is no current tool to keep, and no signal asks for more than a plan and an apply",
+	"facts": array.concat(["current"], sort(object.keys(input.answers))),
+}
+
+conflicts := [conflict |
+	some row in applying(pointers, input.answers)
+	lifts := [exclusion.lift |
+		some exclusion in applying(exclusions, input.answers)
+		exclusion.tool == row.tool
+	]
+	lifts != []
+	conflict := object.union(entry(row), {"change": concat(", and ", lifts), "meanwhile": row.meanwhile})
+]
+
+cut := [{"tool": tool, "part": part_of(tool)} |
+	given.recommendation == "split"
+	some tool in given.tools
+]
+
+part_of(tool) := concat(", and ", parts) if {
+	parts := [row.part |
+		some row in applying(pointers, input.answers)
+		row.tool == tool
+	]
+	parts != []
+} else := "what it holds today"
+
+default pulumi_language := ""
+
+pulumi_language := runtimes[0] if {
+	runtimes := [pulumi_runtimes[lower(language)] | some language in input.languages]
+}
+
+language_caveats := [caveat |
+	input.languages != []
+	pulumi_language == ""
+	caveat := {
+		"id": "no-pulumi-language",
+		"tool": "pulumi",
+		"reason": sprintf(
+			"the team knows %s, and a program with logic needs TypeScript, JavaScript, Python, Go, .NET or Java",
+			[concat(", ", input.languages)],
+		),
+		"facts": ["languages"],
+	}
+]
+
+provider_caveats := [caveat |
+	some tool, names in input.unknown_providers
+	names != []
+	not tool in excluded(input.answers)
+	caveat := {
+		"id": "no-known-provider",
+		"tool": tool,
+		"reason": sprintf("the catalog knows no provider for %s, so look for one first", [concat(", ", names)]),
+		"facts": ["providers"],
+	}
+]
