@@ -4,6 +4,7 @@ package cluster
 
 import (
 	"path"
+	"slices"
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/source"
@@ -23,11 +24,13 @@ type Cluster struct {
 
 	external *pipeline.External
 	// composed holds the group and kind of every Composition's XR.
-	composed     map[[2]string]bool
+	composed map[[2]string]bool
+	// defining holds the files with an XRD or a Composition.
+	defining     map[string]bool
 	compositions memo[*manifest.Object, *Composition]
 	byCompiled   sync.Map
 	candidates   memo[[3]string, []*manifest.Object]
-	requirable   memo[string, map[[2]string][]function.Object]
+	requirable   memo[[2]string, map[[2]string][]function.Object]
 }
 
 // A Composition is one of the repository's.
@@ -41,13 +44,13 @@ type Composition struct {
 
 // New returns the cluster of an environment.
 func New(tree *source.Tree, env *manifest.Environment, external *pipeline.External) *Cluster {
-	c := &Cluster{Environment: env, Tree: tree, external: external, composed: map[[2]string]bool{}}
-	for _, composition := range env.Visible(".", manifest.Composition) {
-		c.composed[groupKind(compositeType(composition))] = true
-	}
-	for _, o := range env.Objects {
+	c := &Cluster{Environment: env, Tree: tree, external: external, composed: map[[2]string]bool{}, defining: map[string]bool{}}
+	for _, o := range slices.Concat(env.Visible(".", manifest.Composition, manifest.XRD), env.Objects) {
 		if o.Role == manifest.Composition {
 			c.composed[groupKind(compositeType(o))] = true
+		}
+		if o.Role == manifest.Composition || o.Role == manifest.XRD {
+			c.defining[o.File()] = true
 		}
 	}
 	return c
@@ -66,12 +69,7 @@ func (c *Cluster) Compile(o *manifest.Object) *Composition {
 			schema = compiled.Type.Schema()
 		}
 		steps := pipeline.Compile(o.Doc, pipeline.Options{Tree: c.Tree, Package: c.packages(o.File()), External: c.external})
-		compiled.Composition = &reconcile.Composition{
-			Composition: steps, Reads: reads.Of(steps, schema), Kind: c.kinds(o.File()),
-			Objects: func(apiVersion, kind string) []function.Object {
-				return c.required(o.File())[groupKind(apiVersion, kind)]
-			},
-		}
+		compiled.Composition = &reconcile.Composition{Composition: steps, Reads: reads.Of(steps, schema), Kind: c.kinds(o.File())}
 		c.byCompiled.Store(compiled.Composition, compiled)
 		return compiled
 	})
@@ -110,23 +108,35 @@ func (c *Cluster) kinds(from string) func(function.Object) *kinds.Kind {
 	}
 }
 
-// required returns the objects that the functions of a file may require, by group and kind.
-func (c *Cluster) required(from string) map[[2]string][]function.Object {
-	return c.requirable.get(path.Dir(from), func() map[[2]string][]function.Object {
-		byType := map[[2]string][]function.Object{}
-		for _, o := range c.Visible(from, manifest.EnvironmentConfig, manifest.XR, manifest.Claim, manifest.Managed, manifest.Other, manifest.Foreign) {
-			key := groupKind(o.APIVersion, o.Kind)
-			byType[key] = append(byType[key], o.Fields)
+// Required returns a function that lists the objects of a kind which an XR's functions may require.
+// EnvironmentConfigs differ from cluster to cluster, so of two with one name it takes the one nearer
+// to the XR. Of other objects it takes the one nearer to the Composition.
+func (c *Cluster) Required(xrFile, compositionFile string) func(apiVersion, kind string) []function.Object {
+	return func(apiVersion, kind string) []function.Object {
+		from, roles := compositionFile, []manifest.Role{manifest.XR, manifest.Claim, manifest.Managed, manifest.Other, manifest.Foreign}
+		if kind == "EnvironmentConfig" {
+			from, roles = xrFile, []manifest.Role{manifest.EnvironmentConfig}
 		}
-		return byType
-	})
+		return c.requirable.get([2]string{path.Dir(from), string(roles[0])}, func() map[[2]string][]function.Object {
+			byKind := map[[2]string][]function.Object{}
+			for _, o := range c.Visible(path.Join(path.Dir(from), "*"), roles...) {
+				key := groupKind(o.APIVersion, o.Kind)
+				byKind[key] = append(byKind[key], o.Fields)
+			}
+			return byKind
+		})[groupKind(apiVersion, kind)]
+	}
 }
 
 func (c *Cluster) xrd(from, apiVersion, kind string) *manifest.Object {
-	if definer := c.Definer(from, apiVersion, kind); definer != nil && definer.Role == manifest.XRD {
-		return definer
+	definer := c.Definer(from, apiVersion, kind)
+	if definer == nil || definer.Role != manifest.XRD {
+		return nil
 	}
-	return nil
+	if _, version := schemas.SplitAPIVersion(apiVersion); definer.Definition.Type(version, kind) == nil && c.StandsApart(from, apiVersion, kind, definer) {
+		return nil
+	}
+	return definer
 }
 
 func compositeType(composition *manifest.Object) (apiVersion, kind string) {

@@ -57,6 +57,10 @@ func (c *Cluster) Select(from string, object function.Object) *Selection {
 	if s.XRD != nil {
 		s.Kind, definition = s.XRD.Definition.Kind, function.Get[function.Object](s.XRD.Fields, "spec")
 	}
+	// Files that hold no definitions see the same ones as their neighbours.
+	if !c.defining[from] {
+		from = path.Join(path.Dir(from), "*")
+	}
 	s.Candidates = c.candidates.get([3]string{from, apiVersion, kind}, func() []*manifest.Object { return c.candidatesFor(from, apiVersion, s) })
 	at, settings := settingsOf(object, s.XRD)
 	name := func(in function.Object, field string) string { return function.Get[string](in, field, "name") }
@@ -106,7 +110,7 @@ func (c *Cluster) candidatesFor(from, apiVersion string, s *Selection) []*manife
 	own := slices.DeleteFunc(slices.Clone(ofKind), func(o *manifest.Object) bool {
 		version, kind := compositeType(o)
 		other := c.xrd(o.File(), version, kind)
-		return other != s.XRD && other.File() != s.XRD.File()
+		return other != s.XRD && (other == nil || s.XRD == nil || other.File() != s.XRD.File())
 	})
 	if len(own) == 0 {
 		return ofKind

@@ -9,6 +9,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
 	"github.com/iac-advisor/iac-advisor/render/internal/reads"
 	"github.com/iac-advisor/iac-advisor/render/internal/specimen"
+	"github.com/iac-advisor/iac-advisor/render/internal/values"
 )
 
 // NoValue is what a template prints for a field that is not there.
@@ -40,13 +41,13 @@ func (i *inspection) checkBlanks(t *Trial) {
 }
 
 func (i *inspection) findBlanks(t *Trial, pass int, resource string, object function.Object, source model.Source) {
-	for _, path := range pathsWhere(object, func(_ model.Path, value any) bool {
+	for _, path := range values.Where(object, func(_ model.Path, value any) bool {
 		text, _ := value.(string)
 		return strings.Contains(text, NoValue)
 	}) {
 		value, _ := path.In(object)
 		text, _ := value.(string)
-		at, span := source.Locate(path), strings.Count(text, "\n")
+		at, span := i.lineInBlock(source.Locate(path), text)
 		omitted := i.omitted(t, at, span)
 		if !i.blames(t, at, span, pass, omitted != nil) {
 			continue
@@ -57,6 +58,32 @@ func (i *inspection) findBlanks(t *Trial, pass int, resource string, object func
 		}
 		i.add("no_value", t, resource, at, fields)
 	}
+}
+
+// lineInBlock finds the template's line for the first NoValue in a string of several lines, by the
+// text before it. Failing that, it returns the span of lines that the string may have come from.
+func (i *inspection) lineInBlock(start model.Location, text string) (at model.Location, span int) {
+	const reach = 1000
+	before, _, _ := strings.Cut(text, NoValue)
+	if span = strings.Count(strings.TrimSpace(text), "\n"); !strings.Contains(text, "\n") {
+		return start, 0
+	}
+	lead := strings.TrimSpace(before[strings.LastIndex(before, "\n")+1:])
+	var found []model.Location
+	for at = (model.Location{File: start.File, Line: start.Line}); lead != "" && at.Line < start.Line+reach; at.Line++ {
+		line := i.line(at)
+		if at.Line > start.Line && strings.TrimSpace(line) == "---" {
+			break
+		}
+		if rest, leads := strings.CutPrefix(strings.TrimSpace(line), lead); leads && strings.HasPrefix(strings.TrimSpace(rest), "{{") {
+			at.Column = strings.Index(line, "{{") + 1
+			found = append(found, at)
+		}
+	}
+	if len(found) == 0 {
+		return start, span
+	}
+	return found[0], found[len(found)-1].Line - found[0].Line
 }
 
 // blames reports whether NoValue on some lines is the template's fault, and not the simulation's.

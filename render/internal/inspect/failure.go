@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
 	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
 )
 
@@ -103,6 +105,8 @@ func (i *inspection) certain(t *Trial, failure *function.Failure) bool {
 		return true
 	case t.Doubtful, t.Tracers().Hide(failure.Message) != failure.Message, observed && failure.Kind == function.Refused:
 		return false
+	case i.selectsAmongClusters(failure.Step):
+		return false
 	case i.composition.Type == nil && i.omitted(t, at, 0) != nil:
 		// The XRD that is not at hand may give the field a default.
 		return false
@@ -120,6 +124,22 @@ func (i *inspection) certain(t *Trial, failure *function.Failure) bool {
 	return true
 }
 
+// selectsAmongClusters reports whether a step selects among objects that need not all be in one
+// cluster, as EnvironmentConfigs in several folders.
+func (i *inspection) selectsAmongClusters(name string) bool {
+	for _, step := range i.composition.Steps {
+		if step.Name != name {
+			continue
+		}
+		if step.Builtin == pipeline.EnvironmentConfigs {
+			configs := i.cluster.Visible(".", manifest.EnvironmentConfig)
+			return slices.ContainsFunc(configs, func(o *manifest.Object) bool { return path.Dir(o.File()) != path.Dir(configs[0].File()) })
+		}
+		return step.Builtin == pipeline.ExtraResources
+	}
+	return false
+}
+
 func (i *inspection) addUncertain(t *Trial, failure *function.Failure) {
 	if t.Specimen != nil {
 		return
@@ -127,7 +147,7 @@ func (i *inspection) addUncertain(t *Trial, failure *function.Failure) {
 	i.gap(t, true, model.Gap{
 		Code: "simulation-stopped", Location: failure.Location,
 		Reason: fmt.Sprintf("pass %d of %s failed on values that only a control plane knows: %s", len(t.Passes)+1, t.Address, failure.Message),
-		Remedy: "give the XRD and the providers' CRDs with --schemas, or try real values with `iac-advisor render --observed-resources`",
+		Remedy: "try real values with `iac-advisor render`, --observed-resources and --required-resources",
 	})
 }
 

@@ -36,7 +36,7 @@ type inspection struct {
 	opened   map[model.Location]bool
 	// blanks holds the places of <no value> by specimen.
 	blanks map[blank]bool
-	owners map[string]*Trial
+	owners map[claim]*Trial
 }
 
 type cause struct {
@@ -50,7 +50,7 @@ func Composition(ctx context.Context, c *cluster.Cluster, composition *cluster.C
 	i := &inspection{
 		cluster: c, composition: composition, reads: composition.Reads, trials: trials,
 		counts: map[cause]int{}, lines: map[string][]string{}, rendered: map[string]bool{},
-		opened: map[model.Location]bool{}, blanks: map[blank]bool{}, owners: map[string]*Trial{},
+		opened: map[model.Location]bool{}, blanks: map[blank]bool{}, owners: map[claim]*Trial{},
 	}
 	i.checkSteps()
 	i.checkMaps()

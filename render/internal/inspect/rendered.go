@@ -9,6 +9,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/kinds"
 	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/render/internal/values"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -75,16 +76,12 @@ func (i *inspection) checkSchema(t *Trial, r pipeline.Composed) {
 
 // unsure lists the fields of a resource whose values say nothing against the Composition.
 func (i *inspection) unsure(t *Trial, r pipeline.Composed) []model.Path {
-	var paths []model.Path
-	for _, unknown := range t.Redacted[r.Name].Unknown {
-		paths = append(paths, unknown.Path)
-	}
-	paths = append(paths, i.awaited(r)...)
+	paths := append(t.Redacted[r.Name].UnknownPaths(), i.awaited(r)...)
 	if t.Specimen == nil {
 		return paths
 	}
 	schema := i.composition.Kind(r.Object).Schema
-	return append(paths, pathsWhere(r.Written, func(path model.Path, value any) bool {
+	return append(paths, values.Where(r.Written, func(path model.Path, value any) bool {
 		if _, isNumber := value.(int64); isNumber {
 			// Whatever the number, it is no string.
 			field, _ := schema.At(path)
@@ -126,10 +123,9 @@ func (i *inspection) checkKinds(t *Trial) {
 		if class == kinds.Custom && i.cluster.IsComposite(i.composition.Object.File(), r.Object) {
 			class = kinds.Composite
 		}
-		first, _ := find(t.Passes[t.Waves[r.Name]-1], r.Name)
 		i.add("composed_kind", t, r.Name, r.Origin.Source.Location, data{
 			"group": kind.Group, "kind": kind.Name, "plural": kind.Plural, "class": string(class), "scope": string(kind.Scope),
-			"namespaced_xr": namespaced, "sets_namespace": function.Get[string](first.Written, "metadata", "namespace") != "",
+			"namespaced_xr": namespaced, "sets_namespace": function.Get[string](created(t.Node, r.Name).Written, "metadata", "namespace") != "",
 		})
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
 	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/render/internal/values"
 )
 
 // maxListed is how many Compositions a fact names.
@@ -25,7 +26,7 @@ func SelectionFact(s *cluster.Selection) map[string]any {
 	}
 	fields := data{
 		"kind": s.Kind, "method": string(s.Method), "name": s.Name, "labels": labelText(s.Labels),
-		"matches": list(names(s.Matches)), "nearest": suggest.Nearest(s.Name, names(s.Candidates)),
+		"matches": list(names(s.Matches[:min(len(s.Matches), maxListed)])), "nearest": suggest.Nearest(s.Name, names(s.Candidates)),
 	}
 	var offered []string
 	for _, candidate := range s.Candidates[:min(len(s.Candidates), maxListed)] {
@@ -66,7 +67,7 @@ func (i *inspection) checkNested(t *Trial, r pipeline.Composed) {
 	at := r.Origin.Source.Locate(s.Path)
 	known := !t.Tracers().Within([]any{s.Name, s.Labels}) && t.Settled() && !t.Invalid
 	if t.Specimen != nil {
-		known = known && len(pathsWhere([]any{s.Name, s.Labels}, func(_ model.Path, value any) bool { return t.Specimen.Arbitrary(value) })) == 0
+		known = known && len(values.Where([]any{s.Name, s.Labels}, func(_ model.Path, value any) bool { return t.Specimen.Arbitrary(value) })) == 0
 		// With a selector left out, a made-up XR says only that the field is optional.
 		known = known && (len(s.Matches) == 0 || !slices.ContainsFunc(i.trials, func(other *Trial) bool { return other.Specimen == nil }) && t.Specimen.Full)
 	}

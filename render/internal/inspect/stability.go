@@ -6,6 +6,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/values"
 )
 
 // checkStability renders the fixed point twice, with other random values and at another time.
@@ -29,7 +30,7 @@ func (i *inspection) checkStability(ctx context.Context, t *Trial) {
 }
 
 func (i *inspection) compare(t *Trial, resource string, now, later function.Object, source model.Source) {
-	for _, path := range pathsWhere(now, func(path model.Path, value any) bool {
+	for _, path := range values.Where(now, func(path model.Path, value any) bool {
 		other, _ := path.In(later)
 		return !reflect.DeepEqual(value, other)
 	}) {

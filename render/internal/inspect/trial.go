@@ -102,30 +102,8 @@ func has(output *pipeline.Output, name string) bool {
 	return found
 }
 
-// eachScalar visits the scalars of a value, in no order.
-func eachScalar(value any, path model.Path, visit func(path model.Path, value any)) {
-	switch value := value.(type) {
-	case function.Object:
-		for key, item := range value {
-			eachScalar(item, append(path, key), visit)
-		}
-	case []any:
-		for index, item := range value {
-			eachScalar(item, append(path, index), visit)
-		}
-	default:
-		visit(path, value)
-	}
-}
-
-// pathsWhere lists, in order, the paths of the scalars that pass a test.
-func pathsWhere(value any, test func(path model.Path, value any) bool) []model.Path {
-	var paths []model.Path
-	eachScalar(value, make(model.Path, 0, 16), func(path model.Path, value any) {
-		if test(path, value) {
-			paths = append(paths, slices.Clone(path))
-		}
-	})
-	slices.SortFunc(paths, func(a, b model.Path) int { return strings.Compare(a.String(), b.String()) })
-	return paths
+// created returns a resource as the pass rendered it in which it first appeared.
+func created(n *reconcile.Node, name string) pipeline.Composed {
+	r, _ := find(n.Passes[n.Waves[name]-1], name)
+	return r
 }

@@ -81,6 +81,7 @@ func (w *walker) consume(read Read, values ...value) value {
 	read.Location = w.at
 	result := derived(values...)
 	for _, v := range values {
+		read.Defaulted = slices.ContainsFunc(w.tested, func(tested model.Path) bool { return len(v.places) > 0 && slices.Equal(tested, v.places[0]) })
 		w.set.record(v, read)
 		w.set.escape(v)
 		for _, field := range v.fields {

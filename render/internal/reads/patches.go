@@ -30,6 +30,9 @@ func (s *Set) addPatch(resource string, patch function.Patch, schema *schemas.Sc
 		if !patch.Combine {
 			read.Type, read.Choices = expectation(patch, schema)
 		}
+		if !patch.Combine && len(patch.Transforms) > 0 {
+			read.Pattern = function.Get[string](patch.Transforms[0].Config, "regexp", "match")
+		}
 		switch patch.From {
 		case function.Composed:
 			s.Observed = append(s.Observed, read)

@@ -23,6 +23,8 @@ type Read struct {
 	Type string
 	// Choices are the values that the field is compared with or looked up by.
 	Choices []any
+	// Pattern is a regular expression that the field is taken apart by, or "".
+	Pattern string
 	// Check marks a readiness check, which needs the field to be there and to hold its one choice.
 	Check bool
 	// Defaulted marks a use that copes with the field's absence.

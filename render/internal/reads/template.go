@@ -23,6 +23,8 @@ type walker struct {
 	variables []variable
 	// control is what the enclosing conditions depend on.
 	control value
+	// tested are the places that the enclosing conditions found to be there.
+	tested []model.Path
 	// at is the place of the action that is being walked, and used is what it has depended on.
 	at   model.Location
 	used dependence
@@ -126,7 +128,10 @@ func (w *walker) branch(node *parse.BranchNode, dot value) {
 		w.set.Guards = append(w.set.Guards, Guard{Location: w.at, Awaits: condition.awaits})
 	}
 	w.control = derived(outerControl, condition)
+	outerTested := w.tested
+	w.tested = slices.Concat(outerTested, subject.places)
 	w.list(node.List, inner)
+	w.tested = outerTested
 	w.list(node.ElseList, dot)
 	w.print(value{})
 	w.variables, w.control = w.variables[:outerVariables], outerControl

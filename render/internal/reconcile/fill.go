@@ -40,7 +40,7 @@ func demand(read reads.Read) int {
 		return 3
 	case slices.ContainsFunc(read.Choices, isHealthy):
 		return 2
-	case read.Type != "":
+	case read.Type != "", read.Pattern != "":
 		return 1
 	}
 	return 0

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/reads"
+	"github.com/iac-advisor/iac-advisor/render/internal/sample"
 	"github.com/iac-advisor/iac-advisor/render/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
@@ -40,7 +42,14 @@ func (o observer) makeUp(path model.Path, read reads.Read, schema *schemas.Schem
 		}
 		return o.tracers.Number(o.tracer(path))
 	}
-	return o.makeUpText(path)
+	text := o.makeUpText(path)
+	if read.Pattern == "" {
+		return text
+	}
+	if matches, err := regexp.MatchString(read.Pattern, text); err == nil && !matches {
+		return sample.Of(read.Pattern, 3, int(o.tracers.Variant))
+	}
+	return text
 }
 
 // tellsHealth reports whether a field changes when its object stops being healthy.
@@ -77,7 +86,7 @@ func (o observer) makeUpText(path model.Path) string {
 	case inSecret:
 		return base64.StdEncoding.EncodeToString([]byte(text))
 	case strings.HasSuffix(lower, "arn"), strings.HasSuffix(lower, "arns"):
-		form = "arn:aws:%:%:%:%/%"
+		form = o.arnForm(lower)
 	case containsAny(name, "url", "uri", "issuer", "selflink"):
 		form = "https://%/%/%"
 	case lower == "id" && strings.Contains(o.kind.Group, "azure."):
@@ -86,6 +95,26 @@ func (o observer) makeUpText(path model.Path) string {
 		form = "projects/%/locations/%/%/%"
 	}
 	return strings.ReplaceAll(form, "%", text)
+}
+
+// arnForm returns the form of the ARN in a field, with % for each tracer.
+func (o observer) arnForm(field string) string {
+	service, _, _ := strings.Cut(o.kind.Group, ".")
+	resource := strings.ToLower(o.kind.Name)
+	account := strings.Repeat(strconv.Itoa(1+int(o.tracers.Variant)), 12)
+	switch {
+	case strings.Contains(field, "role"):
+		return "arn:aws:iam::" + account + ":role/%"
+	case service == "iam":
+		return "arn:aws:iam::" + account + ":" + resource + "/%"
+	case service == "s3":
+		return "arn:aws:s3:::%"
+	case service == "sqs", service == "sns":
+		return "arn:aws:" + service + ":%:" + account + ":%"
+	case service == "lambda", service == "rds", service == "secretsmanager":
+		return "arn:aws:" + service + ":%:" + account + ":" + resource + ":%"
+	}
+	return "arn:aws:" + service + ":%:" + account + ":" + resource + "/%"
 }
 
 // details returns the connection details of an object that publishes any.

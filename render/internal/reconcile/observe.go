@@ -88,8 +88,8 @@ func (n *Node) started(o observer, object function.Object) function.Object {
 func (n *Node) objects(state State, apiVersion, kind string) []function.Object {
 	key := [2]string{apiVersion, kind}
 	outside, listed := n.Required[key]
-	if !listed {
-		for _, object := range n.Composition.Objects(apiVersion, kind) {
+	if !listed && n.simulation.Base.Objects != nil {
+		for _, object := range n.simulation.Base.Objects(apiVersion, kind) {
 			outside = append(outside, n.observeRequired(object))
 		}
 		n.Required[key] = outside

@@ -31,8 +31,6 @@ type Composition struct {
 	Reads *reads.Set
 	// Kind describes the kind of an object that the Composition composes or requires.
 	Kind func(object function.Object) *kinds.Kind
-	// Objects lists the objects of a kind that exist outside the simulation.
-	Objects func(apiVersion, kind string) []function.Object
 }
 
 // An XR is a composite resource with the Composition that was selected for it.
@@ -51,7 +49,8 @@ func (x *XR) AddressOf(resource string) string { return x.Address + "/" + resour
 // A Simulation runs one XR, and those nested in it.
 type Simulation struct {
 	Tracers *tracer.Set
-	// Base holds what all passes share, such as the context and the seed.
+	// Base holds what all passes share, such as the context, the seed and the objects that exist
+	// outside the simulation.
 	Base pipeline.Input
 	// Nested returns the XR that a composed resource is, or nil. It may be nil itself.
 	Nested func(parent *Node, resource string, object function.Object) *XR

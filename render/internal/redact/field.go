@@ -73,7 +73,8 @@ func (f field) credible(text string) bool {
 		return true
 	}
 	isName := secret.Named(text) || slices.Contains([]string{".key", ".pem", ".json", ".txt"}, path.Ext(text))
-	return f.named() && secret.Plausible(text) && !isName && !strings.ContainsAny(text, " \n")
+	isHash := strings.HasPrefix(text, "$") && strings.Count(text, "$") >= 3
+	return f.named() && secret.Plausible(text) && !isName && !isHash && !strings.ContainsAny(text, " \n")
 }
 
 // classify reports whether a value is a secret by its own place or form.

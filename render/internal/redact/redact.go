@@ -48,6 +48,15 @@ type Result struct {
 	Literals []Literal
 }
 
+// UnknownPaths lists the paths of the unknown values.
+func (r Result) UnknownPaths() []model.Path {
+	paths := make([]model.Path, len(r.Unknown))
+	for i, unknown := range r.Unknown {
+		paths[i] = unknown.Path
+	}
+	return paths
+}
+
 // A Literal is a secret with its value, which must go no further.
 type Literal struct {
 	model.Secret

@@ -4,17 +4,14 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
+	"github.com/iac-advisor/iac-advisor/render/internal/sample"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
-
-// maxText bounds the strings that an XRD can demand.
-const maxText = 256
 
 // freeValues are those that were chosen where the XRD allows any. The texts are in lower case.
 type freeValues struct {
@@ -139,61 +136,10 @@ func fitting(schema *schemas.Schema, index int) string {
 	if pattern == "" {
 		pattern = "[a-z]+"
 	}
-	parsed, err := syntax.Parse(pattern, syntax.Perl)
-	if err != nil {
-		return ""
-	}
 	for _, repeats := range []int{3, 1, 0, 2, 5, 8, 12, 16, 24, 32, 64} {
-		var text strings.Builder
-		if generate(&text, parsed, repeats, index); fits(text.String(), schema) {
-			return text.String()
+		if text := sample.Of(pattern, repeats, index); fits(text, schema) {
+			return text
 		}
 	}
 	return ""
-}
-
-func generate(text *strings.Builder, re *syntax.Regexp, repeats, index int) {
-	count := 1
-	switch re.Op {
-	case syntax.OpLiteral:
-		text.WriteString(string(re.Rune))
-	case syntax.OpCharClass:
-		text.WriteRune(pick(re.Rune, index))
-	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		text.WriteByte('x')
-	case syntax.OpAlternate:
-		generate(text, re.Sub[0], repeats, index)
-		return
-	case syntax.OpQuest:
-		count = 0
-	case syntax.OpStar:
-		count = repeats
-	case syntax.OpPlus:
-		count = max(repeats, 1)
-	case syntax.OpRepeat:
-		if count = max(repeats, re.Min); re.Max >= 0 {
-			count = min(count, re.Max)
-		}
-	default:
-	}
-	for ; count > 0 && text.Len() < maxText; count-- {
-		for _, sub := range re.Sub {
-			generate(text, sub, repeats, index)
-		}
-	}
-}
-
-// pick returns a letter or a digit among pairs of bounds, or else the first character.
-func pick(ranges []rune, index int) rune {
-	for _, wanted := range []rune{'m' + rune(index%8), 'a', '1' + rune(index%8), 'A'} {
-		for i := 0; i+1 < len(ranges); i += 2 {
-			if ranges[i] <= wanted && wanted <= ranges[i+1] {
-				return wanted
-			}
-		}
-	}
-	if len(ranges) == 0 {
-		return 'x'
-	}
-	return ranges[0]
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/reads"
+	"github.com/iac-advisor/iac-advisor/render/internal/values"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -17,7 +18,7 @@ func (m *maker) withUndeclared(xr function.Object) function.Object {
 			continue
 		}
 		if value := m.undeclared(xr, read); value != nil && !m.readsUnder(read.Path) {
-			xr = withValue(xr, read.Path, value)
+			xr = values.With(xr, read.Path, value)
 		}
 	}
 	return xr
@@ -59,12 +60,4 @@ func (m *maker) readsUnder(path model.Path) bool {
 	return slices.ContainsFunc(m.Reads.Composite, func(read reads.Read) bool {
 		return len(read.Path) > len(path) && read.Path.HasPrefix(path)
 	})
-}
-
-func withValue(object function.Object, path model.Path, value any) function.Object {
-	key, _ := path[0].(string)
-	if len(path) > 1 {
-		value = withValue(function.Get[function.Object](object, key), path[1:], value)
-	}
-	return function.With(object, key, value)
 }

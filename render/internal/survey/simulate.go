@@ -15,6 +15,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/redact"
 	"github.com/iac-advisor/iac-advisor/render/internal/specimen"
 	"github.com/iac-advisor/iac-advisor/render/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/render/internal/values"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
@@ -27,15 +28,16 @@ func (s *survey) simulate(ctx context.Context, r *root) {
 		return
 	}
 	run := func(variant tracer.Variant) *reconcile.Node {
-		simulation := newSimulation(variant)
+		simulation := s.newSimulation(variant, r.object, r.composition)
 		simulation.Nested, simulation.Existing = s.nested, s.prior.existing
 		return simulation.Run(ctx, r.composition.XR(r.address, withPlaceholders(r.object, simulation.Tracers), simulation.Tracers))
 	}
 	r.trials = s.trials(run(tracer.First), run(tracer.Second), r.object.Locate(nil))
 }
 
-func newSimulation(variant tracer.Variant) *reconcile.Simulation {
-	return &reconcile.Simulation{Tracers: tracer.NewSet(variant), Base: pipeline.Input{Seed: 1 + uint64(variant)}}
+func (s *survey) newSimulation(variant tracer.Variant, near *manifest.Object, c *cluster.Composition) *reconcile.Simulation {
+	base := pipeline.Input{Seed: 1 + uint64(variant), Objects: s.cluster.Required(near.File(), c.Object.File())}
+	return &reconcile.Simulation{Tracers: tracer.NewSet(variant), Base: base}
 }
 
 // nested returns the XR that a composed resource is, if it has a Composition to render it with.
@@ -51,29 +53,16 @@ func (s *survey) nested(parent *reconcile.Node, resource string, object function
 	return nil
 }
 
-// withPlaceholders puts tracers where another tool is to fill in a value.
+// withPlaceholders puts tracers where another tool is to fill in a string.
 func withPlaceholders(o *manifest.Object, tracers *tracer.Set) function.Object {
-	if len(o.Unknown) == 0 {
-		return o.Fields
-	}
-	object := function.Copy(o.Fields)
+	object := o.Fields
 	for _, path := range o.Unknown {
-		text := tracers.Text(tracer.Tracer{Origin: placeholderOrigin(o, path)})
-		parent, _ := path[:len(path)-1].In(object)
-		switch key := path[len(path)-1].(type) {
-		case string:
-			fields, _ := parent.(function.Object)
-			fields[key] = text
-		case int:
-			items, _ := parent.([]any)
-			items[key] = text
+		if placeholder := o.Text(path...); placeholder != "" {
+			text := tracers.Text(tracer.Tracer{Origin: model.Origin{Kind: model.FromVariable, Address: placeholder}})
+			object = values.With(object, path, text)
 		}
 	}
 	return object
-}
-
-func placeholderOrigin(o *manifest.Object, path model.Path) model.Origin {
-	return model.Origin{Kind: model.FromVariable, Address: o.Text(path...)}
 }
 
 // madeUp simulates the XRs that a Composition's XRD allows. Those nested in them get their own.
@@ -94,7 +83,7 @@ func (s *survey) madeUp(ctx context.Context, c *cluster.Composition, real []*ins
 	var trials []*inspect.Trial
 	for _, made := range specimen.Make(request) {
 		run := func(variant tracer.Variant) *reconcile.Node {
-			simulation := newSimulation(variant)
+			simulation := s.newSimulation(variant, c.Object, c)
 			return simulation.Run(ctx, c.XR(c.Type.Kind+"/"+specimen.Name, made.Object, simulation.Tracers))
 		}
 		t := s.trials(run(tracer.First), run(tracer.Second), c.XRD.Locate(model.Path{"metadata", "name"}))[0]
@@ -140,7 +129,7 @@ func (s *survey) addTrials(trials []*inspect.Trial, t *inspect.Trial, twin *reco
 		}
 		nested := &inspect.Trial{Node: child, Location: r.Origin.Source.Location, Redactor: t.Redactor, Holder: t.AddressOf(r.Name)}
 		if known := s.cluster.CompositionOf(child.XR).Type; known != nil && known.Kind == r.Object["kind"] {
-			nested.Invalid = t.Invalid || len(known.Validate(r.Object, unknownPaths(t.Redacted[r.Name].Values))) > 0
+			nested.Invalid = t.Invalid || len(known.Validate(r.Object, t.Redacted[r.Name].UnknownPaths())) > 0
 		}
 		childTwin := child
 		if twin.Children[r.Name] != nil {
@@ -170,12 +159,4 @@ func redactAll(t *inspect.Trial, twin *reconcile.Node) {
 	if status := t.Last().Desired.Object["status"]; status != nil {
 		t.Status = t.Redactor.Object(redact.Subject{Object: function.Object{"status": status}, Origin: origin})
 	}
-}
-
-func unknownPaths(values model.Values) []model.Path {
-	paths := make([]model.Path, len(values.Unknown))
-	for i, unknown := range values.Unknown {
-		paths[i] = unknown.Path
-	}
-	return paths
 }
