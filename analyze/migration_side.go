@@ -59,14 +59,16 @@ func evaluateSides(ctx context.Context, options Options, arguments ...string) (_
 	if err := assignStates(options.States, sides); err != nil {
 		return nil, nil, err
 	}
-	r.jobs = nil
+	// The rules are being compiled for r's own jobs.
+	both := *r
+	both.jobs = nil
 	for _, s := range sides {
 		if err := s.evaluateOne(ctx, shared); err != nil {
 			return nil, nil, err
 		}
-		r.jobs = append(r.jobs, s.job)
+		both.jobs = append(both.jobs, s.job)
 	}
-	return r, sides, nil
+	return &both, sides, nil
 }
 
 // narrow chooses the project at one of the run's paths. source is nil while the source is chosen.
@@ -158,6 +160,10 @@ func (s *side) folder() string {
 	dir, err := filepath.Rel(cwd, s.tree.Abs(s.job.project.Path))
 	if err != nil {
 		return s.given[0]
+	}
+	// A command would take the name for a flag.
+	if strings.HasPrefix(dir, "-") {
+		return "./" + filepath.ToSlash(dir)
 	}
 	return filepath.ToSlash(dir)
 }

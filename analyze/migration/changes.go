@@ -43,11 +43,24 @@ func (p *Plan) behaviours() []behaviour {
 	case p.KeepHCL:
 		return toPulumiHCL()
 	case p.To == model.Pulumi:
-		return toPulumi()
+		return append(toPulumi(), p.otherProviders())
 	case p.To == model.Crossplane:
-		return toCrossplane()
+		return append(toCrossplane(), p.otherProviders())
 	}
-	return toOpenTofu()
+	return append(toOpenTofu(), p.otherProviders())
+}
+
+// otherProviders concerns the resources outside the account and region that most of their provider's are in.
+func (p *Plan) otherProviders() behaviour {
+	counts, usual := map[model.Provider]int{}, map[string]model.Provider{}
+	for _, mapping := range p.Resources {
+		provider := mapping.member.Provider
+		if counts[provider]++; counts[provider] > counts[usual[provider.Name]] {
+			usual[provider.Name] = provider
+		}
+	}
+	return behaviour{"provider configuration", func(m *member) bool { return m.Provider != usual[m.Provider.Name] },
+		"These are in another account or region than the rest. The generated files use the default provider, so give each its own."}
 }
 
 func toPulumi() []behaviour {

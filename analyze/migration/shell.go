@@ -1,6 +1,9 @@
 package migration
 
-import "strings"
+import (
+	"path/filepath"
+	"strings"
+)
 
 // command returns a line for a POSIX shell in which each argument stays one word of text.
 func command(args ...string) string {
@@ -9,6 +12,14 @@ func command(args ...string) string {
 		quoted[i] = quote(arg)
 	}
 	return strings.Join(quoted, " ")
+}
+
+// fromHere names a path for a command that runs in another folder.
+func fromHere(path string) string {
+	if filepath.IsAbs(path) {
+		return quote(path)
+	}
+	return `"$PWD"/` + quote(path)
 }
 
 func quote(arg string) string {

@@ -2,6 +2,7 @@ package migration
 
 import (
 	"path/filepath"
+	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -20,6 +21,9 @@ type Step struct {
 
 func (p *Plan) steps() []Step {
 	steps := []Step{{Title: "Start from a source with nothing pending, and stop others from changing it.", Check: p.sourceCheck(), Expect: "no changes"}}
+	if environment := p.Source.Graph.Environment; p.Source.Project.Tool == model.OpenTofu && environment != model.DefaultEnvironment {
+		steps[0].Title += " Give each plan and apply the -var-file of " + environment + "."
+	}
 	switch {
 	case p.KeepHCL:
 		steps = append(steps, p.pulumiHCLSteps()...)
@@ -37,21 +41,21 @@ func (p *Plan) steps() []Step {
 }
 
 func (p *Plan) pulumiSteps() []Step {
-	return []Step{{
+	return append([]Step{{
 		Title: "Convert the program into a new folder, " + targetDir + ". Restore what the conversion drops, and name each resource as the mapping does.",
 		Commands: []string{
-			command("pulumi", "-C", p.From, "convert", "--from", "terraform", "--language", "typescript", "--out", "../"+targetDir),
+			command("pulumi", "-C", p.From, "convert", "--from", "terraform", "--language", "typescript", "--out") + " " + fromHere(targetDir),
 		},
 		Check: []string{p.migrateCheck()}, Expect: "no finding but migration-not-imported",
 	}, {
 		Title: "Import the objects. A resource inside a component needs its parent added to the file.",
 		Commands: []string{
-			command("pulumi", "-C", targetDir, "import", "--generate-code=false", "--protect=false", "--file") + ` "$PWD"/` + quote(p.file(PulumiImportFile)),
+			command("pulumi", "-C", targetDir, "import", "--generate-code=false", "--protect=false", "--file") + " " + fromHere(p.file(PulumiImportFile)),
 			command("pulumi", "-C", targetDir, "stack", "export") + " > new-state.json",
 		},
 		Check:  []string{p.migrateCheck("--state", targetDir+"=new-state.json"), command("pulumi", "-C", targetDir, "preview", "--refresh", "--expect-no-changes")},
 		Expect: "no findings, and no changes",
-	}, p.forgetStep("--state", targetDir+"=new-state.json")}
+	}}, p.forgetSteps("--state", targetDir+"=new-state.json")...)
 }
 
 func (p *Plan) pulumiHCLSteps() []Step {
@@ -71,7 +75,7 @@ func (p *Plan) pulumiHCLSteps() []Step {
 
 func (p *Plan) crossplaneSteps() []Step {
 	file := p.file(ObserveFile)
-	return []Step{{
+	return slices.Concat([]Step{{
 		Title:    "Let Crossplane observe the objects. Keep the managed resources in a folder of their own, " + targetDir + ".",
 		Commands: []string{command("kubectl", "apply", "-f", file)},
 		Check:    []string{p.migrateCheck(), command("kubectl", "wait", "--for=condition=Synced", "-f", file)},
@@ -79,10 +83,10 @@ func (p *Plan) crossplaneSteps() []Step {
 	}, {
 		Title: "Copy each field that you mean to manage from status.atProvider to spec.forProvider.",
 		Check: []string{p.migrateCheck()}, Expect: "no migration-differs",
-	}, p.forgetStep(), {
+	}}, p.forgetSteps(), []Step{{
 		Title: "Let Crossplane manage them: widen managementPolicies, and leave Delete out for what holds data.",
 		Check: []string{command("kubectl", "get", "-f", file)}, Expect: "every resource synced and ready, and no update in the cloud's audit log",
-	}}
+	}})
 }
 
 func (p *Plan) openTofuSteps() []Step {
@@ -100,25 +104,26 @@ func (p *Plan) openTofuSteps() []Step {
 		Title:    "In the program, give the moved resources retainOnDelete and take protect off. Commit that, and apply it.",
 		Commands: []string{p.pulumi("up")}, Check: p.sourceCheck(), Expect: "no changes",
 	}, {
-		Title:    "Delete them from the program. Pulumi now forgets them. Check before you apply.",
-		Commands: []string{p.pulumi("up")},
-		Check:    []string{p.migrateCheck("--base", "HEAD"), p.pulumi("preview")}, Expect: "every pair released, and every deletion marked [retain]",
+		Title: "Delete them from the program, so that Pulumi forgets them.",
+		Check: []string{p.migrateCheck("--base", "HEAD"), p.pulumi("preview")}, Expect: "every pair released, and every deletion marked [retain]",
+	}, {
+		Title: "Apply that.", Commands: []string{p.pulumi("up")}, Check: p.sourceCheck(), Expect: "no changes",
 	}}
 }
 
-func (p *Plan) forgetStep(checkFlags ...string) Step {
-	step := Step{
-		Title: "Make the source forget them: delete their blocks, and add the removed blocks. Check before you apply.",
+func (p *Plan) forgetSteps(checkFlags ...string) []Step {
+	edit := Step{
+		Title: "Take the moved resources out of the source, and have it forget them.",
 		Check: []string{p.migrateCheck(append(checkFlags, "--base", "HEAD")...), p.tofu("plan")}, Expect: "every pair released, and 0 to destroy",
 	}
 	if len(p.Forget) > 0 {
-		step.Commands = append(step.Commands, command("cp", "--", p.file(RemovedFile), p.From))
+		edit.Commands = append(edit.Commands, command("cp", "--", p.file(RemovedFile), p.From))
 	}
 	for _, address := range p.ForgetInstances {
-		step.Commands = append(step.Commands, p.tofu("state", "rm", address))
+		edit.Commands = append(edit.Commands, p.tofu("state", "rm", address))
+		edit.Expect = "every pair released, but for those that state rm took out, and 0 to destroy"
 	}
-	step.Commands = append(step.Commands, p.tofu("apply"))
-	return step
+	return []Step{edit, {Title: "Apply that.", Commands: []string{p.tofu("apply")}, Check: p.sourceCheck(), Expect: "no changes"}}
 }
 
 func (p *Plan) sourceCheck() []string {
