@@ -155,8 +155,13 @@ func (w *workspace) export(ctx context.Context, commit string) (*source.Tree, er
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	if err := w.repository.Export(ctx, commit, dir); err != nil {
+	missing, err := w.repository.Export(ctx, commit, dir)
+	if err != nil {
 		return nil, err
+	}
+	// Without a large data file a project only gets a gap. Without its source it would seem smaller than it was.
+	if index := slices.IndexFunc(missing, isSource); index >= 0 {
+		return nil, fmt.Errorf("this clone lacks %s as of %.12s; run: git fetch --refetch --no-filter origin", missing[index], commit)
 	}
 	tree, err := source.Open(dir)
 	if err != nil {
@@ -177,4 +182,10 @@ func (w *workspace) close() {
 	if w.scratch != "" {
 		_ = os.RemoveAll(w.scratch)
 	}
+}
+
+func isSource(name string) bool {
+	return slices.ContainsFunc([]string{".tf", ".tofu", ".tfvars", ".yaml", ".yml"}, func(suffix string) bool {
+		return strings.HasSuffix(strings.TrimSuffix(name, ".json"), suffix)
+	})
 }

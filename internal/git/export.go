@@ -24,12 +24,15 @@ const (
 	executableMode = "100755"
 )
 
+var errMissing = errors.New("the clone lacks its content")
+
 // Export writes a commit's files into an empty folder. It reads the objects themselves, because
 // a checkout would run the repository's filters and an archive would obey its export-ignore.
-func (r Repository) Export(ctx context.Context, commit, dir string) error {
+// It returns the files whose content the clone lacks, as a partial clone may.
+func (r Repository) Export(ctx context.Context, commit, dir string) (missing []string, err error) {
 	listing, err := r.run(ctx, "ls-tree", "-r", "-z", "--full-tree", commit)
 	if err != nil {
-		return fmt.Errorf("listing commit %.12s: %w", commit, err)
+		return nil, fmt.Errorf("listing commit %.12s: %w", commit, err)
 	}
 	var blobs []entry
 	for _, record := range records(listing) {
@@ -45,16 +48,17 @@ func (r Repository) Export(ctx context.Context, commit, dir string) error {
 		// A submodule that is not at hand stays empty, and whatever needs it becomes a gap.
 		inner := Repository{filepath.Join(r.Root, name)}
 		if found, _ := Find(inner.Root); found == inner && os.MkdirAll(filepath.Join(dir, name), 0o755) == nil {
-			_ = inner.Export(ctx, fields[2], filepath.Join(dir, name))
+			_, _ = inner.Export(ctx, fields[2], filepath.Join(dir, name))
 		}
 	}
-	if err := r.writeBlobs(ctx, blobs, dir); err != nil {
-		return fmt.Errorf("reading commit %.12s: %w", commit, err)
+	err = r.writeBlobs(ctx, blobs, dir, func(name string) { missing = append(missing, name) })
+	if err != nil {
+		return nil, fmt.Errorf("reading commit %.12s: %w", commit, err)
 	}
-	return nil
+	return missing, nil
 }
 
-func (r Repository) writeBlobs(ctx context.Context, blobs []entry, dir string) error {
+func (r Repository) writeBlobs(ctx context.Context, blobs []entry, dir string, onMissing func(name string)) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
@@ -77,7 +81,9 @@ func (r Repository) writeBlobs(ctx context.Context, blobs []entry, dir string) e
 	}
 	objects := bufio.NewReaderSize(pipe, 1<<16)
 	for _, blob := range blobs {
-		if err := writeBlob(root, blob, objects); err != nil {
+		if err := writeBlob(root, blob, objects); errors.Is(err, errMissing) {
+			onMissing(blob.name)
+		} else if err != nil {
 			stop()
 			_ = cmd.Wait()
 			return fmt.Errorf("%s: %w", blob.name, err)
@@ -93,7 +99,7 @@ func writeBlob(root *os.Root, blob entry, objects *bufio.Reader) error {
 	}
 	size, err := strconv.ParseInt(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]), 10, 64)
 	if err != nil {
-		return errors.New("the clone lacks its content")
+		return errMissing
 	}
 	if err := root.MkdirAll(path.Dir(blob.name), 0o755); err != nil {
 		return err
