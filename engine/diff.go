@@ -12,6 +12,8 @@ import (
 type differ struct {
 	tool          model.Tool
 	before, after *model.Graph
+	// hiddenBefore and hiddenAfter are the address prefixes that each side's gaps hide.
+	hiddenBefore, hiddenAfter []string
 	// steps are by address in after.
 	steps map[string]*model.Step
 	// former are the resources of before, by address.
@@ -26,7 +28,7 @@ type differ struct {
 // after. The plan's graph is after, with the gaps of the comparison added.
 func Diff(tool model.Tool, before, after *model.Graph) *Plan {
 	d := &differ{
-		tool: tool, before: before, after: after,
+		tool: tool, before: before, after: after, hiddenBefore: hidden(before), hiddenAfter: hidden(after),
 		steps: map[string]*model.Step{}, moved: map[string]string{}, mayReplace: map[string]bool{},
 	}
 	graph := *after
@@ -45,15 +47,18 @@ func Diff(tool model.Tool, before, after *model.Graph) *Plan {
 	for _, resource := range ordered {
 		step := d.steps[resource.Address]
 		d.decide(step)
+		d.doubt(step)
 		plan.Steps = append(plan.Steps, step)
 	}
 	// What a failed evaluation did not reach has not left the configuration.
 	if !after.Failed {
 		for _, resource := range slices.Backward(inDependencyOrder(gone)) {
-			plan.Steps = append(plan.Steps, d.departure(resource))
+			step := d.departure(resource)
+			d.doubt(step)
+			plan.Steps = append(plan.Steps, step)
 		}
 	}
-	graph.Gaps = slices.Concat(graph.Gaps, d.doubt(plan.Steps))
+	graph.Gaps = slices.Concat(graph.Gaps, d.changedPins(plan.Steps), d.goneGaps())
 	d.findRenames(plan.Steps)
 	return plan
 }

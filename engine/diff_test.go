@@ -152,6 +152,11 @@ func TestDiff(t *testing.T) {
 			before: graph(bucket("module.m.aws_s3_bucket.b", "x")), after: &model.Graph{Gaps: []model.Gap{{Code: "module", Hides: []string{"module.m."}}}},
 			want: []string{"delete module.m.aws_s3_bucket.b?", "gap module"},
 		},
+		"what the base could not evaluate may not be new": {
+			before: with(graph(queue("jobs")), func(g *model.Graph) { g.Gaps = []model.Gap{{Hides: []string{"random_id."}}} }),
+			after:  graph(suffix(4), queue("ref:random_id.s#hex")),
+			want:   []string{"create random_id.s?", "replace aws_sqs_queue.q?", "gap base-partial"},
+		},
 		"a module that was never at hand goes": {
 			before: &model.Graph{Gaps: []model.Gap{{Code: "module", Hides: []string{"module.m."}}}}, after: graph(),
 			want: []string{"gap base-partial"},

@@ -39,21 +39,17 @@ func inBase(at model.Location) model.Location {
 	return at
 }
 
-// doubt takes the certainty from the steps that something unevaluated bears on, and returns the gaps to report.
-func (d *differ) doubt(steps []*model.Step) []model.Gap {
-	hiddenBefore, hiddenAfter := hidden(d.before), hidden(d.after)
-	for _, step := range steps {
-		resource := step.Resource()
-		switch {
-		case step.After == nil && hasAnyPrefix(resource.Address, hiddenAfter):
-			step.Certain, step.Note = false, "it may be part of what could not be evaluated"
-		case step.Before == nil && hasAnyPrefix(resource.Address, hiddenBefore):
-			step.Certain, step.Note = false, "it may be part of what could not be evaluated in the base"
-		case resource.Uncertain && (step.Before != nil || len(d.before.Resources) > 0):
-			step.Certain, step.Note = false, "the number of its instances is unknown, and may be none"
-		}
+// doubt takes the certainty from a step whose resource may not be as the graphs show it.
+func (d *differ) doubt(step *model.Step) {
+	resource := step.Resource()
+	switch {
+	case step.After == nil && hasAnyPrefix(resource.Address, d.hiddenAfter):
+		step.Certain, step.Note = false, "it may be part of what could not be evaluated"
+	case step.Before == nil && hasAnyPrefix(resource.Address, d.hiddenBefore):
+		step.Certain, step.Note = false, "it may be part of what could not be evaluated in the base"
+	case resource.Uncertain:
+		step.Certain, step.Note = false, "the number of its instances is unknown, and may be none"
 	}
-	return append(d.changedPins(steps), d.goneGaps()...)
 }
 
 func hidden(graph *model.Graph) []string {

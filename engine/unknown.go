@@ -47,9 +47,7 @@ func (d *differ) recomputed(origin model.Origin) (changes, certain bool) {
 		return false, false
 	}
 	switch step.Action {
-	case model.Create:
-		return true, step.Certain && !step.After.Uncertain
-	case model.Replace:
+	case model.Create, model.Replace:
 		return true, step.Certain
 	case model.Update:
 		entry := catalog.Lookup(d.tool, step.After.Type)

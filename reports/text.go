@@ -37,6 +37,10 @@ func plainLines(text string) []string {
 	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
 	for i, line := range lines {
 		lines[i] = plain(strings.ReplaceAll(line, "\t", "    "))
+		// In a CI log, GitHub would take such a line for a command.
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			lines[i] = strings.Replace(lines[i], ":", `\u003a`, 1)
+		}
 	}
 	return lines
 }

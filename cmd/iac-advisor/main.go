@@ -34,6 +34,7 @@ var releaseVersion string
 func main() { os.Exit(execute()) }
 
 func execute() int {
+	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	err := newRoot().ExecuteContext(ctx)

@@ -25,7 +25,7 @@ func TestWalkSkipsOtherPeoplesFiles(t *testing.T) {
 -- templates/own.yaml --
 `)
 	for name, pair := range map[string][2][]string{
-		"files":     {{"a-b/main.tf", "a/main.tf", "chart/Chart.yaml", "templates/own.yaml"}, tree.Files()},
+		"files":     {{"a-b/main.tf", "a/main.tf", "chart/Chart.yaml", "env/pyvenv.cfg", "templates/own.yaml"}, tree.Files()},
 		"templates": {{"chart/templates/x/xr.yaml"}, tree.ChartTemplates()},
 		"under":     {{"a/main.tf"}, tree.Under("a")},
 	} {

@@ -70,7 +70,10 @@ func (t *Tree) classify(found []string) {
 	for _, name := range found {
 		switch path.Base(name) {
 		case "pyvenv.cfg":
-			environments[path.Dir(name)] = true
+			// Only its own folders, so that adding this one file cannot hide a project.
+			for _, own := range []string{"bin", "etc", "include", "lib", "lib64", "share", "src", "Include", "Lib", "Scripts"} {
+				environments[path.Join(path.Dir(name), own)] = true
+			}
 		case "Chart.yaml":
 			templates[path.Join(path.Dir(name), "templates")] = true
 		}
