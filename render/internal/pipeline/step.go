@@ -82,7 +82,10 @@ func identify(repository, inputAPIVersion, name string) builtin {
 	for _, matches := range []func(builtin) bool{
 		func(b builtin) bool { return strings.HasSuffix(repository, b.name) },
 		func(b builtin) bool { return group == b.inputGroup },
-		func(b builtin) bool { return strings.HasSuffix(name, strings.TrimPrefix(b.name, "function-")) },
+		func(b builtin) bool {
+			contradicted := repository != "" && group != ""
+			return !contradicted && strings.HasSuffix(name, strings.TrimPrefix(b.name, "function-"))
+		},
 	} {
 		for _, b := range builtins() {
 			if matches(b) {

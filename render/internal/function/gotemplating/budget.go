@@ -3,6 +3,7 @@ package gotemplating
 import (
 	"reflect"
 	"time"
+	"unsafe"
 
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 )
@@ -15,6 +16,8 @@ const (
 	// includeDepth is what an include counts for beyond its nesting, since it takes more stack.
 	includeDepth = 4
 	maxNesting   = 200
+	// maxValue is above the largest output, since measure and growth overestimate.
+	maxValue = 4 * function.MaxText
 	// maxWork is the bytes that functions may read and make in all.
 	maxWork = 256 << 20
 	maxTime = 10 * time.Second
@@ -42,6 +45,8 @@ type budget struct {
 	done               <-chan struct{}
 	deadline           time.Time
 	steps, depth, work int
+	// sizes holds those of the objects that were put into others, as they were then.
+	sizes map[unsafe.Pointer]int
 }
 
 func (b *budget) step(descent int) error {
@@ -68,6 +73,19 @@ func (b *budget) spend(size int) error {
 	return nil
 }
 
+// hold accounts for values that go into a list or an object. A loop that passes the whole request
+// to a template, in a dict, should not pay for it on every turn.
+func (b *budget) hold(values []any) error {
+	if b.sizes == nil {
+		b.sizes = map[unsafe.Pointer]int{}
+	}
+	m := meter{known: b.sizes}
+	if m.add(values, 0); m.err != nil {
+		return m.err
+	}
+	return b.spend(m.size - m.skipped)
+}
+
 func (b *budget) late() bool {
 	select {
 	case <-b.done:
@@ -88,6 +106,25 @@ func measure(value any) (int, error) {
 type meter struct {
 	size int
 	err  error
+	// known, if it is not nil, holds the sizes of objects that need not be walked again. skipped
+	// is their part of size.
+	known   map[unsafe.Pointer]int
+	skipped int
+}
+
+func (m *meter) addObject(object function.Object, nesting int) {
+	address, before := reflect.ValueOf(object).UnsafePointer(), m.size
+	if size, found := m.known[address]; found {
+		m.size, m.skipped = m.size+size, m.skipped+size
+		return
+	}
+	for key, item := range object {
+		m.size += len(key)
+		m.add(item, nesting+1)
+	}
+	if m.known != nil {
+		m.known[address] = m.size - before
+	}
 }
 
 func (m *meter) add(value any, nesting int) {
@@ -105,10 +142,7 @@ func (m *meter) add(value any, nesting int) {
 	case []byte:
 		m.size += len(typed)
 	case function.Object:
-		for key, item := range typed {
-			m.size += len(key)
-			m.add(item, nesting+1)
-		}
+		m.addObject(typed, nesting)
 	case []any:
 		for _, item := range typed {
 			m.add(item, nesting+1)
@@ -120,7 +154,7 @@ func (m *meter) add(value any, nesting int) {
 			}
 		}
 	}
-	if m.size > function.MaxText && m.err == nil {
+	if m.size > maxValue && m.err == nil {
 		m.err = errTooLong
 	}
 }

@@ -19,6 +19,15 @@ func mutates(name string) bool {
 	return false
 }
 
+// builds reports whether a function only holds its arguments, without reading into them.
+func builds(name string) bool {
+	switch name {
+	case "dict", "list", "tuple", "set", "unset", "append", "mustAppend", "push", "mustPush", "prepend", "mustPrepend", "concat":
+		return true
+	}
+	return false
+}
+
 // cheap reports whether a function only picks among its arguments, or keeps to the budget itself.
 func cheap(name string) bool {
 	switch name {
@@ -37,24 +46,37 @@ func (m *machine) guarded(name string, implementation any) any {
 	if signature.IsVariadic() {
 		invoke = call.CallSlice
 	}
+	builder := builds(name)
 	return reflect.MakeFunc(signature, func(arguments []reflect.Value) []reflect.Value {
-		m.admit(name, arguments)
+		values := make([]any, len(arguments))
+		for i, argument := range arguments {
+			values[i] = argument.Interface()
+		}
+		m.admit(name, builder, values)
 		results := invoke(arguments)
-		m.charge(results[0].Interface())
-		if m.budget.late() {
-			panic(errTime)
+		switch {
+		case name == "set":
+			// Only through the new value can the object have come to hold itself.
+			m.charge(values[2])
+		case !builder:
+			m.charge(results[0].Interface())
 		}
 		return results
 	}).Interface()
 }
 
-func (m *machine) admit(name string, arguments []reflect.Value) {
-	values := make([]any, len(arguments))
-	for i, argument := range arguments {
-		values[i] = argument.Interface()
+func (m *machine) admit(name string, builder bool, arguments []any) {
+	var err error
+	switch {
+	case m.budget.late():
+		err = errTime
+	case builder:
+		err = m.budget.hold(arguments)
+	case growth(name, arguments, m.charge(arguments)) > maxValue:
+		err = errTooLong
 	}
-	if size := m.charge(values); growth(name, values, size) > 4*function.MaxText {
-		panic(errTooLong)
+	if err != nil {
+		panic(err)
 	}
 }
 
@@ -85,32 +107,32 @@ func growth(name string, arguments []any, size int) float64 {
 	text := func(i int) string { typed, _ := arguments[i].(string); return typed }
 	length := func(i int) float64 { return float64(len(text(i))) }
 	items := float64(size / valueSize)
-	switch strings.TrimPrefix(strings.ToLower(name), "must") {
+	switch name {
 	case "repeat":
 		return number(0) * length(1)
 	case "indent", "nindent":
 		return number(0) * float64(strings.Count(text(1), "\n")+1)
-	case "randalpha", "randalphanum", "randascii", "randnumeric", "randbytes":
+	case "randAlpha", "randAlphaNum", "randAscii", "randNumeric", "randBytes":
 		return number(0) * valueSize
 	case "until":
 		return math.Abs(number(0)) * valueSize
-	case "untilstep":
+	case "untilStep":
 		return sequenceSize(number(0), number(1), number(2))
 	case "seq":
 		return seqSize(arguments[0])
 	case "replace":
 		return float64(strings.Count(text(2), text(0))) * length(1)
-	case "regexreplaceall", "regexreplaceallliteral":
+	case "regexReplaceAll", "regexReplaceAllLiteral", "mustRegexReplaceAll", "mustRegexReplaceAllLiteral":
 		return (length(1) + 1) * length(2) / 8
-	case "wrapwith":
+	case "wrapWith":
 		return length(2) / max(number(0), 1) * length(1)
-	case "split", "splitlist":
+	case "split", "splitList":
 		return float64(strings.Count(text(1), text(0))) * valueSize
 	case "splitn":
 		return float64(strings.Count(text(2), text(0))) * valueSize
 	case "join":
 		return items * length(0)
-	case "uniq", "without":
+	case "uniq", "mustUniq":
 		return items * items / 16
 	case "printf":
 		return formatSize(text(0), arguments[1])
