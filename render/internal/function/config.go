@@ -23,7 +23,9 @@ type Config struct {
 	Version string
 	// Legacy says that Input is part of a Composition in Resources mode.
 	Legacy bool
-	Tree   *source.Tree
+	// Lenient lets Input have fields that the function does not know.
+	Lenient bool
+	Tree    *source.Tree
 }
 
 // Header is the part that all inputs share.
@@ -57,14 +59,14 @@ func (c Config) Locate(path ...any) model.Location {
 }
 
 // Decode fills a struct from the input. Like the real functions it refuses a field that it does
-// not know, which is then the failure's subject. The API server drops those of a legacy Composition.
+// not know, which is then the failure's subject.
 func (c Config) Decode(target any) *Failure {
 	if c.Input == nil {
 		return nil
 	}
 	text, err := json.Marshal(c.Input.Value, json.Deterministic(true))
 	if err == nil {
-		err = json.Unmarshal(text, target, json.RejectUnknownMembers(!c.Legacy))
+		err = json.Unmarshal(text, target, json.RejectUnknownMembers(!c.Lenient))
 	}
 	if err == nil {
 		return nil

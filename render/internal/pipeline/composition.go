@@ -94,7 +94,7 @@ func legacySteps(doc *yamldoc.Doc) []*Step {
 	var steps []*Step
 	add := func(builtin string, input *yamldoc.Doc, key string) {
 		step := &Step{Builtin: builtin, Location: doc.Locate(model.Path{"spec", key})}
-		step.bind(function.Config{Location: step.Location, Input: input, Legacy: true})
+		step.bind(function.Config{Location: step.Location, Input: input, Legacy: true, Lenient: true})
 		steps = append(steps, step)
 	}
 	if environment := doc.Sub("spec", "environment"); environment != nil {

@@ -50,8 +50,16 @@ func TestInputByVersion(t *testing.T) {
 	}
 	expect(t, "old options", "", kindOf("v0.3.0", "policy: {mergeOptions: {keepMapValues: true}}"))
 	expect(t, "old options, later", function.InvalidInput, kindOf("v0.4.0", "policy: {mergeOptions: {keepMapValues: true}}"))
+	expect(t, "an unknown field, early on", "", kindOf("v0.3.0", "novel: 1"))
 	expect(t, "an unknown field", function.InvalidInput, kindOf("v0.9.0", "novel: 1"))
 	expect(t, "a field that may be new", function.Unavailable, kindOf("v9.0.0", "novel: 1"))
+}
+
+func TestAForkMayHaveOtherFields(t *testing.T) {
+	f := compile(t, Options{}, `
+pipeline:
+- {step: s, functionRef: {name: function-conditional-patch-and-transform}, input: {apiVersion: pt.fn.crossplane.io/v1beta1, condition: "true"}}`)
+	expect(t, "kind", function.Unavailable, f.run(t, Input{}).Failure.Kind)
 }
 
 func TestResourcesMode(t *testing.T) {
@@ -60,7 +68,7 @@ environment:
   defaultData: {zone: a}
   environmentConfigs: [{ref: {name: shared}}]
 resources:
-- base: {kind: Database, metadata: {name: ignored}, spec: {tags: {team: base, own: tag}}}
+- base: {kind: Database, metadata: {name: ignored}, spec: {place: null, status: null, tags: {team: base, own: tag}}}
   patches:
   - {fromFieldPath: spec.count, transforms: [{type: math, math: {multiply: 10}}, {type: string, string: {fmt: '%dGi'}}]}
   - {fromFieldPath: spec.tags, policy: {mergeOptions: {keepMapValues: true}}}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
@@ -17,16 +18,20 @@ type builtin struct {
 	name, inputGroup string
 	// release is the last one before the source that the built-in function follows.
 	release string
+	// strictFrom is the first release that refuses an unknown field.
+	strictFrom string
 }
+
+func (b builtin) shortName() string { return strings.TrimPrefix(b.name, "function-") }
 
 func builtins() []builtin {
 	return []builtin{
-		{PatchAndTransform, "pt.fn.crossplane.io", "v0.10.8"},
-		{GoTemplating, "gotemplating.fn.crossplane.io", "v0.12.2"},
-		{AutoReady, "autoready.fn.crossplane.io", "v0.7.0"},
-		{EnvironmentConfigs, "environmentconfigs.fn.crossplane.io", "v0.7.0"},
-		{ExtraResources, "extra-resources.fn.crossplane.io", "v0.3.0"},
-		{Sequencer, "sequencer.fn.crossplane.io", "v0.6.0"},
+		{PatchAndTransform, "pt.fn.crossplane.io", "v0.10.8", "v0.4.0"},
+		{GoTemplating, "gotemplating.fn.crossplane.io", "v0.12.2", "v0.5.0"},
+		{AutoReady, "autoready.fn.crossplane.io", "v0.7.0", "v0.7.0"},
+		{EnvironmentConfigs, "environmentconfigs.fn.crossplane.io", "v0.7.0", "v0.0.5"},
+		{ExtraResources, "extra-resources.fn.crossplane.io", "v0.3.0", "v0.0.1"},
+		{Sequencer, "sequencer.fn.crossplane.io", "v0.6.0", "v0.4.0"},
 	}
 }
 
@@ -48,23 +53,41 @@ func compileStep(doc *yamldoc.Doc, options Options) *Step {
 		step.function = remote.New(server, config)
 		return step
 	}
-	var repository string
+	var reference string
 	if options.Package != nil {
-		repository, config.Version = splitPackage(options.Package(step.Function))
+		reference = options.Package(step.Function)
 	}
-	known := identify(repository, function.Get[string](object, "input", "apiVersion"), step.Function)
-	if !strings.HasSuffix(repository, known.name) {
-		// A fork numbers its releases in its own way.
-		config.Version = ""
-	}
-	step.Builtin, step.Version = known.name, config.Version
-	step.bind(config)
-	if failure := step.Failure; failure != nil && failure.Kind == function.InvalidInput && failure.Subject != "" && config.After(known.release) {
-		step.Failure = function.Failf(function.Unavailable, failure.Location,
-			"%s may be new in %s %s: the built-in function follows %s", failure.Subject, known.name, config.Version, known.release)
-	}
+	step.bindBuiltin(config, reference, text(object, "input", "apiVersion"))
 	step.Failure = step.attribute(step.Failure)
 	return step
+}
+
+func (s *Step) bindBuiltin(config function.Config, reference, inputAPIVersion string) {
+	repository, version := splitPackage(reference)
+	known := identify(repository, inputAPIVersion, s.Function)
+	if known.name == "" {
+		s.Failure = function.Failf(function.Unavailable, s.Location, "the function %s is not built in", s.Function)
+		return
+	}
+	// A fork shares the input's kind, but has releases and fields of its own.
+	fork := !strings.HasSuffix(cmp.Or(repository, s.Function), known.name) && s.Function != known.shortName()
+	if !fork {
+		config.Version = version
+	}
+	config.Lenient = config.Before(known.strictFrom)
+	s.Builtin, s.Version = known.name, config.Version
+	s.bind(config)
+	failure := s.Failure
+	if failure == nil || failure.Kind != function.InvalidInput || failure.Subject == "" {
+		return
+	}
+	switch {
+	case fork:
+		s.Failure = function.Failf(function.Unavailable, failure.Location, "%s is unknown to %s, so %s may be a fork of it", failure.Subject, known.name, s.Function)
+	case config.After(known.release):
+		s.Failure = function.Failf(function.Unavailable, failure.Location,
+			"%s may be new in %s %s: the built-in function follows %s", failure.Subject, known.name, version, known.release)
+	}
 }
 
 // splitPackage cuts a reference such as registry:5000/owner/name:tag@digest.
@@ -84,7 +107,7 @@ func identify(repository, inputAPIVersion, name string) builtin {
 		func(b builtin) bool { return group == b.inputGroup },
 		func(b builtin) bool {
 			contradicted := repository != "" && group != ""
-			return !contradicted && strings.HasSuffix(name, strings.TrimPrefix(b.name, "function-"))
+			return !contradicted && strings.HasSuffix(name, b.shortName())
 		},
 	} {
 		for _, b := range builtins() {
@@ -110,8 +133,6 @@ func (s *Step) bind(config function.Config) {
 		s.function, s.Failure = lookup.NewExtraResources(config)
 	case Sequencer:
 		s.function, s.Failure = sequencer.New(config)
-	default:
-		s.Failure = function.Failf(function.Unavailable, s.Location, "the function %s is not built in", s.Function)
 	}
 	if outliner, ok := s.function.(interface{ Outline() function.Outline }); ok {
 		s.Outline = outliner.Outline()

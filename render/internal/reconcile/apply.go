@@ -54,7 +54,7 @@ func (n *Node) create(composed pipeline.Composed) function.Object {
 		object, _ = completed(before, object).(function.Object)
 	}
 	delete(n.existing, composed.Name)
-	if generated {
+	if generated && !n.simulation.RenderedNames {
 		return n.withGeneratedName(composed.Name, object)
 	}
 	return object

@@ -57,6 +57,9 @@ type Simulation struct {
 	// Existing returns the resources that an XR had composed before the simulation, by name, with
 	// nil for the values that are not known. It may be nil.
 	Existing func(xr *XR) map[string]function.Object
+	// RenderedNames keeps the uids of XRs and the generated names as one pass makes them, for output
+	// that is read beside the real renderer's. Otherwise they are tracers.
+	RenderedNames bool
 
 	renders int
 }
@@ -102,6 +105,9 @@ func (s *Simulation) run(ctx context.Context, xr *XR, parent *Node) *Node {
 		Required: map[[2]string][]function.Object{}, applied: map[string]function.Object{},
 	}
 	n.Start = withMetadata(xr.Object, "uid", s.Tracers.UID(xr.Address))
+	if s.RenderedNames {
+		n.Start = xr.Object
+	}
 	n.State.XR = n.Start
 	if s.Existing != nil {
 		n.existing = maps.Clone(s.Existing(xr))

@@ -17,7 +17,7 @@ const (
 func (j *job) addRoot(xr *composite, out *pipeline.Output) {
 	j.result.XR = reconciled(xr, out, j.IncludeFullXR)
 	if j.IncludeContext {
-		j.result.Context = function.Object{"apiVersion": outputAPIVersion, "kind": "Context", "fields": function.Shallow(out.Context)}
+		j.result.Context = function.Object{"apiVersion": outputAPIVersion, "kind": "Context", "fields": function.Shallow(function.Copy(out.Context))}
 	}
 	j.addEvents(xr, out)
 }

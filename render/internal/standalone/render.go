@@ -6,15 +6,22 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/cluster"
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/render/internal/tracer"
 )
 
 // A job is a request with its files read.
 type job struct {
 	Request
 	*repository
+	// location is the Composition's.
+	location model.Location
 	external *pipeline.External
+	// cluster and tracers are set for a tree or a simulation only.
+	cluster  *cluster.Cluster
+	tracers  *tracer.Set
 	observed []*yamldoc.Doc
 	// objects are those that functions may require. The first of a name counts.
 	objects []function.Object
@@ -37,7 +44,7 @@ func Render(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	request.Engine.Functions = functions.targets(request.Engine.Functions)
-	j := &job{Request: request, repository: repository, external: pipeline.NewExternal(request.Engine, repository.tree.Root)}
+	j := &job{Request: request, repository: repository, location: doc.Locate(nil), external: pipeline.NewExternal(request.Engine, repository.tree.Root)}
 	defer j.external.Close()
 	compiled := pipeline.Compile(doc, pipeline.Options{Tree: j.tree, Package: functions.packageOf, External: j.external})
 	xr, err := readComposite(request, fields(doc), compiled)
@@ -87,15 +94,18 @@ func (j *job) objectsOf(apiVersion, kind string) []function.Object {
 }
 
 func (j *job) run(ctx context.Context, xr *composite) error {
-	out, err := j.pass(ctx, xr, j.observed)
+	if j.Recursive || j.UntilReady {
+		j.loadCluster()
+	}
+	if j.UntilReady {
+		return j.settle(ctx, xr)
+	}
+	out, err := j.pass(ctx, xr, j.observedOf(xr.object, true))
 	if err != nil {
 		return err
 	}
 	j.addRoot(xr, out)
-	for _, resource := range out.Resources {
-		j.result.Resources = append(j.result.Resources, withPlainConditions(resource.Object))
-	}
-	return nil
+	return j.addResources(ctx, out, 0)
 }
 
 // pass renders an XR once.

@@ -5,6 +5,7 @@ package standalone
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"sigs.k8s.io/yaml"
 
@@ -69,13 +70,17 @@ func text(object function.Object, keys ...string) string {
 	return function.Get[string](object, keys...)
 }
 
-// WriteYAML writes the result as a stream of documents.
-func (r *Result) WriteYAML(w io.Writer) error {
-	objects := append(append([]map[string]any{r.XR}, r.Resources...), r.Results...)
+func (r *Result) documents() []function.Object {
+	objects := slices.Concat([]function.Object{r.XR}, r.Resources, r.Results)
 	if r.Context != nil {
 		objects = append(objects, r.Context)
 	}
-	for _, object := range objects {
+	return objects
+}
+
+// WriteYAML writes the result as a stream of documents.
+func (r *Result) WriteYAML(w io.Writer) error {
+	for _, object := range r.documents() {
 		encoded, err := yaml.Marshal(object)
 		if err == nil {
 			_, err = fmt.Fprintf(w, "---\n%s", encoded)

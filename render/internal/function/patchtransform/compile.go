@@ -117,6 +117,7 @@ func (c *compiler) template(in templateInput, index int, sets map[string][]*patc
 	switch {
 	case c.Legacy:
 		t.Name = cmp.Or(t.Name, fmt.Sprintf("resource %d", index+1))
+		dropNulls(t.Base)
 		// Crossplane v1 takes a name and a namespace from patches only.
 		metadata := function.Get[function.Object](t.Base, "metadata")
 		delete(metadata, "name")
@@ -140,6 +141,17 @@ func (c *compiler) template(in templateInput, index int, sets map[string][]*patc
 		c.fail(path.Child("base"), "cannot parse base template of composed resource %q: Object 'Kind' is missing", t.Name)
 	}
 	return t
+}
+
+// dropNulls does to a base what kubectl apply and the API server do.
+func dropNulls(object function.Object) {
+	for key, value := range object {
+		if inner, isObject := value.(function.Object); isObject {
+			dropNulls(inner)
+		} else if value == nil {
+			delete(object, key)
+		}
+	}
 }
 
 func (c *compiler) expand(in patchInput, path model.Path, sets map[string][]*patch) []*patch {
