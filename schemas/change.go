@@ -121,9 +121,13 @@ func (c comparison) compareEnum(old, now *Schema) {
 	if len(old.Enum) == 0 {
 		c.add("enum", "enum", "now takes only the values of an enum")
 	}
+	kept := map[string]bool{}
+	for _, value := range now.Enum {
+		kept[asJSON(value)] = true
+	}
 	var lost []string
 	for _, value := range old.Enum {
-		if !containsValue(now.Enum, value) {
+		if !kept[asJSON(value)] {
 			lost = append(lost, literal(value))
 		}
 	}

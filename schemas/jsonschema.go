@@ -105,11 +105,11 @@ func (t translator) addChecks(out map[string]any, v *structural.ValueValidation)
 		out["pattern"] = v.Pattern
 	}
 	// Kubernetes lets these two lists repeat an entry, and JSON Schema does not.
-	for _, name := range v.Required {
-		out["required"] = appendNew(out["required"], name)
+	if len(v.Required) > 0 {
+		out["required"] = distinct(v.Required, func(name string) any { return name })
 	}
-	for _, value := range v.Enum {
-		out["enum"] = appendNew(out["enum"], value.Object)
+	if len(v.Enum) > 0 {
+		out["enum"] = distinct(v.Enum, func(value structural.JSON) any { return value.Object })
 	}
 	for keyword, branches := range map[string][]structural.NestedValueValidation{"allOf": v.AllOf, "anyOf": v.AnyOf, "oneOf": v.OneOf} {
 		var list []any
@@ -125,12 +125,15 @@ func (t translator) addChecks(out map[string]any, v *structural.ValueValidation)
 	}
 }
 
-func appendNew(to, value any) []any {
-	list, _ := to.([]any)
-	if containsValue(list, value) {
-		return list
+func distinct[T any](items []T, valueOf func(T) any) []any {
+	var values []any
+	seen := map[string]bool{}
+	for _, item := range items {
+		if key := asJSON(valueOf(item)); !seen[key] {
+			values, seen[key] = append(values, valueOf(item)), true
+		}
 	}
-	return append(list, value)
+	return values
 }
 
 func addBounds(out map[string]any, v *structural.ValueValidation) {

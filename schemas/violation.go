@@ -3,7 +3,6 @@ package schemas
 import (
 	"cmp"
 	"encoding/json"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -117,8 +116,9 @@ func nextStep(text string, value any) (step any, rest string) {
 	return nil, text
 }
 
-func containsValue(list []any, value any) bool {
-	return slices.ContainsFunc(list, func(item any) bool { return reflect.DeepEqual(item, value) })
+func asJSON(value any) string {
+	encoded, _ := json.Marshal(value)
+	return string(encoded)
 }
 
 // literal writes a schema's value as it would stand in YAML.
@@ -126,6 +126,5 @@ func literal(value any) string {
 	if text, isText := value.(string); isText && text != "" {
 		return text
 	}
-	encoded, _ := json.Marshal(value)
-	return string(encoded)
+	return asJSON(value)
 }

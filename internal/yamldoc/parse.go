@@ -46,6 +46,10 @@ type Doc struct {
 // Parse reads a stream of UTF-8 documents and leaves out the empty ones. A fault costs only the
 // document that holds it.
 func Parse(file string, text []byte, dialect Dialect) ([]*Doc, []*Error) {
+	if countMarks(text) > maxMarks {
+		message := fmt.Sprintf("the file has more than the limit of %d keys and items", maxMarks)
+		return nil, []*Error{{model.Location{File: file, Line: 1, Column: 1}, message}}
+	}
 	var docs []*Doc
 	var faults []*Error
 	budget := &budget{left: max(minExpansion, len(text))}
@@ -63,6 +67,16 @@ func Parse(file string, text []byte, dialect Dialect) ([]*Doc, []*Error) {
 		}
 	}
 	return docs, faults
+}
+
+// countMarks counts what may start a key or an item. The parser needs some hundred bytes for each,
+// so a file of short values would take gigabytes before any of it could be counted exactly.
+func countMarks(text []byte) int {
+	count := 0
+	for _, mark := range []string{",", ":", "- ", "-\n", "-\r", "? ", "?\n", "?\r", "[", "{"} {
+		count += bytes.Count(text, []byte(mark))
+	}
+	return count
 }
 
 // ParseOne reads a file that holds at most one document. An empty file gives a nil Value.

@@ -61,6 +61,13 @@ func TestFaultsCostOneDocument(t *testing.T) {
 	}
 }
 
+func TestTooManyValues(t *testing.T) {
+	docs, faults := Parse("f", []byte("["+strings.Repeat("1,", maxMarks)+"]"), Core)
+	if len(docs) != 0 || len(faults) != 1 || !strings.Contains(faults[0].Message, "limit") {
+		t.Errorf("got %d documents and %v", len(docs), faults)
+	}
+}
+
 func TestLocate(t *testing.T) {
 	docs, _ := Parse("f", []byte("x: 1\n---\nbase: &b\n  é: \"véry\"\nspec:\n  <<: *b\n  list:\n  - name: one\n"), Core)
 	for path, want := range map[string]string{

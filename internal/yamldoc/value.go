@@ -13,6 +13,7 @@ import (
 
 const (
 	maxDepth = 200
+	maxMarks = 1_000_000
 	// minExpansion is how many values aliases may add to a file. A larger file may add one per byte.
 	minExpansion = 200_000
 )

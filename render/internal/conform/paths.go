@@ -67,9 +67,12 @@ func mended(root *schemas.Schema, path model.Path, good int) string {
 	parent, _ := root.At(known)
 	var candidates []model.Path
 	if name, isKey := path[good].(string); isKey {
-		candidates = append(candidates, known.Child(suggest.Nearest(name, parent.Fields())), known.Child(0, name))
+		candidates = append(candidates, known.Child(0, name))
 		if place := rightPlace(root, path[:good+1]); place != "" {
-			candidates = slices.Insert(candidates, 0, model.ParsePath(place))
+			candidates = append(candidates, model.ParsePath(place))
+		}
+		if nearest := suggest.Nearest(name, parent.Fields()); nearest != "" {
+			candidates = append(candidates, known.Child(nearest))
 		}
 	} else if parent.Type == "object" {
 		candidates = append(candidates, known)

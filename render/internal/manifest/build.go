@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,11 +85,18 @@ func (b *build) explain(err error) error {
 	}
 	root := filepath.ToSlash(b.loader.tree.Root)
 	text = strings.NewReplacer(root+"/", "", root, ".").Replace(text)
+	subject := resourceID().FindString(text)
 	for _, quotation := range []string{"\n", "{", `"`, "`", "map[", "[patch"} {
 		text, _, _ = strings.Cut(text, quotation)
 	}
-	return errors.New(strings.TrimRight(text, " :&="))
+	if text = strings.TrimRight(text, " :&="); !strings.Contains(text, subject) {
+		text += " " + subject
+	}
+	return errors.New(text)
 }
+
+// resourceID matches how Kustomize names an object: Kind.version.group/name.namespace.
+var resourceID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[A-Z]\w*\.v\d\w*\.[\w.\[\]-]+/[\w.\[\]-]+`) })
 
 // object returns nil for what has no origin, as a generated ConfigMap has none, and for a CRD.
 func (b *build) object(fields map[string]any) *Object {

@@ -67,15 +67,7 @@ type groups map[string]bool
 func (g groups) claim(h header) bool {
 	return slices.ContainsFunc(h.apiVersions, func(apiVersion string) bool {
 		group, _ := schemas.SplitAPIVersion(apiVersion)
-		return isCrossplaneVersion(apiVersion) || g[group] || h.forProvider && strings.Contains(group, ".") && isOneObject(h)
-	})
-}
-
-// isOneObject is false for the kinds that wrap other objects, and so may quote a managed resource.
-func isOneObject(h header) bool {
-	return !slices.ContainsFunc(h.kinds, func(kind string) bool {
-		return slices.Contains([]string{"Application", "ApplicationSet", "CustomResourceDefinition", "HelmRelease", "Kustomization", "Test"}, kind) ||
-			strings.HasSuffix(kind, "Policy") && !strings.HasPrefix(kind, "IAM")
+		return isCrossplaneVersion(apiVersion) || g[group] || h.forProvider && strings.Contains(group, ".")
 	})
 }
 

@@ -49,8 +49,7 @@ func readKustomizations(tree *source.Tree) map[string]*kustomization {
 			continue
 		}
 		text, err := tree.Text(name)
-		// Flux has a kind of the same name, which people save under the same file name.
-		if err != nil || slices.ContainsFunc(readHeaders(text), isFluxHeader) {
+		if err != nil || isFluxFile(text) {
 			continue
 		}
 		k := &kustomization{dir: path.Dir(name), file: name, text: text, tree: tree}
@@ -60,8 +59,11 @@ func readKustomizations(tree *source.Tree) map[string]*kustomization {
 	return all
 }
 
-func isFluxHeader(h header) bool {
-	return len(h.apiVersions) > 0 && strings.HasPrefix(h.apiVersions[0], "kustomize.toolkit.fluxcd.io/")
+// isFluxFile finds Flux's kind of the same name, which people save under the same file name.
+func isFluxFile(text []byte) bool {
+	return slices.ContainsFunc(readHeaders(text), func(h header) bool {
+		return len(h.apiVersions) > 0 && strings.HasPrefix(h.apiVersions[0], "kustomize.toolkit.fluxcd.io/")
+	})
 }
 
 func (k *kustomization) read() {

@@ -35,9 +35,10 @@ func Load(tree *source.Tree, options engine.Options) *Repository {
 			external: newShelf(func() []*shelvedFile { return shelveDirs(options.SchemaDirs) }),
 		},
 	}
-	l.ours, l.composed = definedKinds(slices.Concat(slices.Collect(maps.Values(files)), piped))
-	plain := l.buildOverlays()
-	l.addDefault(slices.Concat(plain, piped), slices.Concat(s.gaps, chartGaps(tree, l.ours, piped)))
+	l.ours = definedGroups(slices.Concat(slices.Collect(maps.Values(files)), piped))
+	gaps := slices.Concat(s.gaps, chartGaps(tree, l.ours, piped))
+	l.piped, l.pipedDir = piped, cmp.Or(options.ManifestsDir, ".")
+	l.addDefault(l.buildOverlays(), gaps)
 	l.link()
 	return l.repository(s.shelvedNames)
 }
@@ -48,34 +49,36 @@ type loader struct {
 	kustomizations map[string]*kustomization
 	files          map[string]*file
 	ours           groups
-	// composed are the groups and kinds that Compositions are for.
-	composed     map[[2]string]bool
+	// piped are the objects from standard input that no environment has taken yet.
+	piped        []*file
+	pipedDir     string
 	index        *index
 	environments []*Environment
 }
 
-func definedKinds(files []*file) (groups, map[[2]string]bool) {
-	ours, composed := groups{}, map[[2]string]bool{}
+func definedGroups(files []*file) groups {
+	ours := groups{}
 	for _, f := range files {
 		for _, o := range f.objects {
 			switch {
 			case o.Role == XRD && o.Definition != nil:
 				ours[o.Definition.Group] = true
 			case o.Role == Composition:
-				group, kind := o.compositeKind()
-				ours[group], composed[[2]string{group, kind}] = true, true
+				group, _ := o.compositeKind()
+				ours[group] = true
 			}
 		}
 	}
 	delete(ours, "")
-	return ours, composed
+	return ours
 }
 
 func (l *loader) addDefault(files []*file, gaps []model.Gap) {
 	env := &Environment{Name: model.DefaultEnvironment, Gaps: gaps}
 	assertions := assertionFiles(files)
-	for _, f := range files {
-		if !assertions[f.name] {
+	for _, f := range slices.Concat(files, l.piped) {
+		expanded := f.template != nil && len(l.piped) > 0 && source.Within(f.name, l.pipedDir)
+		if !assertions[f.name] && !expanded {
 			env.Objects = append(env.Objects, f.objects...)
 			env.addTrouble(f, l.ours)
 		}
@@ -103,6 +106,7 @@ func (l *loader) link() {
 		}
 		markTwins(env.Objects)
 	}
+	flux := fluxPatches(l.files)
 	for _, env := range l.environments {
 		for name := range env.sources {
 			for _, user := range users[name] {
@@ -110,8 +114,8 @@ func (l *loader) link() {
 			}
 		}
 		for _, o := range env.Objects {
-			if env.settleRole(o, l.composed); o.IsCrossplane() {
-				o.Unknown = Placeholders(o.Fields)
+			if env.settleRole(o, l.ours); o.IsCrossplane() {
+				o.Unknown = append(Placeholders(o.Fields), patchedByFlux(flux, o)...)
 			}
 			l.index.byRole[o.Role] = append(l.index.byRole[o.Role], o)
 		}

@@ -71,6 +71,7 @@ func TestWhatIsCrossplanes(t *testing.T) {
 			"-- a.yml --\n" + xrd + "---\n" + claim + "---\n" + strings.Replace(claim, "Cache", "XCache", 1) + "---\n" + bucket,
 			[]string{defined, "default: claim Cache/a", "default: xr XCache/a", "default: managed Bucket/logs"},
 		},
+		"a misspelt kind": {"-- a.yaml --\n" + xrd + "---\n" + strings.Replace(claim, "Cache", "Cahce", 1), []string{defined, "default: xr Cahce/a"}},
 		"a List in JSON": {
 			`-- a.json --` + "\n" + `{"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "a.example/v1", "kind": "B", "spec": {"forProvider": {}}}]}`,
 			[]string{"default: managed B"},

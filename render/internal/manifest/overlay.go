@@ -151,6 +151,14 @@ func (l *loader) environment(o *overlay, name string) *Environment {
 			env.addTrouble(f, l.ours)
 		}
 	}
+	if o.root.dir == l.pipedDir && len(l.piped) > 0 {
+		for _, f := range l.piped {
+			env.Objects = append(env.Objects, f.objects...)
+			env.addTrouble(f, l.ours)
+		}
+		l.piped = nil
+		return env
+	}
 	b := &build{loader: l, overlay: o}
 	err := cmp.Or(o.obstacle, b.readPatches(env))
 	if err == nil && o.root.spec.Kind == types.ComponentKind {

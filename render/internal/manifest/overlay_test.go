@@ -194,3 +194,40 @@ spec:
 		t.Errorf("an object with no source is at %s", got)
 	}
 }
+
+func TestPipedObjectsStandForWhatMadeThem(t *testing.T) {
+	for archive, want := range map[string]string{
+		base + "-- e/kustomization.yaml --\nresources: [../base]\nhelmCharts: [{name: c}]\n": "e: managed Bucket/logs",
+		"-- e/a.yaml --\n{% if a %}\n" + bucket + "{% endif %}\n":                            "default: managed Bucket/logs",
+	} {
+		r := Load(sourcetest.Tree(t, archive), engine.Options{ManifestsDir: "e", Manifests: []byte(bucket)})
+		if diff := cmp.Diff([]string{want}, outline(r)); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+func TestWhatFluxPatchesIsUnknown(t *testing.T) {
+	r := load(t, base+"-- other/bucket.yaml --\n"+bucket+`-- flux/kustomization.yaml --
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: buckets}
+spec:
+  path: ./base
+  patches:
+  - patch: "{apiVersion: s3.aws.upbound.io/v1beta1, kind: Bucket, metadata: {name: logs}, spec: {forProvider: {region: a}}}"
+  - target: {kind: Bucket}
+    patch: "[{op: add, path: /spec/forProvider/rules/-, value: {name: b}}]"
+  - target: {kind: Queue}
+    patch: "[{op: add, path: /spec/size, value: 1}]"
+`)
+	var got []string
+	for _, o := range r.Environments[0].Objects {
+		if o.Role == Managed {
+			got = append(got, fmt.Sprint(o.Unknown))
+		}
+	}
+	if diff := cmp.Diff([]string{"[spec.forProvider.region spec.forProvider.rules]", "[]"}, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -1,7 +1,9 @@
 package manifest
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -29,11 +31,11 @@ func findPlaceholders(found []model.Path, path model.Path, value any) []model.Pa
 			found = findPlaceholders(found, append(path, i), item)
 		}
 	case map[string]any:
-		for key, item := range value {
+		for _, key := range slices.Sorted(maps.Keys(value)) {
 			if holdsPlaceholder(key) {
 				found = append(found, path.Child())
 			} else {
-				found = findPlaceholders(found, append(path, key), item)
+				found = findPlaceholders(found, append(path, key), value[key])
 			}
 		}
 	}

@@ -45,7 +45,7 @@ func isCrossplaneVersion(apiVersion string) bool {
 }
 
 // settleRole finds the XRs, claims and managed resources that only a definition shows.
-func (e *Environment) settleRole(o *Object, composed map[[2]string]bool) {
+func (e *Environment) settleRole(o *Object, ours groups) {
 	switch o.Role {
 	case XRD, Composition, EnvironmentConfig, Function, CRD:
 		return
@@ -59,7 +59,9 @@ func (e *Environment) settleRole(o *Object, composed map[[2]string]bool) {
 	switch {
 	case definer != nil && definer.Kind != o.Kind:
 		o.Role = Claim
-	case definer != nil, composed[[2]string{o.Group(), o.Kind}]:
+	// A kind that nothing defines in one of the repository's groups is an XR whose XRD is elsewhere,
+	// or a misspelt one. Either is a gap, and must not pass for someone else's object.
+	case definer != nil, ours[o.Group()] && o.Role != Managed && o.Role != Claim && e.Type(o.File(), o.APIVersion, o.Kind) == nil:
 		o.Role = XR
 	case o.Role == Foreign && o.has("spec", "providerConfigRef") && e.IsManaged(o.File(), o.Fields):
 		o.Role = Managed

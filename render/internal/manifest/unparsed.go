@@ -19,7 +19,7 @@ type header struct {
 // readHeader takes the keys at the left margin. In JSON, in a List and where the first key is
 // indented by mistake, it takes them at any depth.
 func readHeader(document yamldoc.Document) header {
-	h := header{line: document.Line, forProvider: bytes.Contains(document.Text, []byte("forProvider"))}
+	h := header{line: document.Line, forProvider: holdsAny(document.Text, "\n  forProvider:", "\n    forProvider:")}
 	number, started, anyDepth := document.Line-1, false, false
 	for line := range bytes.Lines(document.Text) {
 		number++
