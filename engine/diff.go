@@ -20,6 +20,8 @@ type differ struct {
 	former map[string]*model.Resource
 	// moved maps an address in before to the same resource's address in after.
 	moved map[string]string
+	// samples holds the Sample of each resource in after.
+	samples map[string]bool
 	// mayReplace holds the addresses of the updates that may really be replacements.
 	mayReplace map[string]bool
 }
@@ -29,7 +31,7 @@ type differ struct {
 func Diff(tool model.Tool, before, after *model.Graph) *Plan {
 	d := &differ{
 		tool: tool, before: before, after: after, hiddenBefore: hidden(before), hiddenAfter: hidden(after),
-		steps: map[string]*model.Step{}, moved: map[string]string{}, mayReplace: map[string]bool{},
+		steps: map[string]*model.Step{}, moved: map[string]string{}, samples: map[string]bool{}, mayReplace: map[string]bool{},
 	}
 	graph := *after
 	plan := &Plan{Graph: &graph, Steps: make([]*model.Step, 0, len(after.Resources))}
@@ -74,6 +76,7 @@ func (d *differ) match() []*model.Resource {
 		}
 	}
 	for _, resource := range d.after.Resources {
+		d.samples[resource.Sample] = true
 		d.steps[resource.Address] = &model.Step{After: resource, Certain: true}
 		claim(d.steps[resource.Address], resource.Address)
 	}
@@ -94,6 +97,8 @@ func (d *differ) departure(resource *model.Resource) *model.Step {
 	switch {
 	case forgotten || resource.Mode == model.Read:
 		step.Action = model.Forget
+	case resource.Sample != "" && !d.samples[resource.Sample]:
+		step.Action, step.Note = model.Forget, "it belongs to a sample, which is taken not to be deployed"
 	case d.protectedFromDeletion(resource):
 		step.Refused, step.Note = true, "it is protected, so the run will stop"
 	case resource.Lifecycle.Retain:

@@ -35,6 +35,8 @@ func resource(address string, values inputs, options ...option) *model.Resource 
 
 func lifecycle(l model.Lifecycle) option { return func(r *model.Resource) { r.Lifecycle = l } }
 
+func sample(xr string) option { return func(r *model.Resource) { r.Sample = xr } }
+
 func graph(resources ...*model.Resource) *model.Graph { return &model.Graph{Resources: resources} }
 
 func with(g *model.Graph, change func(*model.Graph)) *model.Graph {
@@ -138,6 +140,17 @@ func TestDiff(t *testing.T) {
 		"a shifted index": {
 			before: graph(bucket("aws_s3_bucket.b[0]", "x"), bucket("aws_s3_bucket.b[1]", "y")), after: graph(bucket("aws_s3_bucket.b[0]", "y")),
 			want: []string{"replace aws_s3_bucket.b[0]", "delete aws_s3_bucket.b[1] => :aws_s3_bucket.b[1]>aws_s3_bucket.b[0]"},
+		},
+		"a rename into an unknown count": {
+			before: graph(bucket("aws_s3_bucket.a", "x")),
+			after:  graph(resource("aws_s3_bucket.b[*]", inputs{"bucket": "x"}, func(r *model.Resource) { r.Uncertain = true })),
+			want:   []string{"create aws_s3_bucket.b[*]?", "delete aws_s3_bucket.a? => :aws_s3_bucket.a>aws_s3_bucket.b[*]"},
+		},
+		"a sample that goes deletes nothing": {
+			tool:   model.Crossplane,
+			before: graph(resource("a.gone", nil, sample("gone")), resource("b.dropped", nil, sample("kept")), resource("c.stays", nil, sample("kept"))),
+			after:  graph(resource("c.stays", nil, sample("kept"))),
+			want:   []string{"same c.stays", "delete b.dropped", "forget a.gone"},
 		},
 		"two names are two resources": {
 			before: graph(bucket("aws_s3_bucket.a", "x")), after: graph(bucket("aws_s3_bucket.b", "y")),

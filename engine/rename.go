@@ -69,12 +69,20 @@ func (d *differ) pairBy(going, coming *[]*model.Step, key func(r *model.Resource
 		}
 		successor := candidates[k][index]
 		candidates[k] = slices.Delete(candidates[k], index, index+1)
-		step.Successor, taken[successor] = successor.After.Address, true
-		d.moved[step.Before.Address] = step.Successor
+		taken[successor] = true
+		d.succeed(step, successor)
 		return true
 	})
 	*coming = slices.DeleteFunc(*coming, func(step *model.Step) bool { return taken[step] })
 	return len(taken) > 0
+}
+
+// succeed doubts a rename into an uncertain step, whose real address a moved block may well name.
+func (d *differ) succeed(step, successor *model.Step) {
+	step.Successor, d.moved[step.Before.Address] = successor.After.Address, successor.After.Address
+	if step.Certain && !successor.Certain {
+		step.Certain, step.Note = false, successor.Note
+	}
 }
 
 // successorAmong prefers the candidate with the same name. A replacement takes part only within
@@ -148,7 +156,7 @@ func (d *differ) pairLoneAndSimilar(going, coming []*model.Step) {
 		c.compare(nil, d.substance(before), d.substance(after))
 		forced := slices.ContainsFunc(c.step.Changes, func(change model.Change) bool { return change.Forces })
 		if !forced && 3*len(c.step.Changes) <= countLeaves(d.substance(after)) {
-			deleted[0].Successor = after.Address
+			d.succeed(deleted[0], created[resourceType][0])
 		}
 	}
 }

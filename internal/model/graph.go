@@ -66,6 +66,9 @@ type Resource struct {
 	Provider     Provider
 	// Uncertain marks a stand-in for instances whose number or keys are unknown.
 	Uncertain bool
+	// Sample is the address of the XR at the top of the resource's tree, if that XR is only an
+	// example or a test. Nobody deployed it, so removing it deletes nothing.
+	Sample string
 	// Wave counts the reconcile passes before a composed resource appears, from 1. Elsewhere it is 0.
 	Wave int
 	// Recorded holds the attributes that a state or plan records, with its secrets taken out.
