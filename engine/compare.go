@@ -75,7 +75,7 @@ func put(tree any, path model.Path, leaf any) any {
 
 func (c *comparison) compareInputs() {
 	before := c.step.Before.Values
-	if c.before.Recorded && c.step.Before.Recorded != nil && len(before.Inputs) == 0 {
+	if c.before.Recorded && c.tool == model.OpenTofu && len(before.Inputs) == 0 {
 		before.Inputs = c.step.Before.Recorded
 	}
 	c.compare(nil, withHidden(before), withHidden(c.step.After.Values))
@@ -86,7 +86,10 @@ func (c *comparison) compare(path model.Path, before, after any) {
 		return
 	}
 	// A record also holds all that the provider filled in, so what is not configured says nothing.
-	if c.before.Recorded && after == nil && c.step.Before.Recorded != nil && c.tool == model.OpenTofu {
+	if c.before.Recorded && after == nil {
+		if c.tool == model.Pulumi && before != nil {
+			c.doubt = fmt.Sprintf("the record has %s, which is either the provider's default or has been removed", path)
+		}
 		return
 	}
 	beforeObject, wasObject := before.(map[string]any)
@@ -167,6 +170,8 @@ func (c *comparison) compareLeaves(path model.Path, before, after any) {
 	switch {
 	case isUnknown:
 		c.compareUnknown(path, before, beforeUnknown, afterUnknown)
+	case wasSecret && beforeSecret.Digest == "" && c.before.Recorded:
+		c.doubt = fmt.Sprintf("%s is encrypted in the record, so it was not compared", path)
 	case wasSecret && isSecret:
 		if beforeSecret.Digest != afterSecret.Digest {
 			c.add(model.Change{Path: path, Certain: beforeSecret.Digest != "" && afterSecret.Digest != ""})
