@@ -3,8 +3,8 @@
 package specimen
 
 import (
+	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -69,7 +69,7 @@ func Make(request Request) []*Specimen {
 	if declared == nil {
 		return nil
 	}
-	m := &maker{Request: request, free: &freeValues{}, spec: declared.Properties["spec"]}
+	m := &maker{Request: request, free: &freeValues{}, tried: map[string]bool{}, spec: declared.Properties["spec"]}
 	if m.spec == nil {
 		m.spec = &schemas.Schema{Type: "object"}
 	}
@@ -97,8 +97,8 @@ type maker struct {
 	spec *schemas.Schema
 	free *freeValues
 	made []*Specimen
-	// defaulted holds each of made as the API server stores it.
-	defaulted []function.Object
+	// tried holds the XRs so far, as the API server would store them.
+	tried map[string]bool
 }
 
 func (m *maker) add(s *Specimen, spec any) {
@@ -111,11 +111,12 @@ func (m *maker) add(s *Specimen, spec any) {
 	}
 	s.Object, s.free = function.Object{"apiVersion": m.Type.APIVersion, "kind": m.Type.Kind, "metadata": metadata, "spec": spec}, m.free
 	s.Object = m.withUndeclared(s.Object)
-	defaulted := m.Type.Default(s.Object)
-	if slices.ContainsFunc(m.defaulted, func(other function.Object) bool { return reflect.DeepEqual(other, defaulted) }) {
+	stored, _ := json.Marshal(m.Type.Default(s.Object))
+	if m.tried[string(stored)] {
 		return
 	}
+	m.tried[string(stored)] = true
 	if len(m.Type.Validate(s.Object, nil)) == 0 {
-		m.made, m.defaulted = append(m.made, s), append(m.defaulted, defaulted)
+		m.made = append(m.made, s)
 	}
 }

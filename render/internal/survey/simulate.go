@@ -86,7 +86,13 @@ func (s *survey) madeUp(ctx context.Context, c *cluster.Composition, real []*ins
 			simulation := s.newSimulation(variant, c.Object, c)
 			return simulation.Run(ctx, c.XR(c.Type.Kind+"/"+specimen.Name, made.Object, simulation.Tracers))
 		}
-		t := s.trials(run(tracer.First), run(tracer.Second), c.XRD.Locate(model.Path{"metadata", "name"}))[0]
+		// Only a schema judges a made-up XR's values, and only then must all unknown ones be found.
+		node := run(tracer.First)
+		twin := node
+		if slices.ContainsFunc(node.Last().Resources, func(r pipeline.Composed) bool { return c.Kind(r.Object).Schema != nil }) {
+			twin = run(tracer.Second)
+		}
+		t := s.trials(node, twin, c.XRD.Locate(model.Path{"metadata", "name"}))[0]
 		t.Specimen, trials = made, append(trials, t)
 	}
 	return trials
