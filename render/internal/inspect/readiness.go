@@ -75,6 +75,9 @@ func (i *inspection) explainCheck(t *Trial, r pipeline.Composed, fields data) bo
 			fields["reason"], fields["condition"], fields["conditions"] = "absent-condition", check.Condition, list(kind.Conditions())
 		case check.Condition == "" && check.Field.Path != "" && field == nil:
 			fields["reason"], fields["field"] = "absent-field", check.Field.Path
+		case check.Type == "MatchInteger" && !i.composition.Legacy:
+			// The function gets every number as a float, and takes only integers.
+			fields["reason"], fields["field"] = "match-integer", check.Field.Path
 		default:
 			continue
 		}

@@ -40,6 +40,11 @@ _wording("absent-field", fact) := [
 	"check a field or a condition that the kind has, or use type: None",
 ]
 
+_wording("match-integer", fact) := [
+	$"the XR will never be ready: function-patch-and-transform reads {fact.field} as a float, so MatchInteger never passes",
+	"check a condition, or use type: NonEmpty",
+]
+
 _wording("cycle", fact) := [
 	$"{simulation.listing(fact.cycle)} will never be created: {_circle(fact)}{_hidden(fact)}",
 	"let one of them be created without waiting",
