@@ -100,13 +100,20 @@ func (d *differ) successorAmong(step *model.Step, candidates []*model.Step) int 
 
 func (d *differ) physicalName(r *model.Resource, inBefore bool) string {
 	entry := catalog.Lookup(d.tool, r.Type)
-	if entry == nil || entry.Name(r.Values) == "" {
+	if entry == nil || entry.NameField == "" {
 		return ""
 	}
-	key := []string{r.Type, entry.Name(r.Values), r.Provider.Account, r.Provider.Region}
+	inputs, name := withHidden(r.Values), entry.Name(r.Values)
+	// One expression on the same origins is one name, though nobody knows it yet.
+	if unknown, ok := catalog.Find(inputs, model.ParsePath(entry.NameField)).(*model.Unknown); ok && d.tool == model.OpenTofu {
+		name = d.describe(unknown, inBefore)
+	}
+	if name == "" {
+		return ""
+	}
+	key := []string{r.Type, name, r.Provider.Account, r.Provider.Region}
 	for _, field := range entry.ScopeFields {
-		value, _ := model.ParsePath(field).In(withHidden(r.Values))
-		key = append(key, d.describe(value, inBefore))
+		key = append(key, d.describe(catalog.Find(inputs, model.ParsePath(field)), inBefore))
 	}
 	return strings.Join(key, "\x00")
 }
