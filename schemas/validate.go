@@ -39,6 +39,16 @@ func (t *Type) Validate(object map[string]any, unknown []model.Path) []Violation
 	return sortViolations(slices.DeleteFunc(violations, func(v Violation) bool { return v.dependsOn(unknown) }))
 }
 
+// UnknownFields returns only the violations of that reason, for a part of an object.
+func (t *Type) UnknownFields(object map[string]any, unknown []model.Path) []Violation {
+	c := t.compiled()
+	if c == nil {
+		return nil
+	}
+	_, violations := c.admit(object)
+	return sortViolations(slices.DeleteFunc(violations, func(v Violation) bool { return v.dependsOn(unknown) }))
+}
+
 // admit does to a copy of an object what the API server does before it validates: it drops the
 // unknown fields, which it returns as violations, and the nulls, and fills in the defaults.
 func (c *compiled) admit(object map[string]any) (map[string]any, []Violation) {

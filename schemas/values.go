@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -117,7 +118,8 @@ func notInEnum(keyword *kind.Enum) Violation {
 			v.Choices = append(v.Choices, literal(value))
 		}
 	}
-	if got, isText := keyword.Got.(string); isText {
+	// One version number is no misspelling of another.
+	if got, isText := keyword.Got.(string); isText && strings.ContainsFunc(got, unicode.IsLetter) {
 		v.Nearest = suggest.Nearest(got, v.Choices)
 	}
 	v.Problem = "must be one of " + Listing(v.Choices)

@@ -20,12 +20,27 @@ type Rendered struct {
 	Unknown []model.Path
 	// Note says how to reproduce the resource when a made-up XR rendered it.
 	Note string
+	// Composition is what rendered the resource.
+	Composition *manifest.Object
 }
 
 // Composed judges a rendered resource against its XRD, CRD or built-in schema.
 func Composed(env *manifest.Environment, r Rendered) Result {
 	r.Unknown = slices.Concat(r.Unknown, manifest.Placeholders(r.Object))
 	return subject{Rendered: r, factKind: "resource_violation"}.validate(env)
+}
+
+// Status finds the fields that a pipeline writes to an XR's status and that its XRD lacks. The
+// values are not judged, since most are made from observed state.
+func Status(t *schemas.Type, r Rendered) Result {
+	var result Result
+	if t == nil || r.Object["status"] == nil {
+		return result
+	}
+	for _, v := range t.UnknownFields(map[string]any{"status": r.Object["status"]}, r.Unknown) {
+		result.Facts = append(result.Facts, subject{Rendered: r, factKind: "resource_violation"}.fact(v, t, t.Kind))
+	}
+	return result
 }
 
 // A subject is an object to validate, rendered or written.
@@ -92,9 +107,11 @@ func (s subject) fact(v schemas.Violation, t *schemas.Type, kind string) *model.
 	fact := violation(s.factKind, s.Address, v, s.Source, key)
 	fact.Data["kind"], fact.Data["composed"], fact.Data["note"] = kind, s.written == nil, s.Note
 	fact.Data["target"] = target(s.Source.Location.File, kind, v.Path)
-	fact.Data["belongs"] = ""
+	fact.Data["belongs"], fact.Data["copied"] = "", false
+	fact.Data["legacy"] = s.Composition != nil && usesResourcesMode(s.Composition)
 	if v.Reason == schemas.UnknownField {
 		fact.Data["belongs"] = rightPlace(t.Schema(), v.Path)
+		fact.Data["copied"] = s.written == nil && fact.Location == s.Source.Locate(v.Path[:len(v.Path)-1])
 	}
 	return fact
 }

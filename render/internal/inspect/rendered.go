@@ -23,6 +23,7 @@ func (i *inspection) checkRendered(t *Trial) {
 	}
 	i.checkBlanks(t)
 	i.checkSecrets(t)
+	i.checkStatus(t)
 	for _, r := range t.Last().Resources {
 		if t.Settled() {
 			i.checkSchema(t, r)
@@ -55,10 +56,24 @@ func (i *inspection) literalNames() []string {
 
 func (i *inspection) checkSchema(t *Trial, r pipeline.Composed) {
 	rendered := conform.Rendered{Address: t.Redactor.Text(t.AddressOf(r.Name)), Object: r.Object, Source: r.Origin.Source, Unknown: i.unsure(t, r)}
+	i.addViolations(t, conform.Composed(i.cluster.Environment, i.attributed(t, rendered)))
+}
+
+func (i *inspection) checkStatus(t *Trial) {
+	desired := t.Last().Desired
+	rendered := conform.Rendered{Address: t.Redactor.Text(t.Address), Object: desired.Object, Source: desired.Origin.Source, Unknown: t.Status.UnknownPaths()}
+	i.addViolations(t, conform.Status(i.composition.Type, i.attributed(t, rendered)))
+}
+
+func (i *inspection) attributed(t *Trial, rendered conform.Rendered) conform.Rendered {
+	rendered.Composition = i.composition.Object
 	if t.Specimen != nil {
 		rendered.Note = fmt.Sprintf("%s, such as spec: %s", t.label(), t.spec())
 	}
-	result := conform.Composed(i.cluster.Environment, rendered)
+	return rendered
+}
+
+func (i *inspection) addViolations(t *Trial, result conform.Result) {
 	for _, gap := range result.Gaps {
 		i.gap(nil, false, gap)
 	}

@@ -15,11 +15,26 @@ findings contains finding if {
 		"fix": violation.fix(fault),
 		"cause": [fault.kind, regex.replace(fault.path, `\[\d+\]`, "[]"), fault.problem],
 		"about": fault.target,
+		"severity": _severity(fault),
 	}
 }
 
-_message(fault) := $"{fault.kind} has no field {fault.path}, so the API server will refuse {fault.address} or drop the field" if {
+# The Resources mode drops unknown fields, and Compositions rely on that to copy an object into a narrower one.
+_severity(fault) := "info" if {
+	fault.legacy
+	fault.copied
+} else := "error"
+
+_message(fault) := $"{fault.kind} has no field {fault.path}, so {_effect(fault)}" if {
 	fault.reason == "unknown-field"
-} else := $"the API server will refuse the {fault.kind} {fault.address}: {violation.field(fault)} {fault.problem}" if {
+} else := $"the API server will refuse {_name(fault)}: {violation.field(fault)} {fault.problem}"
+
+_name(fault) := $"the {fault.kind} {fault.address}" if fault.composed
+
+else := fault.address
+
+_effect(fault) := $"it is dropped from {fault.address}, and in Pipeline mode the apply would fail" if {
+	fault.legacy
+} else := $"the API server will refuse {fault.address}" if {
 	fault.composed
-} else := $"the API server will refuse {fault.address}: {violation.field(fault)} {fault.problem}"
+} else := $"the API server will refuse {fault.address} or drop the field"

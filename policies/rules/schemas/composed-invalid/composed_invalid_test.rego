@@ -19,6 +19,12 @@ test_the_items_of_a_loop_have_one_cause if {
 	count({f.cause | some f in findings}) == 1
 }
 
+test_only_a_copy_in_the_resources_mode_is_harmless[severity] if {
+	some severity, details in {"info": {"legacy": true, "copied": true}, "error": {"legacy": false, "copied": true}}
+	some finding in rule.findings with input.facts.resource_violation as [object.union(fault, details)]
+	finding.severity == severity
+}
+
 test_quiet_on_an_xrs_violations if {
 	rule.findings == set() with input.facts as {"xr_violation": [fault]}
 }
