@@ -111,7 +111,7 @@ func toCrossplane() []behaviour {
 
 func toOpenTofu() []behaviour {
 	return []behaviour{
-		{"replacement order", func(m *member) bool { return m.Lifecycle.CreateFirst && !(named(m) && m.entry.DeletesFirst) },
+		{"replacement order", func(m *member) bool { return m.Lifecycle.CreateFirst && (!named(m) || !m.entry.DeletesFirst) },
 			"Pulumi creates first and OpenTofu deletes first, so a replacement becomes an outage. Set create_before_destroy where the name is not fixed."},
 		{"auto-naming", func(m *member) bool { return m.entry.AutoNamed && !named(m) },
 			"Pulumi chose the name. Write it into the HCL as it is, with its suffix."},

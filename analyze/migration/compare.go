@@ -118,7 +118,7 @@ func unset(m *member, block *field, common model.Path, key string, other *field)
 	own, exists := m.entry.OwnKey(common, key)
 	path := block.path.Child(own)
 	// Crossplane fills in what is not set from the object that it finds.
-	if !exists || m.tool == model.Crossplane || other.hidden() || ignores(m, path) || catalog.Covers(m.entry.Computed, path) {
+	if !exists || block.open || m.tool == model.Crossplane || other.hidden() || ignores(m, path) || catalog.Covers(m.entry.Computed, path) {
 		return path, false
 	}
 	if fallback, ok := m.entry.Defaults[path.Keys().String()]; ok {

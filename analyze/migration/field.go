@@ -23,6 +23,8 @@ type field struct {
 	items  []*field
 
 	unknown, secret, marked bool
+	// open says that keys holds only those fields that are known, and that others may be set.
+	open bool
 }
 
 // fields returns a member's inputs, or those under spec.forProvider.
@@ -44,7 +46,7 @@ func (m *member) fields() *field {
 	if top := reader.read(inputs, m.root(), nil, true); top != nil && top.keys != nil {
 		return top
 	}
-	return &field{path: m.root(), keys: map[string]*field{}}
+	return &field{path: m.root(), keys: map[string]*field{}, open: reader.hidden[m.root().String()] != nil}
 }
 
 type fieldReader struct {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
@@ -27,13 +28,40 @@ func (s Side) members() []*member {
 			before[step.After.Address] = step.Before
 		}
 	}
+	recorded, expanded := s.unevaluated()
 	var members []*member
 	for _, resource := range s.Graph.Resources {
-		if s.holdsObject(resource) {
+		if s.holdsObject(resource) && !expanded[resource] {
 			members = append(members, newMember(s.Project.Tool, resource, before[resource.Address]))
 		}
 	}
-	return members
+	return append(members, recorded...)
+}
+
+// unevaluated returns the resources that a state records behind a gap, such as an unknown count or a
+// module that is not at hand, and the stand-ins whose instances they are.
+func (s Side) unevaluated() (members []*member, expanded map[*model.Resource]bool) {
+	standIns, expanded := map[string]*model.Resource{}, map[*model.Resource]bool{}
+	for _, resource := range s.Graph.Resources {
+		if resource.Uncertain {
+			standIns[engine.BlockOf(resource.Address)] = resource
+		}
+	}
+	for _, step := range s.Steps {
+		if step.After != nil || step.Certain || step.Before.Recorded == nil || !s.holdsObject(step.Before) {
+			continue
+		}
+		// A state also holds all that the provider filled in, so none of it counts as configured.
+		instance := *step.Before
+		instance.Values = model.Values{Unknown: []model.Unknown{{}}}
+		if standIn := standIns[engine.BlockOf(instance.Address)]; standIn != nil {
+			instance, expanded[standIn] = *standIn, true
+			instance.Address, instance.Uncertain = step.Before.Address, false
+		}
+		members = append(members, newMember(s.Project.Tool, &instance, step.Before))
+	}
+	slices.SortFunc(members, func(a, b *member) int { return strings.Compare(a.Address, b.Address) })
+	return members, expanded
 }
 
 func (s Side) holdsObject(resource *model.Resource) bool {

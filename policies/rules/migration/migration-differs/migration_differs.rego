@@ -19,9 +19,11 @@ findings contains finding if {
 		"severity": {true: "error", false: "warning"}[difference.forces],
 		"message": $"{graph.label(pair.to)} {_effect(difference)}: {_contrast(difference)}",
 		"fix": _fix(difference),
-		"related": [{"ref": pair.from.ref, "path": difference.from_path, "message": $"the source is {graph.label(pair.from)}"}],
+		"related": [_related(pair.from, difference.from_path)],
 	}
 }
+
+_related(source, path) := {"ref": source.ref, "path": path, "message": $"the source is {graph.label(source)}"}
 
 _effect(difference) := "will be changed" if {
 	not difference.forces

@@ -42,6 +42,8 @@ _severity(pair) := "warning" if {
 	pair.no_import
 	count(object.get(pair.from.catalog, "secret_outputs", [])) == 0
 	not startswith(pair.from.catalog.id, "random_")
+} else := "warning" if {
+	pair.to.uncertain
 } else := "error"
 
 _message(pair) := $"{graph.label(pair.to)} has no external name, so it has nothing to observe" if {
@@ -54,7 +56,13 @@ _fix(pair) := "its provider cannot import it: accept a new one, or write its pre
 	input.to.tool == "crossplane"
 } else := $`set the option {migration.option("import", _id(pair))}, or {_state}` if {
 	input.to.tool == "pulumi"
-} else := $"add this block, or {_state}\nimport \{\n  to = {pair.to.address}\n  id = {migration.hcl_string(_id(pair))}\n}"
+} else := concat("\n", [
+	$"add this block, or {_state}",
+	"import {",
+	$"  to = {pair.to.address}",
+	$"  id = {migration.hcl_string(_id(pair))}",
+	"}",
+])
 
 _state := $"give --state {input.to.path}=FILE if it is already imported"
 

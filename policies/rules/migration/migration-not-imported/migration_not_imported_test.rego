@@ -22,6 +22,8 @@ test_a_generated_value_is_lost if {
 	judge("pulumi", patch) == [["to", "error"]]
 }
 
+test_unknown_instances if judge("opentofu", {"adopts": false, "to": {"uncertain": true}}) == [["to", "warning"]]
+
 test_quiet_on_an_import if judge("pulumi", {}) == []
 
 test_quiet_without_a_counterpart if judge("pulumi", {"to": null, "adopts": false}) == []

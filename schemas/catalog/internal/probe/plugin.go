@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,7 +35,7 @@ type plugin struct {
 
 func startPlugin(ctx context.Context, binary string, env []string) (*plugin, error) {
 	p := &plugin{process: exec.CommandContext(ctx, binary)}
-	p.process.Env = append(env, handshake...)
+	p.process.Env = slices.Concat(env, handshake)
 	stdout, err := p.process.StdoutPipe()
 	if err != nil {
 		return nil, err
