@@ -67,6 +67,9 @@ func (f *frontend) evaluate(ctx context.Context, request engine.Request, environ
 	for _, file := range unused {
 		graph.Notes = append(graph.Notes, fmt.Sprintf("%s is unused: no environment reads it", file))
 	}
+	if f.options.CLI && request.Prior != nil {
+		graph.Notes = append(graph.Notes, "both revisions were evaluated by the embedded engine; give the real tool's plan with --plan")
+	}
 	f.searchStates(graph, f.folders()[request.Project.Path].states)
 	return graph
 }

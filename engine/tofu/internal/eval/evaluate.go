@@ -56,6 +56,8 @@ type evaluator struct {
 	prior    map[string]*model.Resource
 	reported map[[2]string]int
 	secrets  secretBook
+	// undecided lists by cause the blocks whose instances are unknown.
+	undecided map[string][]string
 }
 
 // Evaluate returns the graph of a root module.
@@ -63,6 +65,7 @@ func Evaluate(ctx context.Context, input Input) *model.Graph {
 	e := &evaluator{
 		Input: input, ctx: ctx, graph: &model.Graph{Environment: input.Environment},
 		byAddress: map[string]*instance{}, assigned: map[string]Assignment{}, reported: map[[2]string]int{}, secrets: newSecretBook(),
+		undecided: map[string][]string{},
 	}
 	e.disk = newDisk(input.Loader.Tree, input.Project.Path)
 	e.library.Files = e.disk

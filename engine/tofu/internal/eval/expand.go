@@ -97,16 +97,13 @@ func repetitions(block *config.Block) []repetition {
 // expand returns the instances of the block with an address in the scope.
 func (s *scope) expand(block *config.Block, address string) expansion {
 	for _, option := range repetitions(block) {
-		gaps := len(s.graph.Gaps)
 		by := s.value(s.env, option.expression, address)
-		explained := len(s.graph.Gaps) > gaps && s.graph.Gaps[len(s.graph.Gaps)-1].Subject == s.node.prefix+address
 		x, err := option.expand(by, maxInstances-s.expanded)
 		if err != nil {
 			x, _ = option.expand(s.failure(err, option.expression.Range(), address), 0)
-			explained = true
 		}
 		if x.by = by; x.shape == value.Unknown {
-			s.unknownInstances(block, option, address, by, explained)
+			s.unknownInstances(block, option, address, by)
 		}
 		return s.admit(x, block, address)
 	}

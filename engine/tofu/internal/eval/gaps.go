@@ -18,13 +18,24 @@ import (
 const maxKept = 4_000_000
 
 // gap records a gap once for its code and subject, with all that its repeats hide.
-func (e *evaluator) gap(gap model.Gap) {
+func (e *evaluator) gap(gap model.Gap) *model.Gap {
 	key := [2]string{gap.Code, gap.Subject}
 	if i, seen := e.reported[key]; seen {
 		e.graph.Gaps[i].Hides = append(e.graph.Gaps[i].Hides, gap.Hides...)
-		return
+	} else {
+		e.reported[key], e.graph.Gaps = len(e.graph.Gaps), append(e.graph.Gaps, gap)
 	}
-	e.reported[key], e.graph.Gaps = len(e.graph.Gaps), append(e.graph.Gaps, gap)
+	return &e.graph.Gaps[e.reported[key]]
+}
+
+// failureOf returns the gap of an expression of a subject that failed, or nil.
+func (e *evaluator) failureOf(subject string) *model.Gap {
+	for _, code := range []string{"expression", "limit", "outside-repository"} {
+		if i, seen := e.reported[[2]string{code, subject}]; seen {
+			return &e.graph.Gaps[i]
+		}
+	}
+	return nil
 }
 
 // fail ends the evaluation.

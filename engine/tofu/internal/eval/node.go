@@ -26,12 +26,14 @@ type node struct {
 	groups   map[*config.Resource]*group
 	needs    map[config.Reference][]*group
 	moves    map[string][]move
+	// undecided holds the blocks that a gap counts among those with unknown instances.
+	undecided map[string]bool
 }
 
 func newNode(parent *node, call *config.Block, found modules.Found) *node {
 	n := &node{
 		Found: found, parent: parent, call: call, moves: indexMoves(found.Module),
-		children: map[string]*node{}, missing: map[string]error{},
+		children: map[string]*node{}, missing: map[string]error{}, undecided: map[string]bool{},
 		groups: map[*config.Resource]*group{}, needs: map[config.Reference][]*group{},
 	}
 	if parent != nil {

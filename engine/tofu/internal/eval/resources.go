@@ -87,17 +87,17 @@ func attributeOf(origin model.Origin, path model.Path) *value.Value {
 	return v
 }
 
-// open makes a block's object open, and its nested blocks too. An argument that is null is left to
-// the provider, which may fill it in.
+// open makes a block's object open, and its nested blocks too. An argument that is null, or a
+// dynamic block that made none, is left to the provider, which may fill it in.
 func (i *instance) open(block *value.Value, path model.Path, unknown func(model.Path) *value.Value) *value.Value {
 	fields := make(map[string]*value.Value, len(block.Keys()))
 	for n, name := range block.Keys() {
 		switch item := block.Items()[n]; {
+		case isNull(item), item.IsBlocks() && len(item.Items()) == 0:
 		case item.IsBlocks():
 			fields[name] = item.Rebuild(func(index int, nested *value.Value) *value.Value {
 				return i.open(nested, path.Child(name, index), unknown)
 			})
-		case isNull(item):
 		case i.entry != nil && len(i.entry.Secrets) > 0:
 			fields[name] = i.guarded(item, path.Child(name))
 		default:

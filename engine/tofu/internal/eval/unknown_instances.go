@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // unknownInstances records the gap, or if another explains it already, what that one hides.
-func (s *scope) unknownInstances(block *config.Block, option repetition, address string, by *value.Value, explained bool) {
+func (s *scope) unknownInstances(block *config.Block, option repetition, address string, by *value.Value) {
 	// An unknown number of data sources is only an unknown value.
 	if s.uncertain || block.Type == "data" || block.Type == "ephemeral" {
 		return
@@ -20,27 +21,35 @@ func (s *scope) unknownInstances(block *config.Block, option repetition, address
 	if option.name == "enabled" {
 		hides = []string{s.prefix + address}
 	}
-	if last := len(s.graph.Gaps) - 1; explained && last >= 0 {
-		s.graph.Gaps[last].Hides = append(s.graph.Gaps[last].Hides, hides...)
+	if failure := s.failureOf(subject); failure != nil {
+		failure.Hides = append(failure.Hides, hides...)
 		return
 	}
 	origins := by.Identity().Origins
-	s.gap(model.Gap{
-		Code: "unknown-instances", Subject: subject, Location: s.place(option.expression.Range()), Hides: hides,
-		Reason: fmt.Sprintf("the %s of %s depends on %s, so one instance stands for all", option.name, subject, describeOrigins(origins)),
-		Remedy: remedyFor(origins),
+	cause := describeOrigins(origins)
+	gap := s.gap(model.Gap{
+		Code: "unknown-instances", Subject: cause, Location: s.place(option.expression.Range()), Hides: hides, Remedy: remedyFor(origins),
 	})
+	// One unknown often decides the instances of dozens of blocks, and has one remedy.
+	if !s.node.undecided[address] || s.undecided[cause] == nil {
+		s.node.undecided[address], s.undecided[cause] = true, append(s.undecided[cause], subject)
+	}
+	blocks := s.undecided[cause][0]
+	if more := len(s.undecided[cause]) - 1; more > 0 {
+		blocks = fmt.Sprintf("%s and of %d more", blocks, more)
+	}
+	gap.Reason = fmt.Sprintf("the instances of %s depend on %s, so one stands for all", blocks, cause)
 }
 
 func describeOrigins(origins []model.Origin) string {
 	const shown = 2
 	var names []string
 	for _, origin := range origins {
-		if !slices.Contains(names, origin.Address) {
+		if name := engine.BlockOf(origin.Address); !slices.Contains(names, name) {
 			if len(names) == shown {
 				return strings.Join(names, ", ") + " and more"
 			}
-			names = append(names, origin.Address)
+			names = append(names, name)
 		}
 	}
 	return strings.Join(names, " and ")

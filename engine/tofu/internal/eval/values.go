@@ -207,8 +207,10 @@ func (e *evaluator) exportResource(i *instance, imports map[string]string) *mode
 }
 
 // generatesSecret reports whether the provider writes a secret of its own making to the state.
+// The token that a data source gets for another provider expires too soon to count.
 func (i *instance) generatesSecret() bool {
 	return i.entry != nil && slices.ContainsFunc(i.entry.SecretOutputs, func(field string) bool {
-		return evidence.HoldsSecret(i.entry, model.ParsePath(field))
+		expires := i.block.Mode != config.Managed && strings.Contains(field+i.block.ResourceType, "token")
+		return !expires && evidence.HoldsSecret(i.entry, model.ParsePath(field))
 	})
 }

@@ -21,7 +21,7 @@ var (
 	// identifier matches what names a thing: db-secret, orders/token-v2, DB_PASSWORD, dbPassword.
 	identifier = pattern(`^/?([a-z]+\d{0,2}([-_/.:@]+([a-z]+\d{0,2}|\d{1,12}))*|[A-Z]+\d?(_[A-Z]+\d?)*|[A-Za-z][a-z]+([-_/.]?[A-Z][a-z]+|[-_/.][a-z]+)*)$`)
 	// pointer matches what says where a secret is.
-	pointer   = pattern(`://|^/subscriptions/|^[{\[<]|\.(pem|key|json|txt|p12|pfx|crt|ya?ml)$`)
+	pointer   = pattern(`://|^\$[A-Za-z][\w-]*[:.][\w.-]+$|^/subscriptions/|^[{\[<]|\.(pem|key|json|txt|p12|pfx|crt|ya?ml)$`)
 	describes = pattern(`(?i)\b(name|arn|id|path|key)s? (of|for|to|in|under)\b|\bsecret'?s? (name|arn|id|path)\b|^whether\b`)
 	harmless  = pattern(`public|user_?name|login$|_ids?$|certificate$|_cert$|_arn$|_name$|_ur[il]$|^kms_`)
 )
@@ -66,7 +66,11 @@ func HoldsSecret(entry *catalog.Entry, path model.Path) bool {
 	if harmless().MatchString(name) {
 		return false
 	}
-	return catalog.Covers(entry.SecretOutputs, path) || containsAny(name, "pass", "secret", "token", "key", "credential", "connection_string")
+	// A name such as result or value takes its meaning from the type: random_password, aws_ssm_parameter.
+	if catalog.Covers(entry.SecretOutputs, path) {
+		name += " " + entry.ID
+	}
+	return containsAny(name, "pass", "secret", "token", "key", "credential", "connection_string", "kube_config", "kube_admin_config", "random_")
 }
 
 // Reference reports whether text says where a secret is kept.

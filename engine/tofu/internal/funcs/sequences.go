@@ -160,19 +160,39 @@ func reverse(c call) (*value.Value, error) {
 }
 
 func slice(c call) (*value.Value, error) {
-	if slices.ContainsFunc(c.args, isUnknown) {
+	if slices.ContainsFunc(c.args[1:], isUnknown) {
 		return c.pending()
 	}
 	list := c.args[0]
 	start, startErr := c.args[1].AsInt()
 	end, endErr := c.args[2].AsInt()
 	switch {
+	case isUnknown(list) && startErr == nil && endErr == nil && start >= 0 && start <= end:
+		return c.sliceOfUnknown(start, end)
+	case isUnknown(list):
+		return nil, errOutOfBounds
 	case !isList(list):
 		return nil, errNotList
 	case startErr != nil || endErr != nil || start < 0 || start > end || end > len(list.Items()):
 		return nil, errOutOfBounds
 	}
 	return ordered(list.DecidedBy(c.args[1:]...), list.Items()[start:end:end])
+}
+
+// sliceOfUnknown knows its length, since a list that is too short would stop the real plan. The
+// first zones of a region are mostly taken so, and many counts follow from them.
+func (c call) sliceOfUnknown(start, end int) (*value.Value, error) {
+	if err := c.env.Budget.Build(end - start); err != nil {
+		return nil, err
+	}
+	items := make([]*value.Value, end-start)
+	for i := range items {
+		var err error
+		if items[i], err = c.args[0].Index(value.Int(start + i)); err != nil {
+			return nil, err
+		}
+	}
+	return value.Sequence(value.List, items).DecidedBy(c.args...), nil
 }
 
 func setProduct(c call) (*value.Value, error) {

@@ -1,0 +1,118 @@
+package tofu
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/modules"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+// copyOf keeps the name of the repository's folder, which basename(path.cwd) may show.
+func (s *session) copyOf(name string) string {
+	return filepath.Join(s.top, "copy", filepath.Base(s.tree.Installed.Root), filepath.FromSlash(name))
+}
+
+// prepare copies what the root module reads, and makes the copy plan offline.
+func (s *session) prepare(project *model.Project, evaluated *model.Graph) error {
+	s.dir = s.copyOf(project.Path)
+	names := slices.Concat(project.Files, evaluated.Reads, s.tree.Under(project.Path), s.installedFiles(project.Path))
+	for _, dir := range evaluated.Reads {
+		names = append(names, s.tree.Under(dir)...)
+	}
+	names = append(names, path.Join(project.Path, "terraform.tfstate"), path.Join(project.Path, lockFile))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		// What cannot be read is left out, and the tool says so if it needs it.
+		if content, err := s.tree.Read(name); err == nil {
+			if err := s.write(name, content); err != nil {
+				return err
+			}
+		}
+	}
+	override, added := offlineSettings(s.root, evaluated)
+	if err := s.write(path.Join(project.Path, "zz_iac_advisor.tf"), []byte(added)); err != nil {
+		return err
+	}
+	return s.write(path.Join(project.Path, "zz_iac_advisor_override.tf"), []byte(override))
+}
+
+func (s *session) installedFiles(root string) []string {
+	var names []string
+	_ = fs.WalkDir(os.DirFS(s.tree.Root), path.Join(root, modules.InstallDir), func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case entry.Name() == ".git" && entry.IsDir():
+			return fs.SkipDir
+		case !entry.IsDir():
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+func (s *session) write(name string, content []byte) error {
+	mode := fs.FileMode(0o600)
+	if info, err := s.tree.Stat(name); err == nil {
+		mode |= info.Mode().Perm()
+	}
+	if config.IsConfigFile(name) {
+		content = source.Decode(content)
+	}
+	if err := os.MkdirAll(filepath.Dir(s.copyOf(name)), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(s.copyOf(name), content, mode)
+}
+
+const offlineAWS = `  skip_credentials_validation = true
+  skip_requesting_account_id  = true
+  skip_metadata_api_check     = true
+  max_retries                 = 1
+  profile                     = null
+  allowed_account_ids         = null
+  dynamic "assume_role" {
+    for_each = []
+    content {}
+  }
+`
+
+// offlineSettings returns an override file and a plain one. They replace a remote backend with a
+// local one, and stop the AWS provider from asking who its caller is.
+func offlineSettings(root *config.Module, evaluated *model.Graph) (override, added string) {
+	if backend := root.Backend; backend != nil && !slices.Equal(backend.Labels, []string{"local"}) {
+		override = "terraform {\n  backend \"local\" {}\n}\n"
+	}
+	for _, key := range root.Providers.Names {
+		switch name, alias, aliased := strings.Cut(key, "."); {
+		case name != "aws":
+		case aliased:
+			override += fmt.Sprintf("provider \"aws\" {\n  alias = %s\n%s}\n", config.QuoteKey(alias), offlineAWS)
+		default:
+			override += "provider \"aws\" {\n" + offlineAWS + "}\n"
+		}
+	}
+	if root.Providers.Get("aws") == nil && slices.ContainsFunc(evaluated.Resources, func(r *model.Resource) bool { return r.Provider.Name == "aws" }) {
+		added = "provider \"aws\" {\n" + offlineAWS + "}\n"
+	}
+	return override, added
+}
+
+// standInCredentials let providers start, and open nothing. Those that --env passes on win.
+func (s *session) standInCredentials() []string {
+	return slices.DeleteFunc([]string{
+		"HOME=" + s.top, "AWS_ACCESS_KEY_ID=offline", "AWS_SECRET_ACCESS_KEY=offline", "AWS_REGION=us-east-1",
+		"GOOGLE_OAUTH_ACCESS_TOKEN=offline", "GOOGLE_PROJECT=offline",
+	}, func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(s.options.PassEnv, name)
+	})
+}
