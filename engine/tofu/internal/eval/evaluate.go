@@ -101,6 +101,7 @@ func (e *evaluator) export() {
 		e.exportDeclaration(d)
 	}
 	e.root.node.walk(e.surveyModule)
+	e.hideMovedAway()
 }
 
 func (e *evaluator) locate(at hcl.Range) model.Location { return e.Loader.Locate(at) }

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/expr"
@@ -13,14 +14,21 @@ const maxAliases = 256
 // A move is a moved block. Its addresses are from the module that holds it.
 type move struct{ from, to address }
 
-// indexMoves lists each move under the first name of both its addresses.
-func indexMoves(module *config.Module) map[string][]move {
-	moves := map[string][]move{}
+func movesOf(module *config.Module) []move {
+	var moves []move
 	for _, block := range module.Moved {
 		m := move{parseAddress(block.Expr("from"), expr.Env{}), parseAddress(block.Expr("to"), expr.Env{})}
-		if len(m.from) == 0 || len(m.to) == 0 {
-			continue
+		if len(m.from) > 0 && len(m.to) > 0 {
+			moves = append(moves, m)
 		}
+	}
+	return moves
+}
+
+// indexMoves lists each move under the first name of both its addresses.
+func indexMoves(all []move) map[string][]move {
+	moves := map[string][]move{}
+	for _, m := range all {
 		for _, name := range slices.Compact([]string{m.from[0].name, m.to[0].name}) {
 			moves[name] = append(moves[name], m)
 		}
@@ -91,12 +99,11 @@ func (s *scope) withImplicitMove(candidates []address, block *config.Block) []ad
 	first := candidates[0][0]
 	var former key
 	switch {
+	case block.Type == "module" && s.command() == "terraform":
+		// Only OpenTofu implies moves of modules.
+		return candidates
 	case first.key == key{kind: indexKey}:
-		// A module that gains count moves only by a moved block.
-		if block.Type == "module" {
-			return candidates
-		}
-	case first.key.kind == noKey && (block.Type != "module" || block.Lifecycle("enabled") != nil):
+	case first.key.kind == noKey:
 		former = key{kind: indexKey}
 	default:
 		return candidates
@@ -120,4 +127,44 @@ func (s *scope) movesMention(block address) bool {
 		}
 		block = append(address{{name: "module." + s.node.name()}}, block...)
 	}
+}
+
+// hideMovedAway extends what each gap hides to the addresses that moved blocks lead there from.
+// Otherwise a resource that moves into a module which was not read would seem to be deleted.
+func (e *evaluator) hideMovedAway() {
+	var moves [][2]string
+	for _, s := range e.scopes {
+		for _, m := range s.node.allMoves {
+			moves = append(moves, [2]string{s.prefix + m.from.String(), s.prefix + m.to.String()})
+		}
+	}
+	for i := range e.graph.Gaps {
+		gap := &e.graph.Gaps[i]
+		// Each move is used once, so that a ring of them ends.
+		left := slices.Clone(moves)
+		for before := -1; before != len(left) && len(gap.Hides) > 0; {
+			before = len(left)
+			left = slices.DeleteFunc(left, func(m [2]string) bool {
+				sources := hiddenSources(gap.Hides, m[0], m[1])
+				gap.Hides = append(gap.Hides, sources...)
+				return len(sources) > 0
+			})
+		}
+	}
+}
+
+// hiddenSources returns the prefixes that a move takes to hidden addresses.
+func hiddenSources(hides []string, from, to string) []string {
+	var sources []string
+	for _, prefix := range hides {
+		rest, inside := strings.CutPrefix(prefix, to)
+		switch {
+		case prefix == "":
+		case strings.HasPrefix(to, prefix) || inside && rest == "[":
+			return []string{from}
+		case inside && strings.IndexAny(rest, ".[") == 0:
+			sources = append(sources, from+rest)
+		}
+	}
+	return sources
 }

@@ -25,6 +25,7 @@ type node struct {
 	missing  map[string]error
 	groups   map[*config.Resource]*group
 	needs    map[config.Reference][]*group
+	allMoves []move
 	moves    map[string][]move
 	// undecided holds the blocks that a gap counts among those with unknown instances.
 	undecided map[string]bool
@@ -32,10 +33,11 @@ type node struct {
 
 func newNode(parent *node, call *config.Block, found modules.Found) *node {
 	n := &node{
-		Found: found, parent: parent, call: call, moves: indexMoves(found.Module),
+		Found: found, parent: parent, call: call, allMoves: movesOf(found.Module),
 		children: map[string]*node{}, missing: map[string]error{}, undecided: map[string]bool{},
 		groups: map[*config.Resource]*group{}, needs: map[config.Reference][]*group{},
 	}
+	n.moves = indexMoves(n.allMoves)
 	if parent != nil {
 		n.prefix, n.callKey, n.depth = parent.prefix+"module."+n.name()+".", parent.callKey+n.name()+".", parent.depth+1
 	}

@@ -18,8 +18,13 @@ func (s *scope) unknownInstances(block *config.Block, option repetition, address
 		return
 	}
 	subject, hides := s.node.prefix+address, []string{s.prefix + address + "["}
-	if option.name == "enabled" {
-		hides = []string{s.prefix + address}
+	// The instance that has no key is one of them if the block is enabled, or if it moves to [0].
+	switch {
+	case option.name == "for_each":
+	case block.Type == "module":
+		hides = append(hides, s.prefix+address+".")
+	case option.name == "enabled" || s.prior[s.prefix+address] != nil:
+		hides = append(hides, s.prefix+address)
 	}
 	if failure := s.failureOf(subject); failure != nil {
 		failure.Hides = append(failure.Hides, hides...)
@@ -41,8 +46,12 @@ func (s *scope) unknownInstances(block *config.Block, option repetition, address
 	gap.Reason = fmt.Sprintf("the instances of %s depend on %s, so one stands for all", blocks, cause)
 }
 
+// describeOrigins names resources only if nothing else is unknown, since they mostly just pass it on.
 func describeOrigins(origins []model.Origin) string {
 	const shown = 2
+	if outside := slices.DeleteFunc(slices.Clone(origins), func(origin model.Origin) bool { return origin.Kind == model.FromResource }); len(outside) > 0 {
+		origins = outside
+	}
 	var names []string
 	for _, origin := range origins {
 		if name := engine.BlockOf(origin.Address); !slices.Contains(names, name) {

@@ -1,0 +1,104 @@
+package tofu_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/tofu"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
+)
+
+// files makes an archive of names and contents.
+func files(pairs ...string) string {
+	var archive strings.Builder
+	for i := 0; i < len(pairs); i += 2 {
+		fmt.Fprintf(&archive, "-- %s --\n%s\n", pairs[i], pairs[i+1])
+	}
+	return archive.String()
+}
+
+func evaluate(t testing.TB, pairs ...string) *model.Graph {
+	t.Helper()
+	return evaluateTree(t, sourcetest.Tree(t, files(pairs...)), engine.Options{}, engine.Request{})
+}
+
+func calling(source string) string { return fmt.Sprintf("module \"m\" {\n  source = %s\n}\n", source) }
+
+const aVariable = `variable "v" {}`
+
+func TestDiscover(t *testing.T) {
+	for name, test := range map[string]struct{ files, want []string }{
+		"called modules are no projects": {
+			[]string{"a/main.tf", calling(`"../lib"`), "lib/main.tf", calling(`"./in"`), "lib/in/main.tf", aVariable, "spare/main.tf", aVariable},
+			[]string{"a opentofu", "spare opentofu reusable"},
+		},
+		"a source from a local":     {[]string{"main.tf", calling(`"${local.lib}/x"`) + `locals { lib = "./lib" }`, "lib/x/main.tf", ""}, []string{". opentofu"}},
+		"a caller with a typo":      {[]string{"main.tf", calling(`"./lib"`) + "{", "lib/main.tf", ""}, []string{". opentofu"}},
+		"a ring with no root":       {[]string{"a/main.tf", calling(`"../b"`), "b/main.tf", calling(`"../a"`)}, []string{"a opentofu"}},
+		"a Pulumi project's folder": {[]string{"p/Pulumi.yaml", "", "p/main.tf", ""}, nil},
+		"what makes a root": {
+			[]string{"a/main.tf", aVariable, "a/envs/dev.tfvars", "", "b/main.tf", aVariable + "\nprovider \"aws\" {}"},
+			[]string{"a opentofu", "b opentofu"},
+		},
+		"dialects": {
+			[]string{"a/main.tf", "", "a/.terraform.lock.hcl", `provider "registry.terraform.io/hashicorp/aws" {}`, "b/main.tofu", "", "c/main.tf", "", ".terraform-version", "1.9"},
+			[]string{"a terraform", "b opentofu", "c terraform"},
+		},
+		"Terragrunt units, without the settings that they share": {
+			[]string{"live/terragrunt.hcl", "", "live/db/terragrunt.hcl", ""}, []string{"live/db opentofu"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var got []string
+			for _, project := range tofu.New(sourcetest.Tree(t, files(test.files...)), engine.Options{}).Discover() {
+				got = append(got, project.Path+" "+project.Language+map[bool]string{true: " reusable"}[project.Reusable])
+			}
+			if diff := cmp.Diff(test.want, got); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestEnvironments(t *testing.T) {
+	const main = "variable \"v\" { default = \"default\" }\nresource \"a_b\" \"c\" { v = var.v }"
+	for name, test := range map[string]struct {
+		files    []string
+		settings map[string]engine.EnvironmentSettings
+		want     map[string]any
+		unused   int
+	}{
+		"none":        {[]string{"other.tfvars", "example.prod.tfvars", "envs/prod.backend.tfvars"}, nil, map[string]any{"default": "default"}, 3},
+		"by name":     {[]string{"dev.tfvars", "prod-eu1.tfvars", "a.auto.tfvars"}, nil, map[string]any{"dev": "dev.tfvars", "prod-eu1": "prod-eu1.tfvars"}, 0},
+		"by folder":   {[]string{"envs/blue.tfvars", "envs/common.tfvars"}, nil, map[string]any{"blue": "envs/blue.tfvars"}, 1},
+		"own folders": {[]string{"envs/blue/terraform.tfvars", "prod/eu.tfvars"}, nil, map[string]any{"blue": "envs/blue/terraform.tfvars", "prod-eu": "prod/eu.tfvars"}, 0},
+		"configured": {
+			[]string{"dev.tfvars", "other.tfvars"},
+			map[string]engine.EnvironmentSettings{"dev": {Values: map[string]any{"v": 5}}, "x": {VarFiles: []string{"other.tfvars"}}},
+			map[string]any{"dev": 5, "x": "other.tfvars"}, 0,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			pairs := []string{"main.tf", main}
+			for _, file := range test.files {
+				pairs = append(pairs, file, fmt.Sprintf("v = %q", file))
+			}
+			frontend, got := tofu.New(sourcetest.Tree(t, files(pairs...)), engine.Options{}), map[string]any{}
+			request := engine.Request{Project: frontend.Discover()[0], Settings: engine.Settings{Environments: test.settings}}
+			for _, graph := range frontend.Evaluate(context.Background(), request) {
+				if got[graph.Environment] = graph.Resources[0].Inputs["v"]; len(graph.Notes) != test.unused {
+					t.Errorf("unused files: %q", graph.Notes)
+				}
+			}
+			if diff := cmp.Diff(test.want, got); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
