@@ -32,6 +32,9 @@ func (i *inspection) checkBlanks(t *Trial) {
 		}
 		for _, r := range output.Resources {
 			i.findBlanks(t, pass, r.Name, r.Written, r.Origin.Source)
+			if strings.Contains(r.Name, NoValue) {
+				i.findBlanks(t, pass, r.Name, function.Object{"the composition resource name": r.Name}, model.Source{Location: r.Origin.Name})
+			}
 		}
 	}
 	// The XR's status is harmlessly incomplete until its resources are there.
@@ -58,6 +61,17 @@ func (i *inspection) findBlanks(t *Trial, pass int, resource string, object func
 		}
 		i.add("no_value", t, resource, at, fields)
 	}
+}
+
+// addBlankName records a failure on an object name with NoValue in it, and reports whether it is one.
+func (i *inspection) addBlankName(t *Trial, failure *function.Failure) bool {
+	omitted := i.omitted(t, failure.Location, 0)
+	if omitted == nil || !strings.Contains(failure.Message, NoValue) || !strings.Contains(failure.Message, "invalid name") {
+		return false
+	}
+	i.stopped(t, failure, "its Composition fails")
+	i.add("no_value", t, failure.Resource, failure.Location, data{"path": "metadata.name", "pass": len(t.Passes) + 1, "field": omitted.Path.String(), "observed": false})
+	return true
 }
 
 // lineInBlock finds the template's line for the first NoValue in a string of several lines, by the

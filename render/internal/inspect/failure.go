@@ -90,6 +90,7 @@ func (i *inspection) checkFailure(t *Trial, failure *function.Failure) {
 	case failure.Kind == function.MapKeyMissing && i.addMapFailure(t, failure) && t.Specimen != nil:
 	case !i.certain(t, failure):
 		i.addUncertain(t, failure)
+	case i.addBlankName(t, failure):
 	case t.Specimen == nil:
 		i.addFailure(t, failure, false)
 	case failure.Kind == function.Failed && !t.Specimen.Arbitrary(failure.Message):

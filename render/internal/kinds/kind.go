@@ -45,10 +45,20 @@ func Of(object function.Object, known *schemas.Type) *Kind {
 		k.Plural, k.Scope, k.Schema = known.Plural, known.Scope, known.Schema()
 	} else {
 		plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: k.Name})
-		k.Plural, k.Scope = plural.Resource, schemas.ScopeOf(apiVersion, k.Name)
+		k.Plural = plural.Resource
+	}
+	if known == nil && followsScopeConvention(k, object) {
+		k.Scope = schemas.ScopeOf(apiVersion, k.Name)
 	}
 	k.Class = k.classOf(object)
 	return k
+}
+
+// followsScopeConvention is false for what may be another package's XR, and for the providers that
+// have namespaced kinds outside the groups with the label "m".
+func followsScopeConvention(k *Kind, object function.Object) bool {
+	provided := function.Get[any](object, "spec", "forProvider") != nil || k.Name == "ProviderConfig" || strings.Count(k.Group, ".") > 2
+	return provided && k.Group != "nop.crossplane.io" && !strings.HasSuffix(k.Group, "template.crossplane.io")
 }
 
 func (k *Kind) classOf(object function.Object) Class {

@@ -16,6 +16,7 @@ import (
 func (n *Node) apply(ctx context.Context, output *pipeline.Output) bool {
 	next := State{XR: output.XR, Details: output.Desired.ConnectionDetails, Observed: make(map[string]function.Resource, len(output.Resources))}
 	changed := len(output.Deleted) > 0 || n.seesChange(n.State, next)
+	n.simulation.live += len(output.Resources) - len(n.State.Observed)
 	for _, composed := range output.Resources {
 		name, object := composed.Name, composed.Object
 		before, exists := n.State.Observed[name]
@@ -32,7 +33,7 @@ func (n *Node) apply(ctx context.Context, output *pipeline.Output) bool {
 		n.applied[name], next.Observed[name], changed = object, n.bringUp(ctx, name, object), true
 	}
 	for _, name := range output.Deleted {
-		delete(n.Children, name)
+		n.dropChild(name)
 	}
 	n.State = next
 	return changed
@@ -49,8 +50,7 @@ func (n *Node) create(composed pipeline.Composed) function.Object {
 	object := composed.Object
 	generated := function.Get[string](composed.Written, "metadata", "name") == ""
 	if before := n.existing[composed.Name]; before != nil && n.Composition.Kind(before).Type() == n.Composition.Kind(object).Type() {
-		wasUnknown := function.Get[string](before, "metadata", "name") == ""
-		generated = wasUnknown && !n.Tracers().Within(function.Get[string](composed.Written, "metadata", "name"))
+		generated = isGenerated(before)
 		object, _ = completed(before, object).(function.Object)
 	}
 	delete(n.existing, composed.Name)
@@ -60,7 +60,15 @@ func (n *Node) create(composed pipeline.Composed) function.Object {
 	return object
 }
 
+func isGenerated(existing function.Object) bool {
+	return function.Get[any](existing, "metadata", "name") == ""
+}
+
+// Generated reports whether Crossplane chose the name of one of the XR's resources.
+func (n *Node) Generated(resource string) bool { return n.generated[resource] }
+
 func (n *Node) withGeneratedName(resource string, object function.Object) function.Object {
+	n.generated[resource] = true
 	suffix := n.Tracers().Text(tracer.Tracer{Origin: n.origin(resource, model.Path{"metadata", "name"})})
 	return withMetadata(object, "name", function.Get[string](object, "metadata", "generateName")+suffix)
 }
@@ -79,6 +87,7 @@ func (n *Node) restoreExisting() bool {
 		}
 		n.State.Observed[name] = n.Observe(name, object, true)
 	}
+	n.simulation.live += len(n.existing)
 	n.existing = nil
 	return true
 }
@@ -110,13 +119,25 @@ func completed(value, from any) any {
 
 // bringUp returns a resource as it is observed once it is healthy.
 func (n *Node) bringUp(ctx context.Context, name string, object function.Object) function.Resource {
-	delete(n.Children, name)
+	n.dropChild(name)
 	if n.simulation.Nested != nil {
 		if xr := n.simulation.Nested(n, name, object); xr != nil {
 			n.Children[name] = n.simulation.run(ctx, xr, n)
 		}
 	}
 	return n.Observe(name, object, true)
+}
+
+func (n *Node) dropChild(name string) {
+	child := n.Children[name]
+	if child == nil {
+		return
+	}
+	for inner := range child.Children {
+		child.dropChild(inner)
+	}
+	n.simulation.live -= len(child.State.Observed)
+	delete(n.Children, name)
 }
 
 func (n *Node) origin(resource string, attribute model.Path) model.Origin {

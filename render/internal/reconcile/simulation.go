@@ -55,13 +55,14 @@ type Simulation struct {
 	// Nested returns the XR that a composed resource is, or nil. It may be nil itself.
 	Nested func(parent *Node, resource string, object function.Object) *XR
 	// Existing returns the resources that an XR had composed before the simulation, by name, with
-	// nil for the values that are not known. It may be nil.
+	// nil for the values that are not known and "" for a name that was generated. It may be nil.
 	Existing func(xr *XR) map[string]function.Object
 	// RenderedNames keeps the uids of XRs and the generated names as one pass makes them, for output
 	// that is read beside the real renderer's. Otherwise they are tracers.
 	RenderedNames bool
 
-	renders int
+	// renders counts all the resources of all passes, and live those that exist.
+	renders, live int
 }
 
 // A Node is one XR at the end of its simulation.
@@ -85,6 +86,7 @@ type Node struct {
 	simulation *Simulation
 	existing   map[string]function.Object
 	applied    map[string]function.Object
+	generated  map[string]bool
 }
 
 // A State is what a pass starts from.
@@ -102,7 +104,7 @@ func (s *Simulation) Run(ctx context.Context, xr *XR) *Node { return s.run(ctx, 
 func (s *Simulation) run(ctx context.Context, xr *XR, parent *Node) *Node {
 	n := &Node{
 		XR: xr, Parent: parent, simulation: s, Waves: map[string]int{}, Children: map[string]*Node{},
-		Required: map[[2]string][]function.Object{}, applied: map[string]function.Object{},
+		Required: map[[2]string][]function.Object{}, applied: map[string]function.Object{}, generated: map[string]bool{},
 	}
 	n.Start = withMetadata(xr.Object, "uid", s.Tracers.UID(xr.Address))
 	if s.RenderedNames {
@@ -213,8 +215,8 @@ func (n *Node) workLimit(ctx context.Context) string {
 
 func (n *Node) sizeLimit() string {
 	switch {
-	case len(n.Last().Resources) > maxApplied:
-		return fmt.Sprintf("it composes more than the limit of %d resources", maxApplied)
+	case n.simulation.live > maxApplied:
+		return fmt.Sprintf("its tree of XRs has more than the limit of %d resources", maxApplied)
 	case n.simulation.renders > maxRenders:
 		return fmt.Sprintf("its tree of XRs took more than the limit of %d renders of a resource", maxRenders)
 	}

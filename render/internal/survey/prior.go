@@ -4,13 +4,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"strings"
+	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/cluster"
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
-	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
 	"github.com/iac-advisor/iac-advisor/render/internal/reconcile"
+	"github.com/iac-advisor/iac-advisor/render/internal/values"
 )
 
 // A prior is what the base has left in the cluster. Without a base it is empty.
@@ -19,7 +19,9 @@ type prior struct {
 	// composed holds the resources of each XR, and compositionOf the name of its Composition.
 	composed      map[string]map[string]function.Object
 	compositionOf map[string]string
-	digests       map[string]map[string]bool
+	digests       map[string][]string
+	// nested holds, by the address prefix of each XR, those of the XRs that it composes.
+	nested map[string][]string
 	// files holds the file of each XR and plain managed resource, by address.
 	files map[string]string
 }
@@ -27,43 +29,66 @@ type prior struct {
 func newPrior(base *model.Graph) *prior {
 	p := &prior{
 		graph: base, composed: map[string]map[string]function.Object{}, compositionOf: map[string]string{},
-		digests: map[string]map[string]bool{}, files: map[string]string{},
+		digests: map[string][]string{}, files: map[string]string{}, nested: map[string][]string{},
 	}
-	if base == nil {
-		return p
+	if base != nil {
+		p.addResources(base.Resources)
+		p.addDeclarations(base.Declarations)
 	}
-	for _, r := range base.Resources {
+	return p
+}
+
+// addResources relies on a parent's resources coming before those of the XRs nested in it.
+func (p *prior) addResources(resources []*model.Resource) {
+	owners := map[string]string{}
+	for _, r := range resources {
 		xr, composed := r.Details["xr"].(string)
 		if !composed {
 			p.files[r.Address] = r.Location.File
 			continue
 		}
-		if p.composed[xr] == nil {
-			p.composed[xr] = map[string]function.Object{}
+		if owners[r.Address] = xr; p.composed[xr] == nil {
+			p.composed[xr], p.compositionOf[xr] = map[string]function.Object{}, function.Get[string](r.Details, "composition")
+			outer := owners[r.Parent] + "/"
+			p.nested[outer] = append(p.nested[outer], xr+"/")
 		}
-		if p.compositionOf[xr], _ = r.Details["composition"].(string); !r.Uncertain {
+		switch {
+		case r.Uncertain:
+		case r.Details["generated_name"] == true:
+			p.composed[xr][r.Name] = values.With(r.Inputs, model.Path{"metadata", "name"}, "")
+		default:
 			p.composed[xr][r.Name] = r.Inputs
 		}
 	}
-	for _, d := range base.Declarations {
+}
+
+func (p *prior) addDeclarations(declarations []*model.Declaration) {
+	for _, d := range declarations {
 		switch name := function.Get[string](d.Inputs, "metadata", "name"); d.Kind {
 		case "xr":
 			p.files[d.Name] = d.Location.File
 		case "composition":
-			if p.digests[name] == nil {
-				p.digests[name] = map[string]bool{}
-			}
-			p.digests[name][function.Get[string](d.Details, "digest")] = true
+			p.digests[name] = append(p.digests[name], function.Get[string](d.Details, "digest"))
 		}
 	}
-	return p
 }
 
 func (p *prior) existing(xr *reconcile.XR) map[string]function.Object { return p.composed[xr.Address] }
 
+// withNested adds to the address prefixes of XRs those of the XRs that were nested in them.
+func (p *prior) withNested(prefixes []string) []string {
+	seen := map[string]bool{}
+	for i := 0; i < len(prefixes); i++ {
+		if prefix := prefixes[i]; !seen[prefix] {
+			seen[prefix], prefixes = true, append(prefixes, p.nested[prefix]...)
+		}
+	}
+	return prefixes
+}
+
 // changed reports whether the base has a Composition in another form.
 func (p *prior) changed(c *cluster.Composition) bool {
-	return p.digests[c.Name] != nil && !p.digests[c.Name][digest(c)]
+	return p.digests[c.Name] != nil && !slices.Contains(p.digests[c.Name], digest(c))
 }
 
 func digest(c *cluster.Composition) string {
@@ -75,45 +100,4 @@ func digest(c *cluster.Composition) string {
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:12])
-}
-
-// addresses gives each object its own. The kind takes its group where two groups share it. Copies
-// of one object, meant for different clusters, take their file's name, all but the one that had the
-// plain address in the base or else comes first.
-func (p *prior) addresses(objects []*manifest.Object) map[*manifest.Object]string {
-	groups := map[string]string{}
-	for _, o := range objects {
-		if group, seen := groups[o.Kind]; !o.IsCrossplane() {
-			continue
-		} else if seen && group != o.Group() {
-			groups[o.Kind] = "*"
-		} else {
-			groups[o.Kind] = o.Group()
-		}
-	}
-	plain := func(o *manifest.Object) string {
-		grouped := o.Kind + "." + o.Group() + strings.TrimPrefix(o.Address(), o.Kind)
-		// An address must not change merely because another group came or went.
-		if p.files[grouped] != "" || groups[o.Kind] == "*" && p.files[o.Address()] != o.File() {
-			return grouped
-		}
-		return o.Address()
-	}
-	addresses, taken := make(map[*manifest.Object]string, len(objects)), map[string]bool{}
-	assign := func(o *manifest.Object, address string, allowed bool) {
-		if allowed && addresses[o] == "" && !taken[address] {
-			addresses[o], taken[address] = address, true
-		}
-	}
-	for _, o := range objects {
-		assign(o, plain(o), p.files[plain(o)] == o.File())
-		assign(o, plain(o)+"@"+o.File(), p.files[plain(o)+"@"+o.File()] != "")
-	}
-	for _, o := range objects {
-		assign(o, plain(o), !isSnapshot(o))
-		if addresses[o] == "" {
-			addresses[o] = plain(o) + "@" + o.File()
-		}
-	}
-	return addresses
 }

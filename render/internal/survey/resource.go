@@ -23,7 +23,8 @@ func (s *survey) addComposed(t *inspect.Trial) {
 		resource.Address, resource.Name = s.unique(address(r.Name)), t.Tracers().Hide(r.Name)
 		resource.Parent, resource.Source, resource.Wave = cmp.Or(t.Holder, t.Address), r.Origin.Source, t.Waves[r.Name]
 		resource.Uncertain = resource.Name != r.Name
-		resource.Details = map[string]any{"xr": t.Address, "composition": t.Composition.Name, "ready": r.Ready}
+		resource.Details = map[string]any{"xr": t.Address, "composition": t.Composition.Name, "ready": r.Ready, "generated_name": t.Generated(r.Name)}
+		fixName(resource)
 		if t.Children[r.Name] != nil {
 			resource.Mode = model.Component
 		}
@@ -33,6 +34,16 @@ func (s *survey) addComposed(t *inspect.Trial) {
 		slices.Sort(resource.Dependencies)
 		resource.Dependencies = slices.Compact(resource.Dependencies)
 		s.graph.Resources = append(s.graph.Resources, resource)
+	}
+}
+
+// fixName makes an unknown object name the resource's own attribute, since it is settled when the
+// object is created, whatever the Composition makes it from later.
+func fixName(resource *model.Resource) {
+	for i, unknown := range resource.Unknown {
+		if path := (model.Path{"metadata", "name"}); slices.Equal(unknown.Path, path) {
+			resource.Unknown[i] = model.Unknown{Path: path, Origins: []model.Origin{{Kind: model.FromResource, Address: resource.Address, Attribute: path.String()}}}
+		}
 	}
 }
 

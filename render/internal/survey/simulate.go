@@ -94,6 +94,10 @@ func (s *survey) madeUp(ctx context.Context, c *cluster.Composition, real []*ins
 		}
 		t := s.trials(node, twin, c.XRD.Locate(model.Path{"metadata", "name"}))[0]
 		t.Specimen, trials = made, append(trials, t)
+		// The others are likely to run to the limit too, and it is a gap already.
+		if t.Limit != "" || t.Failed != nil && t.Failed.Failure.Kind == function.Limit {
+			break
+		}
 	}
 	return trials
 }

@@ -51,7 +51,10 @@ func Graph(ctx context.Context, c *cluster.Cluster, paths []string, base *model.
 		s.addRoot(r)
 	}
 	s.addManaged()
-	s.graph.Gaps = s.gaps.List
+	for _, gap := range s.gaps.List {
+		gap.Hides = s.prior.withNested(gap.Hides)
+		s.graph.Gaps = append(s.graph.Gaps, gap)
+	}
 	if err := ctx.Err(); err != nil {
 		s.graph.Failed = true
 		s.graph.Gaps = append(s.graph.Gaps, model.Gap{Code: "stopped", Reason: fmt.Sprintf("the run was stopped: %v", err), Remedy: "run it again"})

@@ -1,0 +1,33 @@
+package rules.compositions["render-failed_test"]
+
+import data.rules.compositions["render-failed"] as rule
+
+fact := {
+	"ref": "f", "resource": "db", "composition": "app", "xr": "App/web", "made_up": false, "spec": "",
+	"reason": "failed", "message": "index of untyped nil", "step": "main", "subject": "", "pass": 1, "always": false,
+}
+
+test_an_error_for_a_real_xr if {
+	given := fact
+	some finding in rule.findings with input.facts.render_failure as [given]
+	finding.severity == "error"
+	contains(finding.fix, "first pass")
+}
+
+test_a_warning_for_a_made_up_xr if {
+	given := object.union(fact, {"made_up": true})
+	some finding in rule.findings with input.facts.render_failure as [given]
+	finding.severity == "warning"
+}
+
+test_an_error_for_every_xr if {
+	given := object.union(fact, {"made_up": true, "always": true})
+	some finding in rule.findings with input.facts.render_failure as [given]
+	finding.severity == "error"
+	contains(finding.message, "for every XR")
+}
+
+test_quiet_on_a_missing_name if {
+	given := object.union(fact, {"reason": "name-missing"})
+	rule.findings == set() with input.facts.render_failure as [given]
+}

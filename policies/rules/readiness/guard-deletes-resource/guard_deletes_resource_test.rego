@@ -1,0 +1,25 @@
+package rules.readiness["guard-deletes-resource_test"]
+
+import data.rules.readiness["guard-deletes-resource"] as rule
+
+fact := {
+	"ref": "f", "resource": "db", "composition": "app", "xr": "App/web", "made_up": false, "spec": "",
+	"kind": "Instance", "dependency": "network", "holds_data": true,
+}
+
+test_tells_of_the_data if {
+	given := fact
+	some finding in rule.findings with input.facts.guard_drop as [given]
+	contains(finding.message, "the Instance db, and its data, as soon as network")
+}
+
+test_tells_how_to_reproduce if {
+	given := object.union(fact, {"made_up": true, "xr": "an XR", "spec": "{}"})
+	some finding in rule.findings with input.facts.guard_drop as [given]
+	startswith(finding.related[0].message, "to reproduce, create an XR, such as spec: {}, and")
+	endswith(finding.related[0].message, "then make network unready")
+}
+
+test_quiet_on_a_mere_order if {
+	rule.findings == set() with input.facts as {"creation_order": [fact]}
+}

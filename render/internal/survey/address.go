@@ -1,0 +1,54 @@
+package survey
+
+import (
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
+)
+
+// addresses gives each object its own. The kind takes its group where two groups share it. Copies
+// of one object, meant for different clusters, take their file's name, all but the one that had the
+// plain address in the base or else comes first.
+func (p *prior) addresses(objects []*manifest.Object) map[*manifest.Object]string {
+	shared := sharedKinds(objects)
+	plain := func(o *manifest.Object) string {
+		grouped := o.Kind + "." + o.Group() + strings.TrimPrefix(o.Address(), o.Kind)
+		// An address must not change merely because another group came or went.
+		if p.files[grouped] != "" || shared[o.Kind] && p.files[o.Address()] != o.File() {
+			return grouped
+		}
+		return o.Address()
+	}
+	addresses, taken := make(map[*manifest.Object]string, len(objects)), map[string]bool{}
+	assign := func(o *manifest.Object, address string, allowed bool) {
+		if allowed && addresses[o] == "" && !taken[address] {
+			addresses[o], taken[address] = address, true
+		}
+	}
+	for _, o := range objects {
+		assign(o, plain(o), p.files[plain(o)] == o.File())
+		assign(o, plain(o)+"@"+o.File(), p.files[plain(o)+"@"+o.File()] != "")
+	}
+	for _, o := range objects {
+		assign(o, plain(o), !isSnapshot(o))
+		if addresses[o] == "" {
+			addresses[o] = plain(o) + "@" + o.File()
+		}
+	}
+	return addresses
+}
+
+// sharedKinds holds the kinds that Crossplane's objects have in more than one group.
+func sharedKinds(objects []*manifest.Object) map[string]bool {
+	groups, shared := map[string]string{}, map[string]bool{}
+	for _, o := range objects {
+		if !o.IsCrossplane() || isSnapshot(o) {
+			continue
+		}
+		if group, seen := groups[o.Kind]; seen && group != o.Group() {
+			shared[o.Kind] = true
+		}
+		groups[o.Kind] = o.Group()
+	}
+	return shared
+}
