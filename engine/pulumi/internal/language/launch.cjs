@@ -6,6 +6,7 @@ const fs = require("node:fs");
 const Module = require("node:module");
 const path = require("node:path");
 const url = require("node:url");
+const util = require("node:util");
 
 /** @typedef {{uri: string, line: number, column: number}} Position */
 /** @typedef {(this: unknown, ...args: any[]) => any} AnyFunction */
@@ -23,20 +24,28 @@ function note(entry) {
 }
 
 /**
+ * Replaces a method, and keeps the properties that hang on it.
+ * @param {any} owner
+ * @param {string} method
+ * @param {(original: AnyFunction) => AnyFunction} replace
+ */
+function wrap(owner, method, replace) {
+  const original = owner[method];
+  owner[method] = Object.defineProperties(replace(original), Object.getOwnPropertyDescriptors(original));
+}
+
+/**
  * Lets a listener see each call of a method once it has returned.
  * @param {any} owner
  * @param {string} method
  * @param {AnyFunction} listener
  */
 function after(owner, method, listener) {
-  const original = owner[method];
-  /** @type {AnyFunction} */
-  const wrapper = function (...args) {
+  wrap(owner, method, (original) => function (...args) {
     const result = original.apply(this, args);
     listener.apply(this, args);
     return result;
-  };
-  owner[method] = Object.defineProperties(wrapper, Object.getOwnPropertyDescriptors(original));
+  });
 }
 
 /** @param {unknown} file */
@@ -105,6 +114,10 @@ function usesModules(dir) {
   return dir !== path.dirname(dir) && usesModules(path.dirname(dir));
 }
 
+// The SDK colours an uncaught error, and some versions of Node loop for ever on colouring its frames.
+wrap(util, "inspect", (inspect) => function (value, ...options) {
+  return value instanceof Error && options[0]?.colors ? inspect(value) : inspect(value, ...options);
+});
 after(Module.prototype, "_compile", inspectModule);
 for (const method of ["readFileSync", "readFile", "readdirSync", "createReadStream"]) {
   after(fs, method, noteRead);
