@@ -16,7 +16,7 @@ import (
 // maxFileSize leaves out bundles and data, which hold no line that a person would edit.
 const maxFileSize = 1 << 20
 
-var extensions = []string{".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py", ".go", ".yaml", ".yml", ".json"}
+var extensions = []string{".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py", ".go", ".cs", ".fs", ".java", ".yaml", ".yml", ".json"}
 
 // An Index holds a program's source files. It is safe for concurrent use.
 type Index struct {

@@ -13,11 +13,15 @@ type ConfigRead struct {
 	Type string
 	// Optional says that somewhere the code copes with the key's absence.
 	Optional bool
+	// Defaulted says that the code has a value of its own for that case.
+	Defaulted bool
+	// OfConfig says that what it is read from is called a config: maps have a get too.
+	OfConfig bool
 }
 
 var configCall = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\.((?i:require|get|try))_?(?i:secret)?_?((?i:number|int|float64|float|boolean|bool|object)?)` +
-		`(?:<[^()\n]*>)?\(\s*(?:ctx,\s*)?["']([\w:.-]+)["']`)
+	return regexp.MustCompile(`((?i:conf\w*|cfg)(?:\([^()]*\))?)?\.((?i:require|get|try))_?(?i:secret)?_?((?i:number|int|float64|float|boolean|bool|object)?)` +
+		`(?:<[^()\n]*>)?\(\s*(?:ctx,\s*)?["']([\w:.-]+)["'](\s*,|\s*\)\s*(?:or\b|\|\||\?\?))?`)
 })
 
 // ConfigReads guesses from the calls in the code how each key, with no namespace, is read. A
@@ -27,12 +31,15 @@ func (x *Index) ConfigReads() map[string]ConfigRead {
 	reads := map[string]ConfigRead{}
 	for f := range x.programs {
 		for _, match := range configCall().FindAllStringSubmatch(f.text, -1) {
-			read := reads[match[3]]
-			if read.Type = types[strings.ToLower(match[2])]; read.Type == "" {
+			receiver, verb, kind, name, fallback := match[1], match[2], match[3], match[4], match[5]
+			read := reads[name]
+			read.OfConfig = read.OfConfig || receiver != ""
+			if read.Type = types[strings.ToLower(kind)]; read.Type == "" {
 				read.Type = "number"
 			}
-			read.Optional = read.Optional || !strings.EqualFold(match[1], "require")
-			reads[match[3]] = read
+			read.Optional = read.Optional || !strings.EqualFold(verb, "require")
+			read.Defaulted = read.Defaulted || read.Optional && fallback != ""
+			reads[name] = read
 		}
 	}
 	return reads

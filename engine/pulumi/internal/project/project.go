@@ -2,6 +2,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -90,6 +91,11 @@ func (p *Project) Option(name string) string { return p.text("runtime", "options
 
 // Backend returns the URL of the state's backend, if the project file sets one.
 func (p *Project) Backend() string { return p.text("backend", "url") }
+
+// Suggested returns the value that the project's template section offers for a full config key, or "".
+func (p *Project) Suggested(key string) string {
+	return cmp.Or(p.text("template", "config", key, "default"), p.text("template", "config", strings.TrimPrefix(key, p.Name+":"), "default"))
+}
 
 // Location is the line of the project file that names the runtime.
 func (p *Project) Location() model.Location { return p.Doc.Locate(model.Path{"runtime"}) }

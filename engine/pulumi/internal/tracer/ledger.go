@@ -80,10 +80,21 @@ func (t *Tracer) Label() string {
 // A Ledger remembers the tracers of one run. It is safe for concurrent use.
 type Ledger struct {
 	variant Variant
+	// Needs must be set before the first value is made up.
+	Needs Needs
 
 	mu      sync.Mutex
 	cores   map[string]*Tracer
 	numbers map[numberKey]*Tracer
+}
+
+// Needs are what a program has shown, by failing, that it expects of made-up values.
+type Needs struct {
+	// MapKeys are put into every map.
+	MapKeys   []string
+	LongLists bool
+	// JSON makes a document of each attribute whose name says only that it holds content.
+	JSON bool
 }
 
 // A number is too short to be unique, so it is known only together with its resource.
@@ -105,7 +116,7 @@ func (l *Ledger) hash(subject *Subject, path model.Path) [sha256.Size]byte {
 func (l *Ledger) Text(subject *Subject, path model.Path) string {
 	sum := l.hash(subject, path)
 	core := [...]string{First: "m", Second: "nn"}[l.variant] + hex.EncodeToString(sum[:6])[:11] + marker
-	text := dress(core, subject, path, sum[6:])
+	text := l.dress(core, subject, path, sum[6:])
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.cores[core] = &Tracer{subject, path, text}

@@ -1,6 +1,7 @@
 package tracer
 
 import (
+	"encoding/base64"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,6 +16,12 @@ import (
 const (
 	maxDepth  = 4
 	maxFields = 300
+)
+
+// The lengths of a made-up list of scalars.
+const (
+	usualLength = 3
+	longLength  = 9
 )
 
 // Value makes up an attribute of a type. It is nil for a type that has no made-up values.
@@ -43,20 +50,32 @@ func (m *maker) value(path model.Path, declared shape.Type) any {
 	case shape.List:
 		return m.list(path, *declared.Element)
 	case shape.Map:
-		if element := m.value(path, *declared.Element); element != nil {
-			return map[string]any{m.ledger.Text(m.subject, path.Child("*")): element}
-		}
-		return map[string]any{}
+		return m.mapping(path, *declared.Element)
 	case shape.Object:
 		return m.object(path, declared)
 	}
 	return nil
 }
 
+// mapping has a tracer for a key, since the real keys are unknown too.
+func (m *maker) mapping(path model.Path, element shape.Type) any {
+	object := map[string]any{}
+	if value := m.value(path, element); value != nil {
+		object[m.ledger.Text(m.subject, path.Child("*"))] = value
+		for _, key := range m.ledger.Needs.MapKeys {
+			object[key] = m.value(path.Child(key), element)
+		}
+	}
+	return object
+}
+
 // list is as long as programs expect, such as three zones. That the variants differ in length
 // shows which resources are made once for each element.
 func (m *maker) list(path model.Path, element shape.Type) any {
-	length := 3 + int(m.ledger.variant)
+	length := usualLength + int(m.ledger.variant)
+	if m.ledger.Needs.LongLists {
+		length += longLength - usualLength
+	}
 	switch {
 	case element.Kind == shape.Object && len(path) > 1:
 		length = 1
@@ -102,7 +121,7 @@ func Fits(value any, declared shape.Type) bool {
 }
 
 // dress gives a core the form that programs parse in an attribute of its name.
-func dress(core string, subject *Subject, path model.Path, entropy []byte) string {
+func (l *Ledger) dress(core string, subject *Subject, path model.Path, entropy []byte) string {
 	name := subject.Label
 	if keys := path.Keys(); len(keys) > 0 {
 		name = keys[len(keys)-1].(string)
@@ -118,8 +137,10 @@ func dress(core string, subject *Subject, path model.Path, entropy []byte) strin
 		return strings.ReplaceAll("arn:aws:*:*:*:*/*", "*", core)
 	case endsIn("url", "uri", "issuer"):
 		return "https://" + core + ".invalid/" + core
-	case endsIn("json", "policy", "secretstring", "kubeconfig"):
+	case endsIn("json", "policy", "secretstring", "kubeconfig"), l.Needs.JSON && endsIn("value", "body", "content", "data", "text", "stdout"):
 		return `{"` + core + `":"` + core + `"}`
+	case endsIn("authorizationtoken"):
+		return base64.StdEncoding.EncodeToString([]byte(core + ":" + core))
 	case endsIn("cidr", "cidrblock") && !strings.Contains(name, "ipv6"):
 		return fmt.Sprintf("%d.%d.0.0/16", 11+entropy[0]%100, entropy[1])
 	}

@@ -3,12 +3,11 @@ package trial
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
@@ -19,22 +18,34 @@ import (
 
 // A guess is the type that is made up for a config key whose value is not at hand.
 type guess struct {
-	// kind is "string", "number", "boolean", "object" or "list".
+	// kind is "string", "number", "boolean", "object", "list", "file" or "folder".
 	kind string
 	// allowed are the values that the program accepts, if it has said.
 	allowed []string
 	tried   []string
+	// dir is where a made-up file or folder is put, and from is the folder that its path starts in.
+	dir, from string
 }
 
 // guesses are by full key: for encrypted keys, and for those that are required but not set.
 type guesses map[string]guess
 
-func firstGuesses(p *project.Project, stack *project.Stack, reads map[string]code.ConfigRead) guesses {
+// ambient are the providers' keys that their SDKs take from the environment when they are not
+// set, each with how code reads it.
+var ambient = map[string]string{"aws:region": "aws.config.region", "gcp:project": "gcp.config.project", "gcp:region": "gcp.config.region"}
+
+func (t *Trial) firstGuesses() guesses {
+	p, stack, reads := t.Settings.Project, t.Settings.Stack, t.reads
 	g, named := guesses{}, map[string]bool{}
 	for key, setting := range stack.Settings {
 		named[setting.Name()] = true
 		if _, encrypted := setting.Value.(project.Encrypted); encrypted || setting.Value == nil {
 			g[key] = guess{kind: kindOf(setting.Type+reads[setting.Name()].Type, key)}
+		}
+	}
+	for key, read := range ambient {
+		if stack.Settings[key] == nil && t.Code.Mentions(read) {
+			g[key] = guess{kind: "string"}
 		}
 	}
 	// A made-up object is a gap, so none is added before the program asks for it.
@@ -124,6 +135,9 @@ func (g guess) value(subject *tracer.Subject, ledger *tracer.Ledger) any {
 	if len(g.allowed) > 0 {
 		return g.allowed[int(ledger.Variant())%len(g.allowed)]
 	}
+	if g.dir != "" {
+		return g.path(ledger.Text(subject, nil))
+	}
 	notation := map[string]string{"list": "string[]", "object": "{[key: string]: string}"}[g.kind]
 	if notation == "" {
 		notation = g.kind
@@ -131,45 +145,19 @@ func (g guess) value(subject *tracer.Subject, ledger *tracer.Ledger) any {
 	return ledger.Value(subject, nil, shape.Parse(notation, nil))
 }
 
-var complaints = sync.OnceValues(func() (missing, mistyped *regexp.Regexp) {
-	return regexp.MustCompile(`(?i)missing required configuration variable '([^'\s]+)'`),
-		regexp.MustCompile(`Configuration '([^'\s]+)' value '.*' is not a (?:valid '?([\w ]+)|legal enum value \((\[.*\])\))|` +
-			`unable to parse required configuration variable '([^'\s]+)'`)
-})
-
-// learn adds or corrects guesses from a program's errors, and reports whether any changed.
-func (g guesses) learn(output string, stack *project.Stack, reads map[string]code.ConfigRead) bool {
-	missing, mistyped := complaints()
-	learned := map[string]bool{}
-	for _, match := range missing.FindAllStringSubmatch(output, -1) {
-		key := match[1]
-		if _, guessed := g[key]; !guessed && stack.Settings[key] == nil {
-			g[key], learned[key] = guess{kind: kindOf(reads[key[strings.LastIndex(key, ":")+1:]].Type, key)}, true
-		}
+// path makes a file that holds a tracer, or an empty folder. Its path is relative, so that a
+// program may join it to its own folder.
+func (g guess) path(name string) string {
+	path := filepath.Join(g.dir, filepath.Base(name))
+	if g.kind == "file" {
+		_ = os.WriteFile(path, []byte(name), 0o600)
+	} else {
+		_ = os.Mkdir(path, 0o700)
 	}
-	for _, match := range mistyped.FindAllStringSubmatch(output, -1) {
-		key := match[1] + match[4]
-		if wrong, guessed := g[key]; guessed && !learned[key] {
-			if next, found := wrong.corrected(kindOf(match[2], key), match[3]); found {
-				g[key], learned[key] = next, true
-			}
-		}
+	if relative, err := filepath.Rel(g.from, path); err == nil {
+		return relative
 	}
-	return len(learned) > 0
-}
-
-// corrected returns the guess to try next: what the program asked for, or else any other.
-func (g guess) corrected(wanted, allowedJSON string) (guess, bool) {
-	if g.allowed == nil && json.Unmarshal([]byte(allowedJSON), &g.allowed) == nil {
-		return g, true
-	}
-	g.tried = append(slices.Clone(g.tried), g.kind)
-	for _, g.kind = range []string{wanted, "list", "object", "number", "boolean"} {
-		if !slices.Contains(g.tried, g.kind) && g.kind != "string" {
-			return g, true
-		}
-	}
-	return g, false
+	return path
 }
 
 // objects lists the keys for which an object was made up, whose real fields are then missing.

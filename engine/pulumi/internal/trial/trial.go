@@ -5,6 +5,7 @@ package trial
 import (
 	"context"
 	"fmt"
+	"os"
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
@@ -23,7 +24,11 @@ type Trial struct {
 	Settings monitor.Settings
 	Code     *code.Index
 
+	reads   map[string]code.ConfigRead
 	guesses guesses
+	needs   tracer.Needs
+	// scratch are the folders that hold made-up files.
+	scratch []string
 }
 
 // Runs are the outcomes that a graph is built from.
@@ -46,6 +51,11 @@ type Runs struct {
 
 // Run runs the trial.
 func (t *Trial) Run(ctx context.Context) *Runs {
+	defer func() {
+		for _, dir := range t.scratch {
+			_ = os.RemoveAll(dir)
+		}
+	}()
 	runs := t.runUntilConfigured(ctx)
 	runs.MadeUpObjects = t.guesses.objects()
 	runs.Failure = runs.Main.Failure
@@ -67,25 +77,10 @@ func (t *Trial) Run(ctx context.Context) *Runs {
 }
 
 func (t *Trial) runUntilConfigured(ctx context.Context) *Runs {
-	reads := t.Code.ConfigReads()
-	t.guesses = firstGuesses(t.Settings.Project, t.Settings.Stack, reads)
-	t.Settings.StackOutputs = t.Code.StackOutputs()
+	t.reads = t.Code.ConfigReads()
+	t.guesses, t.Settings.StackOutputs = t.firstGuesses(), t.Code.StackOutputs()
 	for round := 1; ; round++ {
-		runs := t.runPair(ctx)
-		output := ""
-		for _, outcome := range []*language.Outcome{runs.Main, runs.Preview} {
-			if outcome.Failure != nil && outcome.Failure.Cause == language.Crash {
-				output += outcome.Failure.Output + "\n"
-			}
-		}
-		switch {
-		case output == "" || round == maxRounds:
-			return runs
-		case t.guesses.learn(output, t.Settings.Stack, reads):
-		case t.Settings.StackOutputs != nil:
-			// The types of other stacks' outputs were guessed. Unknown ones break less.
-			t.Settings.StackOutputs = nil
-		default:
+		if runs := t.runPair(ctx); round == maxRounds || !t.learn(runs.Preview) && !t.learn(runs.Main) {
 			return runs
 		}
 	}
@@ -103,6 +98,7 @@ func (t *Trial) runPair(ctx context.Context) *Runs {
 func (t *Trial) run(ctx context.Context, variant tracer.Variant, firstPreview bool) (outcome *language.Outcome) {
 	settings := t.Settings
 	settings.Ledger, settings.FirstPreview = tracer.NewLedger(variant), firstPreview
+	settings.Ledger.Needs = t.needs
 	defer func() {
 		if fault := recover(); fault != nil {
 			failure := &language.Failure{Cause: language.Stopped, Message: fmt.Sprintf("internal error: %v", fault)}
