@@ -100,6 +100,7 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 	}
 	prior := byAddress(e.request.Prior[name])
 	builder := graph.New(e.project, stack, e.code, prior)
+	addCommittedState(builder.Graph, e.project)
 	for _, variable := range e.options.PassEnv {
 		if secret.Named(variable) {
 			builder.Withhold(os.Getenv(variable))

@@ -124,7 +124,12 @@ func (b *Builder) quote(failure *language.Failure) string {
 	} else if b.runs != nil && b.runs.Control != nil {
 		message = b.runs.Control.Ledger.Scrub(message)
 	}
-	if secret.Formatted(message) {
+	return b.Quote(message)
+}
+
+// Quote returns a message fit for a gap: short, and with no secret or path of this machine in it.
+func (b *Builder) Quote(message string) string {
+	if message = b.scrub(message); secret.Formatted(message) {
 		return "its message holds a credential, and is not shown"
 	}
 	if runes := []rune(message); len(runes) > maxMessage {

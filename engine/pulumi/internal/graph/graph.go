@@ -34,6 +34,8 @@ type Builder struct {
 	ledger *tracer.Ledger
 	// instances are by the URN that the main run gave them.
 	instances map[string]*instance
+	// evaluated are the resources that a real preview is joined to, by address.
+	evaluated map[string]*model.Resource
 	// generated holds, for each resource that generates a password in clear, its worst use.
 	generated map[string]*model.Fact
 	// hashes are those of the files and folders that assets name.
@@ -95,6 +97,9 @@ func (b *Builder) source(r *monitor.Registration) (at model.Source, own bool) {
 	if parent := b.instances[r.Parent]; parent != nil && parent.Registration != r {
 		at, _ = b.source(parent.Registration)
 		return model.Source{Location: at.Location}, false
+	}
+	if parent := b.evaluated[r.Parent]; parent != nil {
+		return model.Source{Location: parent.Location}, false
 	}
 	return model.Source{Location: b.start()}, false
 }

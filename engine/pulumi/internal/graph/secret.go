@@ -3,10 +3,8 @@ package graph
 import (
 	"cmp"
 	"fmt"
-	"regexp"
-	"strings"
-	"sync"
 
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/credential"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -97,9 +95,9 @@ func (r *reader) evidenceAt(path model.Path, text string, marked bool) model.Evi
 		return model.ByFormat
 	case !secret.Plausible(text):
 		return ""
-	case r.isSecretField(path) && (secret.Named(name) || looksRandom(text)):
+	case r.isSecretField(path) && (secret.Named(name) || credential.LooksRandom(text)):
 		return model.BySchema
-	case believable(name, text) && !schemaDecides:
+	case credential.Believable(name, text) && !schemaDecides:
 		return model.ByName
 	case ownMark && r.code.PassedToSecret(r.literal(text)):
 		return model.ByMark
@@ -140,24 +138,4 @@ func describe(t *tracer.Tracer) string {
 		return fmt.Sprintf("config key %q", t.Label())
 	}
 	return t.Label()
-}
-
-var wordLike = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[A-Za-z]+[0-9]?)(?:[-_./:]+[A-Za-z]*[0-9]{0,4})*$|^[0-9.]+$|^https?://[^@]*$`)
-})
-
-// looksRandom reports whether a value is no name, path or sentence.
-func looksRandom(value string) bool {
-	return len(value) >= 8 && !strings.ContainsAny(value, " \n{") && !wordLike().MatchString(value)
-}
-
-// believable reports whether a name is enough to take a value for a secret. What is called a
-// secret or a token is often only the name of one, but a password is a password.
-func believable(name, value string) bool {
-	if !secret.Named(name) || !secret.Plausible(value) {
-		return false
-	}
-	name, lower := strings.ToLower(name), strings.ToLower(value)
-	namesOne := strings.Contains(lower, "pass") || strings.Contains(lower, "secret") || strings.ContainsAny(value, " /")
-	return looksRandom(value) || strings.Contains(name, "pass") && !namesOne
 }

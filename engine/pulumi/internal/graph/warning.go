@@ -8,7 +8,9 @@ import (
 )
 
 // outputWarnings are in the texts that the SDKs return for an Output that is made into a string.
-var outputWarnings = []string{"[toString] on an [Output<T>]", "[toJSON] on an [Output<T>]", "__str__ on an Output[T]"}
+var outputWarnings = []string{
+	"[toString] on an [Output<T>]", "[toJSON] on an [Output<T>]", "__str__ on an Output[T]", "[ToString] on an [Output<T>]",
+}
 
 // outputWarning returns the method that an SDK's warning in a text names, and the text before the warning.
 func outputWarning(text string) (method, before string) {

@@ -60,7 +60,7 @@ type Frame struct {
 
 // Register records a resource and works out its outputs. It takes the registration over.
 func (m *Monitor) Register(r *Registration) error {
-	r.URN = urn.New(m.Stack.Name, m.Project.Name, r.Parent, r.Type, r.Name)
+	r.URN = m.urnOf(r)
 	parent := m.lookup(r.Parent)
 	if parent != nil {
 		r.inherit(parent.Options)
@@ -73,6 +73,10 @@ func (m *Monitor) Register(r *Registration) error {
 	}
 	r.Result = m.resourceResult(r, prior)
 	return m.add(r)
+}
+
+func (m *Monitor) urnOf(r *Registration) string {
+	return urn.New(m.Stack.Name, m.Project.Name, r.Parent, r.Type, r.Name)
 }
 
 func (o *Options) inherit(parent Options) {

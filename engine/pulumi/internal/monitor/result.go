@@ -24,6 +24,12 @@ type Result struct {
 	marked []string
 }
 
+// NoResult is the result of a resource that no monitor answered.
+func NoResult(address string) *Result {
+	origin := model.Origin{Kind: model.FromResource, Address: address}
+	return &Result{Subject: &tracer.Subject{Origin: origin, Seed: address, Label: urn.Parse(address).Name}, withheld: true}
+}
+
 func (m *Monitor) resourceResult(r *Registration, prior *model.Resource) *Result {
 	entry := catalog.Lookup(model.Pulumi, r.Type)
 	subject := &tracer.Subject{

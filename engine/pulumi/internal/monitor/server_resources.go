@@ -14,20 +14,11 @@ import (
 )
 
 func (s *server) RegisterResource(ctx context.Context, request *rpc.RegisterResourceRequest) (*rpc.RegisterResourceResponse, error) {
-	r := &Registration{
-		Type: request.GetType(), Name: request.GetName(), Parent: request.GetParent(),
-		Custom: request.GetCustom(), Remote: request.GetRemote(), InputDependencies: map[string][]string{},
-		Frames: frames(request.GetSourcePosition(), request.GetStackTrace()),
-	}
-	for name, dependencies := range request.GetPropertyDependencies() {
-		r.InputDependencies[name] = dependencies.GetUrns()
-	}
-	r.Inputs = decodeObject(request.GetObject(), r.InputDependencies)
-	options, err := s.transforms.apply(ctx, s.monitor, r, optionsOf(request), request.GetTransforms())
+	r, err := s.registration(ctx, request)
 	if err != nil {
+		s.monitor.LogError(err.Error())
 		return nil, err
 	}
-	r.setOptions(options)
 	if err := s.register(r); err != nil {
 		return nil, err
 	}
@@ -43,6 +34,24 @@ func (s *server) RegisterResource(ctx context.Context, request *rpc.RegisterReso
 	}
 	response.Object, err = encodeObject(s.outputs(r))
 	return response, err
+}
+
+func (s *server) registration(ctx context.Context, request *rpc.RegisterResourceRequest) (*Registration, error) {
+	r := &Registration{
+		Type: request.GetType(), Name: request.GetName(), Parent: request.GetParent(),
+		Custom: request.GetCustom(), Remote: request.GetRemote(), InputDependencies: map[string][]string{},
+		Frames: frames(request.GetSourcePosition(), request.GetStackTrace()),
+	}
+	transformed, err := s.transforms.apply(ctx, s.monitor.urnOf(r), request)
+	if err != nil {
+		return nil, err
+	}
+	for name, dependencies := range request.GetPropertyDependencies() {
+		r.InputDependencies[name] = slices.Clone(dependencies.GetUrns())
+	}
+	r.Inputs = decodeObject(transformed.GetProperties(), r.InputDependencies)
+	r.setOptions(transformed.GetOptions())
+	return r, nil
 }
 
 // register also logs a refusal, since an SDK counts on the engine to have reported it.

@@ -1,8 +1,10 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net"
 	"net/netip"
 	"slices"
@@ -17,7 +19,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 )
 
 // transforms calls back the functions that a program has registered to change resources and invokes.
@@ -49,48 +50,45 @@ func (s *server) RegisterStackInvokeTransform(_ context.Context, callback *rpc.C
 	return &emptypb.Empty{}, nil
 }
 
-// apply runs a resource's own transforms, then its ancestors', then the stack's. It changes the
-// registration's inputs and returns its options.
-func (t *transforms) apply(
-	ctx context.Context, m *Monitor, r *Registration, options *rpc.TransformResourceOptions, own []*rpc.Callback,
-) (*rpc.TransformResourceOptions, error) {
+// chain returns a resource's own transforms, then its ancestors', then the stack's.
+func (t *transforms) chain(address string, request *rpc.RegisterResourceRequest) []*rpc.Callback {
 	t.mu.Lock()
-	chain := slices.Concat(own, t.byResource[r.Parent])
-	t.byResource[urn.New(m.Stack.Name, m.Project.Name, r.Parent, r.Type, r.Name)] = chain
-	chain = slices.Concat(chain, t.stack)
-	t.mu.Unlock()
-	if len(chain) == 0 {
-		return options, nil
-	}
-	properties, err := r.inputsWithDependencies()
-	if err != nil {
-		return nil, err
-	}
-	for _, callback := range chain {
-		request := &rpc.TransformRequest{Type: r.Type, Name: r.Name, Custom: r.Custom, Parent: r.Parent, Properties: properties, Options: options}
-		var response rpc.TransformResponse
-		if err := t.call(ctx, callback, request, &response); err != nil {
-			m.LogError(err.Error())
-			return nil, err
-		}
-		if response.GetProperties() != nil {
-			properties = response.GetProperties()
-		}
-		if response.GetOptions() != nil {
-			options = response.GetOptions()
-		}
-	}
-	r.InputDependencies = map[string][]string{}
-	r.Inputs = decodeObject(properties, r.InputDependencies)
-	return options, nil
+	defer t.mu.Unlock()
+	t.byResource[address] = slices.Concat(request.GetTransforms(), t.byResource[request.GetParent()])
+	return slices.Concat(t.byResource[address], t.stack)
 }
 
-func (r *Registration) inputsWithDependencies() (*structpb.Struct, error) {
-	wire := make(map[string]any, len(r.Inputs))
-	for name, value := range r.Inputs {
-		wire[name] = property.EncodeOutput(value, r.InputDependencies[name])
+// apply returns a resource's inputs and options as its transforms leave them.
+func (t *transforms) apply(ctx context.Context, address string, request *rpc.RegisterResourceRequest) (*rpc.TransformResponse, error) {
+	result := &rpc.TransformResponse{Properties: request.GetObject(), Options: optionsOf(request)}
+	if len(request.GetTransforms()) > 0 {
+		result.Properties = withDependencies(request)
 	}
-	return structpb.NewStruct(wire)
+	for _, callback := range t.chain(address, request) {
+		var response rpc.TransformResponse
+		err := t.call(ctx, callback, &rpc.TransformRequest{
+			Type: request.GetType(), Name: request.GetName(), Custom: request.GetCustom(), Parent: request.GetParent(),
+			Properties: result.GetProperties(), Options: result.GetOptions(),
+		}, &response)
+		if err != nil {
+			return nil, err
+		}
+		result.Properties, result.Options = cmp.Or(response.GetProperties(), result.GetProperties()), cmp.Or(response.GetOptions(), result.GetOptions())
+	}
+	return result, nil
+}
+
+// withDependencies makes an Output of each input that does not carry its dependencies itself. The
+// engine does so only for a resource that has transforms of its own.
+func withDependencies(request *rpc.RegisterResourceRequest) *structpb.Struct {
+	carried, fields := map[string][]string{}, maps.Clone(request.GetObject().GetFields())
+	for name, value := range decodeObject(request.GetObject(), carried) {
+		needed := request.GetPropertyDependencies()[name].GetUrns()
+		if slices.ContainsFunc(needed, func(address string) bool { return !slices.Contains(carried[name], address) }) {
+			fields[name], _ = structpb.NewValue(property.EncodeOutput(value, needed))
+		}
+	}
+	return &structpb.Struct{Fields: fields}
 }
 
 func (t *transforms) applyToInvoke(ctx context.Context, invoke *rpc.ResourceInvokeRequest) (map[string]any, error) {

@@ -112,9 +112,6 @@ func encodeReference(reference Reference) map[string]any {
 
 // EncodeOutput writes a value together with the URNs that it depends on.
 func EncodeOutput(value any, dependencies []string) any {
-	if len(dependencies) == 0 {
-		return Encode(value)
-	}
 	urns := make([]any, len(dependencies))
 	for i, urn := range dependencies {
 		urns[i] = urn

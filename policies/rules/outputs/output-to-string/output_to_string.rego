@@ -29,6 +29,7 @@ _fix(fact) := "name the resource with a plain string: a name cannot wait for an 
 
 _fixes := {
 	"toString": "build the string with pulumi.interpolate, pulumi.concat or .apply()",
+	"ToString": "build the string with Output.Format or .Apply()",
 	"toJSON": "use pulumi.jsonStringify in place of JSON.stringify",
 	"__str__": "build the string with pulumi.Output.format, pulumi.Output.concat or .apply()",
 }

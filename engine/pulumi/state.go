@@ -1,0 +1,43 @@
+package pulumi
+
+import (
+	"path"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/record"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// ReadState reads the output of pulumi stack export, or a checkpoint.
+func (*frontend) ReadState(file string, content []byte) (*model.Graph, error) {
+	return record.ReadState(file, content)
+}
+
+// addCommittedState declares the secrets in a stack's checkpoint, if a file backend keeps that in the repository.
+func addCommittedState(g *model.Graph, p *project.Project) {
+	for _, dir := range slices.Compact([]string{p.Dir, "."}) {
+		file := path.Join(dir, ".pulumi", "stacks", p.Name, g.Environment+".json")
+		if !p.Tree.Has(file) {
+			continue
+		}
+		content, _ := p.Tree.Read(file)
+		state, err := record.ReadState(file, content)
+		if err != nil {
+			g.Gaps = append(g.Gaps, model.Gap{
+				Code: "unreadable-file", Subject: "checkpoint", Reason: err.Error(), Location: model.Location{File: file},
+				Remedy: "keep the state out of the repository",
+			})
+			continue
+		}
+		g.Hidden = append(g.Hidden, state.Hidden...)
+		for _, fact := range state.Facts {
+			name := fact.Data["path"].(string) + " of " + fact.Data["label"].(string)
+			found := model.Secret{Path: model.Path{"value"}, Evidence: model.Evidence(fact.Data["evidence"].(string)), Source: name, Literal: fact.Location}
+			g.Declarations = append(g.Declarations, &model.Declaration{
+				Kind: "state", Name: fact.Address + " " + name, Source: fact.Source,
+				Values: model.Values{Inputs: map[string]any{"value": nil}, Secrets: []model.Secret{found}},
+			})
+		}
+	}
+}
