@@ -1,0 +1,227 @@
+package pulumi
+
+import (
+	"debug/buildinfo"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
+	"github.com/iac-advisor/iac-advisor/internal/tooltest"
+)
+
+func TestESModuleBehindMain(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, javaScriptProject+`main: src/stack.js
+-- package.json --
+{"type": "module"}
+-- src/stack.js --
+import * as random from "@pulumi/random";
+
+await Promise.resolve();
+export const pet = new random.RandomPet("pet", { length: 3 }).id;
+`), nil)
+	if got, want := named(t, g, "pet").Locate(model.Path{"length"}).String(), "src/stack.js:4:50"; got != want {
+		t.Errorf("the input is at %s, want %s", got, want)
+	}
+}
+
+func TestBaseUsesItsOwnWorkspacePackages(t *testing.T) {
+	t.Parallel()
+	workspace := func(length string) string {
+		return strings.Replace(javaScriptProject, "Pulumi.yaml", "stacks/app/Pulumi.yaml", 1) + `-- stacks/app/index.js --
+require("@acme/names").pet();
+-- packages/names/package.json --
+{"name": "@acme/names"}
+-- packages/names/index.js --
+exports.pet = () => new (require("@pulumi/random").RandomPet)("pet", { length: ` + length + ` });
+`
+	}
+	base, head := sourcetest.Tree(t, workspace("2")), withSDKs(t, workspace("3"))
+	base.Installed = head
+	if err := os.MkdirAll(head.Abs("node_modules/@acme"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink("../../packages/names", head.Abs("node_modules/@acme/names")); err != nil {
+		t.Fatal(err)
+	}
+	g := evaluate(t, base, nil)
+	if pet := named(t, g, "pet"); pet.Inputs["length"] != 2.0 || pet.Location.File != "packages/names/index.js" {
+		t.Errorf("the base has %v at %s", pet.Inputs, pet.Location)
+	}
+	if !slices.Contains(g.Reads, "packages/names/index.js") {
+		t.Errorf("it reads %v", g.Reads)
+	}
+}
+
+func TestPythonPrefersTheProjectsEnvironment(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct{ files, environment string }{
+		"virtualenv":   {"-- app/Pulumi.yaml --\nname: shop\nruntime: {name: python, options: {virtualenv: env}}\n", "app/env"},
+		"uv workspace": {"-- uv.lock --\n-- app/Pulumi.yaml --\nname: shop\nruntime: python\n", ".venv"},
+		"poetry":       {"-- app/Pulumi.yaml --\nname: shop\nruntime: {name: python, options: {toolchain: poetry}}\n", "app/.venv"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			python := test.environment + "/bin/python"
+			tree := sourcetest.Tree(t, test.files+"-- "+python+" --\n#!/bin/sh\necho chosen >&2; exit 1\n")
+			if err := os.Chmod(tree.Abs(python), 0o700); err != nil {
+				t.Fatal(err)
+			}
+			if g := evaluateWith(t, tree, engine.Options{}, engine.Request{}); len(g.Gaps) != 1 || !strings.HasSuffix(g.Gaps[0].Reason, "chosen") {
+				t.Errorf("the gaps are %+v", g.Gaps)
+			}
+		})
+	}
+}
+
+// The program requires the modules that the pulumi CLI was built from, so that nothing is downloaded.
+func TestGoProgram(t *testing.T) {
+	t.Parallel()
+	archive, err := os.ReadFile(filepath.Join("testdata", "go.txtar"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	build, err := buildinfo.ReadFile(tooltest.Need(t, "pulumi"))
+	if err != nil {
+		t.Skip("pulumi is no Go binary:", err)
+	}
+	manifest := "-- go.mod --\nmodule example.org/shop\ngo " + strings.TrimPrefix(build.GoVersion, "go") + "\n"
+	for _, module := range build.Deps {
+		manifest += "require " + module.Path + " " + module.Version + "\n"
+	}
+	tree := sourcetest.Tree(t, string(archive)+manifest)
+	resolve := exec.CommandContext(t.Context(), tooltest.Need(t, "go"), "list", "-mod=mod", "-deps", ".")
+	resolve.Dir, resolve.Env = tree.Root, append(os.Environ(), "GOPROXY=off", "GOSUMDB=off")
+	if output, err := resolve.CombinedOutput(); err != nil {
+		t.Skipf("pulumi was not built here, so its modules are not in the cache: %.400s", output)
+	}
+	g := evaluate(t, tree, nil)
+	queue := named(t, g, "orders")
+	got := []any{queue.Locate(model.Path{"name"}).String(), queue.Inputs["name"], unknownPaths(queue.Values), queue.Secrets[0].Source}
+	want := []any{"main.go:19:4", "orders-dev", []string{"tags.login", "tags.zone"}, `config key "dbPassword"`}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestFailures(t *testing.T) {
+	for name, test := range map[string]struct {
+		archive, code, at, says string
+		status                  model.Status
+	}{
+		"python package": {pythonProject + "-- uv.lock --\n-- __main__.py --\nimport absent_sdk\n", "packages-missing", "__main__.py:1:1", "run `uv sync`", model.Failed},
+		"python syntax":  {pythonProject + "-- __main__.py --\n\nx = (1,,)\n", "invalid-syntax", "__main__.py:2:1", "does not parse", model.Failed},
+		"python raises":  {pythonProject + "-- __main__.py --\n\nraise KeyError('size')\n", "program-failed", "__main__.py:2:1", "KeyError: 'size'", model.Failed},
+		"node package":   {javaScriptProject + "-- index.js --\nrequire('absent-sdk');\n", "packages-missing", "index.js:1:1", "absent-sdk is not installed", model.Failed},
+		"node syntax":    {javaScriptProject + "-- index.js --\n\nconst = 1;\n", "invalid-syntax", "index.js:2:1", "does not parse", model.Failed},
+		"ts syntax":      {typeScriptProject + "-- index.ts --\n\nconst x: = 1;\n", "invalid-syntax", "index.ts:2:10", "does not parse", model.Failed},
+		"made-up config": {
+			javaScriptProject + "-- index.js --\nconst tier = new (require('@pulumi/pulumi').Config)().require('tier');\nthrow new Error(`no tier ${tier} in ${__dirname}`);\n",
+			"placeholder-crash", "index.js:2:1", "no tier <tier> in <repository>", model.Partial,
+		},
+		"dotnet":       {"-- Pulumi.yaml --\nname: shop\nruntime: dotnet\n", "unsupported-runtime", "Pulumi.yaml:2:10", "--engine cli", model.Partial},
+		"main outside": {pythonProject + "main: ../other\n", "program-failed", "Pulumi.yaml:3:7", "outside the repository", model.Failed},
+		"stack file":   {yamlProject + "-- Pulumi.dev.yaml --\nconfig: [a]\n", "invalid-syntax", "Pulumi.dev.yaml:1:1", "does not parse", model.Failed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			g := evaluateWith(t, withSDKs(t, test.archive), engine.Options{}, engine.Request{})
+			if len(g.Gaps) != 1 {
+				t.Fatalf("the gaps are %+v", g.Gaps)
+			}
+			gap := g.Gaps[0]
+			if g.Status() != test.status || gap.Code != test.code || gap.Location.String() != test.at || !strings.Contains(gap.Reason+gap.Remedy, test.says) {
+				t.Errorf("the status is %s, and the gap is %+v", g.Status(), gap)
+			}
+		})
+	}
+}
+
+func TestMadeUpValues(t *testing.T) {
+	t.Parallel()
+	tree := withSDKs(t, javaScriptProject+`-- Pulumi.dev.yaml --
+config:
+  version: 1.30
+  port: {secure: AAAA}
+  db: {user: app, password: {secure: BBBB}}
+-- index.js --
+const pulumi = require("@pulumi/pulumi");
+const { RandomPet } = require("@pulumi/random");
+const { getAvailabilityZones } = require("@pulumi/aws/getAvailabilityZones");
+const { getRegion } = require("@pulumi/aws/getRegion");
+const { Deployment } = require("@pulumi/kubernetes/apps/v1");
+const { Chart } = require("@pulumi/kubernetes/helm/v3");
+
+module.exports = async () => {
+    const config = new pulumi.Config();
+    const db = config.requireObject("db");
+    const network = new pulumi.StackReference("acme/network/dev");
+    new RandomPet("values", { keepers: {
+        version: config.require("version"), user: db.user, region: (await getRegion()).name,
+        port: config.requireSecretNumber("port"), password: db.password, unset: config.require("un" + "set").slice(0, 4),
+        subnet: network.requireOutput("subnetIds").apply((ids) => ids.join()), generated: new Deployment("web", { metadata: {} }).metadata.name,
+    } });
+    for (const zone of (await getAvailabilityZones()).names) {
+        new RandomPet("in-" + zone);
+    }
+    new Chart("ingress", { chart: "nginx" }).getResourceProperty("v1/Service", "nginx", "status");
+};
+`)
+	settings := engine.Settings{Fixtures: map[string]any{"aws:index/getRegion:getRegion": map[string]any{"name": "eu-west-1"}}}
+	g := evaluateWith(t, tree, engine.Options{}, engine.Request{Settings: settings})
+	values := named(t, g, "values")
+	got := []any{gapCodes(g), values.Inputs["keepers"], markedPaths(values.Values), named(t, g, "in-<getAvailabilityZones.names[1]>").Uncertain}
+	want := []any{
+		[]string{"unknown-count", "opaque-component"},
+		map[string]any{"version": "1.30", "user": "app", "region": "eu-west-1", "port": nil, "password": nil, "unset": nil, "subnet": nil, "generated": nil},
+		[]string{"keepers.port"},
+		true,
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s%+v", diff, g.Gaps)
+	}
+	for _, resource := range g.Resources {
+		if encoded, _ := json.Marshal([]any{resource.Address, resource.Values, resource.Dependencies}); strings.Contains(string(encoded), "x7zq") {
+			t.Errorf("a tracer is left in %s", encoded)
+		}
+	}
+}
+
+func BenchmarkStack(b *testing.B) {
+	for name, archive := range map[string]string{
+		"typescript": typeScriptProject + "-- index.ts --\nimport * as aws from '@pulumi/aws';\nfor (let i = 0; i < 20; i++) new aws.sqs.Queue(`q${i}`);\n",
+		"python":     pythonProject + "-- __main__.py --\nimport pulumi_aws as aws\nfor i in range(20): aws.sqs.Queue(f'q{i}')\n",
+	} {
+		b.Run(name, func(b *testing.B) {
+			tree := withSDKs(b, archive)
+			for b.Loop() {
+				evaluate(b, tree, nil)
+			}
+		})
+	}
+}
+
+func TestMadeUpValuesAdaptToTheProgram(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, pythonProject+`-- __main__.py --
+import pulumi
+import pulumi_random as random
+
+config = pulumi.Config()
+with open(config.require("keyPath")) as key:
+    first = random.RandomPet("first", length=int(config.require("size")), prefix=key.read())
+random.RandomPet("second", prefix=first.keepers.apply(lambda keepers: keepers["owner"]))
+`), nil)
+	got := [][]string{unknownPaths(named(t, g, "first").Values), unknownPaths(named(t, g, "second").Values)}
+	if diff := cmp.Diff([][]string{{"length", "prefix"}, {"prefix"}}, got); diff != "" {
+		t.Errorf("unknown inputs (-want +got):\n%s", diff)
+	}
+}
