@@ -61,7 +61,7 @@ func (r *review) introduction() {
 			incomplete++
 		}
 	}
-	text := fmt.Sprintf("The scan found %s, with %s over all environments.",
+	text := fmt.Sprintf("The scan found %s, with %s in the environments that it evaluated.",
 		count(len(r.report.Facts.Projects), "project"), count(resources, "resource"))
 	if incomplete > 0 {
 		text += fmt.Sprintf(" It could not evaluate all of %s, so the counts may be low: the facts say what was left out.", count(incomplete, "project"))

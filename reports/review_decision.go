@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/iac-advisor/iac-advisor/analyze/toolchoice"
 	"github.com/iac-advisor/iac-advisor/policies/decision"
@@ -66,7 +67,12 @@ func appliedRows(group *toolchoice.Group) [][]phrase {
 func wouldChange(group *toolchoice.Group) []phrase {
 	var items []phrase
 	itemOf := map[string]int{}
-	for _, change := range group.WouldChange {
+	// Every group would be Ansible's if it were inside servers, so that says least.
+	changes := slices.Clone(group.WouldChange)
+	if i := slices.IndexFunc(changes, func(c decision.Change) bool { return c.Recommendation == decision.Ansible }); i >= 0 {
+		changes = append(slices.Delete(changes, i, i+1), group.WouldChange[i])
+	}
+	for _, change := range changes {
 		outcome := toolchoice.Titles(change.Tools)
 		switch change.Recommendation {
 		case decision.Undecided:

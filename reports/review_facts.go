@@ -52,11 +52,11 @@ func (r *review) shapes() {
 	var rows [][]phrase
 	for _, shape := range r.report.Facts.Shapes {
 		rows = append(rows, []phrase{
-			{code(shape.Name), lineBreak(), aside(string(shape.Kind))}, number(shape.Instances), number(shape.Alike), number(shape.Resources),
-			{prose(toolchoice.Series(shape.Varying))}, {r.place(shape.Location)},
+			{code(shape.Name), lineBreak(), aside(string(shape.Kind) + ", first at "), r.place(shape.Location)}, number(shape.Instances), number(shape.Alike), number(shape.Resources),
+			{prose(toolchoice.Series(shape.Varying))},
 		})
 	}
-	if r.firstRows(rows, "Shape", "Uses", "Alike", "Resources each", "What differs", "First use"); len(rows) == 0 {
+	if r.firstRows(rows, "Shape", "Uses", "Alike", "Resources each", "What differs"); len(rows) == 0 {
 		r.paragraph(prose("No module, component or XR kind is used twice, and no project is a copy of another."))
 	}
 }

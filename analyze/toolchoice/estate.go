@@ -10,11 +10,20 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
+// The rules whose findings are also risks.
+const (
+	unmarkedSecretRule  = "unmarked-secret"
+	secretInRepoRule    = "secret-in-repo"
+	doubleOwnershipRule = "double-ownership"
+)
+
 // An Estate is what the scan says about a repository.
 type Estate struct {
 	tree *source.Tree
 	// paths are what was scanned.
-	paths    []string
+	paths []string
+	// notes tell what the scan left out on purpose.
+	notes    []string
 	projects []*project
 	// providers are those that each tool is seen to use.
 	providers map[model.Tool]map[string]bool
@@ -30,10 +39,11 @@ func Scan(result *analyze.Result) (*Estate, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Estate{tree: tree, paths: result.Paths, providers: map[model.Tool]map[string]bool{}, lines: map[string]int{}}
+	e := &Estate{tree: tree, paths: result.Paths, notes: result.Notes, providers: map[model.Tool]map[string]bool{}, lines: map[string]int{}}
+	unmarked := unmarkedSecrets(result.Findings)
 	for _, analyzed := range result.Projects {
 		if !analyzed.Removed {
-			e.projects = append(e.projects, newProject(analyzed))
+			e.projects = append(e.projects, newProject(analyzed, unmarked[ProjectRef{analyzed.Path, analyzed.Tool}]))
 		}
 	}
 	for _, tool := range tools() {
@@ -49,6 +59,23 @@ func Scan(result *analyze.Result) (*Estate, error) {
 	}
 	e.facts.Highlights = e.highlights()
 	return e, nil
+}
+
+func unmarkedSecrets(findings []model.Finding) map[ProjectRef]map[string]bool {
+	addresses := map[ProjectRef]map[string]bool{}
+	for _, finding := range findings {
+		if finding.Rule != unmarkedSecretRule {
+			continue
+		}
+		ref := ProjectRef{finding.Project, finding.Tool}
+		if addresses[ref] == nil {
+			addresses[ref] = map[string]bool{}
+		}
+		for _, address := range append([]string{finding.Address}, finding.Others...) {
+			addresses[ref][address] = true
+		}
+	}
+	return addresses
 }
 
 // countLines counts the lines that are not blank, in the files that people write.

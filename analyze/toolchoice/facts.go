@@ -76,13 +76,13 @@ func (e *Estate) highlights() []Highlight {
 		}
 		exposed := slices.DeleteFunc(ownedBy(projects), func(i *instance) bool { return !i.exposed() })
 		if len(exposed) > 0 {
-			add(exposed[0].Location, "Nothing in %s protects the data of %s from deletion.", Title(tool), counted(len(exposed), "resource"))
+			add(exposed[0].Location, "Nothing stops a change to the code from deleting the data of %s.", counted(len(exposed), Title(tool)+" resource"))
 		}
 	}
 	read := slices.DeleteFunc(slices.Clone(e.projects), func(p *project) bool { return len(e.readers(p)) == 0 })
 	slices.SortStableFunc(read, func(a, b *project) int { return cmp.Compare(len(e.readers(b)), len(e.readers(a))) })
 	for _, p := range read[:min(len(read), maxHighlighted)] {
-		add(e.linksTo[p.ref()][0].Location, "A change to the outputs of %s reaches %s, which no plan of its own shows.", p.Path, Series(e.readers(p)))
+		add(e.linksTo[p.ref()][0].Location, "A change to the outputs of %s reaches %s, and its own plan does not show that.", p.Path, Series(e.readers(p)))
 	}
 	return highlights
 }

@@ -33,7 +33,9 @@ type SecretCount struct {
 	First model.Location `json:"first"`
 }
 
-func newProject(analyzed *analyze.Project) *project {
+// newProject takes the addresses at which a rule found a secret without its mark. Some of those, such
+// as a random string that is used as a password, show in no resource's inputs.
+func newProject(analyzed *analyze.Project, unmarked map[string]bool) *project {
 	p := &project{Project: analyzed}
 	if p.Reusable {
 		return p
@@ -45,7 +47,7 @@ func newProject(analyzed *analyze.Project) *project {
 			if resource.Mode == model.Managed {
 				owned := &instance{resource, p, requests[resource.Parent]}
 				p.owned = append(p.owned, owned)
-				p.secrets.add(owned.secrets(encrypted))
+				p.secrets.add(owned.secrets(encrypted, unmarked[resource.Address]))
 			}
 		}
 	}
@@ -83,9 +85,9 @@ func (i *instance) exposed() bool {
 	})
 }
 
-func (i *instance) secrets(stateEncrypted bool) SecretCount {
+func (i *instance) secrets(stateEncrypted, unmarked bool) SecretCount {
 	entry := i.entry()
-	held, unmarked := entry != nil && len(entry.SecretOutputs) > 0, false
+	held := unmarked || entry != nil && len(entry.SecretOutputs) > 0
 	for _, secret := range i.Secrets {
 		if entry == nil || !catalog.Covers(entry.WriteOnly, secret.Path) {
 			held, unmarked = true, unmarked || !secret.Marked

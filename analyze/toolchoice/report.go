@@ -20,7 +20,7 @@ type Report struct {
 	Ownership Ownership   `json:"ownership"`
 	Migration []Move      `json:"migration"`
 	Risks     []Risk      `json:"risks"`
-	// Notes tell where the answers and the scan do not meet.
+	// Notes tell what the scan left out, and where the answers and the scan do not meet.
 	Notes []string `json:"notes"`
 }
 
@@ -35,7 +35,7 @@ func tools() []model.Tool { return []model.Tool{model.OpenTofu, model.Pulumi, mo
 
 // Build writes the report for the groups.
 func (e *Estate) Build(ctx context.Context, answers []*Answers) (*Report, error) {
-	report := &Report{Version: version, Groups: []*Group{}, Notes: []string{}}
+	report := &Report{Version: version, Groups: []*Group{}, Notes: append([]string{}, e.notes...)}
 	for _, given := range answers {
 		scope := e.scopeOf(given)
 		report.Notes = append(report.Notes, scope.notes...)

@@ -40,7 +40,7 @@ func (e *Estate) risks(report *Report) []Risk {
 func (e *Estate) twoOwners(moves []Move) Risk {
 	risk := Risk{ID: "two-owners", Title: "Two owners for one resource", Level: NotFound}
 	for _, finding := range e.facts.Findings {
-		if finding.Rule == "double-ownership" && finding.Severity == model.Error {
+		if finding.Rule == doubleOwnershipRule && finding.Severity == model.Error {
 			risk.add(Present, "%s: %s.", finding.Location, finding.Message)
 		}
 	}
@@ -100,6 +100,12 @@ func (e *Estate) secretsInState() Risk {
 		if inClear > 0 {
 			risk.add(Present, "%s keeps the secrets of %s in clear, in %s. %s", Title(tool), counted(inClear, "resource"), Series(paths), secretRemedy(tool))
 		}
+	}
+	exposed := slices.DeleteFunc(slices.Clone(e.facts.Findings), func(finding model.Finding) bool {
+		return finding.Severity != model.Error || finding.Rule != unmarkedSecretRule && finding.Rule != secretInRepoRule
+	})
+	if len(exposed) > 0 {
+		risk.add(Present, "The findings show a secret without its mark, or in the repository, in %s, such as %s.", counted(len(exposed), "place"), exposed[0].Location)
 	}
 	if len(unread) > 0 {
 		risk.add(Possible, "There may be more in what was not evaluated of %s.", Series(unread))

@@ -67,8 +67,11 @@ func coexist(from, to model.Tool) string {
 
 func describe(from *project, to model.Tool) Step {
 	dir := argument(from.Path)
+	if len(from.Environments) > 1 {
+		dir = argument(from.Path + ":" + from.Environments[0].Name)
+	}
 	step := Step{
-		Action:   "Describe the same resources in " + Title(to) + ", in a new folder, with their present names.",
+		Action:   "Describe the same resources in " + Title(to) + ", in a new folder, with their present names, one environment at a time.",
 		Commands: []string{},
 		Check:    Check{"iac-advisor migrate check " + dir + " " + newFolder, "no finding"},
 	}

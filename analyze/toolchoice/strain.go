@@ -48,7 +48,7 @@ func findStrains(tree *source.Tree, projects []*project) []Strain {
 		{Kind: strainHTTP, Meaning: "an http data source calls an API"},
 		{Kind: strainLocalExec, Meaning: "a local-exec provisioner runs a command that no plan shows"},
 		{Kind: strainHost, Meaning: "a provisioner works inside a server"},
-		{Kind: strainNestedLoop, Meaning: "a for expression inside another reshapes data"},
+		{Kind: strainNestedLoop, Meaning: "one loop inside another reshapes data"},
 		{Kind: strainNestedBlock, Meaning: "a dynamic block is nested three deep"},
 	}
 	for i := range strains {

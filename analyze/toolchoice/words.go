@@ -62,7 +62,7 @@ func argument(name string) string {
 	if strings.HasPrefix(name, "-") {
 		name = "./" + name
 	}
-	if plain, _ := regexp.MatchString(`^[\w./-]+$`, name); plain {
+	if plain, _ := regexp.MatchString(`^[\w.:/-]+$`, name); plain {
 		return name
 	}
 	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"

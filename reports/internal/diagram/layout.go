@@ -18,6 +18,7 @@ const (
 	minColumnGap  = 64
 	margin        = 8
 	captionHeight = 26
+	labelLift     = 9
 	maxLabelRunes = 34
 )
 
@@ -133,7 +134,7 @@ func (r route) arrow(edge Edge, bands []band) Arrow {
 			points[i].y += boxHeight / 3
 		}
 	}
-	label := Caption{edge.Label, (points[0].x + points[1].x) / 2, (points[0].y + points[1].y) / 2}
+	label := Caption{edge.Label, (points[0].x + points[1].x) / 2, (points[0].y+points[1].y)/2 - labelLift}
 	if r.reversed {
 		slices.Reverse(points)
 	}
