@@ -11,7 +11,7 @@ import (
 func (d *document) writeMarkdown(out io.Writer) error {
 	var parts []string
 	if d.Title != "" {
-		parts = append(parts, "# "+markdownText(d.Title)+"\n")
+		parts = append(parts, "# "+markdownText(d.Title, false)+"\n")
 	}
 	for _, block := range d.Blocks {
 		parts = append(parts, block.markdown())
@@ -24,12 +24,12 @@ func (b block) markdown() string {
 	var out strings.Builder
 	switch {
 	case b.Level > 0:
-		out.WriteString(strings.Repeat("#", b.Level) + " " + markdownText(b.Heading) + "\n")
+		out.WriteString(strings.Repeat("#", b.Level) + " " + markdownText(b.Heading, false) + "\n")
 	case b.Diagram != nil:
 		out.WriteString("```mermaid\n" + b.Diagram.Mermaid() + "```\n")
 	case b.Rows != nil:
 		for _, name := range b.Header {
-			out.WriteString("| " + markdownText(name) + " ")
+			out.WriteString("| " + markdownText(name, false) + " ")
 		}
 		out.WriteString("|\n" + strings.Repeat("|---", len(b.Header)) + "|\n")
 		for _, row := range b.Rows {
@@ -95,9 +95,9 @@ func (p phrase) markdown(lineBreak string) string {
 		case span.Style == asCode || span.Style == asListing:
 			out.WriteString(codeSpan(text))
 		case span.Style == asStrong || span.Style == asBadge:
-			out.WriteString("**" + markdownText(strings.TrimSpace(text)) + "**")
+			out.WriteString("**" + markdownText(strings.TrimSpace(text), false) + "**")
 		default:
-			out.WriteString(markdownText(text))
+			out.WriteString(markdownText(text, true))
 		}
 	}
 	return strings.TrimSpace(out.String())
@@ -105,7 +105,7 @@ func (p phrase) markdown(lineBreak string) string {
 
 // markdownText escapes what could start markup, a link or a list, and little else, so that the
 // Markdown reads well as it is.
-func markdownText(text string) string {
+func markdownText(text string, mayStartLine bool) string {
 	runes := []rune(plain(text))
 	first := slices.IndexFunc(runes, func(r rune) bool { return r != ' ' && !unicode.IsDigit(r) })
 	inWord := func(i int) bool {
@@ -120,9 +120,9 @@ func markdownText(text string) string {
 		case ':':
 			escaped = i+1 < len(runes) && runes[i+1] == '/'
 		case '-', '+', '=':
-			escaped = i == first
+			escaped = mayStartLine && i == first
 		case '.', ')':
-			endsNumber := i == first && inWord(i-1) && !inWord(i+1)
+			endsNumber := mayStartLine && i == first && inWord(i-1) && !inWord(i+1)
 			escaped = endsNumber || i >= 3 && strings.EqualFold(string(runes[i-3:i]), "www")
 		}
 		if escaped {

@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// peakMemory is in bytes.
+// peakMemory is in bytes. On Linux it is never less than this program's own, which a child starts with.
 func peakMemory(state *os.ProcessState) int64 {
 	usage, ok := state.SysUsage().(*syscall.Rusage)
 	if !ok {

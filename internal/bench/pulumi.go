@@ -53,7 +53,9 @@ func (b *bench) pulumi(ctx context.Context) error {
 	defer server.Stop()
 	address := listener.Addr().String()
 	bare := job{
-		label: "the program alone", dir: dir, env: []string{"PULUMI_NODEJS_TYPESCRIPT=true"}, verify: monitor.verify,
+		label: "the program alone, with no type check", dir: dir, verify: monitor.verify,
+		// The real CLI checks types by default. We do not, so that would flatter us.
+		env: []string{"PULUMI_NODEJS_TYPESCRIPT=true", "PULUMI_NODEJS_TRANSPILE_ONLY=true"},
 		args: []string{
 			"node", filepath.Join(modules, "@pulumi", "pulumi", "cmd", "run"),
 			"--monitor", address, "--project", "shop", "--stack", "dev", "--dry-run", "--pwd", dir, ".",
