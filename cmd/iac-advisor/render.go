@@ -65,7 +65,7 @@ func runRender(cmd *cobra.Command, request render.Request) error {
 	}
 	result, err := render.Render(cmd.Context(), request)
 	if failure, ok := errors.AsType[*render.Failure](err); ok && cmd.Context().Err() == nil {
-		fmt.Fprintln(cmd.ErrOrStderr(), "iac-advisor:", reports.Plain(failure.Error()))
+		_, _ = fmt.Fprintln(cmd.ErrOrStderr(), "iac-advisor:", reports.Plain(failure.Error()))
 		return exitFindings
 	}
 	if err != nil {

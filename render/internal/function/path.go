@@ -35,7 +35,7 @@ func (p Path) Steps() model.Path {
 	for i, segment := range p.segments {
 		steps[i] = segment.Field
 		if segment.Type == fieldpath.SegmentIndex {
-			steps[i] = int(segment.Index) //nolint:gosec // The parser reads 32 bits.
+			steps[i] = int(segment.Index)
 		}
 	}
 	return steps
@@ -117,7 +117,7 @@ func (p Path) set(depth int, parent any, exists bool, value any) (any, error) {
 		if exists && !ok {
 			return parent, fmt.Errorf("%s is not an array", p.segments[:depth])
 		}
-		if missing := int(segment.Index) + 1 - len(list); missing > 0 { //nolint:gosec // Set bounds it.
+		if missing := int(segment.Index) + 1 - len(list); missing > 0 {
 			list = slices.Concat(list, make([]any, missing))
 		}
 		var err error

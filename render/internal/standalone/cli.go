@@ -46,7 +46,7 @@ func renderWithCLI(ctx context.Context, request Request, manifests functions) (*
 	if ran.ExitCode != 0 {
 		return nil, &Failure{Message: strings.TrimSpace(string(ran.Stderr))}
 	}
-	return ParseResult(ran.Stdout)
+	return parseResult(ran.Stdout)
 }
 
 // write saves the manifests, with the given functions on the Development runtime.
@@ -106,8 +106,8 @@ func pairs(entries map[string]string) []string {
 	return joined
 }
 
-// ParseResult reads what a render printed.
-func ParseResult(printed []byte) (*Result, error) {
+// parseResult reads what a render printed.
+func parseResult(printed []byte) (*Result, error) {
 	docs, err := parseObjects("the output of crossplane", printed)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ import (
 
 // readFile reads pipes too, so that a file can be <(helm template).
 func readFile(name string) ([]byte, error) {
-	file, err := os.Open(name) //nolint:gosec // The user names it.
+	file, err := os.Open(name)
 	if err != nil {
 		return nil, fileError(name, err)
 	}

@@ -43,7 +43,7 @@ func withPlainConditions(object function.Object) function.Object {
 	if !found {
 		return object
 	}
-	var conditions any
+	var conditions []any
 	for _, item := range function.Get[[]any](status, "conditions") {
 		written, _ := item.(function.Object)
 		plain := function.Object{"lastTransitionTime": pipeline.ConditionTime}
@@ -56,9 +56,9 @@ func withPlainConditions(object function.Object) function.Object {
 		if generation := function.Get[int64](written, "observedGeneration"); generation != 0 {
 			plain["observedGeneration"] = generation
 		}
-		list, _ := conditions.([]any)
-		conditions = append(list, plain)
+		conditions = append(conditions, plain)
 	}
+	// The real renderer prints null for a status that has none.
 	status["conditions"] = conditions
 	return object
 }

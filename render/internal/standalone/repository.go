@@ -3,6 +3,7 @@ package standalone
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -32,7 +33,7 @@ func openComposition(ctx context.Context, request Request) (*repository, *yamldo
 		return nil, nil, err
 	}
 	docs, err := parseObjects(r.file, content)
-	if fault, ok := err.(*yamldoc.Error); ok { //nolint:errorlint // It is not wrapped.
+	if fault, ok := errors.AsType[*yamldoc.Error](err); ok {
 		fault.Location.File = r.given
 	}
 	if err != nil {

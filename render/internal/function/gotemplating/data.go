@@ -2,6 +2,7 @@ package gotemplating
 
 import (
 	"encoding/base64"
+	"sync"
 	"text/template"
 	"time"
 
@@ -11,14 +12,17 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 )
 
+var capabilities = sync.OnceValue(func() (names []any) {
+	for _, capability := range function.Capabilities() {
+		names = append(names, capability.String())
+	}
+	return names
+})
+
 // data returns the request as protobuf's JSON has it, which leaves out the empty maps.
 func (f *Function) data(request *function.Request, copied bool) function.Object {
-	capabilities := []any{}
-	for _, capability := range function.Capabilities() {
-		capabilities = append(capabilities, capability.String())
-	}
 	data := function.Object{
-		"meta":     function.Object{"tag": f.config.Step, "capabilities": capabilities},
+		"meta":     function.Object{"tag": f.config.Step, "capabilities": capabilities()},
 		"observed": stateData(request.Observed),
 		"desired":  stateData(request.Desired),
 		"input":    f.config.Input.Value,

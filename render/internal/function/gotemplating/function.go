@@ -131,7 +131,7 @@ func (f *Function) fromEnvironment(context function.Object) (*program, *function
 		return nil, function.Failf(function.Failed, at, "%s: key: %s value is not a string", doing, key)
 	}
 	if known, ok := f.parsed.Load(content); ok {
-		return known.(*program), nil //nolint:forcetypeassert // Nothing else is stored.
+		return known.(*program), nil
 	}
 	parsed, failure := f.parse(join([]part{{content: content, at: at}}, ""))
 	if failure == nil {

@@ -73,7 +73,7 @@ func (m *machine) draw(name string) *rand.ChaCha8 {
 	return rand.NewChaCha8(sha256.Sum256(fmt.Appendln(nil, m.request.Seed, uid, m.at.offset, m.draws[m.at])))
 }
 
-func (m *machine) random(name string) *rand.Rand { return rand.New(m.draw(name)) } //nolint:gosec // It must repeat.
+func (m *machine) random(name string) *rand.Rand { return rand.New(m.draw(name)) }
 
 func (m *machine) bytes(name string, count int) []byte {
 	drawn := make([]byte, count)
@@ -137,7 +137,7 @@ func (m *machine) encryptAES(password, text string) (string, error) {
 		return "", err
 	}
 	padding := aes.BlockSize - len(text)%aes.BlockSize
-	content := append([]byte(text), bytes.Repeat([]byte{byte(padding)}, padding)...) //nolint:gosec // At most 16.
+	content := append([]byte(text), bytes.Repeat([]byte{byte(padding)}, padding)...)
 	vector := m.bytes("encryptAES", aes.BlockSize)
 	cipher.NewCBCEncrypter(block, vector).CryptBlocks(content, content)
 	return base64.StdEncoding.EncodeToString(append(vector, content...)), nil

@@ -3,19 +3,11 @@ package patchtransform
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"math"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 )
-
-// maxWildcardFields bounds a chain of wildcard patches, each of which can multiply the fields.
-const maxWildcardFields = 4096
 
 type patch struct {
 	function.Patch
@@ -23,7 +15,7 @@ type patch struct {
 	format     string
 	writes     function.Path
 	wildcard   bool
-	merge      *fieldpath.MergeOptions
+	merge      *merge
 	transforms []transform
 	// broken is a fault that the real function notices only when the patch applies.
 	broken error
@@ -126,19 +118,19 @@ func (c *compiler) options(p *patch, in patchInput, path model.Path) {
 		p.transforms = append(p.transforms, c.transform(t, at))
 	}
 	if old := in.Policy.MergeOptions; old != nil && !p.Combine {
-		p.merge = mergeOptions(old.KeepMapValues, old.AppendSlice)
+		p.merge = &merge{keep: old.KeepMapValues, appendLists: old.AppendSlice}
 	}
 	if policy := in.Policy.ToFieldPath; policy != nil && !c.Legacy {
 		switch *policy {
 		case "Replace":
 		case "MergeObjects", "MergeObject":
-			p.merge = mergeOptions(true, false)
+			p.merge = &merge{keep: true}
 		case "MergeObjectsAppendArrays":
-			p.merge = mergeOptions(true, true)
+			p.merge = &merge{keep: true, appendLists: true}
 		case "ForceMergeObjects":
-			p.merge = mergeOptions(false, false)
+			p.merge = &merge{}
 		case "ForceMergeObjectsAppendArrays", "AppendArray":
-			p.merge = mergeOptions(false, true)
+			p.merge = &merge{appendLists: true}
 		default:
 			c.invalid(path.Child("policy", "toFieldPath"), *policy, "unknown toFieldPathPolicy")
 		}
@@ -148,131 +140,4 @@ func (c *compiler) options(p *patch, in patchInput, path model.Path) {
 			c.invalid(path.Child("policy", "fromFieldPath"), *policy, "unknown fromFieldPathPolicy")
 		}
 	}
-}
-
-func mergeOptions(keep, appendLists bool) *fieldpath.MergeOptions {
-	return &fieldpath.MergeOptions{KeepMapValues: &keep, AppendSlice: &appendLists}
-}
-
-// apply patches an object that the caller owns. floats says that the real function would see the
-// source's numbers as float64.
-func (p *patch) apply(from, to function.Object, floats bool) error {
-	value, err := p.source(from, floats)
-	if err != nil {
-		return err
-	}
-	if p.broken != nil {
-		return p.broken
-	}
-	for i, transform := range p.transforms {
-		if value, err = transform(value); err != nil {
-			return &transformError{i, p.Transforms[i], err}
-		}
-	}
-	if value, err = asJSON(value); err != nil {
-		return err
-	}
-	if p.wildcard {
-		return p.writeEach(to, value)
-	}
-	if err := p.write(p.writes, to, value); err != nil {
-		return fmt.Errorf("cannot patch to object: %w", err)
-	}
-	return nil
-}
-
-func (p *patch) source(from function.Object, floats bool) (any, error) {
-	var values []any
-	for _, path := range p.reads {
-		value, err := path.Get(from)
-		if err != nil {
-			return nil, err
-		}
-		if floats && (p.Combine || len(p.transforms) > 0) {
-			value = function.Floats(value)
-		}
-		if !p.Combine {
-			return value, nil
-		}
-		values = append(values, value)
-	}
-	return sprintf(p.format, values...)
-}
-
-func (p *patch) writeEach(to function.Object, value any) error {
-	fields, err := p.writes.Expand(to)
-	switch {
-	case err != nil:
-		return err
-	case len(fields) == 0:
-		return fmt.Errorf("cannot expand ToFieldPath %s", p.Writes.Path)
-	case len(fields) > maxWildcardFields:
-		return fmt.Errorf("%w: the wildcard stands for more than %d fields", function.ErrLimit, maxWildcardFields)
-	}
-	for _, field := range fields {
-		if err := p.write(field, to, function.Copy(value)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *patch) write(path function.Path, to function.Object, value any) error {
-	if p.merge == nil {
-		return path.Set(to, value)
-	}
-	existing, err := path.Get(to)
-	if err != nil && !fieldpath.IsNotFound(err) {
-		return err
-	}
-	holder := function.Object{"value": existing}
-	if err := fieldpath.Pave(holder).MergeValue("value", value, p.merge); err != nil {
-		return err
-	}
-	return path.Set(to, holder["value"])
-}
-
-// asJSON returns a copy of a value, as it would come back from JSON.
-func asJSON(value any) (any, error) {
-	switch typed := value.(type) {
-	case string:
-		if !utf8.ValidString(typed) {
-			return string([]rune(typed)), nil
-		}
-	case function.Object:
-		if typed == nil {
-			return nil, nil
-		}
-	case []any:
-		if typed == nil {
-			return nil, nil
-		}
-	case float64:
-		if math.IsNaN(typed) || math.IsInf(typed, 0) {
-			return nil, fmt.Errorf("cannot marshal value to JSON: json: unsupported value: %v", typed)
-		}
-	}
-	return function.Copy(value), nil
-}
-
-// missing returns the first source that is not there.
-func (p *patch) missing(from function.Object) string {
-	for _, path := range p.reads {
-		if _, err := path.Get(from); err != nil {
-			return path.String()
-		}
-	}
-	return p.Writes.Path
-}
-
-// failure blames an error of the patch on its transform, if one is at fault.
-func (p *patch) failure(err error, doing string) *function.Failure {
-	failure := function.Failf(function.KindOf(err), p.Location, "%s: %v", doing, err)
-	if transform, ok := errors.AsType[*transformError](err); ok {
-		failure.Location = transform.Location
-	}
-	if key, ok := errors.AsType[missingKeyError](err); ok {
-		failure.Kind, failure.Subject = function.MapKeyMissing, string(key)
-	}
-	return failure
 }

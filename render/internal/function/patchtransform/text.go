@@ -1,7 +1,7 @@
 package patchtransform
 
 import (
-	"crypto/sha1" //nolint:gosec // The transform is defined as SHA-1.
+	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
 	"encoding/base64"
@@ -142,7 +142,7 @@ func digest(conversion string, value any) (string, error) {
 	content, err := textOrJSON(value)
 	switch conversion {
 	case "ToSha1":
-		return fmt.Sprintf("%x", sha1.Sum(content)), err //nolint:gosec // As above.
+		return fmt.Sprintf("%x", sha1.Sum(content)), err
 	case "ToSha256":
 		return fmt.Sprintf("%x", sha256.Sum256(content)), err
 	case "ToSha512":
