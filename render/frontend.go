@@ -39,7 +39,7 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 	var graphs []*model.Graph
 	for _, env := range f.repository().Environments {
 		if request.Environment == "" || request.Environment == env.Name {
-			graph := survey.Graph(ctx, cluster.New(f.tree, env, external), request.Paths, request.Prior[env.Name])
+			graph := survey.Graph(ctx, cluster.New(f.tree, env, external), env.Scope(request.Paths), request.Prior[env.Name])
 			if f.options.CLI {
 				graph.Notes = append(graph.Notes, "the simulation used the embedded pipeline, since crossplane renders one pass and tells no lines; `render --engine cli` runs it")
 			}

@@ -53,7 +53,7 @@ func Parse(file string, text []byte, dialect Dialect) ([]*Doc, []*Error) {
 	var docs []*Doc
 	var faults []*Error
 	budget := &budget{left: max(minExpansion, len(text))}
-	for _, part := range splitDocuments(untabJSON(text)) {
+	for _, part := range splitDocuments(jsonAsYAML(text)) {
 		node, fault := parseNode(file, part)
 		if node != nil {
 			decoder := decoder{file: file, dialect: dialect, budget: budget}
@@ -135,15 +135,6 @@ func splitDocuments(text []byte) []part {
 		line++
 	}
 	return append(parts, part{text[start:], offset})
-}
-
-// untabJSON lets the YAML parser read JSON that is indented with tabs. JSON has no raw tab in a
-// string, and a space keeps every column.
-func untabJSON(text []byte) []byte {
-	if trimmed := bytes.TrimSpace(text); len(trimmed) == 0 || trimmed[0] != '{' && trimmed[0] != '[' {
-		return text
-	}
-	return bytes.ReplaceAll(text, []byte("\t"), []byte(" "))
 }
 
 func parseNode(file string, part part) (*yaml.Node, *Error) {

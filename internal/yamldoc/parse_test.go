@@ -22,6 +22,7 @@ func TestValues(t *testing.T) {
 		"numbers":             {"[0755, 1_000, 1.5, 2.0, 1.2.3, 2026-01-02, !!str 7]", Core, []any{int64(493), int64(1000), 1.5, int64(2), "1.2.3", "2026-01-02", "7"}},
 		"merge keys":          {"a: &x {p: 1, q: 2}\nb: {q: 3, <<: *x}", Core, object{"a": object{"p": int64(1), "q": int64(2)}, "b": object{"p": int64(1), "q": int64(3)}}},
 		"JSON with tabs":      {"{\n\t\"a\":\t[\"b\\/c\"]\n}", Core, object{"a": []any{"b/c"}}},
+		"JSON's surrogates":   {`{"a": "\ud83d\ude00 \\ud83d\\ude00"}`, Core, object{"a": `😀 \ud83d\ude00`}},
 		"a directive":         {"%YAML 1.1\n---\na: b\n", Core, object{"a": "b"}},
 		"empty documents":     {"---\r\n# none\r\n---\r\na: b\r\n---\r\n", Core, object{"a": "b"}},
 	}

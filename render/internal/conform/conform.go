@@ -78,17 +78,7 @@ func schemaField(path model.Path) string {
 	if start < 0 || start == len(path)-1 {
 		return path.String()
 	}
-	var field model.Path
-	rest := path[start+1:]
-	for len(rest) > 1 {
-		if rest[0] == "properties" {
-			field, rest = append(field, rest[1]), rest[2:]
-		} else if rest[0] == "items" || rest[0] == "additionalProperties" {
-			field, rest = append(field, "*"), rest[1:]
-		} else {
-			break
-		}
-	}
+	field, rest := splitSchemaPath(path[start+1:])
 	switch {
 	case len(rest) == 0:
 		return "the schema of " + field.String()
@@ -96,4 +86,19 @@ func schemaField(path model.Path) string {
 		return "the schema's " + rest.String()
 	}
 	return "the " + rest.String() + " of " + field.String()
+}
+
+// splitSchemaPath returns the field that a path into a schema is about, and the keywords after it.
+func splitSchemaPath(path model.Path) (field, rest model.Path) {
+	for len(path) > 1 {
+		switch path[0] {
+		case "properties":
+			field, path = append(field, path[1]), path[2:]
+		case "items", "additionalProperties":
+			field, path = append(field, "*"), path[1:]
+		default:
+			return field, path
+		}
+	}
+	return field, path
 }

@@ -53,7 +53,7 @@ func (k *kustomization) omit(code string, at model.Location, what string) {
 }
 
 func kustomizeRemedy(dir string) string {
-	return fmt.Sprintf("run: kustomize build %s | iac-advisor check - %[1]s", shellWord(dir))
+	return fmt.Sprintf("run: kustomize build --enable-helm %s | iac-advisor check - %[1]s", shellWord(dir))
 }
 
 // withoutCredentials keeps a URL's user and query, which may hold a token, out of messages.

@@ -2,9 +2,11 @@ package manifest
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -21,8 +23,9 @@ type Environment struct {
 	Reads []string
 
 	index *index
-	// kustomization is an overlay's own file.
+	// kustomization is an overlay's own file, and recipe all the kustomizations and patches of it.
 	kustomization string
+	recipe        []string
 	// sources are the files that an overlay takes its objects from.
 	sources map[string]bool
 	// rivals are the overlays that deploy some of the same files in another way.
@@ -48,6 +51,18 @@ func (x *index) addDefiner(o *Object) {
 			x.definers[key] = append(x.definers[key], o)
 		}
 	}
+}
+
+// Scope widens the paths that a user asked about. To ask about any file that an overlay is built
+// from is to ask about what it builds, wherever that is written.
+func (e *Environment) Scope(paths []string) []string {
+	asked := func(file string) bool {
+		return slices.ContainsFunc(paths, func(path string) bool { return source.Within(file, path) })
+	}
+	if !slices.ContainsFunc(e.recipe, asked) {
+		return paths
+	}
+	return slices.Concat(paths, e.recipe, slices.Sorted(maps.Keys(e.sources)))
 }
 
 // Visible returns the objects with some roles that a file may refer to, from anywhere in the

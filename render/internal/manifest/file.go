@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -38,7 +39,11 @@ func parseFile(name string, text []byte, dialect yamldoc.Dialect) *file {
 		return f
 	}
 	for _, doc := range docs {
-		f.objects = append(f.objects, objectsIn(doc)...)
+		if broken, found := untyped(doc); found {
+			f.broken = append(f.broken, broken)
+		} else {
+			f.objects = append(f.objects, objectsIn(doc)...)
+		}
 	}
 	if len(faults) == 0 {
 		return f
@@ -51,6 +56,31 @@ func parseFile(name string, text []byte, dialect yamldoc.Dialect) *file {
 		f.broken = append(f.broken, brokenDocument{readHeader(documents[0]), fault})
 	}
 	return f
+}
+
+// untyped finds a document that is meant as an object, but whose apiVersion or kind is missing or
+// mistyped. It would otherwise pass for some other YAML.
+func untyped(doc *yamldoc.Doc) (brokenDocument, bool) {
+	fields, _ := doc.Value.(map[string]any)
+	if fields["metadata"] == nil {
+		return brokenDocument{}, false
+	}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		apiVersion, _ := fields[key].(string)
+		if !strings.EqualFold(strings.TrimSpace(key), "apiVersion") {
+			continue
+		}
+		h := header{apiVersions: []string{strings.ToLower(strings.TrimSpace(apiVersion))}}
+		switch kind, _ := fields["kind"].(string); {
+		case key != "apiVersion":
+			return brokenDocument{h, doc.Errorf(model.Path{key}, "the object has the key %q, but no apiVersion", key)}, true
+		case kind == "":
+			return brokenDocument{h, doc.Errorf(model.Path{"kind"}, "the object has no kind")}, true
+		case apiVersion != h.apiVersions[0] && !holdsPlaceholder(apiVersion):
+			return brokenDocument{h, doc.Errorf(model.Path{key}, "an apiVersion has neither capitals nor spaces")}, true
+		}
+	}
+	return brokenDocument{}, false
 }
 
 func readHeaders(text []byte) []header {

@@ -86,6 +86,8 @@ func (k *kustomization) read() {
 
 // modernize rewrites the deprecated fields, about which Kustomize would print warnings. Vars stay
 // in the objects as placeholders.
+//
+//nolint:staticcheck // Reading those fields is its job.
 func (k *kustomization) modernize() {
 	var merges []types.Patch
 	for _, patch := range k.spec.PatchesStrategicMerge {
@@ -99,7 +101,7 @@ func (k *kustomization) modernize() {
 	if len(k.spec.CommonLabels) > 0 {
 		k.spec.Labels = append(k.spec.Labels, types.Label{Pairs: k.spec.CommonLabels, IncludeSelectors: true})
 	}
-	k.spec.PatchesStrategicMerge, k.spec.PatchesJson6902, k.spec.CommonLabels, k.spec.Vars = nil, nil, nil, nil //nolint:staticcheck // See above.
+	k.spec.PatchesStrategicMerge, k.spec.PatchesJson6902, k.spec.CommonLabels, k.spec.Vars = nil, nil, nil, nil
 	k.spec.BuildMetadata, k.spec.SortOptions, k.spec.Validators = nil, nil, nil
 }
 

@@ -138,7 +138,7 @@ func (l *loader) repository(shelved []string) *Repository {
 	r := &Repository{}
 	reads := slices.Concat(shelved, slices.Collect(maps.Keys(l.files)))
 	for _, k := range l.kustomizations {
-		reads = slices.Concat(reads, k.inputs, []string{k.file})
+		reads = append(append(reads, k.file), k.inputs...)
 	}
 	slices.Sort(reads)
 	reads = slices.Compact(reads)
@@ -172,8 +172,8 @@ func (e *Environment) files() []string {
 			files = append(files, gap.Location.File)
 		}
 	}
-	if e.kustomization != "" && len(files) > 0 {
-		files = append(files, e.kustomization)
+	if len(files) > 0 {
+		files = append(files, e.recipe...)
 	}
 	return files
 }

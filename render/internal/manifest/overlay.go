@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -145,6 +146,9 @@ func environmentNames(overlays []*overlay) []string {
 
 func (l *loader) environment(o *overlay, name string) *Environment {
 	env := &Environment{Name: name, kustomization: o.root.file, sources: map[string]bool{}}
+	for _, k := range o.parts {
+		env.recipe = append(append(env.recipe, k.file), k.inputs...)
+	}
 	for _, name := range o.resources() {
 		if f := l.files[name]; f != nil {
 			env.sources[name] = true
@@ -162,7 +166,7 @@ func (l *loader) environment(o *overlay, name string) *Environment {
 	b := &build{loader: l, overlay: o}
 	err := cmp.Or(o.obstacle, b.readPatches(env))
 	if err == nil && o.root.spec.Kind == types.ComponentKind {
-		err = fmt.Errorf("it is a component that no kustomization uses")
+		err = errors.New("it is a component that no kustomization uses")
 	}
 	if err == nil {
 		env.Objects, err = b.run()

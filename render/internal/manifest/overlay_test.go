@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -229,5 +230,14 @@ spec:
 	}
 	if diff := cmp.Diff([]string{"[spec.forProvider.region spec.forProvider.rules]", "[]"}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAskingAboutAnOverlayCoversItsBase(t *testing.T) {
+	env := load(t, base+"-- prod/kustomization.yaml --\nresources: [../base]\n").Environments[0]
+	for path, want := range map[string]bool{"prod": true, "other": false} {
+		if got := slices.Contains(env.Scope([]string{path}), "base/my buckét.yaml"); got != want {
+			t.Errorf("%s: got %t", path, got)
+		}
 	}
 }

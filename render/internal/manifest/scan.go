@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 
@@ -54,7 +53,7 @@ func (s *scan) add(tree *source.Tree, name string) {
 			Reason: fmt.Sprintf("%s was not read, and may hold Crossplane objects: %v", name, err),
 			Remedy: "make it a readable file inside the repository, split it if it is too large, or exclude it",
 		})
-	case !bytes.Contains(text, []byte("apiVersion")), isKustomizationName(name) && !isFluxFile(text):
+	case !holdsAny(text, "apiVersion", "apiversion", "ApiVersion"), isKustomizationName(name) && !isFluxFile(text):
 	case holdsOnlyCRDs(text):
 		s.shelved, s.shelvedNames = append(s.shelved, shelve(tree, name, text)), append(s.shelvedNames, name)
 	default:

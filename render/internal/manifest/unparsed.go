@@ -24,7 +24,7 @@ func readHeader(document yamldoc.Document) header {
 	for line := range bytes.Lines(document.Text) {
 		number++
 		content := bytes.TrimSpace(line)
-		if !started && len(content) > 0 && content[0] != '#' && !bytes.HasPrefix(content, []byte("---")) {
+		if !started && len(content) > 0 && !bytes.ContainsAny(content[:1], "#/`") && !bytes.HasPrefix(content, []byte("---")) {
 			started = true
 			isJSON := content[0] == '{' && !holdsAction(content)
 			anyDepth = isJSON || bytes.HasPrefix(content, []byte("apiVersion:")) && line[0] != 'a'

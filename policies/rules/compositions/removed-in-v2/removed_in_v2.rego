@@ -27,9 +27,9 @@ _native := {
 	"fix": "move them into the input of a function-patch-and-transform step",
 }
 
-_stores := {"what": "external secret stores", "fix": "compose a Secret, and copy it out with External Secrets Operator"}
+_stores := {"what": "external secret stores", "fix": "compose a Secret, and export it with External Secrets Operator"}
 
-_environment := {"what": "built-in environment", "fix": "select EnvironmentConfigs in a function-environment-configs step"}
+_environment := {"what": "built-in environment", "fix": "use a function-environment-configs step"}
 
 _controller := {"what": "ControllerConfig", "fix": "use a DeploymentRuntimeConfig, and runtimeConfigRef to refer to it"}
 
