@@ -76,31 +76,41 @@ func hasField(block *tfjson.SchemaBlock, field string) bool {
 	return block.Attributes[key] != nil && !nested
 }
 
-func TestCuratedFieldsExist(t *testing.T) {
+func TestAgainstProviders(t *testing.T) {
 	for _, name := range []string{"aws", "google", "azurerm", "kubernetes", "random", "tls"} {
 		t.Run(name, func(t *testing.T) {
-			schema := install(t, name).schema()
-			for _, r := range curatedTypes(t, name) {
-				c := r.curated
-				fields := slices.Concat([]string{c.Name, c.Prefix}, c.Within, c.ForceNew, c.MayForceNew, c.Volatile, c.Containers)
-				ExpandID(c.ImportID, func(field string) string {
-					fields = append(fields, field)
-					return field
-				})
-				for _, field := range fields {
-					if field != "" && !hasField(schema.ResourceSchemas[r.opentofu].Block, field) {
-						t.Errorf("%s has no field %s", r.opentofu, field)
-					}
-				}
+			p := install(t, name)
+			schema := p.schema()
+			checkCuratedFields(t, name, schema)
+			if name == "aws" {
+				checkReplacement(t, p, schema)
+				checkEdits(t, p)
 			}
 		})
 	}
 }
 
-// The provider is asked about every field, so that a missing entry fails as a wrong one does.
-func TestAWSReplacesWhatIsPublished(t *testing.T) {
-	aws := install(t, "aws")
-	provider, err := probe.Start(t.Context(), aws.name, aws.binary, aws.schema())
+func checkCuratedFields(t *testing.T, provider string, schema *tfjson.ProviderSchema) {
+	t.Helper()
+	for _, r := range curatedTypes(t, provider) {
+		c := r.curated
+		fields := slices.Concat([]string{c.Name, c.Prefix}, c.Within, c.ForceNew, c.MayForceNew, c.Volatile, c.Containers)
+		ExpandID(c.ImportID, func(field string) string {
+			fields = append(fields, field)
+			return field
+		})
+		for _, field := range fields {
+			if field != "" && !hasField(schema.ResourceSchemas[r.opentofu].Block, field) {
+				t.Errorf("%s has no field %s", r.opentofu, field)
+			}
+		}
+	}
+}
+
+// checkReplacement asks about every field, so that a missing entry fails as a wrong one does.
+func checkReplacement(t *testing.T, aws realProvider, schema *tfjson.ProviderSchema) {
+	t.Helper()
+	provider, err := probe.Start(t.Context(), aws.name, aws.binary, schema)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -164,10 +174,10 @@ func edits() []edit {
 	}
 }
 
-// This takes another road to the provider than the generator does, and so checks the probe itself.
-func TestTofuReplacesWhatTheCatalogSays(t *testing.T) {
+// checkEdits takes another road to the provider than the generator does, and so checks the probe itself.
+func checkEdits(t *testing.T, aws realProvider) {
+	t.Helper()
 	type object = map[string]any
-	aws := install(t, "aws")
 	blocks, recorded, byAddress := map[string]object{}, []object{}, map[string]edit{}
 	for _, e := range edits() {
 		if blocks[e.resourceType] == nil {

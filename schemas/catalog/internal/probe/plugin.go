@@ -16,7 +16,7 @@ import (
 )
 
 // callTimeout ends a plan that waits for a cloud that is not there.
-const callTimeout = 20 * time.Second
+const callTimeout = 2 * time.Minute
 
 // handshake is the environment by which a provider knows that it was started as a plugin.
 var handshake = []string{
