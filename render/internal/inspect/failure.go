@@ -178,6 +178,6 @@ func (i *inspection) addAbsent(t *Trial, at model.Location, what string) {
 	i.gap(t, true, model.Gap{
 		Code: "required-resource-missing", Subject: i.subject(what), Location: at,
 		Reason: fmt.Sprintf("Composition %s requires what the repository lacks, so what depends on it was not checked: %s", i.composition.Name, what),
-		Remedy: "add a manifest of it to the repository, or pass one with --manifests",
+		Remedy: "add a manifest of it to the repository, or pipe one to `iac-advisor check -`",
 	})
 }

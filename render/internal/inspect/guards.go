@@ -6,12 +6,11 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/reconcile"
 	"github.com/iac-advisor/iac-advisor/render/internal/usage"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
-
-	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // maxExperiments bounds the resources that are taken away, or made unready, in one trial.
@@ -65,8 +64,7 @@ func (i *inspection) checkGuards(ctx context.Context, t *Trial) {
 			}
 			kind := i.composition.Kind(r.Object)
 			entry := catalog.Lookup(model.Crossplane, kind.Type())
-			fact := i.add("guard_drop", t, name, i.guardOf(r), data{"dependency": dependency.Name, "kind": kind.Name, "holds_data": entry != nil && entry.HoldsData})
-			relate(fact, "resource", r.Origin.Source.Location)
+			i.add("guard_drop", t, name, i.guardOf(r), data{"dependency": dependency.Name, "kind": kind.Name, "holds_data": entry != nil && entry.HoldsData})
 		}
 	}
 }

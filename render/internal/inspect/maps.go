@@ -82,8 +82,7 @@ func (i *inspection) addMapFailure(t *Trial, failure *function.Failure) (found b
 }
 
 func (i *inspection) addMap(resource string, patch function.Patch, transform function.Transform, missing []any) {
-	fact := i.add("map_transform", nil, resource, transform.Location, data{
+	i.add("map_transform", nil, resource, transform.Location, data{
 		"field": patch.Reads[0].Path, "missing": missing, "keys": list(slices.Sorted(maps.Keys(transform.Config))),
 	})
-	relate(fact, "xrd", i.composition.XRD.Locate(model.Path{"metadata", "name"}))
 }

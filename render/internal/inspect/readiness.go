@@ -35,7 +35,7 @@ func (i *inspection) checkReadiness(ctx context.Context, t *Trial) {
 // explainUnready records why a resource never becomes ready, and reports whether that is certain.
 func (i *inspection) explainUnready(t *Trial, r pipeline.Composed) bool {
 	kind, method := i.composition.Kind(r.Object), r.Readiness.Method
-	fields := data{"kind": kind.Name, "group": kind.Group, "has_ready": !kind.Lacks("Ready"), "templated": r.Origin.Guards != nil, "step": r.Origin.Step}
+	fields := data{"kind": kind.Name, "group": kind.Group, "templated": r.Origin.Guards != nil}
 	at := r.Origin.Source.Location
 	annotated := method == function.ByAnnotation || i.reads.MayAnnotate(at)
 	switch {
@@ -46,7 +46,7 @@ func (i *inspection) explainUnready(t *Trial, r pipeline.Composed) bool {
 	case method == function.ByAnnotation:
 		fields["reason"], at = "annotation", r.Readiness.Location
 	case kind.Lacks("Ready"):
-		fields["reason"], fields["auto_ready"] = "no-condition", i.autoReadyVersion()
+		fields["reason"] = "no-condition"
 	case method == "":
 		fields["reason"], at = "no-step", i.stepLocation(r.Origin.Step, at)
 	default:
@@ -143,18 +143,6 @@ func with(observed map[string]function.Resource, name string, resource function.
 	maps.Copy(changed, observed)
 	changed[name] = resource
 	return changed
-}
-
-// autoReadyVersion returns that of the last step of function-auto-ready, "newest", or "" if there is no such step.
-func (i *inspection) autoReadyVersion() string {
-	for _, step := range slices.Backward(i.composition.Steps) {
-		if step.Builtin == pipeline.AutoReady && step.Version == "" {
-			return "newest"
-		} else if step.Builtin == pipeline.AutoReady {
-			return step.Version
-		}
-	}
-	return ""
 }
 
 func (i *inspection) stepLocation(name string, otherwise model.Location) model.Location {

@@ -68,7 +68,7 @@ func (i *inspection) checkStatus(t *Trial) {
 func (i *inspection) attributed(t *Trial, rendered conform.Rendered) conform.Rendered {
 	rendered.Composition = i.composition.Object
 	if t.Specimen != nil {
-		rendered.Note = fmt.Sprintf("%s, such as spec: %s", t.label(), t.spec())
+		rendered.Note = "that is for " + t.label()
 	}
 	return rendered
 }

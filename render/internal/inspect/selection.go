@@ -46,11 +46,11 @@ func SelectionGap(s *cluster.Selection, address string, at model.Location) (mode
 	switch {
 	case len(s.Candidates) == 0:
 		gap.Reason = fmt.Sprintf("the repository has no Composition for %s, so what such an XR composes was not checked", s.Kind)
-		gap.Remedy = "add the Composition to the repository, or pass it with --manifests"
+		gap.Remedy = "add the Composition to the repository, or pipe it to `iac-advisor check -`"
 	case len(s.Matches) == 0:
 		gap.Subject = address
 		gap.Reason = fmt.Sprintf("the Composition that %s asks for is not in the repository, so what it composes was not checked", address)
-		gap.Remedy = "correct the reference or the selector, or pass the Composition with --manifests"
+		gap.Remedy = "correct the reference or the selector, or pipe the Composition to `iac-advisor check -`"
 	case s.OtherRevision:
 		gap.Code, gap.Subject = "other-revision", address
 		gap.Reason = fmt.Sprintf("%s asks for a revision of Composition %s that may not be the one in the repository, which was checked instead", address, s.Matches[0].Name)

@@ -49,6 +49,5 @@ func (i *inspection) addUnstable(t *Trial, resource, path string, at model.Locat
 			call = other
 		}
 	}
-	fact := i.add("unstable", t, resource, call.Location, data{"path": path, "function": call.Function, "what": what})
-	relate(fact, "field", at)
+	i.add("unstable", t, resource, call.Location, data{"path": path, "function": call.Function, "what": what})
 }

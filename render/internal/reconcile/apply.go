@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"reflect"
@@ -70,7 +71,11 @@ func (n *Node) Generated(resource string) bool { return n.generated[resource] }
 func (n *Node) withGeneratedName(resource string, object function.Object) function.Object {
 	n.generated[resource] = true
 	suffix := n.Tracers().Text(tracer.Tracer{Origin: n.origin(resource, model.Path{"metadata", "name"})})
-	return withMetadata(object, "name", function.Get[string](object, "metadata", "generateName")+suffix)
+	prefix := cmp.Or(
+		function.Get[string](object, "metadata", "generateName"),
+		function.Get[string](object, "metadata", "labels", "crossplane.io/composite")+"-",
+	)
+	return withMetadata(withMetadata(object, "generateName", prefix), "name", prefix+suffix)
 }
 
 // restoreExisting adds the resources that existed and that a new XR would not get, since a guard

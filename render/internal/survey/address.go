@@ -1,8 +1,11 @@
 package survey
 
 import (
+	"path"
+	"slices"
 	"strings"
 
+	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
 )
 
@@ -30,6 +33,15 @@ func (p *prior) addresses(objects []*manifest.Object) map[*manifest.Object]strin
 		assign(o, plain(o)+"@"+o.File(), p.files[plain(o)+"@"+o.File()] != "")
 	}
 	for _, o := range objects {
+		// One that moved takes an address that was left free, by choice that of a file of its name.
+		for _, address := range p.copies[plain(o)] {
+			assign(o, address, !isSnapshot(o) && path.Base(p.files[address]) == path.Base(o.File()))
+		}
+	}
+	for _, o := range objects {
+		for _, address := range p.copies[plain(o)] {
+			assign(o, address, !isSnapshot(o))
+		}
 		assign(o, plain(o), !isSnapshot(o))
 		if addresses[o] == "" {
 			addresses[o] = plain(o) + "@" + o.File()
@@ -51,4 +63,16 @@ func sharedKinds(objects []*manifest.Object) map[string]bool {
 		groups[o.Kind] = o.Group()
 	}
 	return shared
+}
+
+// sample returns an object's address if it only shows or tests how something is used, and else "".
+func (s *survey) sample(o *manifest.Object) string {
+	illustrates := func(folder string) bool {
+		return slices.Contains([]string{"example", "sample", "test", "testdata", "e2e", "doc", "demo"}, strings.TrimSuffix(strings.ToLower(folder), "s"))
+	}
+	named := func(field model.Path) bool { return slices.Equal(field, model.Path{"metadata", "name"}) }
+	if slices.ContainsFunc(strings.Split(path.Dir(o.File()), "/"), illustrates) || slices.ContainsFunc(o.Unknown, named) {
+		return s.addresses[o]
+	}
+	return ""
 }

@@ -42,7 +42,7 @@ func (s *survey) addComposition(c *cluster.Composition, report *inspect.Report, 
 		s.gaps.Add(model.Gap{
 			Code: "composition-unused", Subject: c.Object.Address(), Location: c.Object.Locate(model.Path{"metadata", "name"}),
 			Reason: fmt.Sprintf("Composition %s changed and no XR of the repository uses it, so what the change does to the XRs in a cluster was not checked", c.Name),
-			Remedy: "add an example XR that uses it, or pass the cluster's XRs with --manifests",
+			Remedy: "add an example XR that uses it",
 		})
 	}
 }

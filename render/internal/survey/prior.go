@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/cluster"
@@ -22,14 +23,16 @@ type prior struct {
 	digests       map[string][]string
 	// nested holds, by the address prefix of each XR, those of the XRs that it composes.
 	nested map[string][]string
-	// files holds the file of each XR and plain managed resource, by address.
-	files map[string]string
+	// files holds the file of each XR and plain managed resource, by address, and copies the
+	// addresses that differ only in their files.
+	files  map[string]string
+	copies map[string][]string
 }
 
 func newPrior(base *model.Graph) *prior {
 	p := &prior{
 		graph: base, composed: map[string]map[string]function.Object{}, compositionOf: map[string]string{},
-		digests: map[string][]string{}, files: map[string]string{}, nested: map[string][]string{},
+		digests: map[string][]string{}, files: map[string]string{}, copies: map[string][]string{}, nested: map[string][]string{},
 	}
 	if base != nil {
 		p.addResources(base.Resources)
@@ -44,7 +47,7 @@ func (p *prior) addResources(resources []*model.Resource) {
 	for _, r := range resources {
 		xr, composed := r.Details["xr"].(string)
 		if !composed {
-			p.files[r.Address] = r.Location.File
+			p.addFile(r.Address, r.Location.File)
 			continue
 		}
 		if owners[r.Address] = xr; p.composed[xr] == nil {
@@ -66,11 +69,16 @@ func (p *prior) addDeclarations(declarations []*model.Declaration) {
 	for _, d := range declarations {
 		switch name := function.Get[string](d.Inputs, "metadata", "name"); d.Kind {
 		case "xr":
-			p.files[d.Name] = d.Location.File
+			p.addFile(d.Name, d.Location.File)
 		case "composition":
 			p.digests[name] = append(p.digests[name], function.Get[string](d.Details, "digest"))
 		}
 	}
+}
+
+func (p *prior) addFile(address, file string) {
+	plain, _, _ := strings.Cut(address, "@")
+	p.files[address], p.copies[plain] = file, append(p.copies[plain], address)
 }
 
 func (p *prior) existing(xr *reconcile.XR) map[string]function.Object { return p.composed[xr.Address] }

@@ -15,14 +15,14 @@ import (
 )
 
 // addComposed adds the resources of one XR's fixed point.
-func (s *survey) addComposed(t *inspect.Trial) {
+func (s *survey) addComposed(t *inspect.Trial, sample string) {
 	dependencies := t.Dependencies()
 	address := func(name string) string { return t.AddressOf(t.Tracers().Hide(name)) }
 	for _, r := range t.Last().Resources {
 		resource := newResource(t.Composition.Kind(r.Object), t.Redacted[r.Name].Values, r.Object)
 		resource.Address, resource.Name = s.unique(address(r.Name)), t.Tracers().Hide(r.Name)
 		resource.Parent, resource.Source, resource.Wave = cmp.Or(t.Holder, t.Address), r.Origin.Source, t.Waves[r.Name]
-		resource.Uncertain = resource.Name != r.Name
+		resource.Uncertain, resource.Sample = resource.Name != r.Name, sample
 		resource.Details = map[string]any{"xr": t.Address, "composition": t.Composition.Name, "ready": r.Ready, "generated_name": t.Generated(r.Name)}
 		fixName(resource)
 		if t.Children[r.Name] != nil {
@@ -63,11 +63,11 @@ func (s *survey) addManaged() {
 		if usage.Is(o.Fields) {
 			objects[s.addresses[o]] = o.Fields
 		}
-		if o.Role != manifest.Managed || isSnapshot(o) || s.isRoot(o) || !s.asked(o.File()) {
+		if o.Role != manifest.Managed || isSnapshot(o) || s.isRoot(o) || !s.follows(o) {
 			continue
 		}
 		resource := newResource(kinds.Of(o.Fields, s.cluster.Type(o.File(), o.APIVersion, o.Kind)), s.written(o), o.Fields)
-		resource.Address, resource.Name, resource.Source = s.unique(s.addresses[o]), o.Name, o.Source()
+		resource.Address, resource.Name, resource.Source, resource.Sample = s.unique(s.addresses[o]), o.Name, o.Source(), s.sample(o)
 		objects[resource.Address], resources = o.Fields, append(resources, resource)
 	}
 	dependencies := usage.Dependencies(objects)

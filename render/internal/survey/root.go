@@ -39,16 +39,21 @@ func (s *survey) roots() []*root {
 	anyComposition := slices.ContainsFunc(s.cluster.Visible(".", manifest.Composition, manifest.XRD, manifest.EnvironmentConfig), func(o *manifest.Object) bool { return s.asked(o.File()) })
 	var roots []*root
 	for _, o := range s.cluster.Objects {
-		if (anyComposition || s.asked(o.File())) && s.isRoot(o) {
+		if (anyComposition || s.follows(o)) && s.isRoot(o) {
 			roots = append(roots, &root{object: o, address: s.addresses[o]})
 		}
 	}
 	return roots
 }
 
+// follows reports whether an object is under the paths, or was in the base: moving away deletes nothing.
+func (s *survey) follows(o *manifest.Object) bool {
+	return s.asked(o.File()) || s.prior.files[s.addresses[o]] != ""
+}
+
 // concerns reports whether an XR, or what it is rendered from, is under the paths.
 func (s *survey) concerns(r *root) bool {
-	return s.asked(r.object.File()) || slices.ContainsFunc(r.trials, func(t *inspect.Trial) bool {
+	return s.follows(r.object) || slices.ContainsFunc(r.trials, func(t *inspect.Trial) bool {
 		c := s.cluster.CompositionOf(t.XR)
 		return s.asked(c.Object.File()) || c.XRD != nil && s.asked(c.XRD.File())
 	})
@@ -82,7 +87,7 @@ func (s *survey) addRoot(r *root) {
 	s.declare("xr", r.object, s.written(r.object), details)
 	s.addSelection(r)
 	for _, t := range r.trials {
-		s.addComposed(t)
+		s.addComposed(t, s.sample(r.object))
 	}
 }
 
