@@ -6,16 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
-)
-
-// How long one evaluation may take. A team's rule has less, as it is evaluated alone.
-const (
-	builtinTimeLimit = 2 * time.Minute
-	customTimeLimit  = 20 * time.Second
 )
 
 // Capabilities are OPA's own, less whatever reaches the network, the clock or the machine.
@@ -39,6 +32,8 @@ type Set struct {
 	compiler *ast.Compiler
 	// queries holds a func() (rego.PreparedEvalQuery, error) for each list of rules that ran together.
 	queries sync.Map
+	// runaways holds the error of each team rule that ran past a limit, so that it does so only once.
+	runaways sync.Map
 }
 
 // Compile compiles the rules that wanted selects. Leaving out the rest is most of a small run's time.
@@ -64,19 +59,21 @@ func (l *Library) Compile(wanted func(Rule) bool) (*Set, error) {
 
 // evaluate returns each rule's findings, in the rules' order.
 func (s *Set) evaluate(ctx context.Context, rules []Rule, input ast.Value) ([][]any, error) {
-	limit := builtinTimeLimit
-	if rules[0].custom {
-		limit = customTimeLimit
+	if fault, ranAway := s.runaways.Load(rules[0].ID); ranAway {
+		return nil, fault.(error)
 	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := limited(ctx, rules[0])
 	defer cancel()
 	query, err := s.prepare(rules)
 	if err != nil {
 		return nil, err
 	}
 	results, err := query.Eval(ctx, rego.EvalParsedInput(input))
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return nil, fmt.Errorf("it ran past the limit of %s", limit)
+	if cause := context.Cause(ctx); err != nil && errors.Is(cause, errLimit) {
+		if rules[0].custom {
+			s.runaways.Store(rules[0].ID, cause)
+		}
+		return nil, cause
 	}
 	if err != nil {
 		return nil, err
