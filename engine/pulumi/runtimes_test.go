@@ -1,7 +1,6 @@
 package pulumi
 
 import (
-	"debug/buildinfo"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -31,6 +30,30 @@ export const pet = new random.RandomPet("pet", { length: 3 }).id;
 `), nil)
 	if got, want := named(t, g, "pet").Locate(model.Path{"length"}).String(), "src/stack.js:4:50"; got != want {
 		t.Errorf("the input is at %s, want %s", got, want)
+	}
+}
+
+func TestCompilerOptionsThatOnlyTranspilingRejects(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, typeScriptProject+`-- tsconfig.json --
+{"compilerOptions": {"module": "commonjs", "incremental": true}}
+-- index.ts --
+export const size: number = 3;
+`), nil)
+	if size := g.Declarations[0]; size.Inputs["value"] != 3.0 || size.Location.String() != "index.ts:1:14" {
+		t.Errorf("the export is %+v", size)
+	}
+}
+
+func TestCrashInACallbackKeepsTheRest(t *testing.T) {
+	t.Parallel()
+	g := evaluateWith(t, withSDKs(t, javaScriptProject+`-- index.js --
+const { RandomPet } = require("@pulumi/random");
+new RandomPet("second", { prefix: new RandomPet("first").id.apply(async (id) => { throw new Error("bad " + id + " " + id.slice(0, 9)); }) });
+`), engine.Options{}, engine.Request{})
+	if !slices.Equal(unknownPaths(named(t, g, "second").Values), []string{"prefix"}) ||
+		g.Status() != model.Partial || !strings.HasSuffix(g.Gaps[0].Reason, "bad <first.id> <unknown>") {
+		t.Errorf("the gaps are %+v", g.Gaps)
 	}
 }
 
@@ -82,26 +105,25 @@ func TestPythonPrefersTheProjectsEnvironment(t *testing.T) {
 	}
 }
 
-// The program requires the modules that the pulumi CLI was built from, so that nothing is downloaded.
+// The program starts from this module's requirements, so that most of its build is in the cache.
 func TestGoProgram(t *testing.T) {
 	t.Parallel()
-	archive, err := os.ReadFile(filepath.Join("testdata", "go.txtar"))
-	if err != nil {
-		t.Fatal(err)
+	var archive strings.Builder
+	for _, file := range []string{"testdata/go.txtar", "../../go.mod", "../../go.sum"} {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.HasPrefix(file, "..") {
+			archive.WriteString("-- " + filepath.Base(file) + " --\n")
+		}
+		archive.WriteString(strings.Replace(string(content), "module github.com/iac-advisor/iac-advisor", "module example.org/shop", 1))
 	}
-	build, err := buildinfo.ReadFile(tooltest.Need(t, "pulumi"))
-	if err != nil {
-		t.Skip("pulumi is no Go binary:", err)
-	}
-	manifest := "-- go.mod --\nmodule example.org/shop\ngo " + strings.TrimPrefix(build.GoVersion, "go") + "\n"
-	for _, module := range build.Deps {
-		manifest += "require " + module.Path + " " + module.Version + "\n"
-	}
-	tree := sourcetest.Tree(t, string(archive)+manifest)
+	tree := sourcetest.Tree(t, archive.String())
 	resolve := exec.CommandContext(t.Context(), tooltest.Need(t, "go"), "list", "-mod=mod", "-deps", ".")
-	resolve.Dir, resolve.Env = tree.Root, append(os.Environ(), "GOPROXY=off", "GOSUMDB=off")
+	resolve.Dir = tree.Root
 	if output, err := resolve.CombinedOutput(); err != nil {
-		t.Skipf("pulumi was not built here, so its modules are not in the cache: %.400s", output)
+		t.Skipf("the modules of Pulumi's Go SDK cannot be had: %.400s", output)
 	}
 	g := evaluate(t, tree, nil)
 	queue := named(t, g, "orders")
@@ -167,7 +189,7 @@ module.exports = async () => {
     new RandomPet("values", { keepers: {
         version: config.require("version"), user: db.user, region: (await getRegion()).name,
         port: config.requireSecretNumber("port"), password: db.password, unset: config.require("un" + "set").slice(0, 4),
-        subnet: network.requireOutput("subnetIds").apply((ids) => ids.join()), generated: new Deployment("web", { metadata: {} }).metadata.name,
+        subnet: network.requireOutput("subnetIds").apply((ids) => ids.join()), generated: new Deployment("web", { metadata: {}, spec: {} }).metadata.name,
     } });
     for (const zone of (await getAvailabilityZones()).names) {
         new RandomPet("in-" + zone);

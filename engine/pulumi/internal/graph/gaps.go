@@ -76,7 +76,7 @@ func chartLocation(instances []*instance) model.Location {
 
 // Fail records why a program did not run to its end. provoked says that a made-up value may be why.
 func (b *Builder) Fail(failure *language.Failure, provoked bool) {
-	message := b.quote(failure)
+	message := b.Quote(b.agreedMessage(failure))
 	gap := model.Gap{Location: failure.Location, Remedy: failure.Remedy, Hides: []string{""}}
 	failed := true
 	switch cause := failure.Cause; {
@@ -112,19 +112,12 @@ var absolutePath = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|[\s'"(=])(?:file://)?(?:[A-Z]:)?(?:[/\\][\w.@+-]+){2,}[/\\]`)
 })
 
-// quote returns a program's error with no tracer, secret or path of this machine in it.
-func (b *Builder) quote(failure *language.Failure) string {
-	message := b.scrub(failure.Message)
-	// What the runs disagree on was computed from a tracer.
-	if b.runs != nil && b.runs.Preview != nil && b.runs.Main.Failure != nil && b.runs.Preview.Failure == failure {
-		own := b.runs.Preview.Ledger.Scrub(message)
-		if message = own; b.runs.Main.Failure.Location == failure.Location {
-			message = commonStart(own, b.scrub(b.runs.Main.Failure.Message))
-		}
-	} else if b.runs != nil && b.runs.Control != nil {
-		message = b.runs.Control.Ledger.Scrub(message)
+// agreedMessage leaves out of an error what the runs disagree on, which was computed from a tracer.
+func (b *Builder) agreedMessage(failure *language.Failure) string {
+	if b.runs != nil && b.runs.Main.Failure != nil && b.runs.Main.Failure.Location == failure.Location {
+		return commonStart(failure.Message, b.runs.Main.Failure.Message)
 	}
-	return b.Quote(message)
+	return failure.Message
 }
 
 // Quote returns a message fit for a gap: short, and with no secret or path of this machine in it.
@@ -142,7 +135,7 @@ func (b *Builder) scrub(message string) string {
 	for _, value := range b.withheld {
 		message = strings.ReplaceAll(message, value, "<secret>")
 	}
-	message = strings.ReplaceAll(b.ledger.Scrub(message), b.project.Tree.Root+string(os.PathSeparator), "")
+	message = strings.ReplaceAll(message, b.project.Tree.Root+string(os.PathSeparator), "")
 	return absolutePath().ReplaceAllString(b.relative(message), "$1.../")
 }
 

@@ -93,13 +93,11 @@ func (r *reader) evidenceAt(path model.Path, text string, marked bool) model.Evi
 	switch {
 	case secret.Formatted(text):
 		return model.ByFormat
-	case !secret.Plausible(text):
-		return ""
-	case r.isSecretField(path) && (secret.Named(name) || credential.LooksRandom(text)):
+	case r.isSecretField(path) && secret.Plausible(text) && (secret.Named(name) || credential.LooksRandom(text)):
 		return model.BySchema
 	case credential.Believable(name, text) && !schemaDecides:
 		return model.ByName
-	case ownMark && r.code.PassedToSecret(r.literal(text)):
+	case ownMark && secret.Plausible(text) && r.code.PassedToSecret(r.literal(text)):
 		return model.ByMark
 	}
 	return ""

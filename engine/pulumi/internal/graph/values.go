@@ -90,7 +90,8 @@ func (r *reader) readObject(path model.Path, object map[string]any, twin any) ma
 	slices.Sort(keys)
 	read := make(map[string]any, len(object))
 	for _, key := range slices.Compact(keys) {
-		if len(path) > 0 || r.isOwnKey(key, object, other) {
+		// Below the top, alike has vouched for the keys.
+		if _, here := object[key]; len(path) > 0 || r.isOwnKey(key, object, other) || here && len(r.ledger.Find(key)) == 0 {
 			read[key] = r.read(path.Child(key), object[key], part(twin, key))
 		}
 	}
@@ -130,7 +131,7 @@ func (r *reader) alike(value, twin any) bool {
 func (r *reader) isOwnKey(key string, object, other map[string]any) bool {
 	_, here := object[key]
 	_, there := other[key]
-	return here && there || r.owner == nil && key == valueField || len(r.ledger.Find(key)) == 0 && r.code.Mentions(key)
+	return here && there || len(r.ledger.Find(key)) == 0 && r.code.Mentions(key)
 }
 
 // isWritten is how a string with no twin is told from one that was computed from a tracer.

@@ -45,9 +45,9 @@ func (c *child) goTool(ctx context.Context, args ...string) (string, *Failure) {
 	command.Timeout = max(command.Timeout, buildTimeout)
 	command.PassEnv = append([]string{
 		"HOME", "USERPROFILE", "LOCALAPPDATA", "APPDATA", "XDG_CACHE_HOME", "XDG_CONFIG_HOME",
-		"GOROOT", "GOPATH", "GOCACHE", "GOMODCACHE", "GOENV", "CGO_ENABLED",
+		"GOROOT", "GOPATH", "GOCACHE", "GOMODCACHE", "GOENV", "GOTOOLCHAIN", "CGO_ENABLED",
 	}, command.PassEnv...)
-	command.Env = []string{"GOPROXY=off", "GOFLAGS=-trimpath=false", "GOTOOLCHAIN=local", "GOTMPDIR=" + c.scratch}
+	command.Env = []string{"GOPROXY=off", "GOFLAGS=-trimpath=false", "GOTMPDIR=" + c.scratch}
 	result, err := process.Run(ctx, command)
 	switch {
 	case err != nil:

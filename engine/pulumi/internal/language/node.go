@@ -42,6 +42,7 @@ func prepareNode(_ context.Context, c *child) *Failure {
 	c.env = []string{
 		"PULUMI_NODEJS_TYPESCRIPT=" + strconv.FormatBool(c.project.Option("typescript") != "false"),
 		"PULUMI_NODEJS_TRANSPILE_ONLY=true", "TS_NODE_TRANSPILE_ONLY=true", "NO_COLOR=1",
+		"TS_NODE_IGNORE_DIAGNOSTICS=" + optionDiagnostics(),
 	}
 	if config := c.project.Option("tsconfig"); config != "" {
 		c.env = append(c.env, "PULUMI_NODEJS_TSCONFIG_PATH="+config)
@@ -53,6 +54,16 @@ func prepareNode(_ context.Context, c *child) *Failure {
 		return shape.Type{}
 	}
 	return failure
+}
+
+// optionDiagnostics lists the compiler's complaints about its options. ts-node reports them when it
+// only transpiles, but lets a real run pass.
+func optionDiagnostics() string {
+	codes := []string{"6046", "6059", "6304", "6379"}
+	for code := 5000; code < 5200; code++ {
+		codes = append(codes, strconv.Itoa(code))
+	}
+	return strings.Join(codes, ",")
 }
 
 // findRunner returns the SDK's own entry point for programs, found as Node finds packages.

@@ -29,8 +29,9 @@ const (
 const marker = "x7zq"
 
 var (
-	corePattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(m|nn)[0-9a-f]{11}` + marker) })
-	base64Pattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9+/]{20,}`) })
+	corePattern     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(m|nn)[0-9a-f]{11}` + marker) })
+	fragmentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(m|nn)[0-9a-f]{7,}\w*`) })
+	base64Pattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9+/]{20,}`) })
 )
 
 // A Subject is something whose attributes are made up: a resource, a function's result, a config key.
@@ -189,6 +190,11 @@ func (l *Ledger) Scrub(text string) string {
 		text = strings.ReplaceAll(text, tracer.Value.(string), "<"+tracer.Label()+">")
 	}
 	return l.Replace(text, func(tracer *Tracer, _ string) string { return "<" + tracer.Label() + ">" })
+}
+
+// ScrubMessage is Scrub for an error, which may quote only the start of a tracer.
+func (l *Ledger) ScrubMessage(message string) string {
+	return fragmentPattern().ReplaceAllString(l.Scrub(message), "<unknown>")
 }
 
 // Variant says which set of tracers the ledger holds.

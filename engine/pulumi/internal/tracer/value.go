@@ -139,6 +139,8 @@ func (l *Ledger) dress(core string, subject *Subject, path model.Path, entropy [
 		return "https://" + core + ".invalid/" + core
 	case endsIn("json", "policy", "secretstring", "kubeconfig"), l.Needs.JSON && endsIn("value", "body", "content", "data", "text", "stdout"):
 		return `{"` + core + `":"` + core + `"}`
+	case endsIn("domain", "domainname", "hostname", "dnsname", "fqdn"):
+		return core + "." + core + ".invalid"
 	case endsIn("authorizationtoken"):
 		return base64.StdEncoding.EncodeToString([]byte(core + ":" + core))
 	case endsIn("cidr", "cidrblock") && !strings.Contains(name, "ipv6"):

@@ -90,7 +90,7 @@ func (t *Trial) correctUse(outcome *language.Outcome) bool {
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
 	}
-	for _, quoted := range outcome.Ledger.Find(message) {
+	for _, quoted := range outcome.Ledger.Find(outcome.Failure.Output) {
 		key := quoted.Origin().Address
 		g, guessed := t.guesses[key]
 		switch suggested := t.Settings.Project.Suggested(key); {

@@ -106,7 +106,10 @@ func (t *Trial) run(ctx context.Context, variant tracer.Variant, firstPreview bo
 		}
 	}()
 	settings.Config, settings.SecretKeys = t.guesses.render(settings.Stack, settings.Ledger)
-	return t.Program.Run(ctx, settings)
+	if outcome = t.Program.Run(ctx, settings); outcome.Failure != nil {
+		outcome.Failure.Message = settings.Ledger.ScrubMessage(outcome.Failure.Message)
+	}
+	return outcome
 }
 
 // readsMadeUpConfig reports whether the program may have read a config value that is not the real one.

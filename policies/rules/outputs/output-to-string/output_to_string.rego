@@ -30,6 +30,6 @@ _fix(fact) := "name the resource with a plain string: a name cannot wait for an 
 _fixes := {
 	"toString": "build the string with pulumi.interpolate, pulumi.concat or .apply()",
 	"ToString": "build the string with Output.Format or .Apply()",
-	"toJSON": "use pulumi.jsonStringify in place of JSON.stringify",
+	"toJSON": "use pulumi.jsonStringify in place of JSON.stringify, and give it outputs, not whole resources",
 	"__str__": "build the string with pulumi.Output.format, pulumi.Output.concat or .apply()",
 }
