@@ -9,6 +9,8 @@ import (
 	"github.com/iac-advisor/iac-advisor/reports/internal/diagram"
 )
 
+const unnamedTarget = "named at run time"
+
 func (r *review) ownership() {
 	r.paragraph(prose("An estate may mix tools, but each resource has exactly one owner."))
 	var rows [][]phrase
@@ -90,6 +92,8 @@ func (r *review) links() {
 		target := phrase{code(link.Target), aside(" (no match in the scan)")}
 		if link.To != nil {
 			target = phrase{r.file(link.To.Path)}
+		} else if link.Target == "" {
+			target = phrase{aside(unnamedTarget)}
 		}
 		rows = append(rows, []phrase{{r.file(link.From.Path)}, target, {prose(linkWords(link))}, {r.place(link.Location)}})
 	}
@@ -101,6 +105,9 @@ func (r *review) linkDiagram(links []toolchoice.Link) *diagram.Diagram {
 	drawn := &diagram.Diagram{Title: "Each arrow leads from a project to the outputs that it reads"}
 	placed := map[diagram.Node]int{}
 	place := func(project *toolchoice.ProjectRef, outside string) int {
+		if project == nil && outside == "" {
+			return drawn.Add(diagram.Node{Label: unnamedTarget})
+		}
 		node := diagram.Node{Label: plain(outside), Detail: "no match in the scan"}
 		if project != nil {
 			node = diagram.Node{Label: plain(r.path(project.Path)), Detail: project.Tool.Title(), Class: string(project.Tool)}

@@ -140,7 +140,10 @@ func usesIn(p *project, graph *model.Graph) []use {
 func moduleName(call *model.Declaration) string {
 	source, _, _ := strings.Cut(textAt(call.Details, "source"), "?")
 	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || source == "." || source == ".." {
-		return path.Join(path.Dir(call.Location.File), source)
+		source = path.Join(path.Dir(call.Location.File), source)
+	}
+	if source == "." {
+		return "./"
 	}
 	return source
 }

@@ -25,7 +25,8 @@ type Link struct {
 	From ProjectRef `json:"from"`
 	// To is nil unless exactly one scanned project is the Target.
 	To *ProjectRef `json:"to"`
-	// Target is the state or the Pulumi project, as the reader names it.
+	// Target is the state or the Pulumi project, as the reader names it. It is empty when only a
+	// real run would know.
 	Target   string         `json:"target"`
 	Location model.Location `json:"location"`
 }
@@ -52,7 +53,7 @@ func (e *Estate) findLinks() {
 		linked := map[string]bool{}
 		for _, environment := range p.Environments {
 			for _, link := range linksIn(p, environment.Graph, writers) {
-				key := link.Target
+				key := cmp.Or(link.Target, link.Location.String())
 				if link.To != nil {
 					key = link.To.Path
 				}
@@ -83,11 +84,13 @@ func (e *Estate) readers(p *project) []string {
 func linksIn(p *project, graph *model.Graph, writers map[state][]writer) []Link {
 	var links []Link
 	add := func(kind LinkKind, d *model.Declaration, read state) {
-		link := Link{kind, p.ref(), read.writtenBy(writers), cmp.Or(read.String(), d.Name), d.Location}
-		links = append(links, link)
+		links = append(links, Link{kind, p.ref(), read.writtenBy(writers), read.String(), d.Location})
 	}
 	for _, data := range declared(graph, "data") {
-		if textAt(data.Details, "type") == "terraform_remote_state" {
+		switch textAt(data.Details, "type") {
+		case "tfe_outputs":
+			add(RemoteState, data, state{"remote", textAt(data.Inputs, "organization"), textAt(data.Inputs, "workspace")})
+		case "terraform_remote_state":
 			settings, _ := data.Inputs["config"].(map[string]any)
 			add(RemoteState, data, backendState(p.Path, textAt(data.Inputs, "backend"), settings))
 		}

@@ -146,7 +146,7 @@ func TestPulumiComponentsSecretsAndStackReferences(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := `
-highlight: The component acme:index:Site is used 2 times, each making the same 1 resource.
+highlight: The component acme:index:Site is used 2 times, each making the same resource.
 highlight: Pulumi keeps the secrets of 2 resources unencrypted in state.
 highlight: A change to the outputs of net reaches app, and its own plan does not show that.
 project app: 3 resources, 0 lines, set at login, 2 clear, 1 encrypted
@@ -154,7 +154,7 @@ project net: 0 resources, 0 lines, , 0 clear, 0 encrypted
 shape component acme:index:Site: 2 uses, 2 alike, 1 resources, []
 link app: network is &{net pulumi}
 link app: keys is <nil>
-link app: other is <nil>
+link app:  is <nil>
 ungrouped: []
 `
 	if diff := cmp.Diff(want, outline(&Report{Facts: estate.facts, Ownership: Ownership{Links: estate.links}})); diff != "" {

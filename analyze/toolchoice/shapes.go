@@ -78,8 +78,9 @@ func findShapes(projects []*project) []Shape {
 			shapes = append(shapes, shapeOf(uses))
 		}
 	}
+	// Those with uses that are alike come first, and those that make nothing last.
 	slices.SortStableFunc(shapes, func(a, b Shape) int {
-		return cmp.Or(cmp.Compare(b.Alike, a.Alike), cmp.Compare(b.Instances, a.Instances), cmp.Compare(b.Resources, a.Resources))
+		return cmp.Or(cmp.Compare(min(b.Alike, 2), min(a.Alike, 2)), cmp.Compare(b.Instances, a.Instances), cmp.Compare(b.Resources, a.Resources))
 	})
 	return shapes
 }
@@ -150,11 +151,12 @@ func (s Shape) sentence() string {
 	if len(s.Projects) > 1 {
 		text += " in " + counted(len(s.Projects), "project")
 	}
+	made := strings.TrimPrefix(counted(s.Resources, "resource"), "1 ")
 	switch {
 	case s.Alike == s.Instances:
-		text += ", each making the same " + counted(s.Resources, "resource")
+		text += ", each making the same " + made
 	case s.Alike > 1:
-		text += fmt.Sprintf(", %d of them making the same %s", s.Alike, counted(s.Resources, "resource"))
+		text += fmt.Sprintf(", %d of them making the same %s", s.Alike, made)
 	}
 	if len(s.Varying) > 0 {
 		text += ". The uses differ in " + Series(s.Varying)
