@@ -133,3 +133,13 @@ func (f *file) position(pos hcl.Pos) (line, column int) {
 func (l *Loader) Source(at hcl.Range) string {
 	return string(at.SliceBytes(l.file(strings.TrimPrefix(at.Filename, foreignPrefix)).text))
 }
+
+// Line returns the text of a line of one of the tree's files, without its ending.
+func (l *Loader) Line(name string, number int) string {
+	for line := range bytes.Lines(l.file(name).text) {
+		if number--; number == 0 {
+			return string(bytes.TrimRight(line, "\r\n"))
+		}
+	}
+	return ""
+}

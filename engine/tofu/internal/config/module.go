@@ -29,8 +29,6 @@ type Module struct {
 	Moved, Removed, Imports []*Block
 	// Backend is a backend or cloud block.
 	Backend, Encryption *Block
-	// RequiredProviders holds the entries of required_providers.
-	RequiredProviders Ordered[*hclsyntax.Attribute]
 
 	references sync.Map
 }
@@ -140,10 +138,6 @@ func (m *Module) addSettings(settings *Block) {
 			m.Backend = block
 		case "encryption":
 			m.Encryption = block
-		case "required_providers":
-			for _, attribute := range block.Attributes {
-				m.RequiredProviders.set(attribute.Name, attribute)
-			}
 		}
 	}
 }

@@ -245,7 +245,8 @@ func (i *instance) declaration() declared {
 func (e *evaluator) surveyModule(n *node) {
 	e.graph.Removals = append(e.graph.Removals, n.removals()...)
 	for _, g := range n.managedGroups() {
-		if config.IsTrue(g.block.Lifecycle("prevent_destroy")) {
+		protected := func(i *instance) bool { return i.option("prevent_destroy").IsTrue() }
+		if config.IsTrue(g.block.Lifecycle("prevent_destroy")) || slices.ContainsFunc(g.within[e.root], protected) {
 			e.graph.ProtectedBlocks = append(e.graph.ProtectedBlocks, n.prefix+g.block.Address())
 		}
 	}

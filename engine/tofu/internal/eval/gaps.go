@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/evidence"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/expr"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -58,11 +60,29 @@ func Refuse(graph *model.Graph, loader *config.Loader, problem *config.Problem) 
 	gap := model.Gap{Code: "unreadable-file", Reason: problem.Message, Remedy: "fix the file, or exclude it", Location: at, Hides: []string{""}}
 	if !problem.Limit {
 		graph.Facts = append(graph.Facts, model.SyntaxError(at, problem.Message))
+		graph.Hidden = append(graph.Hidden, secretOnLine(loader, at)...)
 		gap.Code, gap.Reason, gap.Remedy = "syntax-error", "a file does not parse, so nothing was evaluated", "fix the syntax error"
 	}
 	if !graph.Failed {
 		graph.Failed, graph.Gaps = true, append(graph.Gaps, gap)
 	}
+}
+
+// secretOnLine finds the value on a line that does not parse, if a name before it suggests a secret.
+func secretOnLine(loader *config.Loader, at model.Location) []model.Location {
+	line := loader.Line(at.File, at.Line)
+	for offset, r := range line {
+		if r != '=' && r != ':' {
+			continue
+		}
+		if names := strings.Fields(line[max(0, offset-100):offset]); len(names) > 0 && evidence.Named(names[len(names)-1]) {
+			return []model.Location{{
+				File: at.File, Line: at.Line, Column: utf8.RuneCountInString(line[:offset]) + 2,
+				EndLine: at.Line, EndColumn: utf8.RuneCountInString(line) + 1,
+			}}
+		}
+	}
+	return nil
 }
 
 // value evaluates an expression that belongs to a subject, such as local.tags. A failure is a gap,

@@ -34,6 +34,7 @@ func (s *scope) resource(block *config.Resource) (*value.Value, error) {
 		x := s.expand(block.Block, address)
 		if x.shape == value.Unknown {
 			s.doubt++
+			defer func() { s.doubt-- }()
 		}
 		values := make([]*value.Value, len(x.members))
 		for n, m := range x.members {

@@ -87,7 +87,7 @@ func (x *exporter) secretAt(v *value.Value, path model.Path) (model.Secret, bool
 	case found.Evidence != "":
 	case v.Has(value.Sensitive | value.Ephemeral):
 		found.Evidence = model.ByMark
-	case guarded, x.holdsProvenText(v):
+	case guarded, x.holdsProvenText(v), evidence.Named(lastName(path)) && evidence.Random(v.Str()):
 		found.Evidence = model.ByName
 	default:
 		return found, false
@@ -99,9 +99,11 @@ func (x *exporter) secretAt(v *value.Value, path model.Path) (model.Secret, bool
 }
 
 // isWriteOnly goes by the suffix that providers give such arguments, for types that the catalog lacks.
-func isWriteOnly(path model.Path) bool {
+func isWriteOnly(path model.Path) bool { return strings.HasSuffix(lastName(path), "_wo") }
+
+func lastName(path model.Path) string {
 	name, _ := path[len(path)-1].(string)
-	return strings.HasSuffix(name, "_wo")
+	return name
 }
 
 // covers is catalog.Covers, but quick for the many fields that are far from it.

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -54,9 +53,6 @@ var builtins = sync.OnceValue(func() map[string]builtin {
 	}
 	return all
 })
-
-// Names lists the functions.
-func Names() []string { return slices.Sorted(maps.Keys(builtins())) }
 
 // ErrUndefined is the error of a call to a function that the library lacks.
 var ErrUndefined = errors.New("there is no such function")
