@@ -1,7 +1,6 @@
 package tofu_test
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -130,8 +129,8 @@ func compareSteps(t *testing.T, what string, want map[string]string, steps []*mo
 	if diff := cmp.Diff(slices.Sorted(maps.Keys(want)), slices.Sorted(maps.Keys(got))); diff != "" {
 		t.Errorf("%s: addresses (-tofu +ours):\n%s", what, diff)
 	}
-	summary := fmt.Sprintf("%s: %d steps, %d certain, %d as tofu plans", what, len(steps), certain, right)
-	if t.Log(summary); 2*certain < len(steps) {
+	t.Logf("%s: %d steps, %d certain, %d as tofu plans", what, len(steps), certain, right)
+	if 2*certain < len(steps) {
 		t.Error("most steps are uncertain, so the comparison says little")
 	}
 }

@@ -101,11 +101,10 @@ func (s sketch) String() string {
 }
 
 func (s sketch) block(r sketched) string {
-	used, trigger, ignored, count := `"nothing"`, "", "", ""
+	used, ignored, count := `"nothing"`, "", ""
 	if reference := s.reference(r.uses); reference != "" {
 		used = fmt.Sprintf(r.wrap, reference+".id")
 	}
-	trigger = s.reference(r.trigger)
 	forcing, sized := "keepers", map[string]string{"terraform_data": "input", "random_pet": "length", "random_id": "byte_length"}[r.kind]
 	if r.kind == "terraform_data" {
 		forcing = "triggers_replace"
@@ -125,7 +124,7 @@ func (s sketch) block(r sketched) string {
     replace_triggered_by  = [%s]
   }
 }
-`, r.kind, r.name, count, forcing, r.kept, used, sized, r.size+4, r.createFirst, ignored, trigger)
+`, r.kind, r.name, count, forcing, r.kept, used, sized, r.size+4, r.createFirst, ignored, s.reference(r.trigger))
 }
 
 func (s sketch) reference(i int) string {

@@ -30,13 +30,12 @@ func (s *scope) call(name string) (*call, error) {
 		c := &call{block: s.node.Module.Calls.Get(name)}
 		c.source, c.version = s.callSetting(c.block, "source"), s.callSetting(c.block, "version")
 		c.node = s.load(c)
-		switch {
-		case c.node != nil:
+		if c.node != nil {
 			c.expansion = s.expand(c.block, "module."+name)
 			for _, m := range c.members {
 				c.scopes = append(c.scopes, s.newScope(c.node, s, m))
 			}
-		default:
+		} else {
 			s.missingModule(c)
 		}
 		s.calls[name] = c
@@ -146,7 +145,7 @@ func (s *scope) missingModule(c *call) {
 
 // knownToBeEmpty spares the gap for a module that is switched off.
 func (s *scope) knownToBeEmpty(block *config.Block) (expansion, bool) {
-	for _, option := range repetitions(block) {
+	if option, repeated := repetitionOf(block); repeated {
 		if by, err := s.env.Eval(option.expression); err == nil {
 			x, err := option.expand(by, 0)
 			return x, err == nil && len(x.members) == 0

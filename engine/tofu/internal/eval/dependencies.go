@@ -98,7 +98,7 @@ func (n *node) followCallOptions() []*group {
 		return nil
 	}
 	references := append(n.parent.dependsOn(n.call), config.Reference{callOptions})
-	for _, option := range repetitions(n.call) {
+	if option, repeated := repetitionOf(n.call); repeated {
 		references = append(references, n.parent.Module.References(option.expression)...)
 	}
 	return n.parent.needed(references...)

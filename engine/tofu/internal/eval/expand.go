@@ -85,29 +85,36 @@ type repetition struct {
 	expand     func(by *value.Value, room int) (expansion, error)
 }
 
-// repetitions has one element at most in a valid block.
-func repetitions(block *config.Block) []repetition {
-	return slices.DeleteFunc([]repetition{
+func repetitionOf(block *config.Block) (repetition, bool) {
+	for _, option := range []repetition{
 		{"count", block.Expr("count"), expandCount},
 		{"for_each", block.Expr("for_each"), expandEach},
 		{"enabled", block.Lifecycle("enabled"), expandEnabled},
-	}, func(option repetition) bool { return option.expression == nil })
+	} {
+		if option.expression != nil {
+			return option, true
+		}
+	}
+	return repetition{}, false
 }
 
 // expand returns the instances of the block with an address in the scope.
 func (s *scope) expand(block *config.Block, address string) expansion {
-	for _, option := range repetitions(block) {
-		by := s.value(s.env, option.expression, address)
-		x, err := option.expand(by, maxInstances-s.expanded)
-		if err != nil {
-			x, _ = option.expand(s.failure(err, option.expression.Range(), address), 0)
-		}
-		if x.by = by; x.shape == value.Unknown {
-			s.unknownInstances(block, option, address, by)
-		}
-		return s.admit(x, block, address)
+	option, repeated := repetitionOf(block)
+	if !repeated {
+		return s.admit(expansion{members: []member{{}}}, block, address)
 	}
-	return s.admit(expansion{members: []member{{}}}, block, address)
+	by := s.value(s.env, option.expression, address)
+	x, err := option.expand(by, maxInstances-s.expanded)
+	if err != nil {
+		by = s.failure(err, option.expression.Range(), address)
+		// An unknown always expands, to its stand-in.
+		x, _ = option.expand(by, 0)
+	}
+	if x.by = by; x.shape == value.Unknown {
+		s.unknownInstances(block, option, address, by)
+	}
+	return s.admit(x, block, address)
 }
 
 func (s *scope) admit(x expansion, block *config.Block, address string) expansion {

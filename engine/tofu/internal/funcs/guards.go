@@ -109,7 +109,8 @@ func yamlSize(args []*value.Value) int {
 	const short = 64 << 10
 	text := args[0].Str()
 	elements := strings.Count(text, "\n") + strings.Count(text, ",")
-	if elements > expr.MaxValueSize || len(text) < short && !(strings.Contains(text, "&") && strings.Contains(text, "*")) {
+	mayAlias := strings.Contains(text, "&") && strings.Contains(text, "*")
+	if elements > expr.MaxValueSize || len(text) < short && !mayAlias {
 		return elements
 	}
 	if _, faults := yamldoc.Parse("", []byte(text), yamldoc.Core); len(faults) > 0 {
