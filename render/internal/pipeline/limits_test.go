@@ -24,6 +24,8 @@ func TestLimits(t *testing.T) {
 		"regexReplaceAll":    templated(`{{ $a := repeat 100000 "a" }}{{ regexReplaceAll "" $a $a }}`),
 		"printf":             templated(`{{ printf "%999999d" (until 10000) }}`),
 		"join":               templated(`{{ join (repeat 100000 "a") (until 50000) }}`),
+		"uniq":               templated(`{{ uniq (until 100000) }}`),
+		"without":            templated(`{{ without (until 100000) ` + strings.Repeat("-1 ", 10000) + `}}`),
 		"an empty loop":      templated(`{{ range 9000000000000 }}{{ end }}`),
 		"output":             templated(`{{ range 100000 }}` + strings.Repeat("a", 100) + `{{ end }}`),
 		"doubled text":       templated(`{{ $a := "a" }}{{ range 64 }}{{ $a = print $a $a }}{{ end }}`),

@@ -134,6 +134,9 @@ func growth(name string, arguments []any, size int) float64 {
 		return items * length(0)
 	case "uniq", "mustUniq":
 		return items * items / 16
+	case "without", "mustWithout":
+		omitted, _ := arguments[1].([]any)
+		return items * float64(len(omitted)) / 16
 	case "printf":
 		return formatSize(text(0), arguments[1])
 	}
