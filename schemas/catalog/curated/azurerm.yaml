@@ -317,7 +317,7 @@ azurerm_key_vault_key:
   scope: account
   holds_data: true
   within: [key_vault_id]
-  may_force_new: [release_policy, expiration_date]
+  may_force_new: [expiration_date]
   crossplane: Key.keyvault
 azurerm_key_vault_secret: {name: name, scope: account, within: [key_vault_id], volatile: [id, resource_id, version], crossplane: Secret.keyvault}
 azurerm_management_lock: {name: name, scope: account, within: [scope], crossplane: ManagementLock.authorization, external_name: id}
