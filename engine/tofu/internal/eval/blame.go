@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
@@ -10,13 +12,11 @@ import (
 
 // source says where a block and the fields of its evaluated object were written.
 func (s *scope) source(block *config.Block, object *value.Value) model.Source {
-	n, loader := s.node, s.Loader
-	return model.Source{
-		Location: s.place(block.Range()),
-		Field: func(path model.Path) model.Location {
-			return loader.Locate(n.ownRange(blame(block.Range(), object, path)))
-		},
-	}
+	// The function outlives the evaluation, so it must not hold on to the scope.
+	loader, location := s.Loader, s.place(block.Range())
+	return model.Source{Location: location, Field: func(path model.Path) model.Location {
+		return cmp.Or(loader.Locate(blame(block.Range(), object, path)), location)
+	}}
 }
 
 // blame returns the place to edit for the value at a path. That is where the block spells it,
