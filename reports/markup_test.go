@@ -2,6 +2,7 @@ package reports
 
 import (
 	"encoding/xml"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -106,7 +107,7 @@ func TestMarkupInANameStaysText(t *testing.T) {
 		known := []string{"testsuites", "testsuite", "testcase", "failure", "skipped"}
 		for decoder := xml.NewDecoder(strings.NewReader(checkAs(t, "junit", marked))); ; {
 			token, err := decoder.Token()
-			if err == io.EOF {
+			if errors.Is(err, io.EOF) {
 				return
 			}
 			if start, ok := token.(xml.StartElement); err != nil || ok && !slices.Contains(known, start.Name.Local) {
