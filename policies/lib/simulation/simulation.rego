@@ -14,6 +14,7 @@ _steps(fact, events) := $"to reproduce, create {fact.xr}, such as spec: {fact.sp
 
 # METADATA
 # description: The events that lead up to a pass.
+# scope: document
 until_pass(1) := "and let it reconcile once, with nothing observed"
 
 until_pass(pass) := $"and let what it composes become ready, until pass {pass}" if pass > 1
@@ -24,6 +25,7 @@ settled := "and let all that it composes become healthy"
 
 # METADATA
 # description: Names as a sentence lists them.
+# scope: document
 listing(names) := names[0] if count(names) == 1
 
 listing(names) := concat(" and ", [concat(", ", array.slice(names, 0, last)), names[last]]) if {

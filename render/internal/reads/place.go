@@ -7,13 +7,12 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 )
 
-// An area is a part of a function's request.
+// An area is a part of a function's request. The zero area is any that holds no object.
 type area int
 
 const (
-	elsewhere area = iota
 	// whole is the request itself, or all that it has observed.
-	whole
+	whole area = iota + 1
 	composite
 	observed
 	details

@@ -8,8 +8,7 @@ fact := {
 }
 
 test_none_lists_the_choices if {
-	given := fact
-	some finding in rule.findings with input.facts.selection as [given]
+	some finding in rule.findings with input.facts.selection as [fact]
 	not finding.severity
 	finding.fix == "choose among a and b"
 }

@@ -8,8 +8,7 @@ fact := {
 }
 
 test_lists_the_values if {
-	given := fact
-	some finding in rule.findings with input.facts.map_transform as [given]
+	some finding in rule.findings with input.facts.map_transform as [fact]
 	startswith(finding.message, "the XRD allows medium and large in spec.size")
 }
 

@@ -8,8 +8,7 @@ fact := {
 }
 
 test_names_the_omitted_field if {
-	given := fact
-	some finding in rule.findings with input.facts.no_value as [given]
+	some finding in rule.findings with input.facts.no_value as [fact]
 	endswith(finding.message, "for an XR without spec.team")
 }
 

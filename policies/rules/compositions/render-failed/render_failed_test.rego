@@ -8,8 +8,7 @@ fact := {
 }
 
 test_an_error_for_a_real_xr if {
-	given := fact
-	some finding in rule.findings with input.facts.render_failure as [given]
+	some finding in rule.findings with input.facts.render_failure as [fact]
 	finding.severity == "error"
 	contains(finding.fix, "first pass")
 }

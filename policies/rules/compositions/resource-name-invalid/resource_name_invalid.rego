@@ -23,7 +23,7 @@ findings contains finding if {
 	some fact in input.facts.duplicate_name
 	finding := {
 		"ref": fact.ref,
-		"message": $"step {fact.step} uses the name {fact.resource} more than once, so only the last such resource will exist",
+		"message": $"step {fact.step} uses the name {fact.resource} twice, so only the last such resource will exist",
 		"fix": _renaming(fact),
 		"cause": "twice",
 		"related": array.concat(

@@ -8,14 +8,12 @@ fact := {
 }
 
 test_a_missing_annotation if {
-	given := fact
-	some finding in rule.findings with input.facts.render_failure as [given]
+	some finding in rule.findings with input.facts.render_failure as [fact]
 	contains(finding.fix, "composition-resource-name")
 }
 
 test_points_at_the_first_use if {
-	given := fact
-	some finding in rule.findings with input.facts.duplicate_name as [given]
+	some finding in rule.findings with input.facts.duplicate_name as [fact]
 	finding.related[0].path == "first"
 }
 

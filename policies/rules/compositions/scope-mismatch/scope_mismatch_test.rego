@@ -9,8 +9,7 @@ fact := {
 }
 
 test_suggests_the_namespaced_group if {
-	given := fact
-	some finding in rule.findings with input.facts.composed_kind as [given]
+	some finding in rule.findings with input.facts.composed_kind as [fact]
 	finding.fix == "use the namespaced group sqs.aws.m.upbound.io"
 }
 

@@ -8,8 +8,7 @@ fact := {
 }
 
 test_names_the_function if {
-	given := fact
-	some finding in rule.findings with input.facts.unstable as [given]
+	some finding in rule.findings with input.facts.unstable as [fact]
 	contains(finding.message, "data.key of db will change on every reconcile, since now")
 }
 

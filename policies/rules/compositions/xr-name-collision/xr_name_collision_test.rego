@@ -8,8 +8,7 @@ fact := {
 }
 
 test_a_fixed_external_name if {
-	given := fact
-	some finding in rule.findings with input.facts.name_collision as [given]
+	some finding in rule.findings with input.facts.name_collision as [fact]
 	startswith(finding.message, "every XR of Composition app")
 	contains(finding.fix, "Observe")
 }

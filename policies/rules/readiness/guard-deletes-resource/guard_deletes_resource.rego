@@ -16,7 +16,8 @@ findings contains finding if {
 			"since this guard then leaves it out",
 		]),
 		"fix": concat("", [
-			$`let the guard also pass once it exists: or (...) (hasKey ($.observed.resources | default dict) "{fact.resource}"); `,
+			"let the guard also pass once it exists: ",
+			$`or (...) (hasKey ($.observed.resources | default dict) "{fact.resource}"); `,
 			"or leave the order to function-sequencer",
 		]),
 		"related": simulation.reproduce(fact, $"{simulation.settled}; then make {fact.dependency} unready"),

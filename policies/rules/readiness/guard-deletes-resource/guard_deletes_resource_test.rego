@@ -8,8 +8,7 @@ fact := {
 }
 
 test_tells_of_the_data if {
-	given := fact
-	some finding in rule.findings with input.facts.guard_drop as [given]
+	some finding in rule.findings with input.facts.guard_drop as [fact]
 	contains(finding.message, "the Instance db, and its data, as soon as network")
 }
 

@@ -8,8 +8,7 @@ fact := {
 }
 
 test_a_patched_deployment_gets_a_check if {
-	given := fact
-	some finding in rule.findings with input.facts.unready as [given]
+	some finding in rule.findings with input.facts.unready as [fact]
 	contains(finding.fix, "type: Available")
 }
 

@@ -8,8 +8,7 @@ fact := {
 }
 
 test_names_only_what_has_no_usage if {
-	given := fact
-	some finding in rule.findings with input.facts.creation_order as [given]
+	some finding in rule.findings with input.facts.creation_order as [fact]
 	startswith(finding.message, "db is created after key,")
 }
 

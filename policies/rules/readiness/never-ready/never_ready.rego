@@ -41,7 +41,7 @@ _wording("absent-field", fact) := [
 ]
 
 _wording("match-integer", fact) := [
-	$"the XR will never be ready: function-patch-and-transform reads {fact.field} as a float, so MatchInteger never passes",
+	$"the XR will never be ready: the function reads {fact.field} as a float, so MatchInteger never passes",
 	"check a condition, or use type: NonEmpty",
 ]
 

@@ -8,8 +8,7 @@ fact := {
 }
 
 test_suggests_a_condition_that_the_kind_has if {
-	given := fact
-	some finding in rule.findings with input.facts.unready as [given]
+	some finding in rule.findings with input.facts.unready as [fact]
 	finding.fix == "wait for the condition Available"
 }
 

@@ -8,8 +8,7 @@ copied := {
 }
 
 test_crossplane_config_map if {
-	given := copied
-	some finding in rule.findings with input.facts.secret_copy as [given]
+	some finding in rule.findings with input.facts.secret_copy as [copied]
 	finding.severity == "error"
 }
 
