@@ -10,7 +10,7 @@ import (
 
 // A Change is one way in which a definition stops accepting, or keeping, what it did before.
 type Change struct {
-	// Kind is "immutable", "version", "field", "enum", "required", "type", "bound" or "rule".
+	// Kind is "immutable", "claim", "version", "field", "enum", "required", "type", "bound" or "rule".
 	Kind    string
 	Version string
 	// Field is the path in an object, with "*" for any item or key. At is the path in the definition.
@@ -26,6 +26,9 @@ func (d *Definition) Changes(before *Definition) []Change {
 	changes := d.immutableChanges(before)
 	if len(changes) > 0 {
 		return changes
+	}
+	if before.ClaimKind != "" && d.ClaimKind == "" {
+		changes = append(changes, Change{Kind: "claim", At: model.Path{"spec"}, Problem: "no longer offers the claim " + before.ClaimKind, Certain: true})
 	}
 	for _, old := range before.Versions {
 		index := slices.IndexFunc(d.Versions, func(v Version) bool { return v.Name == old.Name })
@@ -50,7 +53,7 @@ func (d *Definition) immutableChanges(before *Definition) []Change {
 		{"spec.scope", string(before.Scope), string(d.Scope)},
 		{"spec.claimNames.kind", before.ClaimKind, d.ClaimKind},
 	} {
-		if fixed.old != "" && fixed.old != fixed.now {
+		if fixed.old != "" && fixed.now != "" && fixed.old != fixed.now {
 			path := model.ParsePath(fixed.path)
 			changes = append(changes, Change{Kind: "immutable", Field: path, At: path, Problem: "is no longer " + fixed.old, Certain: true})
 		}

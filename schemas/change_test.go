@@ -64,6 +64,7 @@ func TestDefinitionChanges(t *testing.T) {
 		"no longer served":  {served, unserved, "is no longer served"},
 		"renamed":           {served, strings.Replace(served, "name: v1", "name: v2", 1), "is no longer served"},
 		"was not served":    {unserved, strings.Replace(served, "name: v1", "name: v2", 1), ""},
+		"no more claim":     {legacyXRD, strings.Replace(legacyXRD, "claimNames", "# claimNames", 1), "no longer offers the claim Queue"},
 		"another scope":     {served, served + "  scope: Cluster", "spec.scope is no longer Namespaced"},
 		"the default scope": {served, served + "  scope: Namespaced", ""},
 	}

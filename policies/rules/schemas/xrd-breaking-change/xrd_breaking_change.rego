@@ -19,6 +19,8 @@ findings contains finding if {
 
 _message(change) := $"{change.field} {change.problem}, but it cannot change, so the API server will refuse the XRD" if {
 	change.change == "immutable"
+} else := $"{change.kind} {change.problem}, so the claims that exist will be left with no definition" if {
+	change.change == "claim"
 } else := $"{change.kind} {change.version} {change.problem}, so whatever still applies that version will fail" if {
 	change.change == "version"
 } else := $"{_field(change)} {change.problem}, so XRs that set it will lose it or be refused" if {
@@ -33,6 +35,7 @@ else := $"{change.field} of {change.kind} {change.version}"
 
 _fixes := {
 	"immutable": "leave this XRD as it was, and define the new API in an XRD of its own",
+	"claim": "keep claimNames until no claim is left",
 	"version": "keep serving it with deprecated: true until nothing uses it",
 	"required": "give the field a default, or leave it optional",
 	"field": "keep the field, and say in its description that it is deprecated",
