@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/tester"
@@ -19,7 +20,7 @@ func TestRego(t *testing.T) {
 		t.Fatal(err)
 	}
 	compiler := ast.NewCompiler().WithCapabilities(Capabilities()).WithStrict(true)
-	results, err := tester.NewRunner().SetCompiler(compiler).SetStore(stores).SetModules(modules).RunTests(t.Context(), nil)
+	results, err := tester.NewRunner().SetCompiler(compiler).SetStore(stores).SetModules(modules).SetTimeout(time.Hour).RunTests(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -31,7 +31,7 @@ func (l *Library) Test(ctx context.Context) ([]TestResult, error) {
 		}
 	}
 	compiler := ast.NewCompiler().WithCapabilities(Capabilities())
-	outcomes, err := tester.NewRunner().SetCompiler(compiler).SetModules(modules).RunTests(ctx, nil)
+	outcomes, err := tester.NewRunner().SetCompiler(compiler).SetModules(modules).SetTimeout(customTimeLimit).RunTests(ctx, nil)
 	if err != nil {
 		return nil, err
 	}

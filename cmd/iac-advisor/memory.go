@@ -9,7 +9,7 @@ import (
 // limit the collector works harder, so that a large run stays within a small CI runner's memory.
 const (
 	collectorPercent = 400
-	softMemoryLimit  = 640 << 20
+	softMemoryLimit  = 840 << 20
 )
 
 // tuneCollector leaves alone what the user has set through Go's own variables.
