@@ -165,5 +165,5 @@ func (l *Library) owner(module *ast.Module) *Rule {
 func isFindings(rule *ast.Rule) bool { return rule.Head.Ref().String() == "findings" }
 
 func isLibrary(module *ast.Module) bool {
-	return slices.Contains([]string{"data.lib.graph", "data.lib.change"}, module.Package.Path.String())
+	return slices.Contains([]string{"data.lib.iac", "data.lib.change"}, module.Package.Path.String())
 }

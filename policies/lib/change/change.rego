@@ -2,7 +2,7 @@
 # description: What the rules about a change ask of a step.
 package lib.change
 
-import data.lib.graph
+import data.lib.iac
 
 # METADATA
 # description: The changes that force a replacement, the certain ones first.
@@ -29,10 +29,10 @@ reason(step) := "it has left the configuration" if {
 # description: The related places for a replacement that follows from another resource's.
 causes(step) := [{"ref": cause, "message": _consequence(cause)} |
 	some cause in ({change.cause | some change in forcing(step)} | {step.trigger})
-	graph.resources[cause]
+	iac.resources[cause]
 ]
 
-_consequence(address) := $"{graph.label(graph.resources[address])} is {_done[graph.steps[address].action]}"
+_consequence(address) := $"{iac.label(iac.resources[address])} is {_done[iac.steps[address].action]}"
 
 _done := {"create": "new", "update": "updated", "replace": "replaced"}
 

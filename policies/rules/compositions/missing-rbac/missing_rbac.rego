@@ -5,7 +5,7 @@
 #   tools: [crossplane]
 package rules.compositions["missing-rbac"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	some fact in input.facts.composed_kind
@@ -34,7 +34,7 @@ _granted_by_default := {
 # Crossplane applies a resource with a patch, which creates it if need be.
 _granted(fact) if {
 	verbs := {verb |
-		some role in graph.declarations.cluster_role
+		some role in iac.declarations.cluster_role
 		some rule in role.inputs.rules
 		_covers(rule.apiGroups, fact.group)
 		_covers(rule.resources, fact.plural)

@@ -6,7 +6,7 @@
 #   scope: migration
 package rules.migration["migration-differs"]
 
-import data.lib.graph
+import data.lib.iac
 import data.lib.migration
 
 findings contains finding if {
@@ -17,13 +17,13 @@ findings contains finding if {
 		"path": difference.path,
 		"cause": difference.path,
 		"severity": {true: "error", false: "warning"}[difference.forces],
-		"message": $"{graph.label(pair.to)} {_effect(difference)}: {_contrast(difference)}",
+		"message": $"{iac.label(pair.to)} {_effect(difference)}: {_contrast(difference)}",
 		"fix": _fix(difference),
 		"related": [_related(pair.from, difference.from_path)],
 	}
 }
 
-_related(source, path) := {"ref": source.ref, "path": path, "message": $"the source is {graph.label(source)}"}
+_related(source, path) := {"ref": source.ref, "path": path, "message": $"the source is {iac.label(source)}"}
 
 _effect(difference) := "will be changed" if {
 	not difference.forces

@@ -6,7 +6,7 @@
 #   scope: migration
 package rules.migration["migration-loses-guard"]
 
-import data.lib.graph
+import data.lib.iac
 import data.lib.migration
 
 findings contains finding if {
@@ -15,9 +15,9 @@ findings contains finding if {
 		"ref": loss.pair.to.ref,
 		"path": object.get(loss, "path", ""),
 		"cause": loss.guard,
-		"message": $"{graph.label(loss.pair.to)} {loss.message}",
+		"message": $"{iac.label(loss.pair.to)} {loss.message}",
 		"fix": loss.fixes[input.to.tool],
-		"related": [{"ref": loss.pair.from.ref, "message": $"the source is {graph.label(loss.pair.from)}"}],
+		"related": [{"ref": loss.pair.from.ref, "message": $"the source is {iac.label(loss.pair.from)}"}],
 	}
 }
 

@@ -6,7 +6,7 @@
 #   scope: migration
 package rules.migration["migration-not-imported"]
 
-import data.lib.graph
+import data.lib.iac
 import data.lib.migration
 
 findings contains finding if {
@@ -27,7 +27,7 @@ findings contains finding if {
 	finding := {
 		"ref": pair.to.ref,
 		"path": object.get(_id_path, input.to.tool, ""),
-		"message": $`{graph.label(pair.to)} takes over "{pair.to_id}", but {graph.label(pair.from)} is "{pair.from_id}"`,
+		"message": $`{iac.label(pair.to)} takes over "{pair.to_id}", but {iac.label(pair.from)} is "{pair.from_id}"`,
 		"fix": _fix(pair),
 		"related": _source(pair),
 	}
@@ -35,7 +35,7 @@ findings contains finding if {
 
 _id_path := {"crossplane": "metadata.annotations[crossplane.io/external-name]"}
 
-_source(pair) := [{"ref": pair.from.ref, "message": $"it is the counterpart of {graph.label(pair.from)}"}]
+_source(pair) := [{"ref": pair.from.ref, "message": $"it is the counterpart of {iac.label(pair.from)}"}]
 
 # What cannot be imported has to be created again, which loses nothing unless it generated a value.
 _severity(pair) := "warning" if {
@@ -46,9 +46,9 @@ _severity(pair) := "warning" if {
 	pair.to.uncertain
 } else := "error"
 
-_message(pair) := $"{graph.label(pair.to)} has no external name, so it has nothing to observe" if {
+_message(pair) := $"{iac.label(pair.to)} has no external name, so it has nothing to observe" if {
 	pair.to.mode == "read"
-} else := $"{graph.label(pair.to)} will be created, and not take over the object of {graph.label(pair.from)}"
+} else := $"{iac.label(pair.to)} will be created, and not take over the object of {iac.label(pair.from)}"
 
 _fix(pair) := "its provider cannot import it: accept a new one, or write its present value in its place" if {
 	pair.no_import

@@ -7,14 +7,14 @@
 #   needs_base: true
 package rules.migration["migration-source-destroys"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	some pair in input.pairs
 	pair.departure == "delete"
 	finding := {
 		"ref": pair.from.ref,
-		"message": $"{graph.label(pair.from)} has left the source without being forgotten, so {_effect(pair.from)}",
+		"message": $"{iac.label(pair.from)} has left the source without being forgotten, so {_effect(pair.from)}",
 		"fix": _fix(pair.from),
 		"related": _related(pair.to),
 	}
@@ -22,7 +22,7 @@ findings contains finding if {
 
 _related(counterpart) := [] if {
 	counterpart == null
-} else := [{"ref": counterpart.ref, "message": $"{graph.label(counterpart)} is meant to take it over"}]
+} else := [{"ref": counterpart.ref, "message": $"{iac.label(counterpart)} is meant to take it over"}]
 
 _effect(source) := "the source's next run will stop at its protection, or delete it" if {
 	input.from.tool == "pulumi"

@@ -6,7 +6,7 @@
 #   scope: migration
 package rules.migration["migration-unmapped"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	not input.to.failed
@@ -16,13 +16,13 @@ findings contains finding if {
 	finding := {
 		"ref": pair.from.ref,
 		"severity": _severity(pair),
-		"message": $"{graph.label(pair.from)} {_problem(pair)}",
+		"message": $"{iac.label(pair.from)} {_problem(pair)}",
 		"fix": _fix(pair),
 		"related": [_related(candidate) | some candidate in pair.candidates],
 	}
 }
 
-_related(candidate) := {"ref": candidate.ref, "message": $"{graph.label(candidate)} could be it"}
+_related(candidate) := {"ref": candidate.ref, "message": $"{iac.label(candidate)} could be it"}
 
 _severity(pair) := "warning" if {
 	pair.doubt != ""

@@ -5,7 +5,7 @@
 #   tools: [pulumi]
 package rules.outputs["output-to-string"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	some fact in input.facts.output_to_string
@@ -19,9 +19,9 @@ findings contains finding if {
 
 _place(fact) := $`the export "{fact.name}"` if {
 	fact.export
-} else := $"the name of {graph.label(graph.resources[fact.address])}" if {
+} else := $"the name of {iac.label(iac.resources[fact.address])}" if {
 	fact.path == ""
-} else := $"{fact.path} of {graph.label(graph.resources[fact.address])}"
+} else := $"{fact.path} of {iac.label(iac.resources[fact.address])}"
 
 _fix(fact) := "name the resource with a plain string: a name cannot wait for an Output" if {
 	fact.path == ""

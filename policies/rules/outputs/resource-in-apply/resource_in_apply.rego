@@ -5,14 +5,14 @@
 #   tools: [pulumi]
 package rules.outputs["resource-in-apply"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	some fact in input.facts.resource_in_callback
 	finding := {
 		"ref": fact.ref,
 		"message": concat("", [
-			$"{graph.label(graph.resources[fact.address])} is created in a callback on a computed output, ",
+			$"{iac.label(iac.resources[fact.address])} is created in a callback on a computed output, ",
 			"so a preview leaves it out, or shows it as deleted, whenever that output is unknown",
 		]),
 		"fix": $"create it outside {_callback}, and pass the Output as its input",

@@ -7,7 +7,7 @@
 package rules.replacement["destroys-data"]
 
 import data.lib.change
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	some step in input.steps
@@ -19,8 +19,8 @@ findings contains finding if {
 		"ref": step.ref,
 		"path": change.blamed(step),
 		"severity": _severity[step.certain],
-		"message": $"{graph.label(step.before)} {_modal[step.certain]} be {fate}, and its data lost: {_why(step)}",
-		"fix": _fix[step.action][graph.tool],
+		"message": $"{iac.label(step.before)} {_modal[step.certain]} be {fate}, and its data lost: {_why(step)}",
+		"fix": _fix[step.action][iac.tool],
 		"related": change.causes(step),
 	}
 }

@@ -5,10 +5,10 @@
 #   tools: [opentofu, pulumi]
 package rules.replacement["fixed-name"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
-	some resource in graph.managed
+	some resource in iac.managed
 	resource.lifecycle.create_first
 	is_string(resource.physical.name)
 	finding := {
@@ -16,26 +16,26 @@ findings contains finding if {
 		"path": resource.physical.path,
 		"message": _message(resource),
 		"fix": _fix(resource),
-		"related": graph.create_first_causes(resource),
+		"related": iac.create_first_causes(resource),
 	}
 }
 
 _message(resource) := concat("", [
-	$"replacing {graph.label(resource)} will be an outage: ",
+	$"replacing {iac.label(resource)} will be an outage: ",
 	$`its name "{resource.physical.name}" is fixed, so the provider deletes it before it creates the new one`,
 ]) if {
-	graph.tool == "pulumi"
+	iac.tool == "pulumi"
 	resource.catalog.deletes_first
 } else := concat("", [
-	$"replacing {graph.label(resource)} will fail: ",
+	$"replacing {iac.label(resource)} will fail: ",
 	$`its replacement is created first, while "{resource.physical.name}" still exists`,
 ])
 
 _fix(resource) := $"leave out {resource.physical.path} so that Pulumi generates it, or {_delete_first}" if {
-	graph.tool == "pulumi"
+	iac.tool == "pulumi"
 	resource.catalog.auto_named
 } else := $"add a random suffix that changes with the resource, or {_delete_first}" if {
-	graph.tool == "pulumi"
+	iac.tool == "pulumi"
 } else := $`use {resource.catalog.prefix_field} = "{resource.physical.name}-"` if {
 	resource.catalog.prefix_field != ""
 } else := "add a random_id suffix whose keepers change with the resource, or do without create_before_destroy"

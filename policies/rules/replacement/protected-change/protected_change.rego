@@ -8,7 +8,7 @@
 package rules.replacement["protected-change"]
 
 import data.lib.change
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	some step in input.steps
@@ -18,8 +18,8 @@ findings contains finding if {
 	finding := {
 		"ref": step.ref,
 		"path": change.blamed(step),
-		"message": $"the run will stop: {graph.label(step.before)} is protected, and would be {fate}: {change.reason(step)}",
-		"fix": $"undo the change, or {_remedy[graph.tool]}",
+		"message": $"the run will stop: {iac.label(step.before)} is protected, and would be {fate}: {change.reason(step)}",
+		"fix": $"undo the change, or {_remedy[iac.tool]}",
 		"related": change.causes(step),
 	}
 }

@@ -1,8 +1,8 @@
 package rules.replacement["rename-recreates"]
 
-import data.lib.graph
+import data.lib.iac
 
-_renamed_call(step) := graph.declarations.module[_block(address)] if {
+_renamed_call(step) := iac.declarations.module[_block(address)] if {
 	regex.match(`^(\.?module\.[^.]+)+$`, _block(step.move.to))
 	address := trim_prefix($"{step.move.module}.{step.move.to}", ".")
 }
@@ -41,9 +41,9 @@ _survivor_moves[_block(step.address)] contains _moved_block(from, to) if {
 	to := $"{_without_index(from)}[{json.marshal(_key(survivor))}]"
 }
 
-_survivor(step) := graph.resources[step.successor] if {
+_survivor(step) := iac.resources[step.successor] if {
 	step.successor != ""
-} else := graph.resources[step.address] if {
+} else := iac.resources[step.address] if {
 	step.action in {"same", "update"}
 }
 

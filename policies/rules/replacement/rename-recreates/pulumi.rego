@@ -1,6 +1,6 @@
 package rules.replacement["rename-recreates"]
 
-import data.lib.graph
+import data.lib.iac
 
 _alias_fix(step) := $"add to its options: {_alias(step)}"
 
@@ -10,7 +10,7 @@ _alias(step) := sprintf(_alias_forms[input.project.language][form], [json.marsha
 
 # A name, unlike a URN, holds in every stack.
 _former(step) := ["name", step.before.name] if {
-	_type_path(step.before) == _type_path(graph.resources[step.successor])
+	_type_path(step.before) == _type_path(iac.resources[step.successor])
 } else := ["unparented", step.before.name] if {
 	_type_path(step.before) == step.before.type
 } else := ["urn", step.before.address]

@@ -6,7 +6,7 @@
 #   needs_base: true
 package rules.replacement["rename-recreates"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	some step in _renames
@@ -14,7 +14,7 @@ findings contains finding if {
 		"ref": _blamed(step),
 		"severity": _severity(step),
 		"message": concat("", [
-			$"{graph.label(step.before)} will be deleted{_loss(step)}, ",
+			$"{iac.label(step.before)} will be deleted{_loss(step)}, ",
 			$"and created again as {_successor(step)}",
 		]),
 		"fix": _fix(step),
@@ -38,18 +38,18 @@ _loss(step) := " with its data" if {
 
 # A new parent changes nothing that a label shows.
 _successor(step) := "a child of another parent" if {
-	graph.label(graph.resources[step.successor]) == graph.label(step.before)
-} else := graph.label(graph.resources[step.successor])
+	iac.label(iac.resources[step.successor]) == iac.label(step.before)
+} else := iac.label(iac.resources[step.successor])
 
 _blamed(step) := _renamed_call(step).ref if {
 	_renamed_call(step)
 } else := step.successor
 
 _fix(step) := $`keep the composition resource name "{step.before.name}": Crossplane cannot rename one` if {
-	graph.tool == "crossplane"
-	step.before.name != graph.resources[step.successor].name
+	iac.tool == "crossplane"
+	step.before.name != iac.resources[step.successor].name
 } else := $"keep the address {step.before.address}: Crossplane cannot move a resource" if {
-	graph.tool == "crossplane"
+	iac.tool == "crossplane"
 } else := _alias_fix(step) if {
-	graph.tool == "pulumi"
+	iac.tool == "pulumi"
 } else := _moved_fix(step)

@@ -8,7 +8,7 @@
 package rules.replacement["replace-collides"]
 
 import data.lib.change
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	some step in input.steps
@@ -16,17 +16,17 @@ findings contains finding if {
 	step.certain
 	step.create_first
 	not step.refused
-	resource := graph.resources[step.address]
+	resource := iac.resources[step.address]
 	_keeps_name(step, resource)
 	finding := {
 		"ref": step.ref,
 		"path": change.blamed(step),
 		"message": concat("", [
-			$"replacing {graph.label(resource)} will fail: {change.reason(step)}, ",
+			$"replacing {iac.label(resource)} will fail: {change.reason(step)}, ",
 			$"and the replacement is created first, while {_name(resource)} still exists",
 		]),
-		"fix": $"change {resource.physical.path} too, or {_remedy[graph.tool]}",
-		"related": array.concat(change.causes(step), graph.create_first_causes(resource)),
+		"fix": $"change {resource.physical.path} too, or {_remedy[iac.tool]}",
+		"related": array.concat(change.causes(step), iac.create_first_causes(resource)),
 	}
 }
 
@@ -40,7 +40,7 @@ _keeps_name(step, resource) if {
 # The same name in another VPC, cluster or region is another name.
 _identifies(resource, path) if {
 	some field in array.concat([resource.physical.path, "region"], [f | some f in resource.catalog.scope_fields])
-	graph.encloses(replace(field, "[0]", ""), replace(path, "[0]", ""))
+	iac.encloses(replace(field, "[0]", ""), replace(path, "[0]", ""))
 }
 
 _name(resource) := $`"{resource.physical.name}"` if {

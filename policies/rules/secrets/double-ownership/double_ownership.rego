@@ -6,7 +6,7 @@
 #   scope: repository
 package rules.secrets["double-ownership"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	some owners in _owners
@@ -37,7 +37,7 @@ _owners[key] contains owner if {
 	key := [resource.catalog.id, resource.physical.name, resource.physical.within, _scope(resource)]
 	owner := {
 		"ref": resource.ref, "path": resource.physical.path, "name": resource.physical.name,
-		"label": graph.label(resource), "imports": resource.lifecycle["import"],
+		"label": iac.label(resource), "imports": resource.lifecycle["import"],
 		"tool": project.tool, "project": $"the {project.tool} project at {project.path}",
 	}
 }

@@ -1,6 +1,6 @@
 package rules.secrets["double-ownership"]
 
-import data.lib.graph
+import data.lib.iac
 import data.lib.migration
 
 # In a migration, a tool that runs only when asked may share an object for a while. Crossplane may not.
@@ -13,8 +13,8 @@ findings contains finding if {
 	not pair.other_id
 	finding := {
 		"ref": pair.to.ref,
-		"message": $"{graph.label(pair.to)} manages what {input.from.path} still manages: each undoes the other",
+		"message": $"{iac.label(pair.to)} manages what {input.from.path} still manages: each undoes the other",
 		"fix": "set managementPolicies: [Observe] until the source has forgotten it",
-		"related": [{"ref": pair.from.ref, "message": $"{graph.label(pair.from)} is the other owner"}],
+		"related": [{"ref": pair.from.ref, "message": $"{iac.label(pair.from)} is the other owner"}],
 	}
 }

@@ -6,7 +6,7 @@
 #   supersedes: [unmarked-secret]
 package rules.secrets["secret-in-repo"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	some subjects in [input.declarations, input.resources]
@@ -19,7 +19,7 @@ findings contains finding if {
 		"at": "literal",
 		"about": [subject.ref, secret.path],
 		"message": $"{_name(subject, secret)} is written in clear, so everyone who can read the repository has it",
-		"fix": $"change the secret, since the history keeps it, and {_remedy[graph.tool]}",
+		"fix": $"change the secret, since the history keeps it, and {_remedy[iac.tool]}",
 	}
 }
 

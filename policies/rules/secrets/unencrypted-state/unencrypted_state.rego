@@ -5,7 +5,7 @@
 #   tools: [opentofu]
 package rules.secrets["unencrypted-state"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
 	not input.project.reusable
@@ -19,16 +19,16 @@ findings contains finding if {
 	}
 }
 
-_encrypted if not graph.declarations.encryption.encryption.details.state_method in {"", "unencrypted"}
+_encrypted if not iac.declarations.encryption.encryption.details.state_method in {"", "unencrypted"}
 
 # The first number puts resources before data sources, and those before what only a given state shows.
 _stored contains [1, resource.file, resource.line, resource.ref, resource.address] if {
-	some resource in graph.managed
+	some resource in iac.managed
 	_stores(resource)
 }
 
 _stored contains [2, source.file, source.line, source.ref, source.name] if {
-	some source in graph.declarations.data
+	some source in iac.declarations.data
 	source.details.generates_secret
 }
 
@@ -43,7 +43,7 @@ _stores(resource) if {
 }
 
 _remote if {
-	some backend in graph.declarations.backend
+	some backend in iac.declarations.backend
 	backend.name != "local"
 }
 

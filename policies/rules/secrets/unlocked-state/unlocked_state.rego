@@ -5,10 +5,10 @@
 #   tools: [opentofu]
 package rules.secrets["unlocked-state"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
-	backend := graph.declarations.backend.s3
+	backend := iac.declarations.backend.s3
 	_is_set(backend, "bucket")
 	_is_set(backend, "key")
 	not _is_set(backend, "use_lockfile")
@@ -22,4 +22,4 @@ findings contains finding if {
 
 _is_set(backend, name) if not object.get(backend.inputs, name, null) in {null, "", false, "false"}
 
-_is_set(backend, name) if graph.is_unknown(backend, name)
+_is_set(backend, name) if iac.is_unknown(backend, name)

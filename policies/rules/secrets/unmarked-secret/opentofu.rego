@@ -1,10 +1,10 @@
 package rules.secrets["unmarked-secret"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
-	graph.tool == "opentofu"
-	some variable in graph.declarations.variable
+	iac.tool == "opentofu"
+	some variable in iac.declarations.variable
 	not variable.details.sensitive
 	not variable.details.ephemeral
 	secrets := [secret | some secret in variable.secrets; not secret.literal]
@@ -18,8 +18,8 @@ findings contains finding if {
 }
 
 findings contains finding if {
-	graph.tool == "opentofu"
-	some output in graph.declarations.output
+	iac.tool == "opentofu"
+	some output in iac.declarations.output
 	not output.details.sensitive
 	secrets := [secret | some secret in output.secrets; _tofu_exposes(secret)]
 	count(secrets) > 0
@@ -33,7 +33,7 @@ findings contains finding if {
 }
 
 findings contains finding if {
-	graph.tool == "opentofu"
+	iac.tool == "opentofu"
 	some resource in input.resources
 	some secret in resource.secrets
 	remover := resource.details.unmasked[secret.path]

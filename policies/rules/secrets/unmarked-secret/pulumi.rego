@@ -1,20 +1,20 @@
 package rules.secrets["unmarked-secret"]
 
-import data.lib.graph
+import data.lib.iac
 
 findings contains finding if {
-	graph.tool == "pulumi"
+	iac.tool == "pulumi"
 	some resource in input.resources
 	resource.mode != "read"
 	some secret in resource.secrets
 	_pulumi_in_clear(secret)
 	not _pulumi_passes_on(resource, secret)
-	finding := _pulumi_finding(resource, secret, $"{secret.path} of {graph.label(resource)}")
+	finding := _pulumi_finding(resource, secret, $"{secret.path} of {iac.label(resource)}")
 }
 
 findings contains finding if {
-	graph.tool == "pulumi"
-	some output in graph.declarations.output
+	iac.tool == "pulumi"
+	some output in iac.declarations.output
 	some secret in output.secrets
 	_pulumi_in_clear(secret)
 	finding := _pulumi_finding(output, secret, $`the export "{output.name}"`)
@@ -26,7 +26,7 @@ findings contains finding if {
 		"ref": fact.ref,
 		"severity": _pulumi_severity(fact.evidence),
 		"message": concat("", [
-			$"{graph.label(graph.resources[fact.address])} serves as a password, ",
+			$"{iac.label(iac.resources[fact.address])} serves as a password, ",
 			"but its value is also its id, which the state never encrypts",
 		]),
 		"fix": "generate it with RandomPassword",
@@ -35,7 +35,7 @@ findings contains finding if {
 }
 
 findings contains finding if {
-	graph.tool == "pulumi"
+	iac.tool == "pulumi"
 	some fact in input.facts.clear_in_state
 	finding := {
 		"ref": fact.ref,
@@ -58,7 +58,7 @@ _pulumi_passes_on(resource, secret) if {
 }
 
 _pulumi_received contains secret.source if {
-	some resource in graph.managed
+	some resource in iac.managed
 	some secret in resource.secrets
 	not secret.marked
 }
@@ -95,5 +95,5 @@ _pulumi_calls := object.get(
 )
 
 _pulumi_receivers(fact) := [{"ref": receiver.ref, "path": fact.path, "message": $"it is used as {fact.path} here"} |
-	receiver := graph.resources[fact.receiver]
+	receiver := iac.resources[fact.receiver]
 ]

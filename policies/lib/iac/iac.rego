@@ -1,6 +1,6 @@
 # METADATA
 # description: Indexes over the input, and the questions that many rules ask of a subject.
-package lib.graph
+package lib.iac
 
 # METADATA
 # description: The project's tool.
