@@ -28,7 +28,7 @@ const (
 func (f *frontend) Plan(ctx context.Context, request engine.Request, evaluated *model.Graph) (*engine.Plan, error) {
 	switch {
 	case f.options.NoExec:
-		return nil, nil //nolint:nilnil // No plan leaves the evaluated graph, whose gap says that nothing ran.
+		return nil, nil // No plan leaves the evaluated graph, whose gap says that nothing ran.
 	case f.options.RequireIsolation:
 		return nil, errors.New("pulumi preview needs the network and your login, which --require-isolation forbids")
 	}

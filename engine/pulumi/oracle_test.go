@@ -86,8 +86,8 @@ type languageHost struct {
 	t *testing.T
 }
 
-func (*languageHost) GetRequiredPlugins(context.Context, *rpc.GetRequiredPluginsRequest) (*rpc.GetRequiredPluginsResponse, error) { //nolint:staticcheck // The CLI still calls it.
-	return &rpc.GetRequiredPluginsResponse{}, nil //nolint:staticcheck // As above.
+func (*languageHost) GetRequiredPlugins(context.Context, *rpc.GetRequiredPluginsRequest) (*rpc.GetRequiredPluginsResponse, error) {
+	return &rpc.GetRequiredPluginsResponse{}, nil
 }
 
 func (*languageHost) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, error) {

@@ -76,7 +76,7 @@ func hide(path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil //nolint:nilerr // What the warden cannot see, the program cannot either.
+		return nil // What the warden cannot see, the program cannot either.
 	case info.IsDir():
 		return unix.Mount("tmpfs", path, "tmpfs", unix.MS_RDONLY, "")
 	}

@@ -17,7 +17,7 @@ const parentSocket = 3
 
 // The warden takes over here, so that every program that links this package can be its own
 // warden, test binaries included, before the heavier packages initialize.
-func init() { //nolint:gochecknoinits // See above.
+func init() {
 	if len(os.Args) > 2 && os.Args[0] == wardenName {
 		syscall.Exit(runWarden(os.Args[1], os.Args[2:]))
 	}

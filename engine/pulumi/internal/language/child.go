@@ -90,7 +90,7 @@ func (c *child) serve(ctx context.Context, m *monitor.Monitor, log *journal) (*p
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	command := c.command(c.path, c.args(address, m.Settings)...)
-	command.Env = slices.Concat(c.homeIn(home), c.pulumiEnv(address, m.Settings), c.env, []string{"IAC_ADVISOR_JOURNAL=" + log.path, "IAC_ADVISOR_ROOT=" + c.tree.Root})
+	command.Env = slices.Concat(command.Env, c.homeIn(home), c.pulumiEnv(address, m.Settings), c.env, []string{"IAC_ADVISOR_JOURNAL=" + log.path, "IAC_ADVISOR_ROOT=" + c.tree.Root})
 	running, err := process.Start(ctx, command)
 	if err != nil {
 		return nil, err
@@ -127,10 +127,15 @@ func (c *child) command(path string, args ...string) process.Command {
 			sandbox.Shield = append(sandbox.Shield, root)
 		}
 	}
-	return process.Command{
+	command := process.Command{
 		Path: path, Args: args, Dir: c.tree.Abs(c.dir), PassEnv: c.options.PassEnv,
 		Timeout: cmp.Or(c.options.Timeout, DefaultTimeout), Sandbox: sandbox,
 	}
+	if !c.options.AllowNetwork {
+		// A build that the program starts would otherwise retry its registry for minutes.
+		command.Env = []string{"npm_config_offline=true", "PIP_NO_INDEX=1"}
+	}
+	return command
 }
 
 // homeIn gives a program an empty home. A version manager's shim needs the real one to find the runtime.

@@ -20,7 +20,7 @@ import (
 const maxReport = 32 << 10
 
 type patterns struct {
-	colour, missing, offline, nodeFrame, pythonFrame, pythonError, noise *regexp.Regexp
+	colour, missing, offline, nodeFrame, pythonFrame, pythonError, address, noise *regexp.Regexp
 	// Each of syntax captures a file, a line, a column and a message.
 	syntax []*regexp.Regexp
 }
@@ -30,11 +30,12 @@ var known = sync.OnceValue(func() patterns {
 		colour: regexp.MustCompile(`\x1b\[[0-9;]*m|<\{%\w*%\}>`),
 		missing: regexp.MustCompile(`Cannot find (?:module|package) '([^'./][^']*)'|No module named '([^']+)'|` +
 			`(?:provides|providing) package ([^\s;:]+)|(\S+): module lookup disabled`),
-		offline: regexp.MustCompile(`ENOTFOUND|EAI_AGAIN|ENETUNREACH|fetch failed|name resolution|Name or service not known|` +
+		offline: regexp.MustCompile(`ENOTFOUND|ENOTCACHED|EAI_AGAIN|ENETUNREACH|fetch failed|name resolution|Name or service not known|` +
 			`(?i:network is unreachable)|Unable to locate credentials|Could not load credentials|must specify a region|dial tcp`),
 		nodeFrame:   regexp.MustCompile(`(?m)(?:^|[\s(])((?:file://|[A-Z]:|\.)?[^\s(:]*\.(?:[cm]?[jt]sx?|go)):(\d+)`),
 		pythonFrame: regexp.MustCompile(`File "([^"]+)", line (\d+)`),
 		pythonError: regexp.MustCompile(`(?m)^(?:  .*\n)+(\S.*)`),
+		address:     regexp.MustCompile(` at 0x[0-9a-f]+`),
 		noise:       regexp.MustCompile(`^(?:#|\d+ errors? occurred|go: downloading|\(node:|\(Use |node:internal|throw |\^)|(?:unhandled exception|program failed):\s*$`),
 		syntax: []*regexp.Regexp{
 			regexp.MustCompile(`(?m)^(.+?)\((\d+),(\d+)\): error TS\d+: (.+)`),
@@ -95,8 +96,11 @@ func (c *child) syntaxError(output string) *Failure {
 // headline returns the line that names the error. Python prints it last, and the others first.
 func headline(output string) string {
 	if _, trace, found := strings.Cut(output, "Traceback (most recent call last):\n"); found {
-		if matches := known().pythonError.FindAllStringSubmatch(trace, -1); matches != nil {
-			return matches[len(matches)-1][1]
+		for _, match := range slices.Backward(known().pythonError.FindAllStringSubmatch(trace, -1)) {
+			// The SDK wraps an error once for each value that it was serializing.
+			if !strings.Contains(match[1], "While processing") {
+				return known().address.ReplaceAllString(match[1], "")
+			}
 		}
 	}
 	for line := range strings.Lines(output) {

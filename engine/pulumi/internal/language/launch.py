@@ -7,7 +7,6 @@ resource and function, and the files that the program reads.
 from __future__ import annotations
 
 import asyncio
-import collections.abc
 import enum
 import gc
 import importlib
@@ -19,8 +18,9 @@ import runpy
 import sys
 import traceback
 import typing
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Callable
+from typing import Any
 
 # The monitor makes up no value deeper than this, so no deeper type is described.
 MAX_DEPTH = 5
@@ -52,9 +52,9 @@ class Describer:
 
     def notation(self, hint: Any, depth: int) -> str:
         origin, args = typing.get_origin(hint), typing.get_args(hint)
-        if origin in (list, collections.abc.Sequence) and args:
+        if origin in (list, Sequence) and args:
             return self.notation(args[0], depth) + "[]"
-        if origin in (dict, collections.abc.Mapping) and args:
+        if origin in (dict, Mapping) and args:
             return "{[key: string]: " + self.notation(args[-1], depth) + "}"
         if origin is typing.Literal:
             return json.dumps(args[0])
@@ -133,7 +133,8 @@ def configure(pulumi: Any) -> None:
     }
     accepted = inspect.signature(pulumi.runtime.Settings.__init__).parameters
     pulumi.runtime.configure(pulumi.runtime.Settings(**{key: settings[key] for key in settings if key in accepted}))
-    pulumi.runtime.set_all_config(json.loads(os.environ["PULUMI_CONFIG"]), json.loads(os.environ["PULUMI_CONFIG_SECRET_KEYS"]))
+    secret_keys = json.loads(os.environ["PULUMI_CONFIG_SECRET_KEYS"])
+    pulumi.runtime.set_all_config(json.loads(os.environ["PULUMI_CONFIG"]), secret_keys)
 
 
 def run(entry: str) -> None:
@@ -160,7 +161,7 @@ def main() -> None:
     status = 0
     try:
         run(os.path.abspath(sys.argv[0]))
-    except Exception:  # noqa: BLE001
+    except Exception:
         traceback.print_exc()
         status = 1
     note_imports()

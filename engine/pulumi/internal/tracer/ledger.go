@@ -24,12 +24,12 @@ const (
 	Second
 )
 
-// A core is a lead, eleven hex digits and the marker. The leads differ in letter and in length,
+// A core is a lead, ten hex digits and the marker. The leads differ in letter and in length,
 // so that a first character and a length differ too.
 const marker = "x7zq"
 
 var (
-	corePattern     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(m|nn)[0-9a-f]{11}` + marker) })
+	corePattern     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(m|nn)[0-9a-f]{10}` + marker) })
 	fragmentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(m|nn)[0-9a-f]{7,}\w*`) })
 	base64Pattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9+/]{20,}`) })
 )
@@ -116,7 +116,7 @@ func (l *Ledger) hash(subject *Subject, path model.Path) [sha256.Size]byte {
 // Text returns the tracer for a string attribute.
 func (l *Ledger) Text(subject *Subject, path model.Path) string {
 	sum := l.hash(subject, path)
-	core := [...]string{First: "m", Second: "nn"}[l.variant] + hex.EncodeToString(sum[:6])[:11] + marker
+	core := [...]string{First: "m", Second: "nn"}[l.variant] + hex.EncodeToString(sum[:5]) + marker
 	text := l.dress(core, subject, path, sum[6:])
 	l.mu.Lock()
 	defer l.mu.Unlock()

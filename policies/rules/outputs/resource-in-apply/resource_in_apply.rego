@@ -19,6 +19,6 @@ findings contains finding if {
 	}
 }
 
-_callback := "ApplyT" if {
-	input.project.language == "go"
-} else := "apply"
+default _callback := "apply"
+
+_callback := "ApplyT" if input.project.language == "go"
