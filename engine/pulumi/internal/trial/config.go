@@ -32,7 +32,11 @@ type guesses map[string]guess
 
 // ambient are the providers' keys that their SDKs take from the environment when they are not
 // set, each with how code reads it.
-var ambient = map[string]string{"aws:region": "aws.config.region", "gcp:project": "gcp.config.project", "gcp:region": "gcp.config.region"}
+var ambient = map[string][]string{
+	"aws:region":  {"aws.config.region", "requireRegion"},
+	"gcp:project": {"gcp.config.project"},
+	"gcp:region":  {"gcp.config.region"},
+}
 
 func (t *Trial) firstGuesses() guesses {
 	p, stack, reads := t.Settings.Project, t.Settings.Stack, t.reads
@@ -43,8 +47,8 @@ func (t *Trial) firstGuesses() guesses {
 			g[key] = guess{kind: kindOf(setting.Type+reads[setting.Name()].Type, key)}
 		}
 	}
-	for key, read := range ambient {
-		if stack.Settings[key] == nil && t.Code.Mentions(read) {
+	for key, spellings := range ambient {
+		if stack.Settings[key] == nil && slices.ContainsFunc(spellings, t.Code.Mentions) {
 			g[key] = guess{kind: "string"}
 		}
 	}
