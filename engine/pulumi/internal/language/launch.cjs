@@ -16,6 +16,8 @@ const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/;
 const RESOURCE_MODULE = path.join("@pulumi", "pulumi", "resource.js");
 const PACKAGES = `${path.sep}node_modules${path.sep}`;
 
+const modules = usesModules(process.cwd());
+const nodeFormat = Error.prepareStackTrace;
 const journal = fs.openSync(String(process.env.IAC_ADVISOR_JOURNAL), "a");
 
 /** @param {object} entry */
@@ -62,10 +64,10 @@ function noteRead(file) {
  * @returns {Position[]}
  */
 function callers() {
-  const limit = Error.stackTraceLimit;
-  Error.stackTraceLimit = 64;
+  const { stackTraceLimit, prepareStackTrace } = Error;
+  Object.assign(Error, { stackTraceLimit: 64, prepareStackTrace: modules ? nodeFormat : prepareStackTrace });
   const lines = String(new Error().stack).split("\n");
-  Error.stackTraceLimit = limit;
+  Object.assign(Error, { stackTraceLimit, prepareStackTrace });
   // Resource, then CustomResource or ComponentResource, then the resource's own class.
   const first = Math.max(lines.findIndex(isConstructor), 0);
   const constructors = lines.slice(first, first + 3).filter(isConstructor).length;
@@ -125,8 +127,10 @@ for (const method of ["readFileSync", "readFile", "readdirSync", "createReadStre
 for (const method of ["readFile", "readdir"]) {
   after(fs.promises, method, noteRead);
 }
-if (usesModules(process.cwd())) {
+if (modules) {
   noteRead(process.env.IAC_ADVISOR_ROOT);
+  // TypeScript modules are compiled in another thread, so only Node itself has their source maps.
+  process.setSourceMapsEnabled(true);
 }
 
 process.argv.splice(1, 1);
