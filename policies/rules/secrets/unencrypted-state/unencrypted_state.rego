@@ -47,13 +47,13 @@ _remote if {
 	backend.name != "local"
 }
 
+default _severity := "warning"
+
 _severity := "info" if _remote
 
-else := "warning"
+default _readers := "which is a plain file"
 
 _readers := "where everyone with access to the backend can read it" if _remote
-
-else := "which is a plain file"
 
 _fixes := {
 	"opentofu": "add an encryption block with a state method, or pass an ephemeral value to a write-only argument",

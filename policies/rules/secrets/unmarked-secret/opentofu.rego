@@ -12,7 +12,10 @@ findings contains finding if {
 	finding := {
 		"ref": variable.ref,
 		"severity": _tofu_severity(secrets),
-		"message": $`variable "{variable.name}" {_tofu_reason(variable)} but is not sensitive, so a plan prints it wherever it is used`,
+		"message": concat(" ", [
+			$`variable "{variable.name}" {_tofu_reason(variable)} but is not sensitive,`,
+			"so a plan prints it wherever it is used",
+		]),
 		"fix": "add sensitive = true to the variable",
 	}
 }
@@ -27,7 +30,10 @@ findings contains finding if {
 		"ref": output.ref,
 		"path": "value",
 		"severity": _tofu_severity(secrets),
-		"message": $`output "{output.name}" carries {_tofu_source(secrets[0])} but is not sensitive, {_tofu_fate(output, secrets[0])}`,
+		"message": concat(" ", [
+			$`output "{output.name}" carries {_tofu_source(secrets[0])} but is not sensitive,`,
+			_tofu_fate(output, secrets[0]),
+		]),
 		"fix": "add sensitive = true to the output",
 	}
 }
@@ -36,12 +42,15 @@ findings contains finding if {
 	iac.tool == "opentofu"
 	some resource in input.resources
 	some secret in resource.secrets
-	remover := resource.details.unmasked[secret.path]
 	secret.evidence != "name"
+	remover := resource.details.unmasked[secret.path]
 	finding := {
 		"ref": resource.ref,
 		"path": secret.path,
-		"message": $"{remover} takes the mark off {secret.source}, so a plan prints it in {secret.path} of {resource.address}",
+		"message": concat(" ", [
+			$"{remover} takes the mark off {secret.source},",
+			$"so a plan prints it in {secret.path} of {resource.address}",
+		]),
 		"fix": "use the secret itself, or wrap the value in sensitive()",
 	}
 }
