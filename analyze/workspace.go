@@ -50,7 +50,7 @@ func locate(given []string) (*workspace, error) {
 			return nil, err
 		}
 	}
-	root := ""
+	var root string
 	if repository, ok := git.Find(absolute[0]); ok {
 		w.repository, root = &repository, repository.Root
 	} else {
