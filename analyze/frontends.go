@@ -10,12 +10,7 @@ import (
 )
 
 var frontends = map[model.Tool]func(*source.Tree, engine.Options) engine.Frontend{
-	// OpenTofu and Terraform.
-	model.OpenTofu: tofu.New,
-
-	// Pulumi.
-	model.Pulumi: pulumi.New,
-
-	// Crossplane.
+	model.OpenTofu:   tofu.New,
+	model.Pulumi:     pulumi.New,
 	model.Crossplane: render.NewFrontend,
 }

@@ -223,18 +223,7 @@ func (c *comparison) equal(a, b any) bool {
 	if aText != bText && (c.tool == model.Crossplane || c.step.After.Type == "terraform_data") {
 		return false
 	}
-	return scalarText(a) != "" && scalarText(a) == scalarText(b)
-}
-
-func scalarText(value any) string {
-	switch value := value.(type) {
-	case string:
-		return value
-	case bool, int, int64, float64, json.Number:
-		text, _ := json.Marshal(value)
-		return string(text)
-	}
-	return ""
+	return model.ScalarText(a) != "" && model.ScalarText(a) == model.ScalarText(b)
 }
 
 // sameJSON reports whether two strings are one JSON document, which most providers take for no change.

@@ -214,7 +214,7 @@ func (d *differ) describe(value any, inBefore bool) string {
 			parts = append(parts, d.describe(item, inBefore))
 		}
 	default:
-		return fmt.Sprintf("%q", scalarText(value))
+		return fmt.Sprintf("%q", model.ScalarText(value))
 	}
 	return "(" + strings.Join(parts, ",") + ")"
 }

@@ -67,7 +67,7 @@ func (c *comparison) fillFromState(source, target *field) {
 	for key, value := range c.from.recorded() {
 		common := c.from.entry.CommonKey(nil, key)
 		own := source.keys[common]
-		if target.keys[common] != nil && scalarText(value) != "" && (own == nil || own.unknown && !own.secret) {
+		if target.keys[common] != nil && model.ScalarText(value) != "" && (own == nil || own.unknown && !own.secret) {
 			source.keys[common] = &field{path: model.Path{key}, scalar: value}
 		}
 	}
@@ -88,9 +88,9 @@ func (c *comparison) compare(common model.Path, from, to *field) {
 		c.compareKeys(common, from, to)
 	case from.items != nil && to.items != nil:
 		c.compareItems(common, from, to)
-	case from.scalar != nil && to.scalar != nil && !alike(common, scalarText(from.scalar), scalarText(to.scalar)):
+	case from.scalar != nil && to.scalar != nil && !alike(common, model.ScalarText(from.scalar), model.ScalarText(to.scalar)):
 		// Many providers ignore case.
-		c.add(from.path, to.path, from, to, !strings.EqualFold(scalarText(from.scalar), scalarText(to.scalar)))
+		c.add(from.path, to.path, from, to, !strings.EqualFold(model.ScalarText(from.scalar), model.ScalarText(to.scalar)))
 	}
 }
 
@@ -122,7 +122,7 @@ func unset(m *member, block *field, common model.Path, key string, other *field)
 		return path, false
 	}
 	if fallback, ok := m.entry.Defaults[path.Keys().String()]; ok {
-		return path, scalarText(fallback) != scalarText(other.scalar)
+		return path, model.ScalarText(fallback) != model.ScalarText(other.scalar)
 	}
 	return path, !other.empty()
 }

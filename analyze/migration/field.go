@@ -1,7 +1,6 @@
 package migration
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -100,7 +99,7 @@ func (f *field) single() *field {
 
 // empty reports whether a provider would take the field as not set.
 func (f *field) empty() bool {
-	return !f.hidden() && len(f.keys)+len(f.items) == 0 && slices.Contains([]string{"", "0", "false"}, scalarText(f.scalar))
+	return !f.hidden() && len(f.keys)+len(f.items) == 0 && slices.Contains([]string{"", "0", "false"}, model.ScalarText(f.scalar))
 }
 
 // describe returns a value for a message, or "" for a field that is not set.
@@ -115,7 +114,7 @@ func (f *field) describe() string {
 	}
 	text, isText := f.scalar.(string)
 	if !isText {
-		return scalarText(f.scalar)
+		return model.ScalarText(f.scalar)
 	}
 	if runes := []rune(text); len(runes) > maxShown {
 		text = string(runes[:maxShown]) + "..."
@@ -133,16 +132,4 @@ func (f *field) describeList() string {
 		items[i] = item.describe()
 	}
 	return "[" + strings.Join(items, ", ") + "]"
-}
-
-// scalarText follows the providers, to which 5 and "5" are one value. It is "" for anything else.
-func scalarText(value any) string {
-	switch value := value.(type) {
-	case string:
-		return value
-	case bool, int, int64, float64, json.Number:
-		text, _ := json.Marshal(value)
-		return string(text)
-	}
-	return ""
 }

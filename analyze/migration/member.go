@@ -68,7 +68,7 @@ func (m *member) recorded() map[string]any {
 // text returns a field of the catalog as the state has it, or else as it is configured, or "".
 func (m *member) text(field string) string {
 	path := model.ParsePath(field)
-	return cmp.Or(scalarText(catalog.Find(m.recorded(), path)), scalarText(catalog.Find(m.Inputs, path)))
+	return cmp.Or(model.ScalarText(catalog.Find(m.recorded(), path)), model.ScalarText(catalog.Find(m.Inputs, path)))
 }
 
 // name returns the physical name, or "".

@@ -21,8 +21,8 @@ const repository = "../.."
 
 var (
 	shownBlock = regexp.MustCompile("(?ms)^```(console|sh|bash|\\w+ file=(\\S+))\n(.*?)^```$")
-	// These build the product or are its test suite. The tests of the release cover the first kind.
-	builds = []string{"go install ", "go test ", "go run ./internal/", "git clone ", "scripts/", ".ci/"}
+	// The test suite cannot run itself, and the benchmarks and release builds take many minutes.
+	notRun = []string{"go test ", "go run ./internal/"}
 )
 
 func pages(t *testing.T) map[string]string {
@@ -84,8 +84,12 @@ func (r *reader) run(command string) string {
 		r.shell("git init -q && git add -A && git -c user.name=test -c user.email=test@example.org commit -qm shown && git update-ref refs/remotes/origin/main HEAD")
 	}
 	switch {
-	case slices.ContainsFunc(builds, func(prefix string) bool { return strings.HasPrefix(command, prefix) }):
+	case slices.ContainsFunc(notRun, func(prefix string) bool { return strings.HasPrefix(command, prefix) }):
 		return ""
+	case strings.HasPrefix(command, "go install "):
+		// What is installed must work outside the clone.
+		clone, _ := filepath.Abs(repository)
+		return r.shell(`export GOBIN="$PWD/bin" && (cd "$0" && `+command+`) && bin/iac-advisor check examples/foundation`, clone)
 	case strings.HasPrefix(command, "npm install --prefix examples/service"):
 		// The same packages are at hand, and a test downloads nothing.
 		tooltest.Need(r, "node")

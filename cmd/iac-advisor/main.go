@@ -59,17 +59,7 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(newCheck())
-
-	root.AddCommand(newPreview())
-
-	root.AddCommand(newMigrate())
-
-	root.AddCommand(newReport())
-
-	root.AddCommand(newRules())
-
-	root.AddCommand(newRender())
+	root.AddCommand(newCheck(), newPreview(), newMigrate(), newReport(), newRules(), newRender())
 	return root
 }
 

@@ -1,5 +1,7 @@
 package model
 
+import "encoding/json"
+
 // Values are a subject's fields as they were configured.
 type Values struct {
 	// Inputs holds only nil, bool, string, int, int64, float64, json.Number, []any and
@@ -7,6 +9,19 @@ type Values struct {
 	Inputs  map[string]any
 	Unknown []Unknown
 	Secrets []Secret
+}
+
+// ScalarText returns an input as a provider compares it, to which 5 and "5" are one value. It is ""
+// for anything but a string, a number or a boolean.
+func ScalarText(value any) string {
+	switch value := value.(type) {
+	case string:
+		return value
+	case bool, int, int64, float64, json.Number:
+		text, _ := json.Marshal(value)
+		return string(text)
+	}
+	return ""
 }
 
 // An Unknown is a value that only a real run would know.
