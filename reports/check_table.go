@@ -42,16 +42,7 @@ func (t *terminal) finding(f model.Finding) {
 		bar := t.paint(blue, "|")
 		t.printf("%s %s\n%s %s %s\n%s %s %s\n", margin, bar, t.paint(blue, number), bar, line, margin, bar, t.paint(severityStyles[f.Severity], marks))
 	}
-	margin += " " + t.paint(blue, "=") + " "
-	note := func(label, text string) {
-		for i, line := range plainLines(text) {
-			if i == 0 {
-				t.printf("%s%s %s\n", margin, t.paint(bold, label), line)
-			} else {
-				t.printf("%s\n", strings.TrimRight(strings.Repeat(" ", len(number)+3+len(label)+1)+line, " "))
-			}
-		}
-	}
+	note := func(label, text string) { t.hanging(margin+" ", "= "+label, text) }
 	for _, related := range f.Related {
 		note("because:", fmt.Sprintf("%s (%s)", related.Message, t.place(related.Location)))
 	}

@@ -42,10 +42,10 @@ func (t *terminal) gap(project *analyze.Project, gap model.Gap) {
 	}
 	t.printf(" %s %s\n", t.paint(blue, "-->"), t.place(at))
 	if len(gap.Environments) < len(project.Environments) {
-		t.hanging("  = ", "in:", strings.Join(gap.Environments, ", "))
+		t.hanging("  ", "= in:", strings.Join(gap.Environments, ", "))
 	}
 	if gap.Remedy != "" {
-		t.hanging("  = ", "remedy:", gap.Remedy)
+		t.hanging("  ", "= remedy:", gap.Remedy)
 	}
 	t.printf("\n")
 }

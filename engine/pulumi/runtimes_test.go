@@ -145,6 +145,10 @@ func TestFailures(t *testing.T) {
 		"node package":   {javaScriptProject + "-- index.js --\nrequire('absent-sdk');\n", "packages-missing", "index.js:1:1", "absent-sdk is not installed", model.Failed},
 		"node syntax":    {javaScriptProject + "-- index.js --\n\nconst = 1;\n", "invalid-syntax", "index.js:2:1", "does not parse", model.Failed},
 		"ts syntax":      {typeScriptProject + "-- index.ts --\n\nconst x: = 1;\n", "invalid-syntax", "index.ts:2:10", "does not parse", model.Failed},
+		"ts as a module": {
+			typeScriptProject + "-- package.json --\n{\"type\": \"module\"}\n-- index.ts --\nexport const x: number = 1;\n",
+			"packages-missing", "Pulumi.yaml:2:10", "add ts-node", model.Failed,
+		},
 		"made-up config": {
 			javaScriptProject + "-- index.js --\nconst tier = new (require('@pulumi/pulumi').Config)().require('tier');\nthrow new Error(`no tier ${tier} in ${__dirname}`);\n",
 			"placeholder-crash", "index.js:2:1", "no tier <tier> in <repository>", model.Partial,

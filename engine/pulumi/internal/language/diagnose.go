@@ -75,6 +75,9 @@ func (c *child) diagnose(logged []string, result *process.Result) *Failure {
 	if match := known().missing.FindStringSubmatch(output); match != nil {
 		failure.Cause, failure.Remedy = NoPackages, c.remedy()
 		failure.Message = "the package " + cmp.Or(match[1:]...) + " is not installed"
+	} else if strings.Contains(output, `Unknown file extension ".ts"`) {
+		failure.Cause, failure.Remedy = NoPackages, "add ts-node to the project's packages, and "+c.remedy()
+		failure.Message = "the package ts-node, which loads TypeScript in an ES module, is not installed"
 	} else if known().offline.MatchString(output) {
 		failure.Cause = Offline
 	}
