@@ -21,7 +21,7 @@ type blank struct {
 	at       model.Location
 }
 
-func (i *inspection) checkBlanks(t *Trial) {
+func (i *Inspection) checkBlanks(t *Trial) {
 	templated := slices.ContainsFunc(i.composition.Steps, func(step *pipeline.Step) bool { return step.Builtin == pipeline.GoTemplating })
 	if !templated || t.Invalid {
 		return
@@ -43,7 +43,7 @@ func (i *inspection) checkBlanks(t *Trial) {
 	}
 }
 
-func (i *inspection) findBlanks(t *Trial, pass int, resource string, object function.Object, source model.Source) {
+func (i *Inspection) findBlanks(t *Trial, pass int, resource string, object function.Object, source model.Source) {
 	for _, path := range values.Where(object, func(_ model.Path, value any) bool {
 		text, _ := value.(string)
 		return strings.Contains(text, NoValue)
@@ -64,7 +64,7 @@ func (i *inspection) findBlanks(t *Trial, pass int, resource string, object func
 }
 
 // addBlankName records a failure on an object name with NoValue in it, and reports whether it is one.
-func (i *inspection) addBlankName(t *Trial, failure *function.Failure) bool {
+func (i *Inspection) addBlankName(t *Trial, failure *function.Failure) bool {
 	omitted := i.omitted(t, failure.Location, 0)
 	if omitted == nil || !strings.Contains(failure.Message, NoValue) || !strings.Contains(failure.Message, "invalid name") {
 		return false
@@ -76,7 +76,7 @@ func (i *inspection) addBlankName(t *Trial, failure *function.Failure) bool {
 
 // lineInBlock finds the template's line for the first NoValue in a string of several lines, by the
 // text before it. Failing that, it returns the span of lines that the string may have come from.
-func (i *inspection) lineInBlock(start model.Location, text string) (at model.Location, span int) {
+func (i *Inspection) lineInBlock(start model.Location, text string) (at model.Location, span int) {
 	const reach = 1000
 	before, _, _ := strings.Cut(text, NoValue)
 	if span = strings.Count(strings.TrimSpace(text), "\n"); !strings.Contains(text, "\n") {
@@ -101,7 +101,7 @@ func (i *inspection) lineInBlock(start model.Location, text string) (at model.Lo
 }
 
 // blames reports whether NoValue on some lines is the template's fault, and not the simulation's.
-func (i *inspection) blames(t *Trial, at model.Location, span, pass int, omitted bool) bool {
+func (i *Inspection) blames(t *Trial, at model.Location, span, pass int, omitted bool) bool {
 	for line := at; line.Line <= at.Line+span; line.Line++ {
 		if !i.reads.Exact(line, pass > 0) {
 			return false
@@ -128,14 +128,14 @@ func isScalar(value any) bool {
 	return true
 }
 
-func (i *inspection) readsObserved(at model.Location, span int) bool {
+func (i *Inspection) readsObserved(at model.Location, span int) bool {
 	on := func(all []reads.Read) []reads.Read { return reads.On(all, at.File, at.Line, at.Line+span) }
 	return len(on(i.reads.Observed))+len(on(i.reads.Details)) > 0 ||
 		slices.ContainsFunc(on(i.reads.Composite), func(read reads.Read) bool { return read.Path.HasPrefix(model.Path{"status"}) })
 }
 
 // omitted returns a read, on some lines, of a field that the XR's spec lacks.
-func (i *inspection) omitted(t *Trial, at model.Location, span int) *reads.Read {
+func (i *Inspection) omitted(t *Trial, at model.Location, span int) *reads.Read {
 	xr := t.Start
 	if len(t.Passes) > 0 {
 		xr = t.Passes[0].XR

@@ -14,21 +14,21 @@ import (
 )
 
 // checkOwners compares the names that the repository's own XRs get.
-func (i *inspection) checkOwners(t *Trial, r pipeline.Composed) {
+func (i *Inspection) checkOwners(t *Trial, r pipeline.Composed) {
 	for _, c := range claims(t.Node, r.Name) {
-		if other := i.owners[c]; other == nil {
-			i.owners[c] = t
-		} else if !sameXR(t, other) && t.Settled() && !t.Tracers().Within(c.name) {
-			i.addCollision(t, r.Name, c, other.Address)
+		if other := i.owners[c]; other == "" {
+			i.owners[c] = t.Address
+		} else if !sameXR(t.Address, other) && t.Settled() && !t.Tracers().Within(c.name) {
+			i.addCollision(t, r.Name, c, other)
 		}
 	}
 }
 
 // sameXR is true of two forms of one XR, such as a claim and the XR itself, or two copies for
 // different clusters.
-func sameXR(a, b *Trial) bool {
-	_, first, _ := strings.Cut(a.Address, "/")
-	_, second, _ := strings.Cut(b.Address, "/")
+func sameXR(a, b string) bool {
+	_, first, _ := strings.Cut(a, "/")
+	_, second, _ := strings.Cut(b, "/")
 	first, _, _ = strings.Cut(first, "@")
 	second, _, _ = strings.Cut(second, "@")
 	return first == second || first == path.Base(second) || second == path.Base(first)
@@ -36,7 +36,7 @@ func sameXR(a, b *Trial) bool {
 
 // checkTwin simulates an XR under another name. A name that both get is reported unless a third,
 // with other values in all its fields, gets another.
-func (i *inspection) checkTwin(ctx context.Context, t *Trial) {
+func (i *Inspection) checkTwin(ctx context.Context, t *Trial) {
 	if !slices.ContainsFunc(t.Last().Resources, func(r pipeline.Composed) bool { return len(claims(t.Node, r.Name)) > 0 }) {
 		return
 	}
@@ -57,13 +57,13 @@ func (i *inspection) checkTwin(ctx context.Context, t *Trial) {
 	}
 }
 
-func (i *inspection) addCollision(t *Trial, resource string, c claim, other string) {
+func (i *Inspection) addCollision(t *Trial, resource string, c claim, other string) {
 	at := created(t.Node, resource).Origin.Source.Locate(c.path())
 	i.add("name_collision", t, resource, at, data{"what": c.what, "name": c.name, "other": other})
 }
 
 // fromSpec reports whether a name holds one of the XR's enum values, or with all set any of its strings.
-func (i *inspection) fromSpec(t *Trial, name string, all bool) bool {
+func (i *Inspection) fromSpec(t *Trial, name string, all bool) bool {
 	return len(values.Where(function.Object{"spec": t.Object["spec"]}, func(path model.Path, value any) bool {
 		text, _ := value.(string)
 		return text != "" && strings.Contains(name, text) && (all || i.isEnum(path))
@@ -71,7 +71,7 @@ func (i *inspection) fromSpec(t *Trial, name string, all bool) bool {
 }
 
 // isEnum reports whether the XRD, or a lookup in the Composition, limits a field to some values.
-func (i *inspection) isEnum(field model.Path) bool {
+func (i *Inspection) isEnum(field model.Path) bool {
 	if i.composition.Type != nil {
 		if schema, _ := i.composition.Type.Schema().At(field); schema != nil && len(schema.Enum) > 0 {
 			return true
@@ -89,7 +89,7 @@ func renamed(xr function.Object) function.Object {
 }
 
 // estranged changes all the strings and numbers of an XR that are free to change.
-func (i *inspection) estranged(xr function.Object) function.Object {
+func (i *Inspection) estranged(xr function.Object) function.Object {
 	return altered(xr, values.Where(xr, func(path model.Path, _ any) bool {
 		return len(path) > 1 && !i.isEnum(path) && !slices.Contains(path, any("compositionSelector"))
 	}))

@@ -12,12 +12,12 @@ import (
 )
 
 // checkCoverage reports a Composition, or a guarded part of one, that no XR got through.
-func (i *inspection) checkCoverage(ctx context.Context) {
-	if slices.ContainsFunc(i.trials, func(t *Trial) bool { return t.Settled() }) {
+func (i *Inspection) checkCoverage(ctx context.Context) {
+	if slices.ContainsFunc(i.distinct, func(t *Trial) bool { return t.Settled() }) {
 		i.checkUnopened()
 		return
 	}
-	if len(i.trials) == 0 {
+	if len(i.distinct) == 0 {
 		// A pass is the only way to learn of a fault in the Composition's own fields.
 		if failure := i.composition.Run(ctx, pipeline.Input{XR: i.composition.BareXR()}).Failure; failure != nil && failure.Kind == function.InvalidInput {
 			i.addStatic(nil, failure)
@@ -33,14 +33,14 @@ func (i *inspection) checkCoverage(ctx context.Context) {
 	})
 }
 
-func (i *inspection) whyNoSpecimen() string {
+func (i *Inspection) whyNoSpecimen() string {
 	if i.composition.Type == nil {
 		return "without its XRD none could be made up"
 	}
-	if len(i.trials) == 0 {
+	if len(i.distinct) == 0 {
 		return "no valid one could be made up from its XRD"
 	}
-	t := i.trials[0]
+	t := i.distinct[0]
 	if last := cmp.Or(t.Failed, t.Last()); len(last.Missing) > 0 {
 		return fmt.Sprintf("made-up ones require a %s that the repository lacks", last.Missing[0].Selector.GetKind())
 	} else if last.Failure != nil {
@@ -50,7 +50,7 @@ func (i *inspection) whyNoSpecimen() string {
 }
 
 // noteRendered remembers what a trial composed on any pass.
-func (i *inspection) noteRendered(t *Trial) {
+func (i *Inspection) noteRendered(t *Trial) {
 	for _, output := range t.Passes {
 		i.noteOpened(output)
 		for _, r := range output.Resources {
@@ -59,7 +59,7 @@ func (i *inspection) noteRendered(t *Trial) {
 	}
 }
 
-func (i *inspection) noteOpened(output *pipeline.Output) {
+func (i *Inspection) noteOpened(output *pipeline.Output) {
 	if len(i.reads.Guards) == 0 {
 		return
 	}
@@ -78,17 +78,21 @@ func guardsOf(r pipeline.Composed) []model.Location {
 }
 
 // checkUnopened reports the guards on observed resources that no made-up status satisfied.
-func (i *inspection) checkUnopened() {
+func (i *Inspection) checkUnopened() {
 	for _, guard := range i.reads.Guards {
 		if len(guard.Awaits) == 0 || i.opened[model.Location{File: guard.Location.File, Line: guard.Location.Line}] {
 			continue
 		}
-		for _, t := range i.trials {
-			i.gap(t, true, model.Gap{
-				Code: "guard-not-opened", Subject: i.subject(guard.Awaits[0]), Location: guard.Location,
-				Reason: fmt.Sprintf("this guard of Composition %s stayed shut in every simulation, so the resources in it were not checked", i.composition.Name),
-				Remedy: "render them with `iac-advisor render --observed-resources`, or add an example XR that opens the guard",
-			})
+		var hides []string
+		for _, t := range i.tried {
+			if !t.madeUp {
+				hides = append(hides, t.address+"/")
+			}
 		}
+		i.gap(i.distinct[0], false, model.Gap{
+			Code: "guard-not-opened", Subject: i.subject(guard.Awaits[0]), Location: guard.Location, Hides: hides,
+			Reason: fmt.Sprintf("this guard of Composition %s stayed shut in every simulation, so the resources in it were not checked", i.composition.Name),
+			Remedy: "render them with `iac-advisor render --observed-resources`, or add an example XR that opens the guard",
+		})
 	}
 }

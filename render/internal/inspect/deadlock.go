@@ -48,7 +48,7 @@ func (w waiting) cycles() [][]string {
 
 // checkDeadlocks pretends that a resource which templates read and no XR ever gets is there, to see
 // what was waiting for it.
-func (i *inspection) checkDeadlocks(ctx context.Context, t *Trial) {
+func (i *Inspection) checkDeadlocks(ctx context.Context, t *Trial) {
 	waits, guards := waiting{}, map[string]model.Location{}
 	for _, ghost := range i.ghosts() {
 		state := t.State
@@ -77,7 +77,7 @@ func (i *inspection) checkDeadlocks(ctx context.Context, t *Trial) {
 }
 
 // ghosts lists the resources that are read by name and that no XR composed.
-func (i *inspection) ghosts() []string {
+func (i *Inspection) ghosts() []string {
 	if len(i.reads.Guards) == 0 {
 		return nil
 	}
@@ -94,7 +94,7 @@ func (i *inspection) ghosts() []string {
 
 // neverComposed reports whether a name looks like a slip for one that the Composition has. A name
 // like no other may be that of a resource which an older revision composed.
-func (i *inspection) neverComposed(name string) bool {
+func (i *Inspection) neverComposed(name string) bool {
 	names, complete := i.reads.Names()
 	for _, step := range i.composition.Steps {
 		for _, template := range step.Outline.Templates {
@@ -105,7 +105,7 @@ func (i *inspection) neverComposed(name string) bool {
 }
 
 // guardOf returns the guard on observed state around a resource, or else the resource's own place.
-func (i *inspection) guardOf(r pipeline.Composed) model.Location {
+func (i *Inspection) guardOf(r pipeline.Composed) model.Location {
 	if guard, found := i.reads.Guarding(guardsOf(r)); found {
 		return guard.Location
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // checkSteps reports the steps that fail whatever the XR.
-func (i *inspection) checkSteps() {
+func (i *Inspection) checkSteps() {
 	for _, step := range i.composition.Steps {
 		if step.Failure != nil {
 			failure := *step.Failure
@@ -26,7 +26,7 @@ func (i *inspection) checkSteps() {
 }
 
 // addStatic records a failure that is none of the XR's doing, and reports whether it is one.
-func (i *inspection) addStatic(t *Trial, failure *function.Failure) bool {
+func (i *Inspection) addStatic(t *Trial, failure *function.Failure) bool {
 	switch failure.Kind {
 	case function.Unavailable:
 		i.gap(t, true, model.Gap{
@@ -42,7 +42,7 @@ func (i *inspection) addStatic(t *Trial, failure *function.Failure) bool {
 	return true
 }
 
-func (i *inspection) addFailure(t *Trial, failure *function.Failure, always bool) {
+func (i *Inspection) addFailure(t *Trial, failure *function.Failure, always bool) {
 	fields := data{"reason": string(failure.Kind), "message": failure.Message, "step": failure.Step, "subject": failure.Subject, "pass": 1, "always": always}
 	if t != nil {
 		fields["pass"] = len(t.Passes) + 1
@@ -52,7 +52,7 @@ func (i *inspection) addFailure(t *Trial, failure *function.Failure, always bool
 }
 
 // stopped records that a real XR's resources are not all known.
-func (i *inspection) stopped(t *Trial, failure *function.Failure, why string) {
+func (i *Inspection) stopped(t *Trial, failure *function.Failure, why string) {
 	if t.Specimen != nil {
 		return
 	}
@@ -64,7 +64,7 @@ func (i *inspection) stopped(t *Trial, failure *function.Failure, why string) {
 }
 
 // checkOutcome reports how a simulation ended, unless it was at a fixed point.
-func (i *inspection) checkOutcome(t *Trial) {
+func (i *Inspection) checkOutcome(t *Trial) {
 	last := cmp.Or(t.Failed, t.Last())
 	switch {
 	case t.Failed != nil && t.Failed.Failure.Kind != function.InvalidInput && t.Failed.Failure.Kind != function.Unavailable && len(last.Missing) > 0:
@@ -78,7 +78,7 @@ func (i *inspection) checkOutcome(t *Trial) {
 	}
 }
 
-func (i *inspection) checkFailure(t *Trial, failure *function.Failure) {
+func (i *Inspection) checkFailure(t *Trial, failure *function.Failure) {
 	switch {
 	case failure.Kind == function.InvalidInput && !i.certain(t, failure):
 		i.addUncertain(t, failure)
@@ -99,7 +99,7 @@ func (i *inspection) checkFailure(t *Trial, failure *function.Failure) {
 }
 
 // certain reports whether a real control plane would fail in the same way.
-func (i *inspection) certain(t *Trial, failure *function.Failure) bool {
+func (i *Inspection) certain(t *Trial, failure *function.Failure) bool {
 	observed, at := len(t.Passes) > 0, failure.Location
 	switch {
 	case failure.Kind == function.InvalidInput && !observed:
@@ -127,7 +127,7 @@ func (i *inspection) certain(t *Trial, failure *function.Failure) bool {
 
 // selectsAmongClusters reports whether a step selects among objects that need not all be in one
 // cluster, as EnvironmentConfigs in several folders.
-func (i *inspection) selectsAmongClusters(name string) bool {
+func (i *Inspection) selectsAmongClusters(name string) bool {
 	for _, step := range i.composition.Steps {
 		if step.Name != name {
 			continue
@@ -141,7 +141,7 @@ func (i *inspection) selectsAmongClusters(name string) bool {
 	return false
 }
 
-func (i *inspection) addUncertain(t *Trial, failure *function.Failure) {
+func (i *Inspection) addUncertain(t *Trial, failure *function.Failure) {
 	if t.Specimen != nil {
 		return
 	}
@@ -152,14 +152,14 @@ func (i *inspection) addUncertain(t *Trial, failure *function.Failure) {
 	})
 }
 
-func (i *inspection) addLimit(t *Trial, at model.Location, reason string) {
+func (i *Inspection) addLimit(t *Trial, at model.Location, reason string) {
 	i.gap(t, true, model.Gap{
 		Code: "limit", Location: at, Reason: fmt.Sprintf("the simulation of %s stopped: %s", t.label(), reason),
 		Remedy: "look for a loop, or for a resource that is composed only while it does not exist",
 	})
 }
 
-func (i *inspection) addMissing(t *Trial, missing []pipeline.Requirement) {
+func (i *Inspection) addMissing(t *Trial, missing []pipeline.Requirement) {
 	for _, requirement := range missing {
 		selector := requirement.Selector
 		what := selector.GetKind() + " " + selector.GetMatchName()
@@ -171,7 +171,7 @@ func (i *inspection) addMissing(t *Trial, missing []pipeline.Requirement) {
 	}
 }
 
-func (i *inspection) addAbsent(t *Trial, at model.Location, what string) {
+func (i *Inspection) addAbsent(t *Trial, at model.Location, what string) {
 	if t.Specimen != nil {
 		return
 	}

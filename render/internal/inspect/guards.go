@@ -18,7 +18,7 @@ const maxExperiments = 256
 
 // order finds what each resource waits for: it goes back to before the resource's wave, and takes
 // away each earlier resource in turn.
-func (i *inspection) order(ctx context.Context, t *Trial) map[string][]string {
+func (i *Inspection) order(ctx context.Context, t *Trial) map[string][]string {
 	waits, experiments := map[string][]string{}, 0
 	for _, wave := range slices.Compact(slices.Sorted(maps.Values(t.Waves))) {
 		if wave == 1 {
@@ -46,7 +46,7 @@ func (i *inspection) order(ctx context.Context, t *Trial) map[string][]string {
 }
 
 // checkGuards makes each resource unready in turn, and sees what Crossplane would then delete.
-func (i *inspection) checkGuards(ctx context.Context, t *Trial) {
+func (i *Inspection) checkGuards(ctx context.Context, t *Trial) {
 	if len(i.reads.Guards) == 0 && len(t.waits) == 0 {
 		return
 	}
@@ -71,7 +71,7 @@ func (i *inspection) checkGuards(ctx context.Context, t *Trial) {
 
 // guardsMore reports whether a resource's guard also holds one that is no Usage, and so makes for
 // a better message.
-func (i *inspection) guardsMore(t *Trial, name string) bool {
+func (i *Inspection) guardsMore(t *Trial, name string) bool {
 	guarded, _ := find(t.Last(), name)
 	for _, r := range t.Last().Resources {
 		if !usage.Is(r.Object) && i.guardOf(r) == i.guardOf(guarded) {
@@ -82,7 +82,7 @@ func (i *inspection) guardsMore(t *Trial, name string) bool {
 }
 
 // checkUsages lists the resources whose creation is ordered, with what no Usage orders of their deletion.
-func (i *inspection) checkUsages(t *Trial) {
+func (i *Inspection) checkUsages(t *Trial) {
 	if len(t.waits) == 0 {
 		return
 	}

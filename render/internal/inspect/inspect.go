@@ -9,6 +9,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/cluster"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/reads"
 )
 
@@ -21,12 +22,20 @@ type Report struct {
 	Hidden   []model.Location
 }
 
-type inspection struct {
+// An Inspection gathers the Report on one Composition. Of its trials it keeps only one of each
+// shape, since the simulations of all XRs would not fit in memory.
+type Inspection struct {
 	Report
 	cluster     *cluster.Cluster
 	composition *cluster.Composition
 	reads       *reads.Set
-	trials      []*Trial
+
+	tried []summary
+	// XRs that end up with the same resources in the same order need their experiments only once.
+	shapes   map[string]*Trial
+	distinct []*Trial
+	// mapFailures wait for checkMaps, which knows all the values that a map lacks.
+	mapFailures []mapMiss
 
 	// counts keeps one cause from becoming a fact for each XR that shows it.
 	counts map[cause]int
@@ -36,7 +45,15 @@ type inspection struct {
 	opened   map[model.Location]bool
 	// blanks holds the places of <no value> by specimen.
 	blanks map[blank]bool
-	owners map[claim]*Trial
+	// owners holds the address of the first XR to claim each name.
+	owners map[claim]string
+}
+
+// A summary is what stays of every trial.
+type summary struct {
+	address string
+	xr      function.Object
+	madeUp  bool
 }
 
 type cause struct {
@@ -44,38 +61,44 @@ type cause struct {
 	at           model.Location
 }
 
-// Composition inspects one Composition. Its trials come in a stable order, those of real XRs first,
-// and get their Dependencies filled in.
-func Composition(ctx context.Context, c *cluster.Cluster, composition *cluster.Composition, trials []*Trial) *Report {
-	i := &inspection{
-		cluster: c, composition: composition, reads: composition.Reads, trials: trials,
+// New starts the inspection of a Composition.
+func New(c *cluster.Cluster, composition *cluster.Composition) *Inspection {
+	i := &Inspection{
+		cluster: c, composition: composition, reads: composition.Reads, shapes: map[string]*Trial{},
 		counts: map[cause]int{}, lines: map[string][]string{}, rendered: map[string]bool{},
-		opened: map[model.Location]bool{}, blanks: map[blank]bool{}, owners: map[claim]*Trial{},
+		opened: map[model.Location]bool{}, blanks: map[blank]bool{}, owners: map[claim]string{},
 	}
 	i.checkSteps()
-	i.checkMaps()
-	// XRs that end up with the same resources in the same order need their experiments only once.
-	shapes := map[string]*Trial{}
-	var distinct []*Trial
+	return i
+}
+
+// Add inspects trials, and fills in their Dependencies. They come in a stable order, those of real
+// XRs first.
+func (i *Inspection) Add(ctx context.Context, trials []*Trial) {
 	for _, t := range trials {
+		i.tried = append(i.tried, summary{t.Address, t.Object, t.Specimen != nil})
 		i.checkOutcome(t)
 		i.checkRendered(t)
 		shape := t.shape()
-		if shapes[shape] == nil {
-			shapes[shape], distinct = t, append(distinct, t)
+		if i.shapes[shape] == nil {
+			i.shapes[shape], i.distinct = t, append(i.distinct, t)
 			i.noteRendered(t)
 			t.waits = i.order(ctx, t)
 		}
-		t.waits = shapes[shape].waits
+		t.waits = i.shapes[shape].waits
 	}
-	for _, t := range distinct {
+}
+
+// Finish completes the Report with what needs all the trials.
+func (i *Inspection) Finish(ctx context.Context) {
+	i.checkMaps()
+	for _, t := range i.distinct {
 		i.experiment(ctx, t)
 	}
 	i.checkCoverage(ctx)
-	return &i.Report
 }
 
-func (i *inspection) experiment(ctx context.Context, t *Trial) {
+func (i *Inspection) experiment(ctx context.Context, t *Trial) {
 	if ctx.Err() != nil || len(t.Passes) == 0 {
 		return
 	}
@@ -98,7 +121,7 @@ func (i *inspection) experiment(ctx context.Context, t *Trial) {
 type data = map[string]any
 
 // first reports whether a cause has not been seen before.
-func (i *inspection) first(kind string, at model.Location, detail string) bool {
+func (i *Inspection) first(kind string, at model.Location, detail string) bool {
 	i.counts[cause{kind, detail, at}]++
 	return i.counts[cause{kind, detail, at}] == 1
 }
@@ -106,7 +129,7 @@ func (i *inspection) first(kind string, at model.Location, detail string) bool {
 // add records a fact about the Composition, or about one of its resources, unless there is one of
 // that kind at that place. The trial may be nil. Its address names no XR, so that its fingerprint
 // outlasts them.
-func (i *inspection) add(kind string, t *Trial, resource string, at model.Location, fields data) *model.Fact {
+func (i *Inspection) add(kind string, t *Trial, resource string, at model.Location, fields data) *model.Fact {
 	fact := &model.Fact{Kind: kind, Address: i.composition.Object.Address(), Data: fields, Source: model.Source{Location: at}}
 	if !i.first(kind, at, "") {
 		return fact
@@ -141,7 +164,7 @@ func relate(fact *model.Fact, name string, at model.Location) {
 }
 
 // gap records a gap. If hides is set, the trial's resources may be missing because of it.
-func (i *inspection) gap(t *Trial, hides bool, gap model.Gap) {
+func (i *Inspection) gap(t *Trial, hides bool, gap model.Gap) {
 	if gap.Subject == "" {
 		gap.Subject = i.composition.Object.Address()
 	}
@@ -155,12 +178,12 @@ func (i *inspection) gap(t *Trial, hides bool, gap model.Gap) {
 }
 
 // subject names a part of the Composition for a gap.
-func (i *inspection) subject(part string) string {
+func (i *Inspection) subject(part string) string {
 	return fmt.Sprintf("%s/%s", i.composition.Object.Address(), part)
 }
 
 // line returns the text of a line in the repository.
-func (i *inspection) line(at model.Location) string {
+func (i *Inspection) line(at model.Location) string {
 	lines, read := i.lines[at.File]
 	if !read {
 		text, _ := i.cluster.Tree.Text(at.File)

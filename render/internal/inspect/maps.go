@@ -9,8 +9,16 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
+// A mapMiss is a map transform with the values that it lacks.
+type mapMiss struct {
+	resource  string
+	patch     function.Patch
+	transform function.Transform
+	missing   []any
+}
+
 // eachEnumPatch visits the patches that transform one field of the XR with a fixed set of values.
-func (i *inspection) eachEnumPatch(visit func(resource string, patch function.Patch, field *schemas.Schema)) {
+func (i *Inspection) eachEnumPatch(visit func(resource string, patch function.Patch, field *schemas.Schema)) {
 	if i.composition.Type == nil {
 		return
 	}
@@ -34,7 +42,7 @@ func (i *inspection) eachEnumPatch(visit func(resource string, patch function.Pa
 }
 
 // checkMaps compares the keys of the maps that take an enum as it is. It needs no render.
-func (i *inspection) checkMaps() {
+func (i *Inspection) checkMaps() {
 	i.eachEnumPatch(func(resource string, patch function.Patch, field *schemas.Schema) {
 		first := patch.Transforms[0]
 		if first.Type != "map" || field.Type != "string" {
@@ -48,18 +56,21 @@ func (i *inspection) checkMaps() {
 			}
 		}
 		if missing != nil {
-			i.addMap(resource, patch, first, missing)
+			i.addMap(mapMiss{resource, patch, first, missing})
 		}
 	})
+	for _, miss := range i.mapFailures {
+		i.addMap(miss)
+	}
 }
 
 // allows is false where the XRD has CEL rules and no valid XR with the value could be made up.
-func (i *inspection) allows(field, value string) bool {
+func (i *Inspection) allows(field, value string) bool {
 	path := model.ParsePath(field)
 	for depth := range len(path) + 1 {
-		if schema, _ := i.composition.Type.Schema().At(path[:depth]); schema != nil && len(schema.Rules) > 0 && len(i.trials) > 0 {
-			return slices.ContainsFunc(i.trials, func(t *Trial) bool {
-				held, _ := path.In(t.Object)
+		if schema, _ := i.composition.Type.Schema().At(path[:depth]); schema != nil && len(schema.Rules) > 0 && len(i.tried) > 0 {
+			return slices.ContainsFunc(i.tried, func(t summary) bool {
+				held, _ := path.In(t.xr)
 				return held == value
 			})
 		}
@@ -69,20 +80,20 @@ func (i *inspection) allows(field, value string) bool {
 
 // addMapFailure records a map that fails on an enum's value, which other transforms may have
 // changed on the way. It reports whether the failure is one.
-func (i *inspection) addMapFailure(t *Trial, failure *function.Failure) (found bool) {
+func (i *Inspection) addMapFailure(t *Trial, failure *function.Failure) (found bool) {
 	i.eachEnumPatch(func(resource string, patch function.Patch, _ *schemas.Schema) {
 		for _, transform := range patch.Transforms {
 			if transform.Location == failure.Location && !t.Doubtful {
 				found = true
-				i.addMap(resource, patch, transform, []any{t.Redactor.Text(failure.Subject)})
+				i.mapFailures = append(i.mapFailures, mapMiss{resource, patch, transform, []any{t.Redactor.Text(failure.Subject)}})
 			}
 		}
 	})
 	return found
 }
 
-func (i *inspection) addMap(resource string, patch function.Patch, transform function.Transform, missing []any) {
-	i.add("map_transform", nil, resource, transform.Location, data{
-		"field": patch.Reads[0].Path, "missing": missing, "keys": list(slices.Sorted(maps.Keys(transform.Config))),
+func (i *Inspection) addMap(m mapMiss) {
+	i.add("map_transform", nil, m.resource, m.transform.Location, data{
+		"field": m.patch.Reads[0].Path, "missing": m.missing, "keys": list(slices.Sorted(maps.Keys(m.transform.Config))),
 	})
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // checkReadiness finds out why resources are not ready although all are healthy.
-func (i *inspection) checkReadiness(ctx context.Context, t *Trial) {
+func (i *Inspection) checkReadiness(ctx context.Context, t *Trial) {
 	explained := i.checkAwaitedConditions(ctx, t)
 	if t.Last().Desired.Ready == fnv1.Ready_READY_TRUE {
 		return
@@ -33,7 +33,7 @@ func (i *inspection) checkReadiness(ctx context.Context, t *Trial) {
 }
 
 // explainUnready records why a resource never becomes ready, and reports whether that is certain.
-func (i *inspection) explainUnready(t *Trial, r pipeline.Composed) bool {
+func (i *Inspection) explainUnready(t *Trial, r pipeline.Composed) bool {
 	kind, method := i.composition.Kind(r.Object), r.Readiness.Method
 	fields := data{"kind": kind.Name, "group": kind.Group, "templated": r.Origin.Guards != nil}
 	at := r.Origin.Source.Location
@@ -57,7 +57,7 @@ func (i *inspection) explainUnready(t *Trial, r pipeline.Composed) bool {
 }
 
 // judgesMadeUpStatus reports whether a template may decide on more than the usual conditions.
-func (i *inspection) judgesMadeUpStatus() bool {
+func (i *Inspection) judgesMadeUpStatus() bool {
 	return i.reads.Loose || len(i.reads.Observed)+len(i.reads.Details)+len(i.reads.Required) > 0 ||
 		slices.ContainsFunc(i.reads.Conditions, func(read reads.Read) bool { return !isUsual(read) })
 }
@@ -66,7 +66,7 @@ func isUsual(condition reads.Read) bool {
 	return condition.Path[0] == "Ready" || condition.Path[0] == "Available"
 }
 
-func (i *inspection) explainCheck(t *Trial, r pipeline.Composed, fields data) bool {
+func (i *Inspection) explainCheck(t *Trial, r pipeline.Composed, fields data) bool {
 	kind := i.composition.Kind(r.Object)
 	for _, check := range r.Readiness.Checks {
 		field, _ := kind.Schema.At(model.ParsePath(check.Field.Path))
@@ -89,7 +89,7 @@ func (i *inspection) explainCheck(t *Trial, r pipeline.Composed, fields data) bo
 
 // checkAwaitedConditions gives a resource a condition that a template looks for and that its kind
 // never has, and sees whether anything was waiting for it. It returns what was.
-func (i *inspection) checkAwaitedConditions(ctx context.Context, t *Trial) map[string]bool {
+func (i *Inspection) checkAwaitedConditions(ctx context.Context, t *Trial) map[string]bool {
 	explained := map[string]bool{}
 	for _, read := range i.reads.Conditions {
 		condition, _ := read.Path[0].(string)
@@ -121,7 +121,7 @@ func (i *inspection) checkAwaitedConditions(ctx context.Context, t *Trial) map[s
 }
 
 // looksBeyondConditions reports whether a template may have another way to see a resource's health.
-func (i *inspection) looksBeyondConditions(resource string) bool {
+func (i *Inspection) looksBeyondConditions(resource string) bool {
 	return slices.ContainsFunc(i.reads.Observed, func(read reads.Read) bool {
 		return read.Concerns(resource) && len(read.Choices) > 0 && read.Path[0] == "status"
 	})
@@ -145,7 +145,7 @@ func with(observed map[string]function.Resource, name string, resource function.
 	return changed
 }
 
-func (i *inspection) stepLocation(name string, otherwise model.Location) model.Location {
+func (i *Inspection) stepLocation(name string, otherwise model.Location) model.Location {
 	for _, step := range i.composition.Steps {
 		if step.Name == name {
 			return step.Location

@@ -17,7 +17,7 @@ import (
 const maxInstances = 20
 
 // checkRendered looks at the values that a trial rendered, which differ from XR to XR.
-func (i *inspection) checkRendered(t *Trial) {
+func (i *Inspection) checkRendered(t *Trial) {
 	for _, output := range t.Passes {
 		i.checkDuplicates(t, output)
 	}
@@ -37,7 +37,7 @@ func (i *inspection) checkRendered(t *Trial) {
 	}
 }
 
-func (i *inspection) checkDuplicates(t *Trial, output *pipeline.Output) {
+func (i *Inspection) checkDuplicates(t *Trial, output *pipeline.Output) {
 	for _, duplicate := range output.Trace.Duplicates {
 		looped := duplicate.First == duplicate.Second
 		// Made-up items of a list can agree in the very field that real ones differ in.
@@ -49,23 +49,23 @@ func (i *inspection) checkDuplicates(t *Trial, output *pipeline.Output) {
 	}
 }
 
-func (i *inspection) literalNames() []string {
+func (i *Inspection) literalNames() []string {
 	names, _ := i.reads.Names()
 	return names
 }
 
-func (i *inspection) checkSchema(t *Trial, r pipeline.Composed) {
+func (i *Inspection) checkSchema(t *Trial, r pipeline.Composed) {
 	rendered := conform.Rendered{Address: t.Redactor.Text(t.AddressOf(r.Name)), Object: r.Object, Source: r.Origin.Source, Unknown: i.unsure(t, r)}
 	i.addViolations(t, conform.Composed(i.cluster.Environment, i.attributed(t, rendered)))
 }
 
-func (i *inspection) checkStatus(t *Trial) {
+func (i *Inspection) checkStatus(t *Trial) {
 	desired := t.Last().Desired
 	rendered := conform.Rendered{Address: t.Redactor.Text(t.Address), Object: desired.Object, Source: desired.Origin.Source, Unknown: t.Status.UnknownPaths()}
 	i.addViolations(t, conform.Status(i.composition.Type, i.attributed(t, rendered)))
 }
 
-func (i *inspection) attributed(t *Trial, rendered conform.Rendered) conform.Rendered {
+func (i *Inspection) attributed(t *Trial, rendered conform.Rendered) conform.Rendered {
 	rendered.Composition = i.composition.Object
 	if t.Specimen != nil {
 		rendered.Note = "that is for " + t.label()
@@ -73,7 +73,7 @@ func (i *inspection) attributed(t *Trial, rendered conform.Rendered) conform.Ren
 	return rendered
 }
 
-func (i *inspection) addViolations(t *Trial, result conform.Result) {
+func (i *Inspection) addViolations(t *Trial, result conform.Result) {
 	for _, gap := range result.Gaps {
 		i.gap(nil, false, gap)
 	}
@@ -90,7 +90,7 @@ func (i *inspection) addViolations(t *Trial, result conform.Result) {
 }
 
 // unsure lists the fields of a resource whose values say nothing against the Composition.
-func (i *inspection) unsure(t *Trial, r pipeline.Composed) []model.Path {
+func (i *Inspection) unsure(t *Trial, r pipeline.Composed) []model.Path {
 	paths := append(t.Redacted[r.Name].UnknownPaths(), i.awaited(r)...)
 	if t.Specimen == nil {
 		return paths
@@ -108,7 +108,7 @@ func (i *inspection) unsure(t *Trial, r pipeline.Composed) []model.Path {
 
 // awaited lists the fields that patches would fill from a status or an environment that a
 // simulation may lack.
-func (i *inspection) awaited(r pipeline.Composed) []model.Path {
+func (i *Inspection) awaited(r pipeline.Composed) []model.Path {
 	var paths []model.Path
 	for _, step := range i.composition.Steps {
 		for _, template := range step.Outline.Templates {
@@ -130,7 +130,7 @@ func (i *inspection) awaited(r pipeline.Composed) []model.Path {
 }
 
 // checkKinds lists the kinds that a trial composed, for the rules on scope and on permissions.
-func (i *inspection) checkKinds(t *Trial) {
+func (i *Inspection) checkKinds(t *Trial) {
 	namespaced := i.composition.Type != nil && i.composition.Type.Scope == schemas.Namespaced
 	for _, r := range t.Last().Resources {
 		kind := i.composition.Kind(r.Object)

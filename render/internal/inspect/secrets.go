@@ -13,7 +13,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/redact"
 )
 
-func (i *inspection) checkSecrets(t *Trial) {
+func (i *Inspection) checkSecrets(t *Trial) {
 	for _, r := range t.Last().Resources {
 		for _, literal := range t.Redacted[r.Name].Literals {
 			i.checkLiteral(t, r, literal)
@@ -38,7 +38,7 @@ func sink(object function.Object, path model.Path) string {
 	return "other"
 }
 
-func (i *inspection) addCopy(t *Trial, resource string, source model.Source, copied model.Secret, sink string) {
+func (i *Inspection) addCopy(t *Trial, resource string, source model.Source, copied model.Secret, sink string) {
 	at := source.Locate(copied.Path)
 	if !slices.ContainsFunc(i.Literals, func(literal model.Secret) bool {
 		return literal.Literal.File == at.File && literal.Literal.Line == at.Line
@@ -48,7 +48,7 @@ func (i *inspection) addCopy(t *Trial, resource string, source model.Source, cop
 }
 
 // checkLiteral sees whether a secret is written out on the line that produced it.
-func (i *inspection) checkLiteral(t *Trial, r pipeline.Composed, literal redact.Literal) {
+func (i *Inspection) checkLiteral(t *Trial, r pipeline.Composed, literal redact.Literal) {
 	at := r.Origin.Source.Locate(literal.Path)
 	if i.counts[cause{kind: "literal", at: at}] > 0 {
 		return
@@ -70,7 +70,7 @@ func (i *inspection) checkLiteral(t *Trial, r pipeline.Composed, literal redact.
 }
 
 // spanOf finds a text in the value on a line, or as the block that starts on the next.
-func (i *inspection) spanOf(text string, at model.Location) (model.Location, bool) {
+func (i *Inspection) spanOf(text string, at model.Location) (model.Location, bool) {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	if len(lines) > 1 {
 		for start := at; start.Line <= at.Line+1; start.Line++ {

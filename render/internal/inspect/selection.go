@@ -62,14 +62,14 @@ func SelectionGap(s *cluster.Selection, address string, at model.Location) (mode
 }
 
 // checkNested reports on the Composition that a composed XR selects.
-func (i *inspection) checkNested(t *Trial, r pipeline.Composed) {
+func (i *Inspection) checkNested(t *Trial, r pipeline.Composed) {
 	s := i.cluster.Select(i.composition.Object.File(), r.Object)
 	at := r.Origin.Source.Locate(s.Path)
 	known := !t.Tracers().Within([]any{s.Name, s.Labels}) && t.Settled() && !t.Invalid
 	if t.Specimen != nil {
 		known = known && len(values.Where([]any{s.Name, s.Labels}, func(_ model.Path, value any) bool { return t.Specimen.Arbitrary(value) })) == 0
 		// With a selector left out, a made-up XR says only that the field is optional.
-		known = known && (len(s.Matches) == 0 || !slices.ContainsFunc(i.trials, func(other *Trial) bool { return other.Specimen == nil }) && t.Specimen.Full)
+		known = known && (len(s.Matches) == 0 || i.tried[0].madeUp && t.Specimen.Full)
 	}
 	if fields := SelectionFact(s); fields != nil && known {
 		i.add("selection", t, r.Name, at, fields)

@@ -10,7 +10,7 @@ import (
 )
 
 // checkStability renders the fixed point twice, with other random values and at another time.
-func (i *inspection) checkStability(ctx context.Context, t *Trial) {
+func (i *Inspection) checkStability(ctx context.Context, t *Trial) {
 	if len(t.Last().Trace.Calls) == 0 && !i.reads.Opaque {
 		return
 	}
@@ -29,7 +29,7 @@ func (i *inspection) checkStability(ctx context.Context, t *Trial) {
 	i.compare(t, "", status(now.Desired.Object), status(later.Desired.Object), now.Desired.Origin.Source)
 }
 
-func (i *inspection) compare(t *Trial, resource string, now, later function.Object, source model.Source) {
+func (i *Inspection) compare(t *Trial, resource string, now, later function.Object, source model.Source) {
 	for _, path := range values.Where(now, func(path model.Path, value any) bool {
 		other, _ := path.In(later)
 		return !reflect.DeepEqual(value, other)
@@ -41,7 +41,7 @@ func (i *inspection) compare(t *Trial, resource string, now, later function.Obje
 	}
 }
 
-func (i *inspection) addUnstable(t *Trial, resource, path string, at model.Location, what string) {
+func (i *Inspection) addUnstable(t *Trial, resource, path string, at model.Location, what string) {
 	call := function.Call{Location: at}
 	for index, other := range t.Last().Trace.Calls {
 		// The call is on the field's line, or is likely to be the last one before it.

@@ -11,7 +11,7 @@ import (
 )
 
 // checkWithheld finds out why required patches and function-sequencer still hold resources back.
-func (i *inspection) checkWithheld(t *Trial) {
+func (i *Inspection) checkWithheld(t *Trial) {
 	waits, places := waiting{}, map[string]model.Location{}
 	for _, withheld := range t.Last().Trace.Withheld {
 		awaited, known := i.awaitedBy(withheld)
@@ -33,7 +33,7 @@ func (i *inspection) checkWithheld(t *Trial) {
 }
 
 // awaitedBy returns the resources that could end a wait, and whether there can be no others.
-func (i *inspection) awaitedBy(withheld function.Withheld) (names []string, complete bool) {
+func (i *Inspection) awaitedBy(withheld function.Withheld) (names []string, complete bool) {
 	if withheld.Field == "" {
 		return withheld.After, len(withheld.After) > 0
 	}
@@ -54,7 +54,7 @@ func (i *inspection) awaitedBy(withheld function.Withheld) (names []string, comp
 	return names, complete
 }
 
-func (i *inspection) patchReads(withheld function.Withheld) function.Side {
+func (i *Inspection) patchReads(withheld function.Withheld) function.Side {
 	for _, step := range i.composition.Steps {
 		for _, template := range step.Outline.Templates {
 			for _, patch := range template.Patches {
@@ -69,7 +69,7 @@ func (i *inspection) patchReads(withheld function.Withheld) function.Side {
 
 // addWaiting records a resource that waits for something which the simulation did not provide. A
 // field of the spec is the XR's own choice.
-func (i *inspection) addWaiting(t *Trial, withheld function.Withheld) {
+func (i *Inspection) addWaiting(t *Trial, withheld function.Withheld) {
 	field := model.ParsePath(withheld.Field)
 	if t.Specimen != nil || i.patchReads(withheld) == function.Composite && !field.HasPrefix(model.Path{"status"}) {
 		return

@@ -16,10 +16,9 @@ type root struct {
 	object    *manifest.Object
 	address   string
 	selection *cluster.Selection
-	// composition is nil, and there are no trials, if it cannot be rendered. Otherwise the trials
-	// are its own and those of the XRs nested in it, parents first.
+	// composition is nil if it cannot be rendered.
 	composition *cluster.Composition
-	trials      []*inspect.Trial
+	concerned   bool
 }
 
 func (s *survey) isRoot(o *manifest.Object) bool {
@@ -52,8 +51,8 @@ func (s *survey) follows(o *manifest.Object) bool {
 }
 
 // concerns reports whether an XR, or what it is rendered from, is under the paths.
-func (s *survey) concerns(r *root) bool {
-	return s.follows(r.object) || slices.ContainsFunc(r.trials, func(t *inspect.Trial) bool {
+func (s *survey) concerns(r *root, trials []*inspect.Trial) bool {
+	return s.follows(r.object) || slices.ContainsFunc(trials, func(t *inspect.Trial) bool {
 		c := s.cluster.CompositionOf(t.XR)
 		return s.asked(c.Object.File()) || c.XRD != nil && s.asked(c.XRD.File())
 	})
@@ -78,7 +77,7 @@ func (s *survey) choose(selection *cluster.Selection, address string) *cluster.C
 	return nil
 }
 
-// addRoot adds an XR to the graph, with all that it composes.
+// addRoot declares an XR, and tells how its Composition was chosen.
 func (s *survey) addRoot(r *root) {
 	details := map[string]any{"claim": r.object.Role == manifest.Claim, "composition": ""}
 	if r.composition != nil {
@@ -86,9 +85,6 @@ func (s *survey) addRoot(r *root) {
 	}
 	s.declare("xr", r.object, s.written(r.object), details)
 	s.addSelection(r)
-	for _, t := range r.trials {
-		s.addComposed(t, s.sample(r.object))
-	}
 }
 
 func (s *survey) addSelection(r *root) {

@@ -19,20 +19,21 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
-func (s *survey) simulate(ctx context.Context, r *root) {
+// simulate returns the trials of an XR and of those nested in it, parents first.
+func (s *survey) simulate(ctx context.Context, r *root) []*inspect.Trial {
 	r.selection = s.cluster.Select(r.object.File(), r.object.Fields)
 	if !s.refused[r.object] {
 		r.composition = s.choose(r.selection, r.address)
 	}
 	if r.composition == nil {
-		return
+		return nil
 	}
 	run := func(variant tracer.Variant) *reconcile.Node {
 		simulation := s.newSimulation(variant, r.object, r.composition)
 		simulation.Nested, simulation.Existing = s.nested, s.prior.existing
 		return simulation.Run(ctx, r.composition.XR(r.address, withPlaceholders(r.object, simulation.Tracers), simulation.Tracers))
 	}
-	r.trials = s.trials(run(tracer.First), run(tracer.Second), r.object.Locate(nil))
+	return s.trials(run(tracer.First), run(tracer.Second), r.object.Locate(nil))
 }
 
 func (s *survey) newSimulation(variant tracer.Variant, near *manifest.Object, c *cluster.Composition) *reconcile.Simulation {
@@ -66,19 +67,14 @@ func withPlaceholders(o *manifest.Object, tracers *tracer.Set) function.Object {
 }
 
 // madeUp simulates the XRs that a Composition's XRD allows. Those nested in them get their own.
-func (s *survey) madeUp(ctx context.Context, c *cluster.Composition, real []*inspect.Trial) []*inspect.Trial {
+func (s *survey) madeUp(ctx context.Context, c *cluster.Composition, examples []function.Object) []*inspect.Trial {
 	unavailable := slices.ContainsFunc(c.Steps, func(step *pipeline.Step) bool { return step.Failure != nil })
 	if c.Type == nil || unavailable {
 		return nil
 	}
-	request := specimen.Request{Type: c.Type, Reads: c.Reads, Labels: function.Get[function.Object](c.Object.Fields, "metadata", "labels")}
+	request := specimen.Request{Type: c.Type, Reads: c.Reads, Examples: examples, Labels: function.Get[function.Object](c.Object.Fields, "metadata", "labels")}
 	if claim := c.Type.Definition.ClaimKind; claim != "" {
 		request.Type = s.cluster.Type(c.Object.File(), c.Type.APIVersion, claim)
-	}
-	for _, t := range real {
-		if len(request.Examples) < maxExamples && !t.Doubtful {
-			request.Examples = append(request.Examples, function.Object{"spec": t.Object["spec"]})
-		}
 	}
 	var trials []*inspect.Trial
 	for _, made := range specimen.Make(request) {
@@ -101,9 +97,6 @@ func (s *survey) madeUp(ctx context.Context, c *cluster.Composition, real []*ins
 	}
 	return trials
 }
-
-// maxExamples is how many real XRs lend their values to made-up ones.
-const maxExamples = 5
 
 // trials joins two simulations of one XR, and lists the XRs in them, parents first.
 func (s *survey) trials(node, twin *reconcile.Node, at model.Location) []*inspect.Trial {

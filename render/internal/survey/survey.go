@@ -31,6 +31,9 @@ type survey struct {
 	addresses map[*manifest.Object]string
 	// taken counts the resources at each address.
 	taken map[string]int
+	// studies are in the order in which their Compositions came up.
+	studies []*study
+	studyOf map[*cluster.Composition]*study
 }
 
 // Graph evaluates a cluster. It tells of the objects under the paths, and of the XRs that use a
@@ -38,17 +41,20 @@ type survey struct {
 func Graph(ctx context.Context, c *cluster.Cluster, paths []string, base *model.Graph) *model.Graph {
 	s := &survey{
 		cluster: c, paths: paths, prior: newPrior(base), refused: map[*manifest.Object]bool{}, taken: map[string]int{},
-		graph: &model.Graph{Environment: c.Name, Reads: slices.Clone(c.Reads)},
+		studyOf: map[*cluster.Composition]*study{}, graph: &model.Graph{Environment: c.Name, Reads: slices.Clone(c.Reads)},
 	}
 	s.addresses = s.prior.addresses(c.Objects)
 	s.addFaults()
 	s.addObjects()
 	roots := s.roots()
-	inParallel(len(roots), func(i int) { s.simulate(ctx, roots[i]) })
-	roots = slices.DeleteFunc(roots, func(r *root) bool { return !s.concerns(r) })
-	s.inspect(ctx, roots)
+	for batch := range slices.Chunk(roots, rootsAtOnce) {
+		s.study(ctx, batch)
+	}
+	s.finishStudies(ctx)
 	for _, r := range roots {
-		s.addRoot(r)
+		if r.concerned {
+			s.addRoot(r)
+		}
 	}
 	s.addManaged()
 	for _, gap := range s.gaps.List {
@@ -103,45 +109,6 @@ func (s *survey) addObjects() {
 	}
 	s.declareRoles()
 	s.declareSecrets(objects)
-}
-
-// inspect has each Composition inspected with all its trials.
-func (s *survey) inspect(ctx context.Context, roots []*root) {
-	var compositions []*cluster.Composition
-	trials := map[*cluster.Composition][]*inspect.Trial{}
-	add := func(c *cluster.Composition, more ...*inspect.Trial) {
-		if _, listed := trials[c]; !listed {
-			compositions = append(compositions, c)
-		}
-		trials[c] = append(trials[c], more...)
-	}
-	for _, r := range roots {
-		for _, t := range r.trials {
-			add(s.cluster.CompositionOf(t.XR), t)
-		}
-	}
-	own := map[*cluster.Composition]bool{}
-	for _, o := range s.cluster.Objects {
-		if o.Role == manifest.Composition && s.asked(o.File()) {
-			own[s.cluster.Compile(o)] = true
-			add(s.cluster.Compile(o))
-		}
-	}
-	reports := make([]*inspect.Report, len(compositions))
-	inParallel(len(compositions), func(i int) {
-		c := compositions[i]
-		if reports[i] = (&inspect.Report{}); !s.usable(c) {
-			return
-		}
-		all := trials[c]
-		if own[c] {
-			all = slices.Concat(all, s.madeUp(ctx, c, all))
-		}
-		reports[i] = inspect.Composition(ctx, s.cluster, c, all)
-	})
-	for i, c := range compositions {
-		s.addComposition(c, reports[i], len(trials[c]) > 0)
-	}
 }
 
 // usable reports whether a cluster would accept a Composition and its XRD.
