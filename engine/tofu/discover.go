@@ -12,6 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/modules"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A folder holds a module or a Terragrunt unit, with the other files for which it is the nearest.
@@ -32,7 +33,7 @@ func (f *frontend) scan() map[string]*folder {
 		case config.IsConfigFile(name):
 			folders[dir] = &folder{path: dir}
 			parsing.Go(func() error { f.loader.Preload(name); return nil })
-		case path.Base(name) == "terragrunt.hcl" && folders[dir] == nil:
+		case path.Base(name) == terragruntFile && folders[dir] == nil:
 			folders[dir] = &folder{path: dir}
 		}
 	}
@@ -47,7 +48,7 @@ func attach(folders map[string]*folder, name string) {
 	base := path.Base(name)
 	isTfvars := strings.HasSuffix(base, ".tfvars") || strings.HasSuffix(base, ".tfvars.json")
 	isState := strings.HasSuffix(base, ".tfstate") || strings.Contains(base, ".tfstate.") && strings.HasSuffix(base, ".backup")
-	if !isTfvars && !isState && base != "terragrunt.hcl" {
+	if !isTfvars && !isState && base != terragruntFile {
 		return
 	}
 	dir := path.Dir(name)
@@ -70,7 +71,7 @@ func (f *frontend) Discover() []*model.Project {
 	folders := f.folders()
 	dirs := slices.Sorted(maps.Keys(folders))
 	dirs = slices.DeleteFunc(dirs, func(dir string) bool {
-		return f.tree.Has(path.Join(dir, "Pulumi.yaml")) || f.tree.Has(path.Join(dir, "Pulumi.yml"))
+		return f.tree.Has(path.Join(dir, "Pulumi.yaml")) || f.tree.Has(path.Join(dir, "Pulumi.yml")) || f.isScaffold(dir)
 	})
 	called := map[string]bool{}
 	for _, dir := range dirs {
@@ -92,10 +93,11 @@ func (f *frontend) Discover() []*model.Project {
 	return projects
 }
 
-// onlySharesSettings reports whether a folder has just the terragrunt.hcl that units under it include.
-func (f *frontend) onlySharesSettings(dir string, dirs []string) bool {
-	return len(f.loader.Module(dir).Files) == 0 && slices.ContainsFunc(dirs, func(other string) bool {
-		return other != dir && (dir == "." || strings.HasPrefix(other, dir+"/")) && f.folders()[other].terragrunt != ""
+// isScaffold reports whether a folder is a template of a module, which parses only once it is filled in.
+func (f *frontend) isScaffold(dir string) bool {
+	return slices.ContainsFunc(f.loader.Module(dir).Problems, func(problem *config.Problem) bool {
+		text, _ := f.tree.Text(problem.At.Filename)
+		return source.IsScaffold(text)
 	})
 }
 
@@ -133,9 +135,9 @@ func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project 
 		}
 	}
 	slices.Sort(files)
+	onlyTakesInputs := len(root.Providers.Names) == 0 && len(dir.tfvars) == 0 && len(root.Variables.Names) > 0
 	return &model.Project{
 		Tool: model.OpenTofu, Path: dir.path, Files: files, Language: f.dialect(root, tofuFeatures),
-		Reusable: root.Backend == nil && root.Encryption == nil && len(root.Providers.Names) == 0 &&
-			len(dir.tfvars) == 0 && len(root.Variables.Names) > 0 && dir.terragrunt == "",
+		Reusable: root.Backend == nil && root.Encryption == nil && dir.terragrunt == "" && (onlyTakesInputs || f.runByTerragrunt(dir.path)),
 	}
 }

@@ -34,6 +34,21 @@ const aVariable = `variable "v" {}`
 
 func TestDiscover(t *testing.T) {
 	for name, test := range map[string]struct{ files, want []string }{
+		"a module that Terragrunt runs gets its backend from there": {
+			[]string{
+				"live/a/terragrunt.hcl", `terraform { source = "../../lib//a" }`,
+				"shared/b.hcl", `terraform { source = "${get_repo_root()}/../lib//b/" }`,
+				"lib/a/main.tf", `provider "aws" {}`, "lib/b/main.tf", `provider "aws" {}`, "lib/c/main.tf", `provider "aws" {}`,
+			},
+			[]string{"lib/a opentofu reusable", "lib/b opentofu reusable", "lib/c opentofu", "live/a opentofu"},
+		},
+		"a scaffold is no project, but a project may write one": {
+			[]string{
+				"backstage/main.tf", `locals { name = "${{ values.name }}" }`, "cookiecutter/main.tf", "{% if cookiecutter.queue %}\n{% endif %}",
+				"writer/main.tf", `locals { name = "$${{ values.name }}" }`, "broken/main.tf", `locals { name = "${{ secrets.NAME }}" }`,
+			},
+			[]string{"broken opentofu", "writer opentofu"},
+		},
 		"called modules are no projects": {
 			[]string{"a/main.tf", calling(`"../lib"`), "lib/main.tf", calling(`"./in"`), "lib/in/main.tf", aVariable, "spare/main.tf", aVariable},
 			[]string{"a opentofu", "spare opentofu reusable"},

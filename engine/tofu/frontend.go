@@ -5,8 +5,6 @@ package tofu
 import (
 	"context"
 	"fmt"
-	"path"
-	"slices"
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/engine"
@@ -18,11 +16,12 @@ import (
 )
 
 type frontend struct {
-	tree     *source.Tree
-	options  engine.Options
-	loader   *config.Loader
-	resolver *modules.Resolver
-	folders  func() map[string]*folder
+	tree        *source.Tree
+	options     engine.Options
+	loader      *config.Loader
+	resolver    *modules.Resolver
+	folders     func() map[string]*folder
+	unitSources func() []unitSource
 }
 
 // New returns the front end for one tree.
@@ -33,6 +32,7 @@ func New(tree *source.Tree, options engine.Options) engine.Frontend {
 	}
 	f := &frontend{tree: tree, options: options, loader: config.NewLoader(tree)}
 	f.resolver, f.folders = modules.NewResolver(f.loader, fetcher), sync.OnceValue(f.scan)
+	f.unitSources = sync.OnceValue(f.readUnitSources)
 	return f
 }
 
@@ -72,15 +72,4 @@ func (f *frontend) evaluate(ctx context.Context, request engine.Request, environ
 	}
 	f.searchStates(graph, f.folders()[request.Project.Path].states)
 	return graph
-}
-
-func terragruntGraphs(dir *folder, request engine.Request) []*model.Graph {
-	if !slices.Contains([]string{"", model.DefaultEnvironment}, request.Environment) {
-		return nil
-	}
-	return []*model.Graph{{Environment: model.DefaultEnvironment, Gaps: []model.Gap{{
-		Code: "terragrunt", Location: model.Location{File: dir.terragrunt, Line: 1, Column: 1}, Hides: []string{""},
-		Reason: fmt.Sprintf("this is a Terragrunt unit, and %s is not evaluated", path.Base(dir.terragrunt)),
-		Remedy: "give its plan with --plan, from `terragrunt plan -out=FILE` and `terragrunt show -json FILE`",
-	}}}}
 }
