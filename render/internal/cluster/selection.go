@@ -76,7 +76,9 @@ func (c *Cluster) Select(from string, object function.Object) *Selection {
 		s.Method, s.Name = ByDefault, name(definition, "defaultCompositionRef")
 	}
 	for _, candidate := range s.Candidates {
-		if (s.Name == "" || s.Name == candidate.Name) && hasLabels(candidate, s.Labels) {
+		// A cluster holds only one Composition of a name.
+		taken := slices.ContainsFunc(s.Matches, func(o *manifest.Object) bool { return o.Name == candidate.Name })
+		if !taken && (s.Name == "" || s.Name == candidate.Name) && hasLabels(candidate, s.Labels) {
 			s.Matches = append(s.Matches, candidate)
 		}
 	}
@@ -104,7 +106,7 @@ func (s *Selection) readRevision(settings, definition function.Object) {
 // candidatesFor leaves out the Compositions that belong with another copy of the XRD: a repository
 // of examples defines one kind many times over, for as many clusters.
 func (c *Cluster) candidatesFor(from, apiVersion string, s *Selection) []*manifest.Object {
-	ofKind := slices.DeleteFunc(c.Visible(from, manifest.Composition), func(o *manifest.Object) bool {
+	ofKind := slices.DeleteFunc(c.Alternatives(from, manifest.Composition), func(o *manifest.Object) bool {
 		return groupKind(compositeType(o)) != groupKind(apiVersion, s.Kind)
 	})
 	own := slices.DeleteFunc(slices.Clone(ofKind), func(o *manifest.Object) bool {

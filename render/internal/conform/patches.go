@@ -25,11 +25,29 @@ type patchWalk struct {
 }
 
 // patchPaths finds the paths that a Composition's patches read or write and that the schemas lack.
+// Of several XRDs that are as near, it takes the one that the patches fit best.
 func patchPaths(env *manifest.Environment, o *manifest.Object) []*model.Fact {
+	apiVersion, kind := o.Text("spec", "compositeTypeRef", "apiVersion"), o.Text("spec", "compositeTypeRef", "kind")
+	facts := walkPatches(env, o, env.Type(o.File(), apiVersion, kind))
+	definer := env.Definer(o.File(), apiVersion, kind)
+	if len(facts) == 0 || definer == nil {
+		return facts
+	}
+	_, version := schemas.SplitAPIVersion(apiVersion)
+	for _, peer := range env.Peers(o.File(), definer) {
+		if t := peer.Definition.Type(version, kind); t != nil && t.Schema() != nil {
+			if other := walkPatches(env, o, t); len(other) < len(facts) {
+				facts = other
+			}
+		}
+	}
+	return facts
+}
+
+func walkPatches(env *manifest.Environment, o *manifest.Object, composite *schemas.Type) []*model.Fact {
 	w := &patchWalk{
-		env: env, composition: o, legacy: usesResourcesMode(o),
-		composite: env.Type(o.File(), o.Text("spec", "compositeTypeRef", "apiVersion"), o.Text("spec", "compositeTypeRef", "kind")),
-		bases:     map[string]*schemas.Type{}, verdicts: map[string]*model.Fact{},
+		env: env, composition: o, legacy: usesResourcesMode(o), composite: composite,
+		bases: map[string]*schemas.Type{}, verdicts: map[string]*model.Fact{},
 	}
 	if w.legacy {
 		w.input(model.Path{"spec"})

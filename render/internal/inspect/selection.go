@@ -36,7 +36,7 @@ func SelectionFact(s *cluster.Selection) map[string]any {
 			offered = append(offered, candidate.Name)
 		}
 	}
-	fields["candidates"] = list(offered)
+	fields["candidates"] = list(slices.Compact(offered))
 	return fields
 }
 

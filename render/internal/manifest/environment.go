@@ -70,18 +70,35 @@ func (e *Environment) Scope(paths []string) []string {
 // and name, it returns only the first. An overlay that has objects of some sort does not see those
 // of another overlay of the same base.
 func (e *Environment) Visible(from string, roles ...Role) []*Object {
+	return e.visible(from, roles, func(_, _ *Object) bool { return true })
+}
+
+// Alternatives is Visible, but keeps the namesakes that a file could as well be meant for.
+func (e *Environment) Alternatives(from string, roles ...Role) []*Object {
+	return e.visible(from, roles, func(first, other *Object) bool { return e.outranks(from, first, other) })
+}
+
+// outranks reports whether a file is surely meant for an object, and not for a farther one.
+func (e *Environment) outranks(from string, nearer, other *Object) bool {
+	return other.File() == nearer.File() || e.deploys(nearer) ||
+		distanceBetween(from, other.File()).shared < distanceBetween(from, nearer.File()).shared
+}
+
+func (e *Environment) visible(from string, roles []Role, hides func(first, other *Object) bool) []*Object {
 	var objects []*Object
 	for _, role := range roles {
 		objects = append(objects, e.index.byRole[role]...)
 	}
 	objects = slices.DeleteFunc(objects, func(o *Object) bool { return e.rivals[o.environment] && e.sorts[o.sort()] })
 	slices.SortStableFunc(objects, e.nearerTo(from))
-	seen := map[string]bool{}
+	first := map[string]*Object{}
 	return slices.DeleteFunc(objects, func(o *Object) bool {
 		key := o.Group() + " " + o.Address()
-		hidden := seen[key]
-		seen[key] = true
-		return hidden
+		if first[key] == nil {
+			first[key] = o
+			return false
+		}
+		return hides(first[key], o)
 	})
 }
 
@@ -137,10 +154,7 @@ func (e *Environment) IsManaged(from string, object map[string]any) bool {
 // the file could as well be meant for one of them.
 func (e *Environment) Peers(from string, definer *Object) []*Object {
 	peers := slices.Clone(e.index.definers[[2]string{definer.Definition.Group, definer.Definition.Kind}])
-	return slices.DeleteFunc(peers, func(o *Object) bool {
-		return o == definer || o.Role != XRD || o.File() == definer.File() || e.deploys(definer) ||
-			distanceBetween(from, o.File()).shared < distanceBetween(from, definer.File()).shared
-	})
+	return slices.DeleteFunc(peers, func(o *Object) bool { return o.Role != XRD || e.outranks(from, definer, o) })
 }
 
 // StandsApart reports whether a file has a Composition for a kind in some version nearer than the
