@@ -22,6 +22,11 @@ var (
 		"is", "has", "rotate", "skip", "automount", "min", "max", "minimum", "maximum", "num",
 		"existing", "include", "show", "get", "store", "attach",
 	}
+	// A name with one of these says where a secret is kept: ssm_path_password.
+	pointerPairs = []string{
+		"ssm path", "ssm key", "ssm name", "vault path", "secret path", "secret name", "parameter name",
+		"path to", "name of", "arn of",
+	}
 	// In Kubernetes a "secret" is mostly the name of a Secret, and not every token is a credential.
 	harmlessPairs = []string{
 		"pull secret", "tls secret", "connection secret", "kubernetes secret", "k8s secret",
@@ -42,7 +47,7 @@ func Named(name string) bool {
 		return false
 	case len(words) == 1:
 		return words[0] != "pwd" && slices.Contains(secretWords, words[0])
-	case slices.Contains(switchWords, words[0]):
+	case slices.Contains(switchWords, words[0]), pointsElsewhere(words[:len(words)-1]):
 		return false
 	}
 	before := words[len(words)-2]
@@ -50,6 +55,15 @@ func Named(name string) bool {
 		return slices.Contains(keyQualifiers, before) || before == "access" && slices.Contains(words, "secret")
 	}
 	return slices.Contains(secretWords, last(words)) && !slices.Contains(harmlessPairs, before+" "+last(words))
+}
+
+func pointsElsewhere(words []string) bool {
+	for i := 1; i < len(words); i++ {
+		if slices.Contains(pointerPairs, words[i-1]+" "+words[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // split cuts snake, kebab, dotted and camel case into lower-case words.

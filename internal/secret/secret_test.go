@@ -18,14 +18,15 @@ func judge(t *testing.T, test func(string) bool, yes, no []string) {
 
 func TestNamed(t *testing.T) {
 	judge(t, Named,
-		strings.Fields("password db_password dbPassword DB_PASSWORD mail:smtpPassword APIKey github-token private_key_pem aws_secret_access_key client_secret_value"),
-		strings.Fields("password_length minimum_password_length secret_arn secretName kms_key ssh_public_key create_random_password imagePullSecret creation_token PWD key tokenizer"))
+		strings.Fields("password db_password dbPassword DB_PASSWORD mail:smtpPassword APIKey github-token private_key_pem aws_secret_access_key client_secret_value key_password ssm_password"),
+		strings.Fields("password_length minimum_password_length secret_arn secretName kms_key ssh_public_key create_random_password imagePullSecret creation_token PWD key tokenizer ssm_path_password ssmKeyPassword path_to_token"))
 }
 
 func TestPlausible(t *testing.T) {
 	judge(t, Plausible,
-		[]string{"k2Vd9-qLw7Tz", "hunter2", "correct horse battery"},
-		[]string{"", "CHANGE_ME", "<your password>", "xxxxxxxx", "${DB_PASSWORD}", "$TOKEN", "{{ .Values.password }}", "arn:aws:ssm:eu-west-1:1:parameter/db", "/run/secrets/db", "your-api-key"})
+		[]string{"k2Vd9-qLw7Tz", "hunter2", "correct horse battery", "$ecretw0rd", "$k2Vd-9qLw"},
+		[]string{"", "CHANGE_ME", "<your password>", "xxxxxxxx", "${DB_PASSWORD}", "$TOKEN", "{{ .Values.password }}", "arn:aws:ssm:eu-west-1:1:parameter/db", "/run/secrets/db", "your-api-key",
+			"$chat-token", "$login:oidc.clientSecret", "$2b$12$" + strings.Repeat("a1B", 17)})
 }
 
 func TestFormatted(t *testing.T) {

@@ -27,9 +27,11 @@ var (
 	reference = pattern(
 		`^arn:|^(vault|ref\+[a-z]+|op|ssm|secretsmanager|sm|env|file|kms):|^ENC\[|^@Microsoft\.KeyVault`,
 		`\$\{.*\}|\{\{.*\}\}|^\$\(.*\)$|^\$[A-Z_][A-Z0-9_]*$|^#\{.*\}#?$|^%[A-Z_]+%$`,
+		`^\$[a-z]+([-_.:][a-zA-Z]+)+$`,
 		`^projects/[^/]+/secrets/|^https://[^/]+\.vault\.azure\.net/|^(\.{0,2}|~)(/[a-z0-9_.-]+){2,}$`,
 	)
-	credential = pattern(
+	passwordHash = pattern(`^\$(2[abxy]|[156]|apr1|argon2(i|d|id)|scrypt|y)\$.{20,}`)
+	credential   = pattern(
 		`-----BEGIN [A-Z ]*PRIVATE KEY-----\s*[A-Za-z0-9+/]{40}`,
 		`\b(gh[pousr]_[A-Za-z0-9]{36}|github_pat_[A-Za-z0-9_]{60}|glpat-[A-Za-z0-9_-]{20})`,
 		`\b(xox[abpr]-[0-9]{6,}-[A-Za-z0-9-]{10}|sk_live_[A-Za-z0-9]{20}|pul-[0-9a-f]{40})`,
@@ -38,13 +40,13 @@ var (
 )
 
 // Plausible reports whether a literal in a secret's place could be a real secret: it is not
-// empty, an evident placeholder, or a reference to a secret that is kept elsewhere.
+// empty, an evident placeholder, a password's hash, or a reference to a secret that is kept elsewhere.
 func Plausible(value string) bool {
 	value = strings.TrimSpace(value)
 	if len(value) < 4 || strings.Trim(value, value[:1]) == "" {
 		return false
 	}
-	return !placeholder().MatchString(value) && !reference().MatchString(value)
+	return !placeholder().MatchString(value) && !reference().MatchString(value) && !passwordHash().MatchString(value)
 }
 
 // Formatted reports whether text holds something with the form of a credential, whatever it is
