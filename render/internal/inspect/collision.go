@@ -10,6 +10,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
 	"github.com/iac-advisor/iac-advisor/render/internal/reads"
+	"github.com/iac-advisor/iac-advisor/render/internal/reconcile"
 	"github.com/iac-advisor/iac-advisor/render/internal/values"
 )
 
@@ -35,26 +36,37 @@ func sameXR(a, b string) bool {
 }
 
 // checkTwin simulates an XR under another name. A name that both get is reported unless a third,
-// with other values in all its fields, gets another.
+// with other values in all its fields, or a fourth, with the optional ones too, gets another.
 func (i *Inspection) checkTwin(ctx context.Context, t *Trial) {
 	if !slices.ContainsFunc(t.Last().Resources, func(r pipeline.Composed) bool { return len(claims(t.Node, r.Name)) > 0 }) {
 		return
 	}
 	twin, stranger := t.Rerun(ctx, renamed(t.Object)), t.Rerun(ctx, i.estranged(renamed(t.Object)))
-	// A composition resource name can come from the spec too, so a resource goes by its place.
-	strange := map[model.Location][]claim{}
-	for _, r := range stranger.Last().Resources {
-		strange[r.Origin.Source.Location] = append(strange[r.Origin.Source.Location], claims(stranger, r.Name)...)
+	strange, full := claimsByPlace(stranger), map[model.Location][]claim{}
+	if i.full != nil {
+		full = claimsByPlace(i.full.Node)
 	}
 	for _, r := range t.Last().Resources {
 		others, compared := strange[r.Origin.Source.Location]
 		for _, c := range claims(t.Node, r.Name) {
 			fixed := !compared && !i.fromSpec(t, c.name+" "+c.parent, true) || slices.ContainsFunc(others, c.alike)
+			if chosen := full[r.Origin.Source.Location]; len(chosen) > 0 && !slices.ContainsFunc(chosen, c.alike) {
+				fixed = false
+			}
 			if fixed && slices.Contains(claims(twin, r.Name), c) && !i.fromSpec(t, c.name, false) {
 				i.addCollision(t, r.Name, c, "")
 			}
 		}
 	}
+}
+
+// claimsByPlace goes by a resource's place, since a composition resource name can come from the spec too.
+func claimsByPlace(n *reconcile.Node) map[model.Location][]claim {
+	byPlace := map[model.Location][]claim{}
+	for _, r := range n.Last().Resources {
+		byPlace[r.Origin.Source.Location] = append(byPlace[r.Origin.Source.Location], claims(n, r.Name)...)
+	}
+	return byPlace
 }
 
 func (i *Inspection) addCollision(t *Trial, resource string, c claim, other string) {

@@ -34,6 +34,8 @@ type Inspection struct {
 	// XRs that end up with the same resources in the same order need their experiments only once.
 	shapes   map[string]*Trial
 	distinct []*Trial
+	// full is the made-up XR that has every field set, or nil.
+	full *Trial
 	// mapFailures wait for checkMaps, which knows all the values that a map lacks.
 	mapFailures []mapMiss
 
@@ -77,6 +79,9 @@ func New(c *cluster.Cluster, composition *cluster.Composition) *Inspection {
 func (i *Inspection) Add(ctx context.Context, trials []*Trial) {
 	for _, t := range trials {
 		i.tried = append(i.tried, summary{t.Address, t.Object, t.Specimen != nil})
+		if i.full == nil && t.Specimen != nil && t.Specimen.Full {
+			i.full = t
+		}
 		i.checkOutcome(t)
 		i.checkRendered(t)
 		shape := t.shape()

@@ -81,12 +81,39 @@ func (i *Inspection) addViolations(t *Trial, result conform.Result) {
 		return
 	}
 	for _, fact := range result.Facts {
+		if fact.Data["reason"] == "required" && i.buildsOnWritten(t) {
+			continue
+		}
 		key := cause{fact.Kind, fmt.Sprint(fact.Data["target"], fact.Data["reason"]), fact.Location}
 		if i.counts[key]++; i.counts[key] == 1 || t.Specimen == nil && i.counts[key] <= maxInstances {
 			t.Redactor.Data(fact.Data)
 			i.Facts = append(i.Facts, fact)
 		}
 	}
+}
+
+// buildsOnWritten reports, and notes as a gap, that a trial composes an object which the repository
+// also holds. Crossplane applies its fields on top of that one's, so what seems missing may be there.
+func (i *Inspection) buildsOnWritten(t *Trial) bool {
+	objects := i.cluster.Required(t.Location.File, i.composition.Object.File())
+	for _, r := range t.Last().Resources {
+		meta := func(o function.Object, steps ...string) string {
+			return function.Get[string](o, append([]string{"metadata"}, steps...)...)
+		}
+		same := func(o function.Object) bool {
+			return meta(o, "name") == meta(r.Object, "name") && meta(o, "annotations", "crossplane.io/composition-resource-name") == "" &&
+				(meta(o, "namespace") == "" || meta(o, "namespace") == meta(r.Object, "namespace"))
+		}
+		if meta(r.Written, "name") != "" && slices.ContainsFunc(objects(function.Get[string](r.Object, "apiVersion"), function.Get[string](r.Object, "kind")), same) {
+			i.gap(t, false, model.Gap{
+				Code: "shared-object", Subject: i.subject(r.Name), Location: r.Origin.Source.Location,
+				Reason: r.Name + " is applied on top of an object that the repository holds, so the required fields of this XR's resources were not checked",
+				Remedy: "read that object as a required resource, without composing it",
+			})
+			return true
+		}
+	}
+	return false
 }
 
 // unsure lists the fields of a resource whose values say nothing against the Composition.
