@@ -36,7 +36,7 @@ func (f *frontend) Discover() []*model.Project {
 	var projects []*model.Project
 	byDir := map[string]*model.Project{}
 	for _, name := range f.tree.Files() {
-		if dir := path.Dir(name); byDir[dir] == nil && slices.Contains(project.FileNames, path.Base(name)) {
+		if dir := path.Dir(name); byDir[dir] == nil && slices.Contains(project.FileNames, path.Base(name)) && !project.IsScaffold(f.tree, name) {
 			byDir[dir] = &model.Project{Tool: model.Pulumi, Path: dir}
 			if p, err := project.Load(f.tree, dir); err == nil {
 				byDir[dir].Language = p.Runtime

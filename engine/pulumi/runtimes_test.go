@@ -85,6 +85,46 @@ exports.pet = () => new (require("@pulumi/random").RandomPet)("pet", { length: `
 	}
 }
 
+// The SDK is made to look like an older one, which counts frames and sends a single position.
+func TestPythonSDKWithoutStackTraces(t *testing.T) {
+	t.Parallel()
+	tree := withSDKs(t, pythonProject+`-- old.py --
+import runpy, sys
+from pulumi.runtime import resource
+
+class Older(type(resource)):
+    def __getattribute__(self, name):
+        if name == "_get_stack_trace":
+            raise AttributeError(name)
+        return super().__getattribute__(name)
+
+resource._get_stack_trace = resource.source_pb2.StackTrace
+resource.__class__ = Older
+sys.argv = sys.argv[1:]
+runpy.run_path(sys.argv[0], run_name="__main__")
+-- venv/bin/python --
+#!/bin/sh
+exec python3 old.py "$@"
+-- __main__.py --
+import pulumi
+import pulumi_random as random
+
+class Pets(pulumi.ComponentResource):
+    def __init__(self):
+        super().__init__("shop:index:Pets", "pets")
+        random.RandomPet("pet")
+
+Pets()
+`)
+	if err := os.Chmod(tree.Abs("venv/bin/python"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	g := evaluate(t, tree, nil)
+	if pet, pets := named(t, g, "pet").Location, named(t, g, "pets").Location; pet.Line != 7 || pets.Line != 9 {
+		t.Errorf("the resource is at %s and its component at %s", pet, pets)
+	}
+}
+
 func TestPythonPrefersTheProjectsEnvironment(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct{ files, environment string }{
@@ -139,7 +179,7 @@ func TestFailures(t *testing.T) {
 		archive, code, at, says string
 		status                  model.Status
 	}{
-		"python package": {pythonProject + "-- uv.lock --\n-- __main__.py --\nimport absent_sdk\n", "packages-missing", "__main__.py:1:1", "run `uv sync`", model.Failed},
+		"python package": {pythonProject + "-- uv.lock --\n-- __main__.py --\nimport absent_sdk\n", "packages-missing", "__main__.py:1:1", "run `uv sync --compile-bytecode`", model.Failed},
 		"python syntax":  {pythonProject + "-- __main__.py --\n\nx = (1,,)\n", "invalid-syntax", "__main__.py:2:1", "does not parse", model.Failed},
 		"python raises":  {pythonProject + "-- __main__.py --\n\nraise KeyError('size')\n", "program-failed", "__main__.py:2:1", "KeyError: 'size'", model.Failed},
 		"node package":   {javaScriptProject + "-- index.js --\nrequire('absent-sdk');\n", "packages-missing", "index.js:1:1", "absent-sdk is not installed", model.Failed},
@@ -238,16 +278,20 @@ func BenchmarkStack(b *testing.B) {
 func TestMadeUpValuesAdaptToTheProgram(t *testing.T) {
 	t.Parallel()
 	g := evaluate(t, withSDKs(t, pythonProject+`-- __main__.py --
+import ipaddress
 import pulumi
+import pulumi_aws as aws
 import pulumi_random as random
 
 config = pulumi.Config()
 with open(config.require("keyPath")) as key:
     first = random.RandomPet("first", length=int(config.require("size")), prefix=key.read())
 random.RandomPet("second", prefix=first.keepers.apply(lambda keepers: keepers["owner"]))
+random.RandomPet("third", length=first.id.apply(int))
+ipaddress.IPv6Network(aws.ec2.get_vpc(default=True).ipv6_cidr_block)
 `), nil)
-	got := [][]string{unknownPaths(named(t, g, "first").Values), unknownPaths(named(t, g, "second").Values)}
-	if diff := cmp.Diff([][]string{{"length", "prefix"}, {"prefix"}}, got); diff != "" {
+	got := [][]string{unknownPaths(named(t, g, "first").Values), unknownPaths(named(t, g, "second").Values), unknownPaths(named(t, g, "third").Values)}
+	if diff := cmp.Diff([][]string{{"length", "prefix"}, {"prefix"}, {"length"}}, got); diff != "" {
 		t.Errorf("unknown inputs (-want +got):\n%s", diff)
 	}
 }

@@ -70,6 +70,23 @@ func TestYAMLFaults(t *testing.T) {
 	}
 }
 
+func TestYAMLConfigThatOnlyAStackNames(t *testing.T) {
+	const program = yamlProject + "outputs:\n  it: ${region}\n"
+	if g := evaluate(t, sourcetest.Tree(t, program), nil); len(g.Gaps) > 0 || len(g.Declarations[len(g.Declarations)-1].Unknown) != 1 {
+		t.Errorf("with no stack file the key is not made up: %+v", g.Gaps)
+	}
+	if g := evaluateWith(t, sourcetest.Tree(t, program+"-- Pulumi.dev.yaml --\n"), engine.Options{}, engine.Request{}); !g.Failed {
+		t.Error("a key that the stack's file lacks does not fail the program")
+	}
+}
+
+func TestScaffoldsAreNoProjects(t *testing.T) {
+	tree := sourcetest.Tree(t, yamlProject+"-- a/Pulumi.yaml --\nname: ${{ values.name }}\n-- b/Pulumi.yaml --\nname: {{ cookiecutter.name }}\n")
+	if projects := New(tree, engine.Options{}).Discover(); len(projects) != 1 || projects[0].Path != "." {
+		t.Errorf("the projects are %+v", projects)
+	}
+}
+
 func TestYAMLOptions(t *testing.T) {
 	g := evaluate(t, sourcetest.Tree(t, yamlPrelude+`  west:
     type: pulumi:providers:aws

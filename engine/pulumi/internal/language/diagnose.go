@@ -19,6 +19,8 @@ import (
 // maxReport is how much of each end of a program's output is searched for its error.
 const maxReport = 32 << 10
 
+const wrappedCause = " has risen: "
+
 type patterns struct {
 	colour, missing, offline, nodeFrame, pythonFrame, pythonError, address, noise *regexp.Regexp
 	// Each of syntax captures a file, a line, a column and a message.
@@ -104,6 +106,11 @@ func headline(output string) string {
 			if !strings.Contains(match[1], "While processing") {
 				return known().address.ReplaceAllString(match[1], "")
 			}
+		}
+		// Where it has wrapped them all, it quotes the cause last.
+		if at := strings.LastIndex(trace, wrappedCause); at >= 0 {
+			cause, _, _ := strings.Cut(trace[at+len(wrappedCause):], "\n")
+			return known().address.ReplaceAllString(cause, "")
 		}
 	}
 	for line := range strings.Lines(output) {

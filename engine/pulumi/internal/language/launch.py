@@ -14,6 +14,7 @@ import inspect
 import json
 import logging
 import os
+import pathlib
 import runpy
 import sys
 import traceback
@@ -96,6 +97,26 @@ def describe_outputs(pulumi: Any) -> None:
             setattr(pulumi.runtime, name, described(getattr(pulumi.runtime, name)))
 
 
+def blame_own_frames() -> None:
+    """Older SDKs send one position, at a fixed depth, which is seldom the user's own."""
+    runtime: Any = importlib.import_module("pulumi.runtime.resource")
+    if hasattr(runtime, "_get_stack_trace") or not hasattr(runtime, "_get_source_position"):
+        return
+
+    def own_position(_skip: int) -> Any:
+        # Resource, then CustomResource or ComponentResource, then the resource's own class.
+        constructors = 0
+        for frame, line in traceback.walk_stack(inspect.currentframe()):
+            file = frame.f_code.co_filename
+            if constructors < 3:
+                constructors += frame.f_code.co_name == "__init__"
+            elif file.startswith(ROOT + os.sep) and "site-packages" not in file:
+                return runtime.source_pb2.SourcePosition(uri=pathlib.Path(file).as_uri(), line=line)
+        return None
+
+    runtime._get_source_position = own_position
+
+
 def note_read(event: str, args: tuple[Any, ...]) -> None:
     if event in ("open", "os.scandir") and isinstance(args[0], (str, os.PathLike)):
         path = os.fsdecode(args[0])
@@ -114,10 +135,17 @@ def note_imports() -> None:
 def import_from_this_revision() -> None:
     """Editable installs point into the working tree, but a base must import its own code."""
     installed = os.environ["IAC_ADVISOR_INSTALLED"] + os.sep
-    for index, entry in enumerate(sys.path):
-        own = os.path.join(ROOT, entry[len(installed) :])
-        if (entry + os.sep).startswith(installed) and os.path.isdir(own):
-            sys.path[index] = own
+
+    def own(entry: str) -> str:
+        moved = os.path.join(ROOT, entry[len(installed) :])
+        exists = os.path.isdir(moved) or os.path.isfile(moved + ".py")
+        return moved if (entry + os.sep).startswith(installed) and exists else entry
+
+    sys.path[:] = map(own, sys.path)
+    # Setuptools finds an editable package by a table of its own.
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__") and hasattr(module, "MAPPING"):
+            module.MAPPING.update({package: own(entry) for package, entry in module.MAPPING.items()})
 
 
 def configure(pulumi: Any) -> None:
@@ -145,6 +173,7 @@ def run(entry: str) -> None:
     logging.getLogger("asyncio").setLevel(logging.CRITICAL)
     configure(pulumi)
     describe_outputs(pulumi)
+    blame_own_frames()
     sys.addaudithook(note_read)
 
     def program() -> None:

@@ -30,7 +30,7 @@ func preparePython(ctx context.Context, c *child) *Failure {
 	}
 	launcher, failure := c.writeLauncher("launch.py", pythonLauncher)
 	c.args = func(string, monitor.Settings) []string { return []string{launcher, c.entry} }
-	c.env = []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONUTF8=1", "IAC_ADVISOR_INSTALLED=" + c.tree.Installed.Root}
+	c.env = []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONUTF8=1", "PYTHONWARNINGS=ignore", "IAC_ADVISOR_INSTALLED=" + c.tree.Installed.Root}
 	if home, err := os.UserHomeDir(); err == nil && runtime.GOOS == "linux" {
 		c.env = append(c.env, "PYTHONUSERBASE="+cmp.Or(os.Getenv("PYTHONUSERBASE"), filepath.Join(home, ".local")))
 	}
@@ -44,7 +44,8 @@ func preparePython(ctx context.Context, c *child) *Failure {
 func pythonInstall(toolchain, virtualenv string) string {
 	switch {
 	case toolchain == "uv":
-		return "uv sync"
+		// A confined program cannot save bytecode, so without any each run compiles the SDKs anew.
+		return "uv sync --compile-bytecode"
 	case toolchain == "poetry":
 		return "poetry install"
 	case virtualenv != "":

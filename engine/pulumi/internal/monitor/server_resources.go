@@ -123,7 +123,10 @@ func (s *server) Invoke(ctx context.Context, request *rpc.ResourceInvokeRequest)
 			return nil, err
 		}
 	} else {
-		outputs = s.monitor.Invoke(request.GetTok(), args).Outputs(s.client.Outputs(request.GetTok()))
+		// An SDK that can wait for unknown arguments does not ask. For one that asks, the engine drops them.
+		answer := s.monitor.Invoke(request.GetTok(), args)
+		answer.withheld = false
+		outputs = answer.Outputs(s.client.Outputs(request.GetTok()))
 	}
 	result, err := encodeObject(outputs)
 	return &rpc.ResourceInvokeResponse{Return: result}, err

@@ -2,6 +2,7 @@
 package project
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -59,6 +60,17 @@ func Load(tree *source.Tree, dir string) (*Project, error) {
 	}
 	p.Main = path.Join(dir, strings.ReplaceAll(p.text("main"), `\`, "/"))
 	return p, nil
+}
+
+// IsScaffold reports whether a project file's name is a blank of some scaffolding tool.
+func IsScaffold(tree *source.Tree, file string) bool {
+	text, _ := tree.Text(file)
+	for line := range bytes.Lines(text) {
+		if bytes.HasPrefix(line, []byte("name:")) {
+			return bytes.Contains(line, []byte("{{"))
+		}
+	}
+	return false
 }
 
 // ReadDoc reads a file that holds one mapping, or nothing.

@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -94,6 +95,8 @@ type Needs struct {
 	// MapKeys are put into every map.
 	MapKeys   []string
 	LongLists bool
+	// Digits are the string attributes that the program reads as numbers, such as a project's number.
+	Digits []model.Origin
 	// JSON makes a document of each attribute whose name says only that it holds content.
 	JSON bool
 }
@@ -115,6 +118,9 @@ func (l *Ledger) hash(subject *Subject, path model.Path) [sha256.Size]byte {
 
 // Text returns the tracer for a string attribute.
 func (l *Ledger) Text(subject *Subject, path model.Path) string {
+	if slices.Contains(l.Needs.Digits, (&Tracer{Subject: subject, Path: path}).Origin()) {
+		return strconv.Itoa(int(l.Number(subject, path)))
+	}
 	sum := l.hash(subject, path)
 	core := [...]string{First: "m", Second: "nn"}[l.variant] + hex.EncodeToString(sum[:5]) + marker
 	text := l.dress(core, subject, path, sum[6:])

@@ -143,7 +143,9 @@ func (l *Ledger) dress(core string, subject *Subject, path model.Path, entropy [
 		return core + "." + core + ".invalid"
 	case endsIn("authorizationtoken"):
 		return base64.StdEncoding.EncodeToString([]byte(core + ":" + core))
-	case endsIn("cidr", "cidrblock") && !strings.Contains(name, "ipv6"):
+	case endsIn("cidr", "cidrblock") && strings.Contains(name, "v6"):
+		return fmt.Sprintf("fd00:%x::/56", entropy[:2])
+	case endsIn("cidr", "cidrblock"):
 		return fmt.Sprintf("%d.%d.0.0/16", 11+entropy[0]%100, entropy[1])
 	}
 	return core

@@ -84,24 +84,29 @@ func (t *Trial) tryKind(key string, kinds ...string) bool {
 	return true
 }
 
-// correctUse follows an error that quotes a key's tracer, which the program took for a path or a number.
+// correctUse follows an error that quotes a tracer, which the program took for a path or a number.
 func (t *Trial) correctUse(outcome *language.Outcome) bool {
 	message := strings.ToLower(outcome.Failure.Message)
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
 	}
+	wantsNumber := says("int()", "float", "atoi", "parseint")
 	for _, quoted := range outcome.Ledger.Find(outcome.Failure.Output) {
 		key := quoted.Origin().Address
 		g, guessed := t.guesses[key]
 		switch suggested := t.Settings.Project.Suggested(key); {
 		case !guessed || quoted.Origin().Kind != model.FromVariable:
+			if wantsNumber && !slices.Contains(t.needs.Digits, quoted.Origin()) {
+				t.needs.Digits = append(t.needs.Digits, quoted.Origin())
+				return true
+			}
 		case suggested != "" && quoted.Evidence() == "":
 			g.allowed = []string{suggested}
 			t.guesses[key] = g
 			return true
 		case says("no such file", "not a directory"):
 			return t.tryKind(key, "file", "folder")
-		case says("int()", "float", "atoi", "parseint"):
+		case wantsNumber:
 			return t.tryKind(key, "number")
 		}
 	}

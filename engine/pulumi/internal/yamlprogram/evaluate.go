@@ -94,10 +94,13 @@ func (e *evaluator) define(name string, usedAt model.Path) any {
 	if _, isSet := e.monitor.Config[key]; isSet {
 		return e.config(key)
 	}
-	if e.monitor.Stack.Imports || strings.Contains(name, ":") {
+	nearest := suggest.Nearest(name, slices.Concat(e.names("variables"), e.names("resources"), e.names("config")))
+	// A stack may set keys that the program does not declare, and without its file any may be set.
+	unseen := nearest == "" && e.project.StackFiles()[e.monitor.Stack.Name] == ""
+	if unseen || e.monitor.Stack.Imports || strings.Contains(name, ":") {
 		return e.fail(usedAt, "missing required configuration variable '%s'", key)
 	}
-	if nearest := suggest.Nearest(name, slices.Concat(e.names("variables"), e.names("resources"), e.names("config"))); nearest != "" {
+	if nearest != "" {
 		return e.fail(usedAt, "no resource, variable or config key is called %q; did you mean %q?", name, nearest)
 	}
 	return e.fail(usedAt, "no resource, variable or config key is called %q", name)
