@@ -114,7 +114,7 @@ func (s *Schema) noun() string {
 	case s.Type == "":
 		return "any type"
 	}
-	return Noun(s.Type)
+	return typeNoun(s.Type)
 }
 
 func (c comparison) compareEnum(old, now *Schema) {

@@ -140,7 +140,7 @@ func derived(d *Definition, claim bool) (any, error) {
 func isListForText(kind *Type, violations []Violation) bool {
 	return slices.ContainsFunc(violations, func(v Violation) bool {
 		schema, _ := kind.Schema().At(v.Path)
-		return v.Got == Noun("array") && schema.Type == "string" && schema.Format != ""
+		return v.Got == typeNoun("array") && schema.Type == "string" && schema.Format != ""
 	})
 }
 

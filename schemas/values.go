@@ -87,19 +87,19 @@ func wrongType(keyword *kind.Type) Violation {
 	var wanted []string
 	for _, name := range keyword.Want {
 		if name != "null" {
-			wanted = append(wanted, Noun(name))
+			wanted = append(wanted, typeNoun(name))
 		}
 	}
-	v := Violation{Reason: WrongType, Want: strings.Join(wanted, " or "), Got: Noun(keyword.Got)}
+	v := Violation{Reason: WrongType, Want: strings.Join(wanted, " or "), Got: typeNoun(keyword.Got)}
 	v.Problem = "must be " + v.Want + ", but is " + v.Got
-	if v.Want == Noun("integer") && keyword.Got == "number" {
+	if v.Want == typeNoun("integer") && keyword.Got == "number" {
 		v.Problem = "must be an integer, but has a fraction"
 	}
 	return v
 }
 
-// Noun names a schema's type in a sentence, such as "a list".
-func Noun(schemaType string) string {
+// typeNoun names a schema's type in a sentence, such as "a list".
+func typeNoun(schemaType string) string {
 	switch schemaType {
 	case "null":
 		return schemaType

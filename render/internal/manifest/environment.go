@@ -140,8 +140,8 @@ func (e *Environment) Type(from, apiVersion, kind string) *schemas.Type {
 	return schemas.Builtin(apiVersion, kind)
 }
 
-// IsManaged reports whether an object that a file holds or renders is a managed resource.
-func (e *Environment) IsManaged(from string, object map[string]any) bool {
+// isManaged reports whether an object that a file holds or renders is a managed resource.
+func (e *Environment) isManaged(from string, object map[string]any) bool {
 	apiVersion, _ := object["apiVersion"].(string)
 	kind, _ := object["kind"].(string)
 	if t := e.Type(from, apiVersion, kind); t != nil {

@@ -69,7 +69,7 @@ func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
 	}
 	switch {
 	case err != nil:
-		outcome.Failure = c.stopped(err, cmp.Or(c.options.Timeout, DefaultTimeout).String())
+		outcome.Failure = c.stopped(err, cmp.Or(c.options.Timeout, defaultTimeout).String())
 	case result.ExitCode != 0 || len(outcome.Errors) > 0:
 		outcome.Failure = c.diagnose(outcome.Errors, result)
 	}
@@ -129,7 +129,7 @@ func (c *child) command(path string, args ...string) process.Command {
 	}
 	command := process.Command{
 		Path: path, Args: args, Dir: c.tree.Abs(c.dir), PassEnv: c.options.PassEnv,
-		Timeout: cmp.Or(c.options.Timeout, DefaultTimeout), Sandbox: sandbox,
+		Timeout: cmp.Or(c.options.Timeout, defaultTimeout), Sandbox: sandbox,
 	}
 	if !c.options.AllowNetwork {
 		// A build that the program starts would otherwise retry its registry for minutes.

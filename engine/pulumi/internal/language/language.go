@@ -17,8 +17,8 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
-// DefaultTimeout bounds one run of a program.
-const DefaultTimeout = time.Minute
+// defaultTimeout bounds one run of a program.
+const defaultTimeout = time.Minute
 
 // A Program can be run any number of times, side by side.
 type Program interface {

@@ -17,8 +17,8 @@ import (
 // Organization is what programs are told, as they are with a self-managed backend.
 const Organization = "organization"
 
-// MaxResources bounds the resources of one run.
-const MaxResources = 20_000
+// maxResources bounds the resources of one run.
+const maxResources = 20_000
 
 // maxErrors bounds the errors that are kept. The first is the one that is reported.
 const maxErrors = 50
@@ -95,8 +95,8 @@ func (m *Monitor) Export(values map[string]any, sources map[string]model.Source)
 	m.update(func(record *Record) { record.Exports, record.ExportSources = values, sources })
 }
 
-// LogError records an error of the program.
-func (m *Monitor) LogError(message string) {
+// logError records an error of the program.
+func (m *Monitor) logError(message string) {
 	m.update(func(record *Record) {
 		if len(record.Errors) < maxErrors {
 			record.Errors = append(record.Errors, message)
@@ -127,8 +127,8 @@ func (m *Monitor) add(r *Registration) error {
 		return nil
 	case earlier != nil:
 		return fmt.Errorf("two resources of type %s are named %q, and their parents have the same type", r.Type, r.Name)
-	case len(m.byURN) > MaxResources:
-		return fmt.Errorf("%w: more than %d resources", ErrLimit, MaxResources)
+	case len(m.byURN) > maxResources:
+		return fmt.Errorf("%w: more than %d resources", ErrLimit, maxResources)
 	}
 	m.byURN[r.URN] = r
 	m.record.Resources = append(m.record.Resources, r)

@@ -20,7 +20,7 @@ import (
 const (
 	maxMessageBytes = 64 << 20
 	maxTotalBytes   = 512 << 20
-	maxCalls        = 50 * MaxResources
+	maxCalls        = 50 * maxResources
 )
 
 // A Client is the running program, as the server needs it.
@@ -139,7 +139,7 @@ type engine struct {
 
 func (e *engine) Log(_ context.Context, request *rpc.LogRequest) (*emptypb.Empty, error) {
 	if request.GetSeverity() == rpc.LogSeverity_ERROR {
-		e.monitor.LogError(request.GetMessage())
+		e.monitor.logError(request.GetMessage())
 	}
 	return &emptypb.Empty{}, nil
 }

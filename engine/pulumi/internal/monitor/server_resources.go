@@ -16,7 +16,7 @@ import (
 func (s *server) RegisterResource(ctx context.Context, request *rpc.RegisterResourceRequest) (*rpc.RegisterResourceResponse, error) {
 	r, err := s.registration(ctx, request)
 	if err != nil {
-		s.monitor.LogError(err.Error())
+		s.monitor.logError(err.Error())
 		return nil, err
 	}
 	if err := s.register(r); err != nil {
@@ -58,7 +58,7 @@ func (s *server) registration(ctx context.Context, request *rpc.RegisterResource
 func (s *server) register(r *Registration) error {
 	err := s.monitor.Register(r)
 	if err != nil {
-		s.monitor.LogError(err.Error())
+		s.monitor.logError(err.Error())
 	}
 	return err
 }

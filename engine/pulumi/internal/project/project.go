@@ -16,8 +16,8 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 )
 
-// DefaultStack is the stack of a project that has no stack file.
-const DefaultStack = "dev"
+// defaultStack is the stack of a project that has no stack file.
+const defaultStack = "dev"
 
 // FileNames are what a project file may be called, in the order in which Pulumi looks.
 var FileNames = []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"}
@@ -145,7 +145,7 @@ func (p *Project) StackFiles() map[string]string {
 func (p *Project) Stacks(further []string) []string {
 	names := slices.AppendSeq(slices.Clone(further), maps.Keys(p.StackFiles()))
 	if len(names) == 0 {
-		return []string{DefaultStack}
+		return []string{defaultStack}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -15,14 +15,14 @@ const (
 	outputSignature    = "d0e6a833031e9bbcd3f4e8bde6ca49a4"
 )
 
-// UnknownText stands for an unknown value wherever the protocol has a string.
-const UnknownText = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
+// unknownText stands for an unknown value wherever the protocol has a string.
+const unknownText = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 
 // Decode reads a value as the protocol or a state file has it. depend, if not nil, is told the
 // URNs that the value says it depends on.
 func Decode(wire any, depend func(urn string)) any {
 	return Map(wire, func(part any) any {
-		if part == UnknownText {
+		if part == unknownText {
 			return Unknown{}
 		}
 		if object, ok := part.(map[string]any); ok {
@@ -85,7 +85,7 @@ func Encode(value any) any {
 	return Map(value, func(part any) any {
 		switch v := part.(type) {
 		case Unknown:
-			return UnknownText
+			return unknownText
 		case Secret:
 			return map[string]any{signatureKey: secretSignature, "value": v.Value}
 		case Reference:

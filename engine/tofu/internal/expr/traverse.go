@@ -24,7 +24,7 @@ func (e Env) lookup(name string) *value.Value {
 
 func (e Env) reference(traversal hcl.Traversal) (*value.Value, error) {
 	if v := e.lookup(traversal.RootName()); v != nil {
-		return Traverse(v, traversal[1:])
+		return follow(v, traversal[1:])
 	}
 	if e.Scope == nil {
 		return nil, fmt.Errorf("%q is not defined here", traversal.RootName())
@@ -33,11 +33,11 @@ func (e Env) reference(traversal hcl.Traversal) (*value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Traverse(v, rest)
+	return follow(v, rest)
 }
 
-// Traverse follows attributes and constant indexes into a value.
-func Traverse(v *value.Value, steps hcl.Traversal) (_ *value.Value, err error) {
+// follow follows attributes and constant indexes into a value.
+func follow(v *value.Value, steps hcl.Traversal) (_ *value.Value, err error) {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case hcl.TraverseAttr:
@@ -62,7 +62,7 @@ func (e Env) relative(x *hclsyntax.RelativeTraversalExpr) (*value.Value, error) 
 	if err != nil {
 		return nil, err
 	}
-	return Traverse(source, x.Traversal)
+	return follow(source, x.Traversal)
 }
 
 func (e Env) index(x *hclsyntax.IndexExpr) (*value.Value, error) {

@@ -47,8 +47,8 @@ type Found struct {
 	Mount string
 }
 
-// ErrNotInstalled is the error for a remote module that is not at hand.
-var ErrNotInstalled = errors.New("it is not installed")
+// errNotInstalled is the error for a remote module that is not at hand.
+var errNotInstalled = errors.New("it is not installed")
 
 // Resolve returns a call's module. Its errors complete the sentence "the module was not read:".
 func (r *Resolver) Resolve(ctx context.Context, call Call) (Found, error) {
@@ -89,11 +89,11 @@ func (r *Resolver) installedDir(call Call, wanted address) (string, error) {
 	entry, listed := r.manifest(call.Root)[call.Key]
 	switch {
 	case !listed:
-		return "", ErrNotInstalled
+		return "", errNotInstalled
 	case parseAddress(entry.Source) != wanted:
-		return "", fmt.Errorf("%w from this source", ErrNotInstalled)
+		return "", fmt.Errorf("%w from this source", errNotInstalled)
 	case wanted.registry && !fits(entry.Version, call.Version):
-		return "", fmt.Errorf("%w in this version, only in %s", ErrNotInstalled, entry.Version)
+		return "", fmt.Errorf("%w in this version, only in %s", errNotInstalled, entry.Version)
 	}
 	return LocalDir(".", entry.Dir), nil
 }

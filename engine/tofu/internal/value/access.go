@@ -42,11 +42,11 @@ func (v *Value) Index(key *Value) (*Value, error) {
 		return nil, errIndexOfNull
 	case v.kind == Unknown:
 		return v.part(key), nil
-	case v.IsPrimitive() || v.kind == Set:
+	case v.isPrimitive() || v.kind == Set:
 		return nil, fmt.Errorf("a %s value cannot be indexed", v.kind)
 	case key.kind == Unknown:
 		return v.anyOf(key), nil
-	case !key.IsPrimitive():
+	case !key.isPrimitive():
 		return nil, fmt.Errorf("a %s value is no key", key.kind)
 	}
 	item, err := v.at(key)
@@ -124,7 +124,7 @@ func Equal(a, b *Value) *Value {
 		result = False
 	case a.kind == Unknown || b.kind == Unknown:
 		result = Pending("==", a, b)
-	case a.IsPrimitive() || b.IsPrimitive():
+	case a.isPrimitive() || b.isPrimitive():
 		result = Truth(a.kind == b.kind && a.scalar.RawEquals(b.scalar))
 	case !a.Opaque() && !b.Opaque() && len(a.items) != len(b.items):
 		result = False

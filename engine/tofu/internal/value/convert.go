@@ -21,7 +21,7 @@ func (v *Value) Convert(ty cty.Type) (*Value, error) {
 		return v.withScalar(Null, cty.NullVal(ty.WithoutOptionalAttributesDeep())), nil
 	case v.kind == Unknown:
 		return v.withScalar(Unknown, cty.UnknownVal(ty.WithoutOptionalAttributesDeep())), nil
-	case ty.IsPrimitiveType() && v.IsPrimitive():
+	case ty.IsPrimitiveType() && v.isPrimitive():
 		return v.toPrimitive(ty)
 	case v.blocks && len(v.items) == 1 && (ty.IsObjectType() || ty.IsMapType()):
 		return v.items[0].Under(v).Convert(ty)

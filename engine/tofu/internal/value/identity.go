@@ -62,7 +62,7 @@ func (d *digester) value(v *Value) {
 		d.number(-1)
 	case v.kind == Unknown:
 		d.unknown(v.Identity())
-	case v.IsPrimitive():
+	case v.isPrimitive():
 		d.text(v.primitiveText())
 	default:
 		d.number(-3 - len(v.items))

@@ -128,8 +128,8 @@ func (v *Value) IsSequence() bool { return v.kind >= List && v.kind <= Set }
 // IsMapping reports whether the value is a Map or an Object.
 func (v *Value) IsMapping() bool { return v.kind >= Map }
 
-// IsPrimitive reports whether the value is a String, a Number or a Bool.
-func (v *Value) IsPrimitive() bool { return v.kind >= String && v.kind <= Bool }
+// isPrimitive reports whether the value is a String, a Number or a Bool.
+func (v *Value) isPrimitive() bool { return v.kind >= String && v.kind <= Bool }
 
 // Size measures the value as though nothing in it were shared: one unit per element or piece of text.
 func (v *Value) Size() int { return v.size }
