@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,19 +16,28 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/eval"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
 
 // workspaceKey is the key among an environment's values that sets terraform.workspace.
 const workspaceKey = "terraform.workspace"
 
-// assignments returns an environment's values, the strongest last, or else the graph of its failure.
-func (f *frontend) assignments(environment environment) ([]eval.Assignment, *model.Graph) {
+// assignments returns an environment's values, the strongest last, and a graph of what could not be read.
+func (f *frontend) assignments(project *model.Project, environment environment) ([]eval.Assignment, *model.Graph) {
 	var assignments []eval.Assignment
-	failed := &model.Graph{Environment: environment.name, Reads: environment.files}
+	unread := &model.Graph{Environment: environment.name, Reads: environment.files}
 	read := func(name string) {
 		body, problem := f.loader.Body(name)
-		if problem != nil {
-			eval.Refuse(failed, f.loader, problem)
+		switch {
+		case problem == nil:
+		case problem.Encrypted:
+			assignments = append(assignments, f.unknownAssignments(project, name)...)
+			unread.Gaps = append(unread.Gaps, model.Gap{
+				Code: "encrypted-file", Subject: path.Base(name), Location: model.Location{File: name},
+				Reason: name + " is encrypted, so every variable that it may set is unknown", Remedy: "decrypt it before the check",
+			})
+		default:
+			eval.Refuse(unread, f.loader, problem)
 		}
 		assignments = append(assignments, assignmentsIn(body)...)
 	}
@@ -44,8 +54,8 @@ func (f *frontend) assignments(environment environment) ([]eval.Assignment, *mod
 		}
 		body, err := readOutside(file)
 		if assignments = append(assignments, assignmentsIn(body)...); err != nil {
-			failed.Failed = true
-			failed.Gaps = append(failed.Gaps, model.Gap{
+			unread.Failed = true
+			unread.Gaps = append(unread.Gaps, model.Gap{
 				Code: "unreadable-file", Remedy: "fix the file, or the path given to --var-file", Hides: []string{""},
 				Reason: fmt.Sprintf("%s cannot be read: %v", filepath.Base(file), err),
 			})
@@ -55,10 +65,18 @@ func (f *frontend) assignments(environment environment) ([]eval.Assignment, *mod
 		name, text, _ := strings.Cut(pair, "=")
 		assignments = append(assignments, eval.Assignment{Name: name, Plain: text})
 	}
-	if failed.Failed {
-		return nil, failed
+	return assignments, unread
+}
+
+// unknownAssignments stands in for an encrypted file. Its values change only when its content does.
+func (f *frontend) unknownAssignments(project *model.Project, file string) []eval.Assignment {
+	content, _ := f.tree.Read(file)
+	digest := secret.Digest(content)
+	var assignments []eval.Assignment
+	for _, name := range f.loader.Module(project.Path).Variables.Names {
+		assignments = append(assignments, eval.Assignment{Name: name, Ciphertext: digest})
 	}
-	return assignments, nil
+	return assignments
 }
 
 // inRepository returns the name of a file on disk if it is one of the repository's, so that a base

@@ -53,16 +53,16 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 }
 
 func (f *frontend) evaluate(ctx context.Context, request engine.Request, environment environment, unused []string) *model.Graph {
-	assignments, failed := f.assignments(environment)
-	if failed != nil {
-		return failed
+	assignments, unread := f.assignments(request.Project, environment)
+	if unread.Failed {
+		return unread
 	}
 	graph := eval.Evaluate(ctx, eval.Input{
 		Project: request.Project, Environment: environment.name, Loader: f.loader, Resolver: f.resolver,
 		Assignments: assignments, Unused: f.unusedAssignments(unused), Workspace: f.workspace(request.Project, environment),
 		Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name],
 	})
-	graph.Reads = append(graph.Reads, environment.files...)
+	graph.Reads, graph.Gaps = append(graph.Reads, environment.files...), append(graph.Gaps, unread.Gaps...)
 	graph.Pins = f.pins(request.Project.Path)
 	for _, file := range unused {
 		graph.Notes = append(graph.Notes, fmt.Sprintf("%s is unused: no environment reads it", file))

@@ -1,9 +1,12 @@
 package tofu
 
 import (
+	"errors"
+
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/record"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // ReadState implements engine.RecordReader.
@@ -20,6 +23,9 @@ func (f *frontend) ReadPlan(evaluated *model.Graph, content []byte) (*engine.Pla
 func (f *frontend) searchStates(graph *model.Graph, files []string) {
 	for _, name := range files {
 		text, err := f.tree.Text(name)
+		if errors.Is(err, source.ErrEncrypted) {
+			continue
+		}
 		if err != nil {
 			graph.Gaps = append(graph.Gaps, model.Gap{
 				Code: "unreadable-file", Subject: name, Location: model.Location{File: name},

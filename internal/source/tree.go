@@ -126,9 +126,12 @@ func (t *Tree) Read(name string) ([]byte, error) {
 	return content, withoutPath(err)
 }
 
-// Text returns a file as Decode leaves it.
+// Text returns a file as Decode leaves it, or ErrEncrypted.
 func (t *Tree) Text(name string) ([]byte, error) {
 	content, err := t.Read(name)
+	if isEncrypted(content) {
+		return nil, ErrEncrypted
+	}
 	return Decode(content), err
 }
 

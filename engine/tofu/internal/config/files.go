@@ -22,6 +22,8 @@ type Problem struct {
 	Message string
 	// Limit says that the file was not read, so that nothing is known to be wrong with it.
 	Limit bool
+	// Encrypted says that the file was not read for want of its key.
+	Encrypted bool
 }
 
 // A Loader reads the modules of one tree, each once. It is safe for concurrent use.
@@ -71,7 +73,10 @@ func (l *Loader) file(name string) *file {
 		}
 		text, err := l.Tree.Text(name)
 		if err != nil {
-			return &file{problem: &Problem{At: hcl.Range{Filename: label}, Message: "the file cannot be read: " + err.Error(), Limit: true}}
+			return &file{problem: &Problem{
+				At: hcl.Range{Filename: label}, Message: "the file cannot be read: " + err.Error(),
+				Limit: true, Encrypted: errors.Is(err, source.ErrEncrypted),
+			}}
 		}
 		f := &file{text: text, lineStarts: lineStarts(text)}
 		f.body, f.problem = parse(label, text)

@@ -12,7 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// An Assignment gives a root variable a value, in one of two ways.
+// An Assignment gives a root variable a value, in one of three ways.
 type Assignment struct {
 	Name string
 	// Expr is from a tfvars file.
@@ -20,6 +20,8 @@ type Assignment struct {
 	// Plain is from the configuration file or a flag. A string is read as -var reads it: as HCL if
 	// the variable's type is a collection.
 	Plain any
+	// Ciphertext identifies an encrypted tfvars file, which may set the variable to anything.
+	Ciphertext string
 }
 
 func (s *scope) variable(variable *config.Variable) (*value.Value, error) {
@@ -61,6 +63,8 @@ func (s *scope) given(variable *config.Variable) (*value.Value, value.Place) {
 	switch subject := "var." + variable.Name; {
 	case !assigned:
 		return nil, nil
+	case assignment.Ciphertext != "":
+		return value.FromOrigin(model.Origin{Kind: model.FromVariable, Address: subject, Version: assignment.Ciphertext}), nil
 	case assignment.Expr != nil:
 		return s.value(s.env.Bare(), assignment.Expr, subject), assignment.Expr
 	case isText && !variable.Type.IsPrimitiveType() && variable.Expr("type") != nil:
