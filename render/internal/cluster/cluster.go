@@ -29,7 +29,7 @@ type Cluster struct {
 	defining     map[string]bool
 	compositions memo[*manifest.Object, *Composition]
 	byCompiled   sync.Map
-	candidates   memo[[3]string, []*manifest.Object]
+	offers       memo[[3]string, offer]
 	requirable   memo[[2]string, map[[2]string][]function.Object]
 }
 

@@ -61,7 +61,8 @@ func (c *Cluster) Select(from string, object function.Object) *Selection {
 	if !c.defining[from] {
 		from = path.Join(path.Dir(from), "*")
 	}
-	s.Candidates = c.candidates.get([3]string{from, apiVersion, kind}, func() []*manifest.Object { return c.candidatesFor(from, apiVersion, s) })
+	offer := c.offers.get([3]string{from, apiVersion, kind}, func() offer { return c.offerFor(from, apiVersion, s) })
+	s.Candidates = offer.own
 	at, settings := settingsOf(object, s.XRD)
 	name := func(in function.Object, field string) string { return function.Get[string](in, field, "name") }
 	switch {
@@ -75,18 +76,24 @@ func (c *Cluster) Select(from string, object function.Object) *Selection {
 	case name(definition, "defaultCompositionRef") != "":
 		s.Method, s.Name = ByDefault, name(definition, "defaultCompositionRef")
 	}
-	for _, candidate := range s.Candidates {
-		// A cluster holds only one Composition of a name.
-		taken := slices.ContainsFunc(s.Matches, func(o *manifest.Object) bool { return o.Name == candidate.Name })
-		if !taken && (s.Name == "" || s.Name == candidate.Name) && hasLabels(candidate, s.Labels) {
-			s.Matches = append(s.Matches, candidate)
-		}
+	if s.match(offer.own); len(s.Matches) == 0 {
+		s.match(offer.peers)
 	}
 	if s.XRD == nil {
 		s.Matches = nearest(from, s.Matches)
 	}
 	s.readRevision(settings, definition)
 	return s
+}
+
+func (s *Selection) match(candidates []*manifest.Object) {
+	for _, candidate := range candidates {
+		// A cluster holds only one Composition of a name.
+		taken := slices.ContainsFunc(s.Matches, func(o *manifest.Object) bool { return o.Name == candidate.Name })
+		if !taken && (s.Name == "" || s.Name == candidate.Name) && hasLabels(candidate, s.Labels) {
+			s.Matches = append(s.Matches, candidate)
+		}
+	}
 }
 
 func (s *Selection) readRevision(settings, definition function.Object) {
@@ -103,21 +110,31 @@ func (s *Selection) readRevision(settings, definition function.Object) {
 	}
 }
 
-// candidatesFor leaves out the Compositions that belong with another copy of the XRD: a repository
+// An offer is the Compositions of a kind, by the copy of its XRD that they belong with: a repository
 // of examples defines one kind many times over, for as many clusters.
-func (c *Cluster) candidatesFor(from, apiVersion string, s *Selection) []*manifest.Object {
+type offer struct {
+	// own belong with the nearest XRD, and peers with one that the XR could as well be meant for.
+	own, peers []*manifest.Object
+}
+
+func (c *Cluster) offerFor(from, apiVersion string, s *Selection) offer {
 	ofKind := slices.DeleteFunc(c.Alternatives(from, manifest.Composition), func(o *manifest.Object) bool {
 		return groupKind(compositeType(o)) != groupKind(apiVersion, s.Kind)
 	})
-	own := slices.DeleteFunc(slices.Clone(ofKind), func(o *manifest.Object) bool {
+	var found offer
+	for _, o := range ofKind {
 		version, kind := compositeType(o)
-		other := c.xrd(o.File(), version, kind)
-		return other != s.XRD && (other == nil || s.XRD == nil || other.File() != s.XRD.File())
-	})
-	if len(own) == 0 {
-		return ofKind
+		switch other := c.xrd(o.File(), version, kind); {
+		case other == s.XRD || other != nil && s.XRD != nil && other.File() == s.XRD.File():
+			found.own = append(found.own, o)
+		case s.XRD != nil && slices.Contains(c.Peers(from, s.XRD), other):
+			found.peers = append(found.peers, o)
+		}
 	}
-	return own
+	if len(found.own) == 0 {
+		return offer{own: ofKind}
+	}
+	return found
 }
 
 // nearest keeps the Compositions in the deepest of a file's folders that holds any.
