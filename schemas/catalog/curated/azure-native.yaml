@@ -1,133 +1,160 @@
 # Types of Pulumi's azure-native provider, which has no OpenTofu counterpart. docs/catalog.md
 # describes the keys. Model-labelled. The fields that make up a resource's id force a replacement;
-# the package does not say which others do, so a change to one of those is never certain.
+# the package does not say which others do, so a change to one of those is never certain. The
+# provider deletes first, unless it made the name up itself.
 azure-native:resources:ResourceGroup:
+  deletes_first: true
   name: resourceGroupName
   scope: account
   force_new: [resourceGroupName]
 azure-native:app:ContainerApp:
+  deletes_first: true
   name: containerAppName
   scope: account
   within: [resourceGroupName]
   force_new: [containerAppName, resourceGroupName]
 azure-native:cognitiveservices:Account:
+  deletes_first: true
   name: accountName
   scope: account
   within: [resourceGroupName]
   force_new: [accountName, resourceGroupName]
 azure-native:compute:Disk:
+  deletes_first: true
   name: diskName
   scope: account
   within: [resourceGroupName]
   holds_data: true
   force_new: [diskName, resourceGroupName]
 azure-native:compute:VirtualMachine:
+  deletes_first: true
   name: vmName
   scope: account
   within: [resourceGroupName]
   force_new: [resourceGroupName, vmName]
 azure-native:containerregistry:Registry:
+  deletes_first: true
   name: registryName
   scope: global
   holds_data: true
   force_new: [registryName, resourceGroupName]
 azure-native:containerservice:ManagedCluster:
+  deletes_first: true
   name: resourceName
   scope: account
   within: [resourceGroupName]
   force_new: [resourceGroupName, resourceName]
 azure-native:cosmosdb:DatabaseAccount:
+  deletes_first: true
   name: accountName
   scope: global
   holds_data: true
   force_new: [accountName, resourceGroupName]
 azure-native:dbformysql:Server:
+  deletes_first: true
   name: serverName
   scope: global
   holds_data: true
   force_new: [resourceGroupName, serverName]
 azure-native:dbforpostgresql:Server:
+  deletes_first: true
   name: serverName
   scope: global
   holds_data: true
   force_new: [resourceGroupName, serverName]
 azure-native:keyvault:Vault:
+  deletes_first: true
   name: vaultName
   scope: global
   holds_data: true
   force_new: [resourceGroupName, vaultName]
 azure-native:managedidentity:UserAssignedIdentity:
+  deletes_first: true
   name: resourceName
   scope: account
   within: [resourceGroupName]
   force_new: [resourceGroupName, resourceName]
 azure-native:network:NetworkInterface:
+  deletes_first: true
   name: networkInterfaceName
   scope: account
   within: [resourceGroupName]
   force_new: [networkInterfaceName, resourceGroupName]
 azure-native:network:NetworkSecurityGroup:
+  deletes_first: true
   name: networkSecurityGroupName
   scope: account
   within: [resourceGroupName]
   force_new: [networkSecurityGroupName, resourceGroupName]
 azure-native:network:PublicIPAddress:
+  deletes_first: true
   name: publicIpAddressName
   scope: account
   within: [resourceGroupName]
   force_new: [publicIpAddressName, resourceGroupName]
 azure-native:network:Subnet:
+  deletes_first: true
   name: subnetName
   scope: account
   within: [resourceGroupName, virtualNetworkName]
   force_new: [resourceGroupName, subnetName, virtualNetworkName]
 azure-native:network:VirtualNetwork:
+  deletes_first: true
   name: virtualNetworkName
   scope: account
   within: [resourceGroupName]
   force_new: [resourceGroupName, virtualNetworkName]
 azure-native:operationalinsights:Workspace:
+  deletes_first: true
   name: workspaceName
   scope: account
   within: [resourceGroupName]
   holds_data: true
   force_new: [resourceGroupName, workspaceName]
 azure-native:redis:Redis:
+  deletes_first: true
   name: name
   scope: global
   force_new: [name, resourceGroupName]
 azure-native:servicebus:Namespace:
+  deletes_first: true
   name: namespaceName
   scope: global
   force_new: [namespaceName, resourceGroupName]
 azure-native:sql:Database:
+  deletes_first: true
   name: databaseName
   scope: account
   within: [resourceGroupName, serverName]
   holds_data: true
   force_new: [databaseName, resourceGroupName, serverName]
 azure-native:sql:Server:
+  deletes_first: true
   name: serverName
   scope: global
   holds_data: true
   force_new: [resourceGroupName, serverName]
 azure-native:storage:BlobContainer:
+  deletes_first: true
   name: containerName
   scope: account
   within: [resourceGroupName, accountName]
   holds_data: true
   force_new: [accountName, containerName, resourceGroupName]
 azure-native:storage:StorageAccount:
+  deletes_first: true
   name: accountName
   scope: global
   holds_data: true
   force_new: [accountName, resourceGroupName]
 azure-native:web:AppServicePlan:
+  deletes_first: true
   name: name
   scope: account
   within: [resourceGroupName]
   force_new: [name, resourceGroupName]
 azure-native:web:WebApp:
+  deletes_first: true
   name: name
   scope: global
   force_new: [name, resourceGroupName]
