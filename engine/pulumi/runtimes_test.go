@@ -182,9 +182,13 @@ func TestFailures(t *testing.T) {
 		"python package": {pythonProject + "-- uv.lock --\n-- __main__.py --\nimport absent_sdk\n", "packages-missing", "__main__.py:1:1", "run `uv sync --compile-bytecode`", model.Failed},
 		"python syntax":  {pythonProject + "-- __main__.py --\n\nx = (1,,)\n", "invalid-syntax", "__main__.py:2:1", "does not parse", model.Failed},
 		"python raises":  {pythonProject + "-- __main__.py --\n\nraise KeyError('size')\n", "program-failed", "__main__.py:2:1", "KeyError: 'size'", model.Failed},
-		"node package":   {javaScriptProject + "-- index.js --\nrequire('absent-sdk');\n", "packages-missing", "index.js:1:1", "absent-sdk is not installed", model.Failed},
-		"node syntax":    {javaScriptProject + "-- index.js --\n\nconst = 1;\n", "invalid-syntax", "index.js:2:1", "does not parse", model.Failed},
-		"ts syntax":      {typeScriptProject + "-- index.ts --\n\nconst x: = 1;\n", "invalid-syntax", "index.ts:2:10", "does not parse", model.Failed},
+		"python raises at length": {
+			pythonProject + "-- __main__.py --\nraise ValueError('two faults\\nsize\\n  missing\\nzone\\n  missing')\n",
+			"program-failed", "__main__.py:1:1", "ValueError: two faults", model.Failed,
+		},
+		"node package": {javaScriptProject + "-- index.js --\nrequire('absent-sdk');\n", "packages-missing", "index.js:1:1", "absent-sdk is not installed", model.Failed},
+		"node syntax":  {javaScriptProject + "-- index.js --\n\nconst = 1;\n", "invalid-syntax", "index.js:2:1", "does not parse", model.Failed},
+		"ts syntax":    {typeScriptProject + "-- index.ts --\n\nconst x: = 1;\n", "invalid-syntax", "index.ts:2:10", "does not parse", model.Failed},
 		"ts as a module": {
 			typeScriptProject + "-- package.json --\n{\"type\": \"module\"}\n-- index.ts --\nexport const x: number = 1;\n",
 			"packages-missing", "Pulumi.yaml:2:10", "add ts-node", model.Failed,

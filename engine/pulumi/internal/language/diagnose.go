@@ -36,7 +36,7 @@ var known = sync.OnceValue(func() patterns {
 			`(?i:network is unreachable)|Unable to locate credentials|Could not load credentials|must specify a region|dial tcp`),
 		nodeFrame:   regexp.MustCompile(`(?m)(?:^|[\s(])((?:file://|[A-Z]:|\.)?[^\s(:]*\.(?:[cm]?[jt]sx?|go)):(\d+)`),
 		pythonFrame: regexp.MustCompile(`File "([^"]+)", line (\d+)`),
-		pythonError: regexp.MustCompile(`(?m)^(?:  .*\n)+(\S.*)`),
+		pythonError: regexp.MustCompile(`(?m)^  File ".*\n(?:  .*\n)*(\S.*)`),
 		address:     regexp.MustCompile(` at 0x[0-9a-f]+`),
 		noise:       regexp.MustCompile(`^(?:#|\d+ errors? occurred|go: downloading|\(node:|\(Use |node:internal|throw |\^)|(?:unhandled exception|program failed):\s*$`),
 		syntax: []*regexp.Regexp{
