@@ -20,6 +20,16 @@ func (x *Index) Call(name string, line, column int) model.Source {
 	}
 }
 
+// CallNaming returns the first call on a line that writes a resource's name out, or nothing.
+func (x *Index) CallNaming(resource string) model.Source {
+	for f := range x.programs {
+		if at := f.literal(resource, 0); at.File != "" {
+			return x.Call(at.File, at.Line, 0)
+		}
+	}
+	return model.Source{}
+}
+
 // A token is a word, a string or one other character.
 type token struct {
 	start, end int

@@ -32,6 +32,16 @@ func TestFieldsAreFoundInsideTheCall(t *testing.T) {
 	}
 }
 
+func TestCallNaming(t *testing.T) {
+	x := index(t, "-- main.go --\n// \"jobs\"\nNewQ(ctx, \"jobs-dead\", nil)\nNewQ(ctx, \"jobs\", &Args{\n\tName: x,\n})\n")
+	if got := x.CallNaming("jobs").Locate(model.Path{"name"}).String(); got != "main.go:4:2" {
+		t.Errorf("the field is at %s", got)
+	}
+	if got := x.CallNaming("mail").Location; got.File != "" {
+		t.Errorf("a name that is not written is at %s", got)
+	}
+}
+
 func TestExport(t *testing.T) {
 	for text, want := range map[string]string{
 		"// export const url = 1;\nexport const urls = 1;\nexport const url = 2;": "index.ts:3:14",

@@ -101,6 +101,10 @@ func (b *Builder) source(r *monitor.Registration) (at model.Source, own bool) {
 	if parent := b.evaluated[r.Parent]; parent != nil {
 		return model.Source{Location: parent.Location}, false
 	}
+	// The SDKs sent no position before 2023.
+	if guess := b.code.CallNaming(r.Name); guess.Location.File != "" {
+		return guess, false
+	}
 	return model.Source{Location: b.start()}, false
 }
 
