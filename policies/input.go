@@ -36,6 +36,8 @@ type document struct {
 	*terms
 	subjects map[string]*subject
 	entries  map[*catalog.Entry]*ast.Term
+	// withoutInputs leaves the inputs of resources out, for rules that do not read them.
+	withoutInputs bool
 }
 
 func newDocument() *document {
@@ -103,7 +105,10 @@ func (p part) identity(r *model.Resource, inBase bool) object {
 func (p part) resource(r *model.Resource, inBase bool) object {
 	fields := p.identity(r, inBase)
 	fields["parent"], fields["dependencies"], fields["details"] = r.Parent, r.Dependencies, r.Details
-	return p.withValues(fields, r.Values)
+	if p.withValues(fields, r.Values); p.withoutInputs {
+		delete(fields, "inputs")
+	}
+	return fields
 }
 
 func (p part) declaration(d *model.Declaration) any {

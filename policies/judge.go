@@ -23,14 +23,21 @@ func (s *Set) JudgeComments(ctx context.Context, input *Input) ([]Verdict, error
 }
 
 func (s *Set) judgeOne(ctx context.Context, scope Scope, input *Input) ([]Verdict, error) {
-	return s.judge(ctx, s.selected(scope, input), func(doc *document) object {
+	rules := s.selected(scope, input)
+	return s.judge(ctx, rules, func(doc *document) object {
+		doc.withoutInputs = !slices.ContainsFunc(rules, func(rule Rule) bool { return rule.readsInputs })
 		return part{document: doc, input: input}.whole()
 	})
 }
 
 // JudgeRepository runs the repository rules on an index of the resources that have a physical name.
 func (s *Set) JudgeRepository(ctx context.Context, inputs []*Input) ([]Verdict, error) {
-	return s.judge(ctx, s.selected(RepositoryScope, inputs...), func(doc *document) object {
+	rules := s.selected(RepositoryScope, inputs...)
+	// The built-in ones compare projects, and the index of one large project takes long to build.
+	if !slices.ContainsFunc(inputs, func(input *Input) bool { return input.Project != inputs[0].Project }) {
+		rules = slices.DeleteFunc(rules, func(rule Rule) bool { return !rule.custom })
+	}
+	return s.judge(ctx, rules, func(doc *document) object {
 		projects := make([]any, len(inputs))
 		for i, input := range inputs {
 			projects[i] = part{doc, input, strconv.Itoa(i) + "/"}.index()

@@ -52,6 +52,8 @@ type Rule struct {
 
 	findings ast.Ref
 	custom   bool
+	// readsInputs says that the rule may read a resource's inputs, which are most of a large document.
+	readsInputs bool
 }
 
 // A Library is parsed Rego: the built-in rules and any that a team adds.
@@ -148,8 +150,17 @@ func (l *Library) addFile(folder Folder, name string, custom bool) (*ast.Module,
 	if rule.custom = custom; custom {
 		rule.Category = "custom"
 	}
+	rule.readsInputs = custom || mentions(module, "inputs")
 	l.Rules = append(l.Rules, *rule)
 	return module, nil
+}
+
+func mentions(node any, key string) (found bool) {
+	ast.WalkTerms(node, func(term *ast.Term) bool {
+		found = found || term.Value == ast.String(key)
+		return found
+	})
+	return found
 }
 
 // owner returns the rule whose package a module is in.

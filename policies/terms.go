@@ -2,24 +2,32 @@ package policies
 
 import (
 	"encoding/json"
+	"hash/maphash"
+	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// terms turns Go values into OPA's. It shares the term for each string, since a large graph
-// repeats few keys and types very often.
+// terms turns Go values into OPA's. It shares the terms of equal strings, lists and objects, since
+// a large graph repeats few of them very often.
 type terms struct {
 	strings map[string]*ast.Term
 	// encoded holds the terms of values that went through JSON, by that JSON.
 	encoded map[string]*ast.Term
+	// lists and objects go by a hash of their members' pointers, which equal members share.
+	lists, objects map[uint64]*ast.Term
+	seed           maphash.Seed
 }
 
 type object = map[string]any
 
 func newTerms() *terms {
-	return &terms{strings: map[string]*ast.Term{}, encoded: map[string]*ast.Term{}}
+	return &terms{
+		strings: map[string]*ast.Term{}, encoded: map[string]*ast.Term{},
+		lists: map[uint64]*ast.Term{}, objects: map[uint64]*ast.Term{}, seed: maphash.MakeSeed(),
+	}
 }
 
 func (t *terms) of(value any) *ast.Term {
@@ -45,16 +53,47 @@ func (t *terms) of(value any) *ast.Term {
 	case []any:
 		return listOf(t, value, func(item any) any { return item })
 	case object:
-		if len(value) == 0 {
-			return ast.InternedEmptyObject
-		}
-		items := make([][2]*ast.Term, 0, len(value))
-		for key, item := range value {
-			items = append(items, ast.Item(t.text(key), t.of(item)))
-		}
-		return ast.ObjectTerm(items...)
+		return t.object(value)
 	}
 	return t.throughJSON(value)
+}
+
+func (t *terms) object(fields object) *ast.Term {
+	if len(fields) == 0 {
+		return ast.InternedEmptyObject
+	}
+	items, hash := make([][2]*ast.Term, 0, len(fields)), uint64(0)
+	for key, field := range fields {
+		item := ast.Item(t.text(key), t.of(field))
+		items, hash = append(items, item), hash+maphash.Comparable(t.seed, item)
+	}
+	if known := t.objects[hash]; known != nil {
+		has := known.Value.(ast.Object)
+		if has.Len() == len(items) && !slices.ContainsFunc(items, func(item [2]*ast.Term) bool { return has.Get(item[0]) != item[1] }) {
+			return known
+		}
+	}
+	t.objects[hash] = ast.ObjectTerm(items...)
+	return t.objects[hash]
+}
+
+func (t *terms) list(items []*ast.Term) *ast.Term {
+	var hash uint64
+	for _, item := range items {
+		hash = 31*hash + maphash.Comparable(t.seed, item)
+	}
+	if known := t.lists[hash]; known != nil {
+		has := known.Value.(*ast.Array)
+		same := has.Len() == len(items)
+		for i := 0; same && i < len(items); i++ {
+			same = has.Elem(i) == items[i]
+		}
+		if same {
+			return known
+		}
+	}
+	t.lists[hash] = ast.ArrayTerm(items...)
+	return t.lists[hash]
 }
 
 func (t *terms) text(value string) *ast.Term {
@@ -91,5 +130,5 @@ func listOf[T any](t *terms, items []T, convert func(T) any) *ast.Term {
 	for i, item := range items {
 		list[i] = t.of(convert(item))
 	}
-	return ast.ArrayTerm(list...)
+	return t.list(list)
 }

@@ -15,6 +15,7 @@ func (b *bench) scale(ctx context.Context) error {
 		{"projects", b.size(50), func(size int) (map[string]string, int) { return roots(size, 2) }},
 		{"resources", b.size(100) * 50, func(size int) (map[string]string, int) { return roots(5, size/50) }},
 		{"XRs", b.size(1000), platform},
+		{"composed resources", b.size(2500) * 2, func(size int) (map[string]string, int) { return platform(size / 2) }},
 	}
 	for _, input := range inputs {
 		var jobs []job

@@ -26,6 +26,10 @@ _declarations_of(kind) := {declaration.name: declaration |
 }
 
 # METADATA
+# description: One of a declaration's inputs, or null.
+setting(declaration, name) := object.get(declaration.inputs, name, null)
+
+# METADATA
 # description: Steps by address.
 steps := {step.address: step | some step in input.steps}
 

@@ -35,7 +35,7 @@ _granted_by_default := {
 _granted(fact) if {
 	verbs := {verb |
 		some role in iac.declarations.cluster_role
-		some rule in role.inputs.rules
+		some rule in iac.setting(role, "rules")
 		_covers(rule.apiGroups, fact.group)
 		_covers(rule.resources, fact.plural)
 		some verb in rule.verbs

@@ -20,6 +20,6 @@ findings contains finding if {
 	}
 }
 
-_is_set(backend, name) if not object.get(backend.inputs, name, null) in {null, "", false, "false"}
+_is_set(backend, name) if not iac.setting(backend, name) in {null, "", false, "false"}
 
 _is_set(backend, name) if iac.is_unknown(backend, name)
