@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -44,17 +45,35 @@ func (l *Library) Compile(wanted func(Rule) bool) (*Set, error) {
 			set.rules = append(set.rules, rule)
 		}
 	}
-	modules := map[string]*ast.Module{}
-	for name, module := range l.modules {
-		// A team's rule is compiled in any case, so that its faults show in every run.
-		if owner := l.owner(module); owner == nil || owner.custom || wanted(*owner) {
-			modules[name] = module
-		}
+	modules, err := parseAll(l.needed(wanted))
+	if err != nil {
+		return nil, err
 	}
 	if set.compiler.Compile(modules); set.compiler.Failed() {
 		return nil, fmt.Errorf("compiling the policies: %w", set.compiler.Errors)
 	}
 	return set, nil
+}
+
+// needed returns the files of the wanted rules, and the libraries that they import.
+func (l *Library) needed(wanted func(Rule) bool) map[string]*file {
+	files := map[string]*file{}
+	var add func(name string, f *file)
+	add = func(name string, f *file) {
+		files[name] = f
+		for other, library := range l.files {
+			if files[other] == nil && l.owner(library.head) == nil && (f.custom || strings.Contains(f.text, library.head.Package.Path.String())) {
+				add(other, library)
+			}
+		}
+	}
+	for name, f := range l.files {
+		// A team's file is compiled in any case, so that its faults show in every run.
+		if owner := l.owner(f.head); f.custom || owner != nil && wanted(*owner) {
+			add(name, f)
+		}
+	}
+	return files
 }
 
 // evaluate returns each rule's findings, in the rules' order.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -33,11 +34,42 @@ func eachFile(folder Folder, wanted func(name string) bool, visit func(name stri
 	})
 }
 
-func parse(folder Folder, name string) (*ast.Module, error) {
-	text, err := fs.ReadFile(folder.Files, name)
+// A file is one of Rego.
+type file struct {
+	text string
+	// head has at least the package and its metadata.
+	head   *ast.Module
+	whole  func() (*ast.Module, error)
+	custom bool
+}
+
+// readFile leaves the body of a built-in file unparsed, since most runs need few of them.
+func readFile(folder Folder, name string, custom bool) (*file, error) {
+	content, err := fs.ReadFile(folder.Files, name)
 	if err != nil {
 		return nil, fmt.Errorf("reading the policies in %s: %w", folder.Name, err)
 	}
-	options := ast.ParserOptions{ProcessAnnotation: true, Capabilities: Capabilities()}
-	return ast.ParseModuleWithOpts(path.Join(folder.Name, name), string(source.Decode(text)), options)
+	parse := func(text string) (*ast.Module, error) {
+		return ast.ParseModuleWithOpts(path.Join(folder.Name, name), text, ast.ParserOptions{ProcessAnnotation: true, Capabilities: Capabilities()})
+	}
+	f := &file{text: string(source.Decode(content)), custom: custom}
+	f.whole = sync.OnceValues(func() (*ast.Module, error) { return parse(f.text) })
+	if custom {
+		f.head, err = f.whole()
+	} else {
+		firstParagraph, _, _ := strings.Cut(f.text, "\n\n")
+		f.head, err = parse(firstParagraph)
+	}
+	return f, err
+}
+
+// parseAll returns the modules of some files, by name.
+func parseAll(files map[string]*file) (modules map[string]*ast.Module, err error) {
+	modules = make(map[string]*ast.Module, len(files))
+	for name, f := range files {
+		if modules[name], err = f.whole(); err != nil {
+			return nil, err
+		}
+	}
+	return modules, nil
 }

@@ -1,6 +1,7 @@
 package policies
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -27,14 +28,14 @@ func TestLibrariesReadNoInputsOfResources(t *testing.T) {
 		t.Fatal(err)
 	}
 	var readers []string
-	for _, module := range library.modules {
-		for _, rule := range module.Rules {
-			if library.owner(module) == nil && mentions(rule, "inputs") {
-				readers = append(readers, rule.Head.Ref().String())
+	for _, f := range library.files {
+		for line := range strings.Lines(f.text) {
+			if library.owner(f.head) == nil && strings.Contains(line, "inputs") && !strings.HasPrefix(line, "#") {
+				readers = append(readers, line)
 			}
 		}
 	}
-	if len(readers) != 1 || readers[0] != "setting" {
-		t.Errorf("inputs are read by %v, and should be only by setting, which takes a declaration", readers)
+	if len(readers) != 1 || !strings.HasPrefix(readers[0], "setting(declaration,") {
+		t.Errorf("only setting may read inputs, but these lines do: %q", readers)
 	}
 }

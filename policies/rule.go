@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -56,16 +57,16 @@ type Rule struct {
 	readsInputs bool
 }
 
-// A Library is parsed Rego: the built-in rules and any that a team adds.
+// A Library is Rego: the built-in rules and any that a team adds.
 type Library struct {
 	// Rules are in order of category and id.
 	Rules   []Rule
-	modules map[string]*ast.Module
+	files   map[string]*file
 	folders []Folder
 }
 
 var builtin = sync.OnceValues(func() (*Library, error) {
-	library := &Library{modules: map[string]*ast.Module{}}
+	library := &Library{files: map[string]*file{}}
 	return library, library.add(Folder{Name: "built-in", Files: embedded}, false)
 })
 
@@ -75,13 +76,13 @@ func Load(folders ...Folder) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	library := &Library{Rules: slices.Clone(base.Rules), modules: maps.Clone(base.modules), folders: folders}
+	library := &Library{Rules: slices.Clone(base.Rules), files: maps.Clone(base.files), folders: folders}
 	for _, folder := range folders {
-		known := len(library.modules)
+		known := len(library.files)
 		if err := library.add(folder, true); err != nil {
 			return nil, err
 		}
-		if len(library.modules) == known {
+		if len(library.files) == known {
 			return nil, fmt.Errorf("%s: this policy folder holds no .rego file", folder.Name)
 		}
 	}
@@ -129,14 +130,15 @@ func (l *Library) add(folder Folder, custom bool) error {
 }
 
 func (l *Library) addFile(folder Folder, name string, custom bool) (*ast.Module, error) {
-	module, err := parse(folder, name)
+	f, err := readFile(folder, name, custom)
 	if err != nil {
 		return nil, err
 	}
+	module := f.head
 	if custom && (l.owner(module) != nil && !l.owner(module).custom || isLibrary(module)) {
 		return nil, fmt.Errorf("%s: %s is built in; choose another name", module.Package.Location, module.Package)
 	}
-	l.modules[path.Join(folder.Name, name)] = module
+	l.files[path.Join(folder.Name, name)] = f
 	rule, err := readMetadata(module)
 	if err != nil || rule == nil {
 		return module, err
@@ -150,17 +152,9 @@ func (l *Library) addFile(folder Folder, name string, custom bool) (*ast.Module,
 	if rule.custom = custom; custom {
 		rule.Category = "custom"
 	}
-	rule.readsInputs = custom || mentions(module, "inputs")
+	rule.readsInputs = custom || strings.Contains(f.text, "inputs")
 	l.Rules = append(l.Rules, *rule)
 	return module, nil
-}
-
-func mentions(node any, key string) (found bool) {
-	ast.WalkTerms(node, func(term *ast.Term) bool {
-		found = found || term.Value == ast.String(key)
-		return found
-	})
-	return found
 }
 
 // owner returns the rule whose package a module is in.

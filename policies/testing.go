@@ -20,15 +20,19 @@ type TestResult struct {
 
 // Test runs the _test.rego files of the team's folders, with the library and the capabilities that rules have.
 func (l *Library) Test(ctx context.Context) ([]TestResult, error) {
-	modules := maps.Clone(l.modules)
+	files := maps.Clone(l.files)
 	for _, folder := range l.folders {
 		err := eachFile(folder, isTest, func(name string) (err error) {
-			modules[path.Join(folder.Name, name)], err = parse(folder, name)
+			files[path.Join(folder.Name, name)], err = readFile(folder, name, true)
 			return err
 		})
 		if err != nil {
 			return nil, err
 		}
+	}
+	modules, err := parseAll(files)
+	if err != nil {
+		return nil, err
 	}
 	compiler := ast.NewCompiler().WithCapabilities(Capabilities())
 	outcomes, err := tester.NewRunner().SetCompiler(compiler).SetModules(modules).SetTimeout(customTimeLimit).RunTests(ctx, nil)
