@@ -85,7 +85,7 @@ func (i *Inspection) checkUnopened() {
 		}
 		var hides []string
 		for _, t := range i.tried {
-			if !t.madeUp {
+			if t.madeUp == nil {
 				hides = append(hides, t.address+"/")
 			}
 		}

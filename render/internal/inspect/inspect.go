@@ -54,8 +54,15 @@ type Inspection struct {
 // A summary is what stays of every trial.
 type summary struct {
 	address string
-	xr      function.Object
-	madeUp  bool
+	// madeUp is nil for a real XR.
+	madeUp function.Object
+}
+
+func summarize(t *Trial) summary {
+	if t.Specimen == nil {
+		return summary{address: t.Address}
+	}
+	return summary{t.Address, t.Object}
 }
 
 type cause struct {
@@ -78,7 +85,7 @@ func New(c *cluster.Cluster, composition *cluster.Composition) *Inspection {
 // XRs first.
 func (i *Inspection) Add(ctx context.Context, trials []*Trial) {
 	for _, t := range trials {
-		i.tried = append(i.tried, summary{t.Address, t.Object, t.Specimen != nil})
+		i.tried = append(i.tried, summarize(t))
 		if i.full == nil && t.Specimen != nil && t.Specimen.Full {
 			i.full = t
 		}

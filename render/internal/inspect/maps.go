@@ -70,7 +70,7 @@ func (i *Inspection) allows(field, value string) bool {
 	for depth := range len(path) + 1 {
 		if schema, _ := i.composition.Type.Schema().At(path[:depth]); schema != nil && len(schema.Rules) > 0 && len(i.tried) > 0 {
 			return slices.ContainsFunc(i.tried, func(t summary) bool {
-				held, _ := path.In(t.xr)
+				held, _ := path.In(t.madeUp)
 				return held == value
 			})
 		}

@@ -69,7 +69,7 @@ func (i *Inspection) checkNested(t *Trial, r pipeline.Composed) {
 	if t.Specimen != nil {
 		known = known && len(values.Where([]any{s.Name, s.Labels}, func(_ model.Path, value any) bool { return t.Specimen.Arbitrary(value) })) == 0
 		// With a selector left out, a made-up XR says only that the field is optional.
-		known = known && (len(s.Matches) == 0 || i.tried[0].madeUp && t.Specimen.Full)
+		known = known && (len(s.Matches) == 0 || i.tried[0].madeUp != nil && t.Specimen.Full)
 	}
 	if fields := SelectionFact(s); fields != nil && known {
 		i.add("selection", t, r.Name, at, fields)
