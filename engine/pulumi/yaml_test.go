@@ -39,6 +39,7 @@ func TestYAMLExpressions(t *testing.T) {
 		`{"fn::readFile": note.txt}`:                       {Known: "hello\n"},
 		`x-${suffix.result}`:                               {Unknown: true},
 		`{"fn::select": [2, "${zones.names}"]}`:            {Unknown: true},
+		`${api-token}`:                                     {Unknown: true, Secret: true},
 		`{"fn::secret": a}`:                                {Secret: true},
 		`{"fn::toBase64": "user:${login}"}`:                {Unknown: true, Secret: true},
 	} {

@@ -10,6 +10,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
 )
 
@@ -112,7 +113,8 @@ func (e *evaluator) config(key string) any {
 	if setting != nil && setting.Type == "string" || json.Unmarshal([]byte(text), &value) != nil {
 		value = text
 	}
-	if slices.Contains(e.monitor.SecretKeys, key) {
+	// A key that only an unseen stack sets may be secure there, which marks it in the program too.
+	if slices.Contains(e.monitor.SecretKeys, key) || setting == nil && secret.Named(key) {
 		return property.Secret{Value: value}
 	}
 	return value
