@@ -32,7 +32,7 @@ type Loader struct {
 	// foreign marks a tree of other people's modules, in which nothing is blamed.
 	foreign bool
 
-	files, modules sync.Map
+	files, modules, templates sync.Map
 }
 
 // foreignPrefix starts the file names in the ranges of other people's modules. No path holds it.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 )
 
 func parse(name string, text []byte) (*hclsyntax.Body, *Problem) {
@@ -24,8 +25,24 @@ func parse(name string, text []byte) (*hclsyntax.Body, *Problem) {
 	return parsed.Body.(*hclsyntax.Body), nil
 }
 
-// ParseTemplate reads the text of templatefile or templatestring.
-func ParseTemplate(text string) (hclsyntax.Expression, *Problem) {
+// Template reads the text of templatefile or templatestring, once for all projects.
+func (l *Loader) Template(text string) (hclsyntax.Expression, *Problem) {
+	type outcome struct {
+		parsed  hclsyntax.Expression
+		problem *Problem
+	}
+	found := once(&l.templates, text, func() (o outcome) {
+		o.parsed, o.problem = parseText(text)
+		return o
+	})
+	return found.parsed, found.problem
+}
+
+func parseText(text string) (hclsyntax.Expression, *Problem) {
+	// Large files are often read as templates though they have no blanks, and HCL's scanner is slow.
+	if !strings.Contains(text, "${") && !strings.Contains(text, "%{") && !strings.ContainsAny(text, "\r\ufeff\ufffd") {
+		return &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text)}, nil
+	}
 	return parseTemplate(text, "", hcl.InitialPos)
 }
 

@@ -68,7 +68,7 @@ func Evaluate(ctx context.Context, input Input) *model.Graph {
 		undecided: map[string][]string{},
 	}
 	e.disk = newDisk(input.Loader.Tree, input.Project.Path)
-	e.library.Files = e.disk
+	e.library.Files, e.library.Loader = e.disk, e.Loader
 	for _, assignment := range input.Assignments {
 		e.assigned[assignment.Name] = assignment
 	}

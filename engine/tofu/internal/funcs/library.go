@@ -12,13 +12,15 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/expr"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/value"
 )
 
 // A Library runs functions for one evaluation.
 type Library struct {
-	Files Files
+	Files  Files
+	Loader *config.Loader
 
 	templates     map[string]hclsyntax.Expression
 	templateDepth int

@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/expr"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/value"
 )
@@ -83,7 +82,7 @@ func (l *Library) parse(env expr.Env, text string) (hclsyntax.Expression, error)
 	if err := env.Budget.Spend(len(text)); err != nil {
 		return nil, err
 	}
-	parsed, problem := config.ParseTemplate(text)
+	parsed, problem := l.Loader.Template(text)
 	switch {
 	case problem != nil && problem.Limit:
 		return nil, expr.Limit("%s", problem.Message)
