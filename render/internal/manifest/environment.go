@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
@@ -108,7 +109,9 @@ func (e *Environment) Definer(from, apiVersion, kind string) *Object {
 	group, version := schemas.SplitAPIVersion(apiVersion)
 	definers := e.index.definers[[2]string{group, kind}]
 	if !slices.ContainsFunc(definers, func(o *Object) bool { return o.Role == XRD }) {
-		definers = slices.Concat(definers, e.index.shelved.definers(group, kind))
+		definers = slices.DeleteFunc(slices.Concat(definers, e.index.shelved.definers(group, kind)), func(o *Object) bool {
+			return isFixtureOfOthers(o.File(), from)
+		})
 	}
 	if len(definers) == 0 {
 		return nil
@@ -121,6 +124,13 @@ func (e *Environment) Definer(from, apiVersion, kind string) *Object {
 			nearer(a, b),
 		)
 	})
+}
+
+// isFixtureOfOthers reports whether a file is in a testdata folder that another is not in. A test's
+// CRD is often a cut-down one.
+func isFixtureOfOthers(file, other string) bool {
+	above, _, found := strings.Cut("/"+file, "/testdata/")
+	return found && !strings.HasPrefix("/"+other, above+"/testdata/")
 }
 
 // Type returns a kind as a file sees it: from the repository, from Options.SchemaDirs, or built
