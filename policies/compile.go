@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -57,12 +58,14 @@ func (l *Library) Compile(wanted func(Rule) bool) (*Set, error) {
 
 // needed returns the files of the wanted rules, and the libraries that they import.
 func (l *Library) needed(wanted func(Rule) bool) map[string]*file {
+	libraries := maps.Clone(l.files)
+	maps.DeleteFunc(libraries, func(_ string, f *file) bool { return l.owner(f.head) != nil })
 	files := map[string]*file{}
 	var add func(name string, f *file)
 	add = func(name string, f *file) {
 		files[name] = f
-		for other, library := range l.files {
-			if files[other] == nil && l.owner(library.head) == nil && (f.custom || strings.Contains(f.text, library.head.Package.Path.String())) {
+		for other, library := range libraries {
+			if files[other] == nil && (f.custom || strings.Contains(f.text, library.head.Package.Path.String())) {
 				add(other, library)
 			}
 		}

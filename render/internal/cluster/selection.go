@@ -121,13 +121,17 @@ func (c *Cluster) offerFor(from, apiVersion string, s *Selection) offer {
 	ofKind := slices.DeleteFunc(c.Alternatives(from, manifest.Composition), func(o *manifest.Object) bool {
 		return groupKind(compositeType(o)) != groupKind(apiVersion, s.Kind)
 	})
+	var peers []*manifest.Object
+	if s.XRD != nil {
+		peers = c.Peers(from, s.XRD)
+	}
 	var found offer
 	for _, o := range ofKind {
 		version, kind := compositeType(o)
 		switch other := c.xrd(o.File(), version, kind); {
 		case other == s.XRD || other != nil && s.XRD != nil && other.File() == s.XRD.File():
 			found.own = append(found.own, o)
-		case s.XRD != nil && slices.Contains(c.Peers(from, s.XRD), other):
+		case slices.Contains(peers, other):
 			found.peers = append(found.peers, o)
 		}
 	}

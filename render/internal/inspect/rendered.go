@@ -80,10 +80,11 @@ func (i *Inspection) addViolations(t *Trial, result conform.Result) {
 	if t.Invalid {
 		return
 	}
+	isMissing := func(fact *model.Fact) bool { return fact.Data["reason"] == "required" }
+	if slices.ContainsFunc(result.Facts, isMissing) && i.buildsOnWritten(t) {
+		result.Facts = slices.DeleteFunc(result.Facts, isMissing)
+	}
 	for _, fact := range result.Facts {
-		if fact.Data["reason"] == "required" && i.buildsOnWritten(t) {
-			continue
-		}
 		key := cause{fact.Kind, fmt.Sprint(fact.Data["target"], fact.Data["reason"]), fact.Location}
 		if i.counts[key]++; i.counts[key] == 1 || t.Specimen == nil && i.counts[key] <= maxInstances {
 			t.Redactor.Data(fact.Data)
@@ -97,14 +98,11 @@ func (i *Inspection) addViolations(t *Trial, result conform.Result) {
 func (i *Inspection) buildsOnWritten(t *Trial) bool {
 	objects := i.cluster.Required(t.Location.File, i.composition.Object.File())
 	for _, r := range t.Last().Resources {
-		meta := func(o function.Object, steps ...string) string {
-			return function.Get[string](o, append([]string{"metadata"}, steps...)...)
+		if function.Get[string](r.Written, "metadata", "name") == "" {
+			continue
 		}
-		same := func(o function.Object) bool {
-			return meta(o, "name") == meta(r.Object, "name") && meta(o, "annotations", "crossplane.io/composition-resource-name") == "" &&
-				(meta(o, "namespace") == "" || meta(o, "namespace") == meta(r.Object, "namespace"))
-		}
-		if meta(r.Written, "name") != "" && slices.ContainsFunc(objects(function.Get[string](r.Object, "apiVersion"), function.Get[string](r.Object, "kind")), same) {
+		ofKind := objects(function.Get[string](r.Object, "apiVersion"), function.Get[string](r.Object, "kind"))
+		if slices.ContainsFunc(ofKind, func(written function.Object) bool { return landsOn(r.Object, written) }) {
 			i.gap(t, false, model.Gap{
 				Code: "shared-object", Subject: i.subject(r.Name), Location: r.Origin.Source.Location,
 				Reason: r.Name + " is applied on top of an object that the repository holds, so the required fields of this XR's resources were not checked",
@@ -114,6 +112,14 @@ func (i *Inspection) buildsOnWritten(t *Trial) bool {
 		}
 	}
 	return false
+}
+
+// landsOn reports whether a composed object is one that the repository holds, and not as a copy of a render.
+func landsOn(composed, written function.Object) bool {
+	namespace := function.Get[string](written, "metadata", "namespace")
+	return function.Get[string](written, "metadata", "name") == function.Get[string](composed, "metadata", "name") &&
+		(namespace == "" || namespace == function.Get[string](composed, "metadata", "namespace")) &&
+		function.Get[string](written, "metadata", "annotations", pipeline.NameAnnotation) == ""
 }
 
 // unsure lists the fields of a resource whose values say nothing against the Composition.

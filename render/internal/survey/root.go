@@ -9,6 +9,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/inspect"
 	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
+	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
 )
 
 // A root is one of the repository's XRs or claims.
@@ -29,7 +30,7 @@ func (s *survey) isRoot(o *manifest.Object) bool {
 // expected resources of a test are. Nobody applies those.
 func isSnapshot(o *manifest.Object) bool {
 	metadata := function.Get[function.Object](o.Fields, "metadata")
-	return function.Get[any](metadata, "annotations", "crossplane.io/composition-resource-name") != nil ||
+	return function.Get[any](metadata, "annotations", pipeline.NameAnnotation) != nil ||
 		function.Get[any](o.Fields, "status", "atProvider") != nil ||
 		o.Role != manifest.XRD && o.Role != manifest.Composition && len(function.Get[[]any](o.Fields, "status", "conditions")) > 0
 }
