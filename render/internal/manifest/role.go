@@ -73,7 +73,7 @@ func (e *Environment) nearestXRD(o *Object) *schemas.Definition {
 	if len(e.index.definers[[2]string{o.Group(), o.Kind}]) == 0 {
 		return nil
 	}
-	if definer := e.Definer(o.File(), o.APIVersion, o.Kind); definer.Role == XRD {
+	if definer := e.Definer(o.File(), o.APIVersion, o.Kind); definer != nil && definer.Role == XRD {
 		return definer.Definition
 	}
 	return nil

@@ -95,7 +95,9 @@ func (j *job) objectsOf(apiVersion, kind string) []function.Object {
 
 func (j *job) run(ctx context.Context, xr *composite) error {
 	if j.Recursive || j.UntilReady {
-		j.loadCluster()
+		if err := j.loadCluster(); err != nil {
+			return err
+		}
 	}
 	if j.UntilReady {
 		return j.settle(ctx, xr)

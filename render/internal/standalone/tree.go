@@ -2,6 +2,7 @@ package standalone
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,10 +23,14 @@ const (
 )
 
 // loadCluster reads the repository's definitions, those that no Kustomize overlay holds if there are any.
-func (j *job) loadCluster() {
+func (j *job) loadCluster() error {
 	environments := manifest.Load(j.tree, j.Engine).Environments
+	if len(environments) == 0 {
+		return errors.New("the repository holds no Crossplane object for --recursive or --until-ready to read; save the Composition in it as a YAML file")
+	}
 	i := slices.IndexFunc(environments, func(env *manifest.Environment) bool { return env.Name == model.DefaultEnvironment })
 	j.cluster, j.tracers = cluster.New(j.tree, environments[max(i, 0)], j.external), tracer.NewSet(tracer.First)
+	return nil
 }
 
 // nested returns the XR that a composed resource is, or nil. at is where the resource was written.
