@@ -22,11 +22,13 @@ import (
 // workspaceKey is the key among an environment's values that sets terraform.workspace.
 const workspaceKey = "terraform.workspace"
 
-// assignments returns an environment's values, the strongest last, and a graph of what could not be read.
+// assignments returns an environment's values, the strongest last, and a graph of the files that it
+// asked for and of what could not be read.
 func (f *frontend) assignments(project *model.Project, environment environment) ([]eval.Assignment, *model.Graph) {
 	var assignments []eval.Assignment
-	unread := &model.Graph{Environment: environment.name, Reads: environment.files}
+	unread := &model.Graph{Environment: environment.name}
 	read := func(name string) {
+		unread.Reads = append(unread.Reads, name)
 		body, problem := f.loader.Body(name)
 		switch {
 		case problem == nil:

@@ -1,6 +1,7 @@
 package tofu
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -27,14 +28,18 @@ func (s *session) prepare(project *model.Project, evaluated *model.Graph) error 
 	for _, dir := range evaluated.Reads {
 		names = append(names, s.tree.Under(dir)...)
 	}
-	names = append(names, path.Join(project.Path, "terraform.tfstate"), path.Join(project.Path, lockFile))
+	state := path.Join(project.Path, "terraform.tfstate")
+	names = append(names, state, path.Join(project.Path, lockFile))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		// What cannot be read is left out, and the tool says so if it needs it.
-		if content, err := s.tree.Read(name); err == nil {
+		// What cannot be read is left out, and the tool says so if it needs it. A state it would take for empty.
+		switch content, err := s.tree.Read(name); {
+		case err == nil:
 			if err := s.write(name, content); err != nil {
 				return err
 			}
+		case name == state && !errors.Is(err, fs.ErrNotExist):
+			return fmt.Errorf("%s cannot be copied: %w; give the tool's own plan with --plan", name, err)
 		}
 	}
 	override, added := offlineSettings(s.root, evaluated)

@@ -84,3 +84,19 @@ func TestWrongRecordsAreExplained(t *testing.T) {
 		}
 	}
 }
+
+func TestToolIsNotRunWithoutAStateThatIsTooLarge(t *testing.T) {
+	_, err := planWithTool(t, engine.Options{}, "main.tf", `resource "terraform_data" "x" {}`, "terraform.tfstate", strings.Repeat(" ", 17<<20))
+	if err == nil || !strings.Contains(err.Error(), "--plan") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDeposedInstanceShowsItsSecretAndIsNoResource(t *testing.T) {
+	const state = `{"version": 4, "resources": [{"mode": "managed", "type": "random_password", "name": "db",
+  "instances": [{"deposed": "00000001", "attributes": {"result": "kX81vq0ZpL3m"}}]}]}`
+	graph, err := tofu.New(sourcetest.Tree(t, ""), engine.Options{}).(engine.RecordReader).ReadState("state", []byte(state))
+	if err != nil || len(graph.Resources) != 0 || len(graph.Facts) != 1 {
+		t.Errorf("got %+v, %v", graph, err)
+	}
+}

@@ -62,7 +62,7 @@ func (f *frontend) evaluate(ctx context.Context, request engine.Request, environ
 		Assignments: assignments, Unused: f.unusedAssignments(unused), Workspace: f.workspace(request.Project, environment),
 		Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name],
 	})
-	graph.Reads, graph.Gaps = append(graph.Reads, environment.files...), append(graph.Gaps, unread.Gaps...)
+	graph.Reads, graph.Gaps = append(graph.Reads, unread.Reads...), append(graph.Gaps, unread.Gaps...)
 	graph.Pins = f.pins(request.Project.Path)
 	for _, file := range unused {
 		graph.Notes = append(graph.Notes, fmt.Sprintf("%s is unused: no environment reads it", file))

@@ -243,7 +243,7 @@ func (i *instance) declaration() declared {
 
 // surveyModule records what holds for a module's blocks whatever their instances.
 func (e *evaluator) surveyModule(n *node) {
-	e.graph.Removals = append(e.graph.Removals, n.removals()...)
+	e.graph.Removals = append(e.graph.Removals, n.removals(e.command() == "terraform")...)
 	for _, g := range n.managedGroups() {
 		protected := func(i *instance) bool { return i.option("prevent_destroy").IsTrue() }
 		if config.IsTrue(g.block.Lifecycle("prevent_destroy")) || slices.ContainsFunc(g.within[e.root], protected) {

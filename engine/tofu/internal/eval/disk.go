@@ -68,7 +68,7 @@ func refuseRead(err error) error {
 	case errors.Is(err, source.ErrOutside):
 		return &expr.Refusal{Code: "outside-repository", Reason: "the file is outside the repository", Remedy: "keep the file in the repository, or pass its content in a variable"}
 	case errors.Is(err, source.ErrTooLarge):
-		return &expr.Refusal{Code: "limit", Reason: err.Error(), Remedy: "use --engine cli or --plan"}
+		return &expr.Refusal{Code: "limit", Reason: err.Error(), Remedy: "make the file smaller"}
 	}
 	return err
 }

@@ -40,15 +40,16 @@ func (s *scope) importEnvs(block *config.Block) []expr.Env {
 	return envs
 }
 
-// removals forget unless they say otherwise, as in OpenTofu.
-func (n *node) removals() []model.Removal {
+// removals that do not say whether to destroy do so in Terraform, and forget in OpenTofu.
+func (n *node) removals(destroyByDefault bool) []model.Removal {
 	var removals []model.Removal
 	for _, block := range n.Module.Removed {
 		from := parseAddress(block.Expr("from"), expr.Env{})
 		if len(from) == 0 || slices.ContainsFunc(from, func(s step) bool { return s.key.kind != noKey }) {
 			continue
 		}
-		removals = append(removals, model.Removal{Address: n.prefix + from.String(), Destroy: config.IsTrue(block.Lifecycle("destroy"))})
+		destroy := block.Lifecycle("destroy")
+		removals = append(removals, model.Removal{Address: n.prefix + from.String(), Destroy: config.IsTrue(destroy) || destroy == nil && destroyByDefault})
 	}
 	return removals
 }

@@ -15,7 +15,7 @@ import (
 // A stored is one instance, or one output, in a state of either form.
 type stored struct {
 	address, module, kind, name string
-	managed                     bool
+	managed, deposed            bool
 	attributes                  map[string]any
 	sensitive                   []model.Path
 	dependencies                []string
@@ -123,7 +123,7 @@ func (r stateResource) instances() []stored {
 	for _, instance := range r.Instances {
 		s := stored{
 			address: strings.TrimPrefix(r.Module+"."+block, ".") + keyText(instance.IndexKey), module: r.Module, kind: r.Type, name: r.Name,
-			managed: r.Mode == "managed" && instance.Deposed == "", attributes: unwrapped(instance.Attributes), dependencies: instance.Dependencies,
+			managed: r.Mode == "managed", deposed: instance.Deposed != "", attributes: unwrapped(instance.Attributes), dependencies: instance.Dependencies,
 		}
 		for _, steps := range instance.Sensitive {
 			var path model.Path
@@ -173,7 +173,7 @@ func (m shownModule) instances() []stored {
 	var all []stored
 	for _, r := range m.Resources {
 		all = append(all, stored{
-			address: r.Address, module: m.Address, kind: r.Type, name: r.Name, managed: r.Mode == "managed" && r.DeposedKey == "",
+			address: r.Address, module: m.Address, kind: r.Type, name: r.Name, managed: r.Mode == "managed", deposed: r.DeposedKey != "",
 			attributes: r.Values, sensitive: flagged(r.SensitiveValues, nil), dependencies: r.DependsOn,
 		})
 	}
@@ -192,7 +192,7 @@ func ReadState(file string, content []byte) (*model.Graph, error) {
 	graph := &model.Graph{Recorded: true}
 	source := model.Source{Location: model.Location{File: file}}
 	for _, instance := range instances {
-		if instance.managed {
+		if instance.managed && !instance.deposed {
 			graph.Resources = append(graph.Resources, instance.resource(source))
 		}
 		if path, _ := instance.exposed(); path != nil {
