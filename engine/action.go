@@ -109,7 +109,9 @@ func (c *comparison) createsFirst() bool {
 
 func isSet(values model.Values, field model.Path) bool {
 	value, _ := field.In(values.Inputs)
-	return value != nil || slices.ContainsFunc(values.Unknown, func(u model.Unknown) bool { return u.Path.HasPrefix(field) })
+	return value != nil ||
+		slices.ContainsFunc(values.Unknown, func(u model.Unknown) bool { return u.Path.HasPrefix(field) }) ||
+		slices.ContainsFunc(values.Secrets, func(s model.Secret) bool { return s.Path.HasPrefix(field) })
 }
 
 // doubtUpdate marks an update that may really be a replacement.

@@ -215,3 +215,19 @@ func TestValuesThatOnlyLookChanged(t *testing.T) {
 		}
 	}
 }
+
+func TestSecretNameIsAFixedName(t *testing.T) {
+	app := func(digest string) *model.Graph {
+		return graph(&model.Resource{
+			Address: "urn:pulumi:dev::shop::azure-native:app:ContainerApp::web", Type: "azure-native:app:ContainerApp", Name: "web",
+			Lifecycle: model.Lifecycle{CreateFirst: true, ReplaceOnChanges: []model.Path{{"containerAppName"}}},
+			Values: model.Values{
+				Inputs:  inputs{"containerAppName": nil},
+				Secrets: []model.Secret{{Path: model.Path{"containerAppName"}, Marked: true, Digest: digest}},
+			},
+		})
+	}
+	if step := Diff(model.Pulumi, app("a"), app("b")).Steps[0]; step.Action != model.Replace || step.CreateFirst {
+		t.Errorf("got %+v", step)
+	}
+}

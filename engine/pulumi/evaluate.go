@@ -144,6 +144,9 @@ func unreadable(stack string, err error) *model.Graph {
 		gap.Code, gap.Reason, gap.Remedy, gap.Location = "invalid-syntax", fault.Location.File+" does not parse", "correct it", fault.Location
 	} else if refused, ok := errors.AsType[*project.UnreadableError](err); ok {
 		gap.Location.File = refused.File
+		if errors.Is(refused.Err, source.ErrEncrypted) {
+			gap.Remedy = "decrypt it before the check"
+		}
 	}
 	g.Gaps = append(g.Gaps, gap)
 	return g

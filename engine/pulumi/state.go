@@ -1,12 +1,15 @@
 package pulumi
 
 import (
+	"errors"
+	"fmt"
 	"path"
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/record"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // ReadState reads the output of pulumi stack export, or a checkpoint.
@@ -21,8 +24,10 @@ func addCommittedState(g *model.Graph, p *project.Project) {
 		if !p.Tree.Has(file) {
 			continue
 		}
-		content, _ := p.Tree.Read(file)
-		state, err := record.ReadState(file, content)
+		state, err := readCheckpoint(p.Tree, file)
+		if errors.Is(err, source.ErrEncrypted) {
+			continue
+		}
 		if err != nil {
 			g.Gaps = append(g.Gaps, model.Gap{
 				Code: "unreadable-file", Subject: "checkpoint", Reason: err.Error(), Location: model.Location{File: file},
@@ -40,4 +45,12 @@ func addCommittedState(g *model.Graph, p *project.Project) {
 			})
 		}
 	}
+}
+
+func readCheckpoint(tree *source.Tree, file string) (*model.Graph, error) {
+	content, err := tree.Text(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be read: %w", file, err)
+	}
+	return record.ReadState(file, content)
 }

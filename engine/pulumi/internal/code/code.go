@@ -33,12 +33,17 @@ func New(tree *source.Tree, files []string) *Index {
 // With returns an index that has more files.
 func (x *Index) With(files []string) *Index {
 	names := slices.DeleteFunc(slices.Concat(x.names, files), func(name string) bool {
-		return !slices.Contains(extensions, path.Ext(name)) || strings.Contains(path.Base(name), "lock")
+		return !slices.Contains(extensions, path.Ext(name)) || isLockFile(name)
 	})
 	slices.Sort(names)
 	names = slices.Compact(names)
 	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
 	return &Index{x.tree, names, x.files}
+}
+
+func isLockFile(name string) bool {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return isData(name) && (strings.HasSuffix(stem, "-lock") || strings.HasSuffix(stem, ".lock"))
 }
 
 func rank(name string) int {

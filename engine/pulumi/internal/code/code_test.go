@@ -66,3 +66,10 @@ config.get("e") or 1
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
+
+func TestOnlyLockFilesAreLeftOut(t *testing.T) {
+	x := index(t, "-- blockStorage.ts --\n-- locks.py --\n-- package-lock.json --\n-- pnpm-lock.yaml --\n-- blocklist.yaml --\n")
+	if diff := cmp.Diff([]string{"blockStorage.ts", "locks.py", "blocklist.yaml"}, x.names); diff != "" {
+		t.Error(diff)
+	}
+}

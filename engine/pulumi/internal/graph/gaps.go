@@ -132,6 +132,8 @@ func (b *Builder) Quote(message string) string {
 }
 
 func (b *Builder) scrub(message string) string {
+	// The longest goes first, since one secret may hold another.
+	slices.SortStableFunc(b.withheld, func(x, y string) int { return len(y) - len(x) })
 	for _, value := range b.withheld {
 		message = strings.ReplaceAll(message, value, "<secret>")
 	}
@@ -139,11 +141,9 @@ func (b *Builder) scrub(message string) string {
 	return absolutePath().ReplaceAllString(b.relative(message), "$1.../")
 }
 
-// Withhold names values that no message may show, such as those of the variables passed to programs.
-func (b *Builder) Withhold(values ...string) {
-	for _, value := range values {
-		if len(value) >= minEcho {
-			b.withheld = append(b.withheld, value)
-		}
+// Withhold names a value that no message may show, such as that of a variable passed to programs.
+func (b *Builder) Withhold(value string) {
+	if len(value) >= minEcho {
+		b.withheld = append(b.withheld, value)
 	}
 }
