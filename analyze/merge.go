@@ -51,10 +51,10 @@ func sameCause(a, b policies.Verdict) bool {
 
 func (c *cause) summarize() {
 	c.Environments, c.Others = nil, nil
-	seen := map[string]bool{withoutStack(c.Address): true}
+	seen := map[string]bool{model.WithoutStack(c.Address): true}
 	for _, verdict := range c.verdicts {
 		c.Environments = append(c.Environments, verdict.Environments...)
-		if address := withoutStack(verdict.Address); !seen[address] && address != "" {
+		if address := model.WithoutStack(verdict.Address); !seen[address] && address != "" {
 			seen[address], c.Others = true, append(c.Others, verdict.Address)
 		}
 	}
@@ -67,7 +67,7 @@ func identity(verdict policies.Verdict, address string) string {
 	if address == "" {
 		address = path.Base(verdict.Location.File)
 	}
-	return strings.Join([]string{verdict.Rule, string(verdict.Tool), withoutStack(address), verdict.Path.Keys().String(), verdict.Cause}, "\x00")
+	return strings.Join([]string{verdict.Rule, string(verdict.Tool), model.WithoutStack(address), verdict.Path.Keys().String(), verdict.Cause}, "\x00")
 }
 
 // generalIdentity also survives a change in which instances of a block there are.
@@ -76,14 +76,6 @@ func generalIdentity(verdict policies.Verdict) string {
 		return identity(verdict, engine.BlockOf(verdict.Address))
 	}
 	return identity(verdict, verdict.Address)
-}
-
-// withoutStack drops a URN's stack and project.
-func withoutStack(address string) string {
-	if parts := strings.SplitN(address, "::", 3); len(parts) == 3 && strings.HasPrefix(address, "urn:") {
-		return parts[2]
-	}
-	return address
 }
 
 func fingerprint(identity string) string {
@@ -126,7 +118,7 @@ func mergeGaps(tool model.Tool, graphs []*model.Graph) []Gap {
 	})
 	taken := fingerprints{}
 	for i, gap := range gaps {
-		gaps[i].Fingerprint = taken.unique(strings.Join([]string{"gap", string(tool), gap.Code, withoutStack(gap.Subject)}, "\x00"))
+		gaps[i].Fingerprint = taken.unique(strings.Join([]string{"gap", string(tool), gap.Code, model.WithoutStack(gap.Subject)}, "\x00"))
 	}
 	return gaps
 }

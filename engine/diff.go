@@ -67,7 +67,7 @@ func Diff(tool model.Tool, before, after *model.Graph) *Plan {
 
 // match pairs the resources, by address and then by alias, and returns those that only before has.
 func (d *differ) match() []*model.Resource {
-	d.former = byAddress(d.before.Resources)
+	d.former = d.before.ByAddress()
 	unclaimed := maps.Clone(d.former)
 	claim := func(step *model.Step, address string) {
 		if former := unclaimed[address]; former != nil && step.Before == nil {
@@ -118,7 +118,7 @@ func (d *differ) protectedFromDeletion(resource *model.Resource) bool {
 
 // inDependencyOrder puts each resource after those that it depends on, and otherwise keeps the order.
 func inDependencyOrder(resources []*model.Resource) []*model.Resource {
-	waiting := byAddress(resources)
+	waiting := model.ByAddress(resources)
 	ordered := make([]*model.Resource, 0, len(resources))
 	var visit func(address string)
 	visit = func(address string) {
@@ -149,12 +149,4 @@ func inDependencyOrder(resources []*model.Resource) []*model.Resource {
 
 func hasAnyPrefix(address string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(address, prefix) })
-}
-
-func byAddress(resources []*model.Resource) map[string]*model.Resource {
-	index := make(map[string]*model.Resource, len(resources))
-	for _, resource := range resources {
-		index[resource.Address] = resource
-	}
-	return index
 }

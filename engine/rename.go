@@ -24,7 +24,7 @@ func FindRenames(tool model.Tool, plan *Plan) {
 			d.steps[step.After.Address] = step
 		}
 	}
-	d.former = byAddress(d.before.Resources)
+	d.former = d.before.ByAddress()
 	d.findRenames(plan.Steps)
 }
 

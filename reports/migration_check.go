@@ -76,13 +76,5 @@ func pairedName(resource *model.Resource) string {
 	if resource == nil {
 		return ""
 	}
-	return plain(withoutStack(resource.Address))
-}
-
-// withoutStack shortens a URN to its types and its name.
-func withoutStack(address string) string {
-	if parts := strings.SplitN(address, "::", 3); len(parts) == 3 && strings.HasPrefix(address, "urn:") {
-		return parts[2]
-	}
-	return address
+	return plain(model.WithoutStack(resource.Address))
 }

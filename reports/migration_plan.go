@@ -39,7 +39,7 @@ func migrationPlanTable(w io.Writer, plan *analyze.MigrationPlan, options Option
 	for _, change := range plan.Changes {
 		t.hanging("  ", change.Topic+":", change.Text)
 		if len(change.Resources) > 0 {
-			t.printf("    %s\n", t.paint(faint, plain(someOf(mapStrings(change.Resources, withoutStack), 6))))
+			t.printf("    %s\n", t.paint(faint, plain(someOf(mapStrings(change.Resources, model.WithoutStack), 6))))
 		}
 	}
 	t.printf("\n%s\n", t.paint(bold, "Steps"))
@@ -67,7 +67,7 @@ func (t *terminal) mappings(plan *migration.Plan) (ready int) {
 		} else {
 			id = "(" + m.Missing + ")"
 		}
-		rows[i] = mapStrings([]string{withoutStack(m.From), m.Type, m.Name, id}, plain)
+		rows[i] = mapStrings([]string{model.WithoutStack(m.From), m.Type, m.Name, id}, plain)
 	}
 	t.table([]string{"Resource", "Becomes", "Name", "Id"}, rows)
 	return ready

@@ -40,7 +40,7 @@ func clusters(result *analyze.Result) []cluster {
 			for i, step := range environment.Steps {
 				address := step.Resource().Address
 				ids[address] = fmt.Sprintf("%sr%d", c.id, i)
-				c.nodes = append(c.nodes, node{ids[address], fmt.Sprintf("%s (%s)", shortAddress(address), step.Action), step.Action})
+				c.nodes = append(c.nodes, node{ids[address], fmt.Sprintf("%s (%s)", model.WithoutStack(address), step.Action), step.Action})
 			}
 			for i, step := range environment.Steps {
 				for _, dependency := range step.Resource().Dependencies {

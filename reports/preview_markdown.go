@@ -59,7 +59,7 @@ func diffLines(steps []*model.Step) []string {
 		case model.Delete, model.Replace:
 			sign, lines = "-", &losses
 		}
-		*lines = append(*lines, plain(fmt.Sprintf("%s %s (%s)", sign, shortAddress(step.Resource().Address), stepHeadline(step))))
+		*lines = append(*lines, plain(fmt.Sprintf("%s %s (%s)", sign, model.WithoutStack(step.Resource().Address), stepHeadline(step))))
 		if step.Note != "" {
 			*lines = append(*lines, "#     "+plain(step.Note))
 		}

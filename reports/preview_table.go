@@ -42,7 +42,7 @@ func inWaves(steps []*model.Step) []*model.Step {
 
 func (t *terminal) step(step *model.Step) {
 	look := lookOf(step)
-	t.printf("%*s%s %s (%s)", 4-len(look.sign), "", t.paint(look.style, look.sign), t.paint(bold, plain(shortAddress(step.Resource().Address))), plain(stepHeadline(step)))
+	t.printf("%*s%s %s (%s)", 4-len(look.sign), "", t.paint(look.style, look.sign), t.paint(bold, plain(model.WithoutStack(step.Resource().Address))), plain(stepHeadline(step)))
 	if at := stepLocation(step); at.File != "" {
 		at.Column = 0
 		t.printf("  %s", t.paint(faint, t.place(at)))

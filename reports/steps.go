@@ -60,14 +60,6 @@ func stepLocation(step *model.Step) model.Location {
 	return at
 }
 
-// shortAddress drops a URN's stack and project, which the heading above it gives.
-func shortAddress(address string) string {
-	if parts := strings.SplitN(address, "::", 3); len(parts) == 3 && strings.HasPrefix(address, "urn:") {
-		return parts[2]
-	}
-	return address
-}
-
 // worthShowing leaves out of a plan what certainly stays as it is.
 func worthShowing(step *model.Step) bool { return step.Action != model.Same || step.Note != "" }
 
@@ -78,13 +70,13 @@ func stepHeadline(step *model.Step) string {
 		words = append(words, strings.ReplaceAll(order, "-", " "))
 	}
 	if previous := previousAddress(step); previous != "" {
-		words = append(words, "was "+shortAddress(previous))
+		words = append(words, "was "+model.WithoutStack(previous))
 	}
 	if step.Trigger != "" {
-		words = append(words, "triggered by "+shortAddress(step.Trigger))
+		words = append(words, "triggered by "+model.WithoutStack(step.Trigger))
 	}
 	if step.Successor != "" {
-		words = append(words, "comes back as "+shortAddress(step.Successor))
+		words = append(words, "comes back as "+model.WithoutStack(step.Successor))
 	}
 	if wave := step.Resource().Wave; wave > 0 && step.Action == model.Create {
 		words = append(words, fmt.Sprintf("wave %d", wave))
@@ -132,7 +124,7 @@ func changeLine(step *model.Step, change model.Change) fieldLine {
 		remarks = append(remarks, "cannot change")
 	}
 	if change.Cause != "" {
-		remarks = append(remarks, "follows "+shortAddress(change.Cause))
+		remarks = append(remarks, "follows "+model.WithoutStack(change.Cause))
 	}
 	if !change.Certain {
 		remarks = append(remarks, "may be no change")
@@ -193,7 +185,7 @@ func valueText(resource *model.Resource, path model.Path) string {
 func unknownText(unknown model.Unknown) string {
 	var origins []string
 	for _, origin := range unknown.Origins {
-		if name := strings.Trim(shortAddress(origin.Address)+"."+origin.Attribute, "."); name != "" && !slices.Contains(origins, name) {
+		if name := strings.Trim(model.WithoutStack(origin.Address)+"."+origin.Attribute, "."); name != "" && !slices.Contains(origins, name) {
 			origins = append(origins, name)
 		}
 	}

@@ -71,10 +71,7 @@ func (t *terminal) path(name string) string {
 
 func (t *terminal) place(at model.Location) string {
 	at.File = t.path(at.File)
-	if at.Revision != "" {
-		return at.String() + " (in the base)"
-	}
-	return at.String()
+	return placeText(at)
 }
 
 // table prints rows of users' text under a header.

@@ -32,9 +32,6 @@ var nativeConditions = map[string][]string{
 	"ServiceCIDR":              {"Ready"},
 }
 
-// Ready says whether objects of the type get a Ready condition.
-func (t *Type) Ready() Answer { return t.HasCondition("Ready") }
-
 // HasCondition says whether objects of the type get a condition. A schema tells only whether
 // there are conditions at all, so for most custom kinds it is Unsure.
 func (t *Type) HasCondition(name string) Answer {

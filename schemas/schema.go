@@ -17,7 +17,6 @@ type Schema struct {
 	// IntOrString, and may be for an Open field.
 	Type        string
 	IntOrString bool
-	Nullable    bool
 	// Open says that fields beyond Properties are kept, whatever they hold.
 	Open bool
 	// Embedded marks a whole Kubernetes object, which has apiVersion, kind and metadata.
@@ -27,9 +26,6 @@ type Schema struct {
 	Required   []string
 	// Values is the schema of a map's values, and Items that of a list's items.
 	Values, Items *Schema
-	// ListType is "atomic", "set" or "map", and ListKeys are the fields that identify a map's item.
-	ListType string
-	ListKeys []string
 
 	Default any
 	Enum    []any
@@ -96,12 +92,9 @@ func fromStructural(from *structural.Structural) *Schema {
 		return nil
 	}
 	s := &Schema{
-		Type: from.Type, IntOrString: from.XIntOrString, Nullable: from.Nullable,
+		Type: from.Type, IntOrString: from.XIntOrString,
 		Open: from.XPreserveUnknownFields, Embedded: from.XEmbeddedResource,
-		Items: fromStructural(from.Items), ListKeys: from.XListMapKeys, Default: from.Default.Object,
-	}
-	if from.XListType != nil {
-		s.ListType = *from.XListType
+		Items: fromStructural(from.Items), Default: from.Default.Object,
 	}
 	if additional := from.AdditionalProperties; additional != nil {
 		if s.Values = fromStructural(additional.Structural); s.Values == nil && additional.Bool {

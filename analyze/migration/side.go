@@ -74,12 +74,7 @@ func (s Side) holdsObject(resource *model.Resource) bool {
 // departed returns the resources that have left the configuration, other than by a rename.
 func (s Side) departed() []*member {
 	// A state knows the ids, but only the base knows where a resource was written.
-	written := map[string]*model.Resource{}
-	if s.Base != nil {
-		for _, resource := range s.Base.Resources {
-			written[resource.Address] = resource
-		}
-	}
+	written := s.Base.ByAddress()
 	var members []*member
 	for _, step := range s.Steps {
 		if step.After != nil || step.Successor != "" || !step.Certain || step.Before.Mode != model.Managed || !s.holdsObject(step.Before) {

@@ -98,7 +98,7 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 	if err != nil {
 		return unreadable(name, err)
 	}
-	prior := byAddress(e.request.Prior[name])
+	prior := e.request.Prior[name].ByAddress()
 	builder := graph.New(e.project, stack, e.code, prior)
 	addCommittedState(builder.Graph, e.project)
 	for _, variable := range e.options.PassEnv {
@@ -122,17 +122,6 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 		builder.Add((&trial.Trial{Program: e.program, Settings: settings, Code: e.code}).Run(ctx))
 	}
 	return builder.Graph
-}
-
-func byAddress(g *model.Graph) map[string]*model.Resource {
-	if g == nil {
-		return nil
-	}
-	resources := make(map[string]*model.Resource, len(g.Resources))
-	for _, resource := range g.Resources {
-		resources[resource.Address] = resource
-	}
-	return resources
 }
 
 // unreadable is the graph of a stack whose project file or stack file cannot be used.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 const terragruntFile = "terragrunt.hcl"
@@ -73,7 +74,7 @@ func (f *frontend) runByTerragrunt(dir string) bool {
 // onlySharesSettings reports whether a folder has just the terragrunt.hcl that units under it include.
 func (f *frontend) onlySharesSettings(dir string, dirs []string) bool {
 	return len(f.loader.Module(dir).Files) == 0 && slices.ContainsFunc(dirs, func(other string) bool {
-		return other != dir && (dir == "." || strings.HasPrefix(other, dir+"/")) && f.folders()[other].terragrunt != ""
+		return other != dir && source.Within(other, dir) && f.folders()[other].terragrunt != ""
 	})
 }
 

@@ -61,9 +61,8 @@ type Result struct {
 
 // A Process is a started child. Wait or Stop must be called.
 type Process struct {
-	cancel    context.CancelCauseFunc
-	isolation Isolation
-	dial      dialer
+	cancel context.CancelCauseFunc
+	dial   dialer
 
 	done   chan struct{}
 	result *Result
@@ -110,11 +109,11 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 		cancel(err)
 		return nil, fmt.Errorf("starting %s: %w", command.Path, err)
 	}
-	p := &Process{cancel: cancel, isolation: started.isolation, dial: started.dial, done: make(chan struct{})}
+	p := &Process{cancel: cancel, dial: started.dial, done: make(chan struct{})}
 	go func() {
 		defer close(p.done)
 		p.err = p.supervise(ctx, started, command.Timeout)
-		p.result = &Result{stdout.content, stderr.content, started.cmd.ProcessState.ExitCode(), p.isolation}
+		p.result = &Result{stdout.content, stderr.content, started.cmd.ProcessState.ExitCode(), started.isolation}
 	}()
 	return p, nil
 }
@@ -160,9 +159,6 @@ func (p *Process) Stop() *Result {
 
 // Done is closed when the child has ended.
 func (p *Process) Done() <-chan struct{} { return p.done }
-
-// Isolation says what isolation the child has.
-func (p *Process) Isolation() Isolation { return p.isolation }
 
 // Dial connects to a TCP port that the child listens on at its own loopback address, which is
 // not this process's when the child is cut off from the network.

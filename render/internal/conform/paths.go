@@ -3,10 +3,9 @@ package conform
 import (
 	"slices"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
-
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/render/internal/function"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -41,7 +40,7 @@ func (w *patchWalk) record(key string, fact *model.Fact) {
 // lacking returns a fact if the type lacks the path that is written at a place.
 func (w *patchWalk) lacking(at model.Path, t *schemas.Type) *model.Fact {
 	text := w.text(at)
-	path := parseFieldPath(text)
+	path := function.ParsePath(text).Steps()
 	if t == nil || len(path) == 0 || slices.ContainsFunc(w.composition.Unknown, at.HasPrefix) {
 		return nil
 	}
@@ -83,19 +82,4 @@ func mended(root *schemas.Schema, path model.Path, good int) string {
 		}
 	}
 	return ""
-}
-
-// parseFieldPath returns nil for a path that does not parse, which fails the render instead.
-func parseFieldPath(text string) model.Path {
-	segments, err := fieldpath.Parse(text)
-	if err != nil {
-		return nil
-	}
-	path := make(model.Path, len(segments))
-	for i, segment := range segments {
-		if path[i] = segment.Field; segment.Type == fieldpath.SegmentIndex {
-			path[i] = int(segment.Index)
-		}
-	}
-	return path
 }

@@ -8,8 +8,6 @@ type Outline struct {
 	// Composition in Resources mode.
 	Templates          []Template
 	EnvironmentPatches []Patch
-	// Sequences are the rules of function-sequencer.
-	Sequences []Sequence
 	// Program is the text of function-go-templating, unless that comes from the environment.
 	Program *Program
 }
@@ -83,13 +81,4 @@ type ReadinessCheck struct {
 	// Want is the string, int64 or bool that the field must hold, or the condition's status.
 	Want      any
 	Condition string
-}
-
-// A Sequence orders the creation of resources.
-type Sequence struct {
-	Location model.Location
-	// Patterns are regular expressions over composition resource names, first to last.
-	Patterns []string
-	// Usages says that the function also composes Usages, which order deletion.
-	Usages bool
 }

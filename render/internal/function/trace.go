@@ -108,8 +108,6 @@ const (
 	MapKeyMissing FailureKind = "map-key-missing"
 	// NameMissing is a resource with no composition resource name. The subject is its kind.
 	NameMissing FailureKind = "name-missing"
-	// ClusterScoped is a cluster-scoped resource of a namespaced XR. The subject is its kind.
-	ClusterScoped FailureKind = "cluster-scoped"
 	// Unavailable is a function that is not built in and was not given or did not answer, or
 	// whose templates are not in the repository. The subject is the function's name.
 	Unavailable FailureKind = "unavailable"

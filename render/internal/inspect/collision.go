@@ -96,7 +96,7 @@ func (i *Inspection) isEnum(field model.Path) bool {
 func renamed(xr function.Object) function.Object {
 	return altered(xr, []model.Path{
 		{"metadata", "name"}, {"metadata", "generateName"}, {"spec", "claimRef", "name"},
-		{"metadata", "labels", "crossplane.io/composite"}, {"metadata", "labels", "crossplane.io/claim-name"},
+		{"metadata", "labels", pipeline.CompositeLabel}, {"metadata", "labels", pipeline.ClaimNameLabel},
 	})
 }
 

@@ -150,14 +150,11 @@ func (e *Environment) Type(from, apiVersion, kind string) *schemas.Type {
 	return schemas.Builtin(apiVersion, kind)
 }
 
-// isManaged reports whether an object that a file holds or renders is a managed resource.
-func (e *Environment) isManaged(from string, object map[string]any) bool {
-	apiVersion, _ := object["apiVersion"].(string)
-	kind, _ := object["kind"].(string)
-	if t := e.Type(from, apiVersion, kind); t != nil {
-		return t.Definition != nil && !t.Definition.Composite && (t.Definition.Managed || schemas.LooksManaged(object))
+func (e *Environment) isManaged(o *Object) bool {
+	if t := e.Type(o.File(), o.APIVersion, o.Kind); t != nil {
+		return t.Definition != nil && !t.Definition.Composite && (t.Definition.Managed || schemas.LooksManaged(o.Fields))
 	}
-	return schemas.LooksManaged(object)
+	return schemas.LooksManaged(o.Fields)
 }
 
 // Peers returns the other XRDs of a kind that are no farther from a file than its Definer, so that

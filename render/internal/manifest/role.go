@@ -63,7 +63,7 @@ func (e *Environment) settleRole(o *Object, ours groups) {
 	// or a misspelt one. Either is a gap, and must not pass for someone else's object.
 	case definer != nil, ours[o.Group()] && o.Role != Managed && o.Role != Claim && e.Type(o.File(), o.APIVersion, o.Kind) == nil:
 		o.Role = XR
-	case o.Role == Foreign && o.has("spec", "providerConfigRef") && e.isManaged(o.File(), o.Fields):
+	case o.Role == Foreign && o.has("spec", "providerConfigRef") && e.isManaged(o):
 		o.Role = Managed
 	}
 }

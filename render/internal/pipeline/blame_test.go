@@ -104,7 +104,6 @@ func TestFailures(t *testing.T) {
 		"a stray colon":         {templated("kind: Thing\nspec: {{ \"a: b\" }} # at: here\nmore: 1"), function.Failed, ""},
 		"a number annotation":   {templated("kind: Thing\nmetadata:\n  annotations:\n    a: 1 # at: here"), function.Failed, ""},
 		"an invalid name":       {templated("kind: Thing\nmetadata:\n  annotations: {NAME: a}\n  name: A # at: here"), function.Failed, ""},
-		"a cluster-scoped kind": {templated("kind: Global # at: here\nmetadata: {annotations: {NAME: a}}"), function.ClusterScoped, "Global"},
 		"a map key": {patched(`
 resources:
 - name: a
@@ -125,7 +124,7 @@ resources:
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
 			f := compile(t, Options{}, c.spec)
-			failure := f.run(t, Input{ClusterScoped: func(_, kind string) bool { return kind == "Global" }}).Failure
+			failure := f.run(t, Input{}).Failure
 			if failure == nil {
 				t.Fatal("it rendered")
 			}

@@ -12,7 +12,7 @@ func Claimed(claim function.Object, kind, suffix string) function.Object {
 	name, namespace := text(claim, "metadata", "name"), cmp.Or(text(claim, "metadata", "namespace"), "default")
 	metadata := function.Object{
 		"name": name + "-" + suffix, "generateName": name + "-",
-		"labels": withStrings(function.Get[any](claim, "metadata", "labels"), function.Object{ClaimNameLabel: name, ClaimNamespaceLabel: namespace}),
+		"labels": withStrings(function.Get[any](claim, "metadata", "labels"), function.Object{ClaimNameLabel: name, claimNamespaceLabel: namespace}),
 	}
 	if annotations := function.Get[function.Object](claim, "metadata", "annotations"); annotations != nil {
 		metadata["annotations"] = annotations

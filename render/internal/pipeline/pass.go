@@ -24,13 +24,8 @@ type Input struct {
 	// Objects lists the objects of a kind that functions may require, EnvironmentConfigs and the
 	// Secrets of credentials among them. The pass applies the selectors. It may be nil.
 	Objects func(apiVersion, kind string) []function.Object
-	// Credentials returns the data of a Secret that Objects lacks, or nil. It may be nil.
-	Credentials func(namespace, name string) map[string][]byte
 	// Schema returns the OpenAPI schema of a kind that a function requires, or nil. It may be nil.
 	Schema func(apiVersion, kind string) function.Object
-	// ClusterScoped reports whether a kind is known to have no namespace, which fails the pass of
-	// a namespaced XR. It may be nil.
-	ClusterScoped func(apiVersion, kind string) bool
 
 	// Seed decides what the random and time functions of templates return: equal inputs give equal
 	// outputs, and another seed gives other values.
@@ -80,7 +75,7 @@ type Composed struct {
 
 // A Requirement is a step's request for resources.
 type Requirement struct {
-	Step, Name string
-	Location   model.Location
-	Selector   *fnv1.ResourceSelector
+	Name     string
+	Location model.Location
+	Selector *fnv1.ResourceSelector
 }

@@ -82,7 +82,7 @@ func (in *Input) answer(request *function.Request, step *Step, asked *fnv1.Requi
 	fetch := func(answers map[string][]function.Object, selectors map[string]*fnv1.ResourceSelector) {
 		for name, selector := range selectors {
 			if answers[name] = in.selected(selector); answers[name] == nil {
-				missing[name] = Requirement{step.Name, name, step.Location, selector}
+				missing[name] = Requirement{name, step.Location, selector}
 			}
 		}
 	}
@@ -137,9 +137,6 @@ func (in *Input) credentialsOf(step *Step) (map[string]map[string][]byte, *funct
 	given := map[string]map[string][]byte{}
 	for _, c := range step.credentials {
 		data := in.Secret(c.secretNamespace, c.secretName)
-		if data == nil && in.Credentials != nil {
-			data = in.Credentials(c.secretNamespace, c.secretName)
-		}
 		if data == nil {
 			return nil, function.Failf(function.Absent, c.location, "cannot get Composition pipeline step %q credential %q from Secret: Secret %q not found",
 				step.Name, c.name, c.secretName).About("Secret " + c.secretName)

@@ -20,11 +20,11 @@ const (
 	NameAnnotation      = "crossplane.io/composition-resource-name"
 	CompositeLabel      = "crossplane.io/composite"
 	ClaimNameLabel      = "crossplane.io/claim-name"
-	ClaimNamespaceLabel = "crossplane.io/claim-namespace"
+	claimNamespaceLabel = "crossplane.io/claim-namespace"
 )
 
-// NamespaceOverridden is the reason of the one result that comes from Crossplane and not from a step.
-const NamespaceOverridden = "NamespaceOverridden"
+// namespaceOverridden is the reason of the one result that comes from Crossplane and not from a step.
+const namespaceOverridden = "NamespaceOverridden"
 
 // A stamp is what an XR puts on each of its resources.
 type stamp struct {
@@ -38,8 +38,8 @@ func stampOf(xr function.Object) stamp {
 		namespace: text(xr, "metadata", "namespace"), prefix: text(labels, CompositeLabel) + "-", uid: text(xr, "metadata", "uid"),
 		labels: function.Object{CompositeLabel: labels[CompositeLabel]},
 	}
-	if text(labels, ClaimNameLabel) != "" && text(labels, ClaimNamespaceLabel) != "" {
-		s.labels[ClaimNameLabel], s.labels[ClaimNamespaceLabel] = labels[ClaimNameLabel], labels[ClaimNamespaceLabel]
+	if text(labels, ClaimNameLabel) != "" && text(labels, claimNamespaceLabel) != "" {
+		s.labels[ClaimNameLabel], s.labels[claimNamespaceLabel] = labels[ClaimNameLabel], labels[claimNamespaceLabel]
 	}
 	s.owner = function.Object{
 		"apiVersion": xr["apiVersion"], "kind": xr["kind"], "name": text(xr, "metadata", "name"), "uid": s.uid,
@@ -66,11 +66,8 @@ func (o *Output) compose(in *Input, xr function.Object, desired map[string]funct
 				}
 			}
 		}
-		failure := o.place(in, s.namespace, r, metadata)
-		if failure == nil {
-			failure = s.apply(r, metadata)
-		}
-		if failure != nil {
+		o.place(s.namespace, r, metadata)
+		if failure := s.apply(r, metadata); failure != nil {
 			failure.Step, failure.Resource = d.Origin.Step, name
 			return nil, failure
 		}
@@ -80,21 +77,18 @@ func (o *Output) compose(in *Input, xr function.Object, desired map[string]funct
 }
 
 // place puts a resource into its XR's namespace.
-func (o *Output) place(in *Input, namespace string, r Composed, metadata function.Object) *function.Failure {
-	switch written, kind := text(metadata, "namespace"), text(r.Object, "kind"); {
-	case namespace == "" || written == namespace:
-		return nil
-	case written != "":
+func (o *Output) place(namespace string, r Composed, metadata function.Object) {
+	written := text(metadata, "namespace")
+	if namespace == "" || written == namespace {
+		return
+	}
+	if written != "" {
 		o.Results = append(o.Results, function.Result{
-			Warning: true, Reason: NamespaceOverridden, Location: r.Origin.Source.Location,
+			Warning: true, Reason: namespaceOverridden, Location: r.Origin.Source.Location,
 			Message: fmt.Sprintf("cannot create composed resource %q in namespace %q, using XR namespace %q instead", r.Name, written, namespace),
 		})
-	case in.ClusterScoped != nil && in.ClusterScoped(text(r.Object, "apiVersion"), kind):
-		return function.Failf(function.ClusterScoped, r.Origin.Source.Location,
-			"cannot apply cluster scoped composed resource %q (a %s named %s) for a namespaced composite resource.", r.Name, kind, text(metadata, "name")).About(kind)
 	}
 	metadata["namespace"] = namespace
-	return nil
 }
 
 func (s stamp) apply(r Composed, metadata function.Object) *function.Failure {

@@ -73,7 +73,7 @@ func (n *Node) withGeneratedName(resource string, object function.Object) functi
 	suffix := n.Tracers().Text(tracer.Tracer{Origin: n.origin(resource, model.Path{"metadata", "name"})})
 	prefix := cmp.Or(
 		function.Get[string](object, "metadata", "generateName"),
-		function.Get[string](object, "metadata", "labels", "crossplane.io/composite")+"-",
+		function.Get[string](object, "metadata", "labels", pipeline.CompositeLabel)+"-",
 	)
 	return withMetadata(withMetadata(object, "generateName", prefix), "name", prefix+suffix)
 }

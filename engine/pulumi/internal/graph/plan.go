@@ -43,10 +43,7 @@ func (b *Builder) Plan(evaluated *model.Graph, preview *record.Preview) *engine.
 
 // replay registers the previewed resources that the evaluation lacks, so that they are read as any others are.
 func (b *Builder) replay(preview *record.Preview, evaluated *model.Graph) *monitor.Record {
-	b.evaluated = map[string]*model.Resource{}
-	for _, resource := range evaluated.Resources {
-		b.evaluated[resource.Address] = resource
-	}
+	b.evaluated = evaluated.ByAddress()
 	replayed := &monitor.Record{Ledger: b.ledger}
 	for _, step := range preview.Steps {
 		r := step.NewState
@@ -81,10 +78,7 @@ func (b *Builder) frames(position string) []monitor.Frame {
 
 // steps also takes out of the graph the stand-ins that the preview shows not to exist.
 func steps(preview *record.Preview, g *model.Graph) []*model.Step {
-	after := map[string]*model.Resource{}
-	for _, resource := range g.Resources {
-		after[resource.Address] = resource
-	}
+	after := g.ByAddress()
 	var all []*model.Step
 	planned, createsFirst := map[string]bool{}, map[string]bool{}
 	for _, s := range preview.Steps {

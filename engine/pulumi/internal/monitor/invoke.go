@@ -21,7 +21,7 @@ func (m *Monitor) Invoke(token string, args map[string]any) *Result {
 	entry := catalog.LookupData(model.Pulumi, token)
 	subject := &tracer.Subject{
 		Origin: model.Origin{Kind: model.FromData, Address: token, Version: secret.Digest(args)},
-		Seed:   token + fingerprint(args), Label: urn.Member(token), Type: token, Secret: evidence(entry, nil),
+		Seed:   token + fingerprint(args), Label: urn.Member(token), Secret: evidence(entry, nil),
 	}
 	result := &Result{Subject: subject, ledger: m.Ledger, known: m.compute(token, args, subject), withheld: property.HasUnknown(args)}
 	if entry != nil {

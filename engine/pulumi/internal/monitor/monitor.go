@@ -23,8 +23,8 @@ const maxResources = 20_000
 // maxErrors bounds the errors that are kept. The first is the one that is reported.
 const maxErrors = 50
 
-// ErrLimit says that a program asked more of the monitor than it allows.
-var ErrLimit = errors.New("it passed a limit")
+// errLimit says that a program asked more of the monitor than it allows.
+var errLimit = errors.New("it passed a limit")
 
 // Settings say how one run is answered.
 type Settings struct {
@@ -128,7 +128,7 @@ func (m *Monitor) add(r *Registration) error {
 	case earlier != nil:
 		return fmt.Errorf("two resources of type %s are named %q, and their parents have the same type", r.Type, r.Name)
 	case len(m.byURN) > maxResources:
-		return fmt.Errorf("%w: more than %d resources", ErrLimit, maxResources)
+		return fmt.Errorf("%w: more than %d resources", errLimit, maxResources)
 	}
 	m.byURN[r.URN] = r
 	m.record.Resources = append(m.record.Resources, r)

@@ -34,7 +34,7 @@ func (m *Monitor) resourceResult(r *Registration, prior *model.Resource) *Result
 	entry := catalog.Lookup(model.Pulumi, r.Type)
 	subject := &tracer.Subject{
 		Origin: model.Origin{Kind: model.FromResource, Address: r.URN},
-		Seed:   m.Ledger.Scrub(r.URN), Label: m.Ledger.Scrub(r.Name), Type: r.Type, Secret: evidence(entry, r.SecretOutputs),
+		Seed:   m.Ledger.Scrub(r.URN), Label: m.Ledger.Scrub(r.Name), Secret: evidence(entry, r.SecretOutputs),
 	}
 	if prior != nil {
 		subject.Seed = prior.Address

@@ -61,13 +61,13 @@ func (s *server) guard(ctx context.Context, request any, _ *grpc.UnaryServerInfo
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("internal error: %v", fault)
 			s.client.Abort(err)
-		} else if errors.Is(err, ErrLimit) {
+		} else if errors.Is(err, errLimit) {
 			s.client.Abort(err)
 		}
 	}()
 	message, _ := request.(proto.Message)
 	if s.calls.Add(1) > maxCalls || s.bytes.Add(int64(proto.Size(message))) > maxTotalBytes {
-		return nil, fmt.Errorf("%w: more than %d calls or %d MiB to the engine", ErrLimit, maxCalls, maxTotalBytes>>20)
+		return nil, fmt.Errorf("%w: more than %d calls or %d MiB to the engine", errLimit, maxCalls, maxTotalBytes>>20)
 	}
 	return handle(ctx, request)
 }

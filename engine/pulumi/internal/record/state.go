@@ -51,7 +51,7 @@ func parseState(content []byte) ([]*Resource, error) {
 	var state stateFile
 	if err := json.Unmarshal(content, &state); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, fmt.Errorf("is not JSON: line %d does not parse", bytes.Count(content[:syntax.Offset], []byte("\n"))+1)
+			return nil, fmt.Errorf("is not JSON: line %d does not parse", source.LineAt(content, int(syntax.Offset)))
 		}
 	} else if state.Checkpoint != nil {
 		return cmp.Or(state.Checkpoint.Latest, &deployment{}).Resources, nil

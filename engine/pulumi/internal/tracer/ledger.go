@@ -43,8 +43,6 @@ type Subject struct {
 	Seed string
 	// Label stands for the subject in a name or a message.
 	Label string
-	// Type is a resource's type or a function's token.
-	Type string
 	// Secret says how an attribute is known to be a secret, or "". It may be nil.
 	Secret func(model.Path) model.Evidence
 }

@@ -72,7 +72,7 @@ func Evaluate(ctx context.Context, input Input) *model.Graph {
 	for _, assignment := range input.Assignments {
 		e.assigned[assignment.Name] = assignment
 	}
-	e.indexPrior()
+	e.prior = e.Prior.ByAddress()
 
 	module := input.Loader.Module(input.Project.Path)
 	if e.accept(module) {

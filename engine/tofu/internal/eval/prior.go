@@ -5,16 +5,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-func (e *evaluator) indexPrior() {
-	if e.Prior == nil {
-		return
-	}
-	e.prior = make(map[string]*model.Resource, len(e.Prior.Resources))
-	for _, resource := range e.Prior.Resources {
-		e.prior[resource.Address] = resource
-	}
-}
-
 // withPriorValues gives ignored arguments the values that they had in the base, which are the ones
 // that references to them see.
 func (i *instance) withPriorValues(inputs *value.Value) *value.Value {

@@ -12,8 +12,8 @@ import (
 
 var errNull = errors.New("the value must not be null")
 
-// As evaluates an expression to a primitive type. The result may be unknown, but not null.
-func (e Env) As(expression hclsyntax.Expression, ty cty.Type) (*value.Value, error) {
+// as evaluates an expression to a primitive type. The result may be unknown, but not null.
+func (e Env) as(expression hclsyntax.Expression, ty cty.Type) (*value.Value, error) {
 	v, err := e.Eval(expression)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (e Env) object(x *hclsyntax.ObjectConsExpr) (*value.Value, error) {
 	fields := make(map[string]*value.Value, len(x.Items))
 	var keys, pending []*value.Value
 	for _, item := range x.Items {
-		key, err := e.As(item.KeyExpr, cty.String)
+		key, err := e.as(item.KeyExpr, cty.String)
 		if err != nil {
 			return nil, err
 		}

@@ -56,12 +56,12 @@ func (e Env) round(x *hclsyntax.ForExpr, key, item *value.Value) (r round, err e
 		e = e.With(x.KeyVar, key)
 	}
 	if r.keep = value.True; x.CondExpr != nil {
-		if r.keep, err = e.As(x.CondExpr, cty.Bool); err != nil || r.keep.Known() && !r.keep.IsTrue() {
+		if r.keep, err = e.as(x.CondExpr, cty.Bool); err != nil || r.keep.Known() && !r.keep.IsTrue() {
 			return r, err
 		}
 	}
 	if x.KeyExpr != nil {
-		r.key, err = e.As(x.KeyExpr, cty.String)
+		r.key, err = e.as(x.KeyExpr, cty.String)
 	}
 	if err == nil {
 		r.item, err = e.Eval(x.ValExpr)

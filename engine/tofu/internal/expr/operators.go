@@ -12,7 +12,7 @@ import (
 
 // conditional evaluates both branches, as HCL does: the one not taken adds its type and its marks.
 func (e Env) conditional(x *hclsyntax.ConditionalExpr) (*value.Value, error) {
-	condition, err := e.As(x.Condition, cty.Bool)
+	condition, err := e.as(x.Condition, cty.Bool)
 	if err != nil {
 		return nil, err
 	}
@@ -83,8 +83,8 @@ func (e Env) binary(x *hclsyntax.BinaryOpExpr) (*value.Value, error) {
 
 // logical is && or ||. An operand that is decisive settles it, whatever is wrong with the other.
 func (e Env) logical(x *hclsyntax.BinaryOpExpr, decisive bool) (*value.Value, error) {
-	left, leftErr := e.As(x.LHS, cty.Bool)
-	right, rightErr := e.As(x.RHS, cty.Bool)
+	left, leftErr := e.as(x.LHS, cty.Bool)
+	right, rightErr := e.as(x.RHS, cty.Bool)
 	left, right = cmp.Or(left, value.Nil), cmp.Or(right, value.Nil)
 	result := value.Truth(!decisive)
 	switch {
@@ -104,7 +104,7 @@ func (e Env) unary(x *hclsyntax.UnaryOpExpr) (*value.Value, error) {
 	if x.Op != hclsyntax.OpLogicalNot {
 		return e.arithmetic(x.Op, x.Val)
 	}
-	operand, err := e.As(x.Val, cty.Bool)
+	operand, err := e.as(x.Val, cty.Bool)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func not(v *value.Value) *value.Value {
 func (e Env) arithmetic(op *hclsyntax.Operation, expressions ...hclsyntax.Expression) (*value.Value, error) {
 	operands, numbers, known := make([]*value.Value, len(expressions)), make([]cty.Value, len(expressions)), true
 	for i, expression := range expressions {
-		operand, err := e.As(expression, cty.Number)
+		operand, err := e.as(expression, cty.Number)
 		if err != nil {
 			return nil, err
 		}

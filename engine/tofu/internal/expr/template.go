@@ -13,7 +13,7 @@ func (e Env) template(x *hclsyntax.TemplateExpr) (*value.Value, error) {
 	parts, literal := make([]*value.Value, len(x.Parts)), true
 	for i, part := range x.Parts {
 		var err error
-		if parts[i], err = e.As(part, cty.String); err != nil {
+		if parts[i], err = e.as(part, cty.String); err != nil {
 			return nil, err
 		}
 		_, isLiteral := part.(*hclsyntax.LiteralValueExpr)

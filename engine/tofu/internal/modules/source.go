@@ -23,7 +23,7 @@ func LocalDir(from, source string) string {
 
 // An address is a remote source, taken apart.
 type address struct {
-	// registry is a registry's host, and name the module there. host is empty for the default one.
+	// registry marks a registry's module, called name at host. host is empty for the default registry.
 	registry bool
 	host     string
 	name     string

@@ -32,7 +32,7 @@ type resourceChange struct {
 		BeforeSensitive any     `json:"before_sensitive"`
 		AfterSensitive  any     `json:"after_sensitive"`
 		ReplacePaths    [][]any `json:"replace_paths"`
-		Importing       *struct{ ID string }
+		Importing       *struct{}
 	}
 }
 

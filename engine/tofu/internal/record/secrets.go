@@ -11,6 +11,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/evidence"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
@@ -141,6 +142,6 @@ func lineOf(file string, content []byte, text string) model.Location {
 	}
 	start := bytes.LastIndexByte(content[:offset], '\n') + 1
 	rest, _, _ := bytes.Cut(content[start:], []byte("\n"))
-	line := 1 + bytes.Count(content[:start], []byte("\n"))
+	line := source.LineAt(content, start)
 	return model.Location{File: file, Line: line, Column: 1, EndLine: line, EndColumn: 1 + utf8.RuneCount(bytes.TrimRight(rest, "\r"))}
 }

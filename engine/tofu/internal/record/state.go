@@ -10,6 +10,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A stored is one instance, or one output, in a state of either form.
@@ -73,7 +74,7 @@ func decode(content []byte, into any) error {
 	decoder.UseNumber()
 	err := decoder.Decode(into)
 	if syntax, is := errors.AsType[*json.SyntaxError](err); is {
-		return fmt.Errorf("it is not JSON, from line %d", 1+bytes.Count(content[:min(int(syntax.Offset), len(content))], []byte("\n")))
+		return fmt.Errorf("it is not JSON, from line %d", source.LineAt(content, int(syntax.Offset)))
 	}
 	if err != nil {
 		return errors.New("it is not the JSON of a state or a plan")
@@ -190,14 +191,14 @@ func ReadState(file string, content []byte) (*model.Graph, error) {
 		return nil, err
 	}
 	graph := &model.Graph{Recorded: true}
-	source := model.Source{Location: model.Location{File: file}}
+	at := model.Source{Location: model.Location{File: file}}
 	for _, instance := range instances {
 		if instance.managed && !instance.deposed {
-			graph.Resources = append(graph.Resources, instance.resource(source))
+			graph.Resources = append(graph.Resources, instance.resource(at))
 		}
 		if path, _ := instance.exposed(); path != nil {
 			graph.Facts = append(graph.Facts, &model.Fact{
-				Kind: "stored_secret", Address: instance.address, Data: map[string]any{"path": path.String()}, Source: source,
+				Kind: "stored_secret", Address: instance.address, Data: map[string]any{"path": path.String()}, Source: at,
 			})
 		}
 	}

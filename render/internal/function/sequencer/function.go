@@ -48,7 +48,7 @@ type Function struct {
 	rules []rule
 }
 
-// New compiles a step. With a failure, the function serves only for its outline.
+// New compiles a step.
 func New(config function.Config) (*Function, *function.Failure) {
 	f := &Function{step: config.Step}
 	if failure := config.Decode(&f.input); failure != nil {
@@ -83,19 +83,6 @@ func (r *rule) compile() error {
 		r.patterns = append(r.patterns, pattern)
 	}
 	return r.compileCondition()
-}
-
-// Outline returns the sequences.
-func (f *Function) Outline() function.Outline {
-	var outline function.Outline
-	for _, r := range f.rules {
-		sequence := function.Sequence{Location: r.location, Usages: f.input.Usages && !r.CreateOnly}
-		for _, pattern := range r.patterns {
-			sequence.Patterns = append(sequence.Patterns, pattern.String())
-		}
-		outline.Sequences = append(outline.Sequences, sequence)
-	}
-	return outline
 }
 
 // Run applies the rules in order, each to what the earlier ones left.
