@@ -97,7 +97,7 @@ func (c *comparison) createsFirst() bool {
 	if !after.Lifecycle.CreateFirst || c.tool != model.Pulumi {
 		return after.Lifecycle.CreateFirst
 	}
-	if c.entry != nil && c.entry.DeletesFirst && c.entry.NameField != "" && isSet(after.Values, model.ParsePath(c.entry.NameField)) {
+	if c.entry != nil && c.entry.DeletesFirst && c.entry.NameField != "" && after.IsSet(model.ParsePath(c.entry.NameField)) {
 		return false
 	}
 	// Before Pulumi deletes a resource first, it deletes the dependents that would be replaced with it.
@@ -105,13 +105,6 @@ func (c *comparison) createsFirst() bool {
 		cause := c.steps[change.Cause]
 		return change.Forces && cause != nil && cause.Action == model.Replace && !cause.CreateFirst
 	})
-}
-
-func isSet(values model.Values, field model.Path) bool {
-	value, _ := field.In(values.Inputs)
-	return value != nil ||
-		slices.ContainsFunc(values.Unknown, func(u model.Unknown) bool { return u.Path.HasPrefix(field) }) ||
-		slices.ContainsFunc(values.Secrets, func(s model.Secret) bool { return s.Path.HasPrefix(field) })
 }
 
 // doubtUpdate marks an update that may really be a replacement.

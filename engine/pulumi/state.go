@@ -2,7 +2,6 @@ package pulumi
 
 import (
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 
@@ -50,7 +49,7 @@ func addCommittedState(g *model.Graph, p *project.Project) {
 func readCheckpoint(tree *source.Tree, file string) (*model.Graph, error) {
 	content, err := tree.Text(file)
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be read: %w", file, err)
+		return nil, &project.UnreadableError{File: file, Err: err}
 	}
 	return record.ReadState(file, content)
 }

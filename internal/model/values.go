@@ -1,6 +1,9 @@
 package model
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Values are a subject's fields as they were configured.
 type Values struct {
@@ -9,6 +12,14 @@ type Values struct {
 	Inputs  map[string]any
 	Unknown []Unknown
 	Secrets []Secret
+}
+
+// IsSet reports whether a field has a value, be it known, unknown or secret.
+func (v Values) IsSet(field Path) bool {
+	value, _ := field.In(v.Inputs)
+	return value != nil ||
+		slices.ContainsFunc(v.Unknown, func(u Unknown) bool { return u.Path.HasPrefix(field) }) ||
+		slices.ContainsFunc(v.Secrets, func(s Secret) bool { return s.Path.HasPrefix(field) })
 }
 
 // ScalarText returns an input as a provider compares it, to which 5 and "5" are one value. It is ""

@@ -44,6 +44,8 @@ type UnreadableError struct {
 
 func (e *UnreadableError) Error() string { return fmt.Sprintf("%s cannot be read: %v", e.File, e.Err) }
 
+func (e *UnreadableError) Unwrap() error { return e.Err }
+
 // Load reads the project in a folder. Its error is a *yamldoc.Error or an *UnreadableError.
 func Load(tree *source.Tree, dir string) (*Project, error) {
 	name := FileNames[max(slices.IndexFunc(FileNames, func(name string) bool { return tree.Has(path.Join(dir, name)) }), 0)]

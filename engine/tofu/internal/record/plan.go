@@ -164,16 +164,10 @@ func (c resourceChange) changes(after *model.Resource) []model.Change {
 	for _, name := range slices.Compact(names) {
 		differs := unknown[name] || !reflect.DeepEqual(c.Change.Before[name], c.Change.After[name])
 		// A replacement resets all that is not configured, which says nothing about the change.
-		byProvider := !isConfigured(after, name) && (unknown[name] || len(c.Change.Actions) > 1 || name == "tags_all")
+		byProvider := !after.IsSet(model.Path{name}) && (unknown[name] || len(c.Change.Actions) > 1 || name == "tags_all")
 		if forcing[name] || differs && !byProvider {
 			changes = append(changes, model.Change{Path: model.Path{name}, Certain: true, Forces: forcing[name]})
 		}
 	}
 	return changes
-}
-
-func isConfigured(resource *model.Resource, name string) bool {
-	return resource.Inputs[name] != nil ||
-		slices.ContainsFunc(resource.Unknown, func(u model.Unknown) bool { return u.Path[0] == name }) ||
-		slices.ContainsFunc(resource.Secrets, func(s model.Secret) bool { return s.Path[0] == name })
 }
