@@ -12,7 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/policies"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/rules.md")
+var update = flag.Bool("update", false, "rewrite the pages that are generated")
 
 const rulesIntroduction = `# Rules
 
@@ -41,13 +41,18 @@ func TestRuleIndexIsCurrent(t *testing.T) {
 		want += fmt.Sprintf("| [%s](../policies/rules/%s/%[1]s/README.md)%[3]s | %s | %s | %s |\n", rule.ID, category,
 			map[bool]string{true: " *"}[rule.NeedsBase], rule.Severity, strings.Join(tools, ", "), strings.ReplaceAll(rule.Title, "<", `\<`))
 	}
+	compareWithPage(t, "docs/rules.md", want)
+}
+
+func compareWithPage(t *testing.T, page, want string) {
+	t.Helper()
 	if *update {
-		if err := os.WriteFile("docs/rules.md", []byte(want), 0o644); err != nil {
+		if err := os.WriteFile(page, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	got, _ := os.ReadFile("docs/rules.md")
+	got, _ := os.ReadFile(page)
 	if diff := cmp.Diff(want, string(got)); diff != "" {
-		t.Errorf("docs/rules.md is out of date; run `go test . -update`:\n%s", diff)
+		t.Errorf("%s is out of date; run `go test . -update`:\n%s", page, diff)
 	}
 }

@@ -7,10 +7,8 @@ package analyze
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/iac-advisor/iac-advisor/engine"
-	"github.com/iac-advisor/iac-advisor/policies"
 )
 
 // Options say what to analyze. The zero value checks the working directory.
@@ -48,58 +46,10 @@ type Options struct {
 // Run analyzes a repository. Its error means wrong usage or configuration; trouble in a project is
 // in the result.
 func Run(ctx context.Context, options Options) (*Result, error) {
-	run, err := start(ctx, options)
+	c, err := open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	defer run.close()
-	if err := run.evaluateAll(ctx); err != nil {
-		return nil, err
-	}
-	return run.conclude(ctx)
-}
-
-// A run holds what the stages of one analysis share.
-type run struct {
-	options Options
-	*workspace
-	settings *settings
-	head     *revision
-	// base is nil without Options.Base.
-	base    *revision
-	records []*record
-	jobs    []*job
-	// rules waits for the compiled rules, which are made while the front ends work.
-	rules   func() (*policies.Set, error)
-	library func() (*policies.Library, error)
-}
-
-func start(ctx context.Context, options Options) (_ *run, err error) {
-	r := &run{options: options}
-	if r.workspace, err = openWorkspace(ctx, options.Paths); err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			r.close()
-		}
-	}()
-	if r.settings, err = r.loadSettings(ctx); err != nil {
-		return nil, err
-	}
-	r.loadRules()
-	if err := r.discover(ctx); err != nil {
-		return nil, err
-	}
-	if len(r.jobs) == 0 && !options.AllowEmpty {
-		return nil, fmt.Errorf("no OpenTofu, Pulumi or Crossplane project under %s", r.describePaths())
-	}
-	r.compileRules()
-	if options.migrating {
-		return r, nil
-	}
-	if r.records, err = r.matchRecords(); err != nil {
-		return nil, err
-	}
-	return r, nil
+	defer c.close()
+	return c.check(ctx)
 }

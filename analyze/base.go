@@ -13,38 +13,44 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
-func (r *run) openBase(ctx context.Context) error {
-	if err := r.needGit("--base"); err != nil {
+func (c *checker) openBase(ctx context.Context) error {
+	if err := c.needGit("--base"); err != nil {
 		return err
 	}
-	commit, err := r.repository.MergeBase(ctx, r.options.Base)
+	commit, err := c.repository.MergeBase(ctx, c.options.Base)
 	if err != nil {
 		return fmt.Errorf("--base: %w", err)
 	}
-	tree, err := r.export(ctx, commit)
+	tree, err := c.export(ctx, commit)
 	if err != nil {
 		return fmt.Errorf("--base: %w", err)
 	}
 	// The base was applied with its own values, but a change may be the one that first supplies them.
-	own, err := config.Find(tree, r.configDir())
+	own, err := config.Find(tree, c.configDir())
 	if err != nil {
 		own = &config.Config{}
 	}
 	effective := *own
-	effective.Projects = maps.Clone(r.settings.Projects)
-	if r.options.ConfigFrom == "" && effective.Projects != nil {
+	effective.Projects = maps.Clone(c.settings.Projects)
+	if c.options.ConfigFrom == "" && effective.Projects != nil {
 		maps.Copy(effective.Projects, own.Projects)
 	}
-	r.base = r.openRevision(tree, &effective)
-	r.base.commit, r.base.changed = commit, changedFiles(tree, r.tree)
+	c.base = c.openRevision(tree, &effective)
+	c.base.commit, c.base.changes = commit, changedFiles(tree, c.tree)
 	return nil
 }
 
 // changedFiles compares content, because git diff may rewrite the index.
-func changedFiles(base, head *source.Tree) []string {
+func changedFiles(base, head *source.Tree) []source.Change {
 	names := slices.Concat(base.Files(), head.Files(), base.ChartTemplates(), head.ChartTemplates())
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return sameFile(base, name, head, name) })
+	var changes []source.Change
+	for _, name := range slices.Compact(names) {
+		if !sameFile(base, name, head, name) {
+			changes = append(changes, source.Change{Name: name, AddedOrRemoved: !base.Has(name) || !head.Has(name)})
+		}
+	}
+	return changes
 }
 
 func sameFile(base *source.Tree, baseName string, head *source.Tree, headName string) bool {
@@ -58,19 +64,22 @@ func sameFile(base *source.Tree, baseName string, head *source.Tree, headName st
 
 // touches reports whether the change is in any of the files or folders.
 func (v *revision) touches(names []string) bool {
+	search := func(name string) (int, bool) {
+		return slices.BinarySearchFunc(v.changes, name, func(change source.Change, name string) int { return strings.Compare(change.Name, name) })
+	}
 	return slices.ContainsFunc(names, func(name string) bool {
-		_, found := slices.BinarySearch(v.changed, name)
-		next, _ := slices.BinarySearch(v.changed, name+"/")
-		return found || name == "." && len(v.changed) > 0 || next < len(v.changed) && source.Within(v.changed[next], name)
+		_, found := search(name)
+		next, _ := search(name + "/")
+		return found || name == "." && len(v.changes) > 0 || next < len(v.changes) && source.Within(v.changes[next].Name, name)
 	})
 }
 
 // pairWithBase finds each project's former self, and adds a job for each that is gone.
-func (r *run) pairWithBase() {
+func (c *checker) pairWithBase() {
 	formers := map[*model.Project]*model.Project{}
-	gone := slices.Clone(r.base.projects)
-	for _, matches := range []func(former, project *model.Project) bool{samePlace, r.moved} {
-		for _, project := range r.head.projects {
+	gone := slices.Clone(c.base.projects)
+	for _, matches := range []func(former, project *model.Project) bool{samePlace, c.moved} {
+		for _, project := range c.head.projects {
 			if formers[project] != nil {
 				continue
 			}
@@ -82,22 +91,22 @@ func (r *run) pairWithBase() {
 		}
 	}
 	jobs := map[*model.Project]*job{}
-	for _, j := range r.jobs {
+	for _, j := range c.jobs {
 		j.former, jobs[formers[j.project]] = formers[j.project], j
 	}
-	for _, former := range r.selected(r.base) {
+	for _, former := range c.selected(c.base) {
 		if slices.Contains(gone, former) {
-			r.jobs = append(r.jobs, &job{project: former, former: former, removed: true})
+			c.jobs = append(c.jobs, &job{project: former, former: former, removed: true})
 		} else if jobs[former] == nil {
 			// The paths held some of the project's files, and the change deleted them all.
 			for project, paired := range formers {
 				if paired == former {
-					r.jobs = append(r.jobs, &job{project: project, former: former})
+					c.jobs = append(c.jobs, &job{project: project, former: former})
 				}
 			}
 		}
 	}
-	slices.SortFunc(r.jobs, func(a, b *job) int { return compareProjects(a.project, b.project) })
+	slices.SortFunc(c.jobs, func(a, b *job) int { return compareProjects(a.project, b.project) })
 }
 
 // samePlace holds for any two Crossplane projects: there is one, wherever its files are.
@@ -107,14 +116,14 @@ func samePlace(former, project *model.Project) bool {
 
 // moved reports whether most of a project's own files are those of one that is gone. The state is
 // tied to a backend or a project name, not to a folder, so it moves along.
-func (r *run) moved(former, project *model.Project) bool {
+func (c *checker) moved(former, project *model.Project) bool {
 	own, same := 0, 0
 	for _, file := range project.Files {
 		if !source.Within(file, project.Path) {
 			continue
 		}
 		own++
-		if name := strings.TrimPrefix(former.Path+"/"+strings.TrimPrefix(file, project.Path+"/"), "./"); sameFile(r.base.tree, name, r.tree, file) {
+		if name := strings.TrimPrefix(former.Path+"/"+strings.TrimPrefix(file, project.Path+"/"), "./"); sameFile(c.base.tree, name, c.tree, file) {
 			same++
 		}
 	}

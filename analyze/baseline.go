@@ -59,19 +59,19 @@ func (e baselineEntry) key() baselineKey {
 	return baselineKey{e.Project, e.Fingerprint}
 }
 
-func (r *run) loadBaseline(trusted *source.Tree, c *config.Config) (*baseline, error) {
-	name, required := cmp.Or(c.Baseline, path.Join(path.Dir(c.File), defaultBaseline)), c.Baseline != ""
-	b := &baseline{path: r.tree.Abs(name), findings: map[baselineKey]bool{}, gaps: map[baselineKey]bool{}}
+func (c *checker) loadBaseline(trusted *source.Tree, configuration *config.Config) (*baseline, error) {
+	name, required := cmp.Or(configuration.Baseline, path.Join(path.Dir(configuration.File), defaultBaseline)), configuration.Baseline != ""
+	b := &baseline{path: c.tree.Abs(name), findings: map[baselineKey]bool{}, gaps: map[baselineKey]bool{}}
 	var text []byte
 	var err error
-	if r.options.Baseline != "" {
-		name, required, b.path = r.options.Baseline, true, r.options.Baseline
+	if c.options.Baseline != "" {
+		name, required, b.path = c.options.Baseline, true, c.options.Baseline
 		text, err = os.ReadFile(name)
 	} else {
 		text, err = trusted.Read(name)
 	}
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && (!required || r.options.UpdateBaseline):
+	case errors.Is(err, fs.ErrNotExist) && (!required || c.options.UpdateBaseline):
 		return b, nil
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("the baseline %s does not exist; make it with `iac-advisor check --update-baseline`", name)
@@ -81,7 +81,7 @@ func (r *run) loadBaseline(trusted *source.Tree, c *config.Config) (*baseline, e
 	if err := b.parse(source.Decode(text)); err != nil {
 		return nil, fmt.Errorf("%s%w", name, err)
 	}
-	if !r.options.UpdateBaseline {
+	if !c.options.UpdateBaseline {
 		for _, entry := range b.Findings {
 			b.findings[entry.key()] = true
 		}
@@ -127,10 +127,10 @@ func (b *baseline) take(c *cause) bool {
 }
 
 // updateBaseline keeps the old entries for whatever this run did not wholly look at.
-func (r *run) updateBaseline(result *Result) *BaselineFile {
-	old := r.settings.baseline
+func (c *checker) updateBaseline(result *Result) *BaselineFile {
+	old := c.settings.baseline
 	superseded := func(entry baselineEntry) bool {
-		if r.options.Environment != "" {
+		if c.options.Environment != "" {
 			return false
 		}
 		index := slices.IndexFunc(result.Projects, func(p *Project) bool { return p.Tool == entry.Tool && p.Path == entry.Project })
@@ -138,7 +138,7 @@ func (r *run) updateBaseline(result *Result) *BaselineFile {
 			return false
 		}
 		return index >= 0 && entry.Tool != model.Crossplane ||
-			slices.ContainsFunc(r.paths, func(asked string) bool { return source.Within(entry.Project, asked) })
+			slices.ContainsFunc(c.paths, func(asked string) bool { return source.Within(entry.Project, asked) })
 	}
 	updated := baseline{Version: baselineVersion, Findings: slices.DeleteFunc(old.Findings, superseded), Gaps: slices.DeleteFunc(old.Gaps, superseded)}
 	for _, f := range result.Findings {

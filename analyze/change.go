@@ -12,11 +12,11 @@ import (
 )
 
 // evaluateChange evaluates a project against its base. What the change cannot affect is evaluated once.
-func (r *run) evaluateChange(ctx context.Context, j *job) {
+func (c *checker) evaluateChange(ctx context.Context, j *job) {
 	var graphs []*model.Graph
-	if !j.removed && !r.touchesSources(j) {
-		graphs = r.evaluate(ctx, r.head, j.project, nil)
-		j.untouched = !slices.ContainsFunc(graphs, func(graph *model.Graph) bool { return r.base.touches(graph.Reads) })
+	if !j.removed && !c.touchesSources(j) {
+		graphs = c.evaluate(ctx, c.head, j, nil)
+		j.untouched = !j.reads.AffectedBy(c.base.changes...)
 	}
 	j.prior = map[string]*model.Graph{}
 	switch {
@@ -25,12 +25,12 @@ func (r *run) evaluateChange(ctx context.Context, j *job) {
 			j.prior[graph.Environment] = graph
 		}
 	case j.former != nil:
-		for _, graph := range r.evaluate(ctx, r.base, j.former, nil) {
+		for _, graph := range c.evaluate(ctx, c.base, j, nil) {
 			j.prior[graph.Environment] = graph
 		}
 	}
 	if !j.untouched && !j.removed {
-		graphs = r.evaluate(ctx, r.head, j.project, j.prior)
+		graphs = c.evaluate(ctx, c.head, j, j.prior)
 	}
 	for _, graph := range graphs {
 		j.environments = append(j.environments, j.compare(j.priorOf(graph, len(graphs)), graph))
@@ -38,14 +38,14 @@ func (r *run) evaluateChange(ctx context.Context, j *job) {
 	j.addRemovedEnvironments(graphs)
 }
 
-func (r *run) touchesSources(j *job) bool {
-	own := []string{r.settings.File, r.base.config.File}
+func (c *checker) touchesSources(j *job) bool {
+	own := []string{c.settings.File, c.base.config.File}
 	// Adding a file changes a project, and a program reads whatever lies around it.
 	if j.project.Tool != model.Crossplane {
 		own = append(own, j.project.Path)
 	}
-	return j.former == nil || r.options.Engine.Manifests != nil ||
-		r.base.touches(own) || r.base.touches(j.project.Files) || r.base.touches(j.former.Files)
+	return j.former == nil || c.options.Engine.Manifests != nil ||
+		c.base.touches(own) || c.base.touches(j.project.Files) || c.base.touches(j.former.Files)
 }
 
 // priorOf returns the base's graph for an environment. A base that failed before it knew its
@@ -94,16 +94,16 @@ func (j *job) addRemovedEnvironments(graphs []*model.Graph) {
 }
 
 // markOld clears New on the findings that the base has too. Each of the base's accounts for one.
-func (r *run) markOld(j *job, causes []*cause) {
-	if r.base == nil {
+func (c *checker) markOld(j *job, causes []*cause) {
+	if c.base == nil {
 		return
 	}
 	type key struct{ identity, environment string }
 	old := map[key][]*cause{}
-	for _, c := range merge(j.priorVerdicts) {
-		for _, verdict := range c.verdicts {
+	for _, found := range merge(j.priorVerdicts) {
+		for _, verdict := range found.verdicts {
 			k := key{identity(verdict, verdict.Address), verdict.Environments[0]}
-			old[k] = append(old[k], c)
+			old[k] = append(old[k], found)
 		}
 	}
 	previous := j.previousAddresses()
@@ -114,20 +114,20 @@ func (r *run) markOld(j *job, causes []*cause) {
 			address = moved
 		}
 		environment = j.priorOf(&model.Graph{Environment: environment}, len(j.environments)).Environment
-		for _, c := range old[key{identity(verdict, address), environment}] {
-			if !claimed[c] && c.Severity.Rank() >= now.Rank() {
-				claimed[c] = true
+		for _, found := range old[key{identity(verdict, address), environment}] {
+			if !claimed[found] && found.Severity.Rank() >= now.Rank() {
+				claimed[found] = true
 				return true
 			}
 		}
 		return false
 	}
 	baseFailed := slices.ContainsFunc(j.priorInputs(), func(input *policies.Input) bool { return input.Graph.Failed })
-	for _, c := range causes {
-		c.New = !slices.ContainsFunc(c.verdicts, func(verdict policies.Verdict) bool { return claim(verdict, c.Severity) })
+	for _, found := range causes {
+		found.New = !slices.ContainsFunc(found.verdicts, func(verdict policies.Verdict) bool { return claim(verdict, found.Severity) })
 		// With no findings of the base to compare with, only the files tell what is new.
-		if baseFailed && !r.base.touches([]string{c.Location.File}) {
-			c.New = false
+		if baseFailed && !c.base.touches([]string{found.Location.File}) {
+			found.New = false
 		}
 	}
 }

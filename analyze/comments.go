@@ -49,10 +49,10 @@ func (c *comments) silences(verdict policies.Verdict) (reason string) {
 }
 
 // judgeComments gives the rules each of a project's ignore comments as a fact.
-func (r *run) judgeComments(ctx context.Context, j *job, rules *policies.Set, s *silencer) []*cause {
+func (c *checker) judgeComments(ctx context.Context, j *job, rules *policies.Set, s *silencer) []*cause {
 	graph := &model.Graph{}
 	for _, file := range j.project.Files {
-		asked := slices.ContainsFunc(r.paths, func(path string) bool { return source.Within(file, path) })
+		asked := slices.ContainsFunc(c.paths, func(path string) bool { return source.Within(file, path) })
 		if j.removed || !asked || s.comments.reported[file] {
 			continue
 		}
@@ -65,7 +65,7 @@ func (r *run) judgeComments(ctx context.Context, j *job, rules *policies.Set, s 
 				Data: map[string]any{
 					"rule": comment.Rule, "known": known, "nearest": suggest.Nearest(comment.Rule, s.library.IDs()),
 					"has_reason": comment.Reason != "", "used": s.comments.used[Location{File: file, Line: comment.Line}],
-					"rule_ran": known && r.runs(rule) && !rule.NeedsBase && r.sawAllOf(file, rule),
+					"rule_ran": known && c.runs(rule) && !rule.NeedsBase && c.sawAllOf(file, rule),
 				},
 			})
 		}
@@ -76,22 +76,22 @@ func (r *run) judgeComments(ctx context.Context, j *job, rules *policies.Set, s 
 	verdicts, err := rules.JudgeComments(ctx, &policies.Input{Project: j.project, Graph: graph})
 	failOn(err, j.inputs()...)
 	causes := merge(verdicts)
-	for _, c := range causes {
-		c.Environments = []string{}
-		c.New = r.base == nil || r.base.touches([]string{c.Location.File})
+	for _, found := range causes {
+		found.Environments = []string{}
+		found.New = c.base == nil || c.base.touches([]string{found.Location.File})
 	}
 	return causes
 }
 
 // sawAllOf reports whether a rule saw everything that could make it fire in a file.
-func (r *run) sawAllOf(file string, rule policies.Rule) bool {
-	wholeRepository := slices.Contains(r.paths, ".")
-	return r.options.Environment == "" && !slices.ContainsFunc(r.head.projects, func(project *model.Project) bool {
+func (c *checker) sawAllOf(file string, rule policies.Rule) bool {
+	wholeRepository := slices.Contains(c.paths, ".")
+	return c.options.Environment == "" && !slices.ContainsFunc(c.head.projects, func(project *model.Project) bool {
 		if rule.Scope == policies.ProjectScope && !slices.Contains(project.Files, file) {
 			return false
 		}
-		index := slices.IndexFunc(r.jobs, func(j *job) bool { return j.project == project })
+		index := slices.IndexFunc(c.jobs, func(j *job) bool { return j.project == project })
 		return index < 0 || project.Tool == model.Crossplane && !wholeRepository ||
-			slices.ContainsFunc(r.jobs[index].environments, func(e *Environment) bool { return e.Graph.Status() != model.Checked })
+			slices.ContainsFunc(c.jobs[index].environments, func(e *Environment) bool { return e.Graph.Status() != model.Checked })
 	})
 }

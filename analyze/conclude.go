@@ -12,75 +12,75 @@ import (
 )
 
 // conclude turns the jobs into the result.
-func (r *run) conclude(ctx context.Context) (*Result, error) {
-	result := &Result{Root: r.tree.Root, Paths: r.paths, Findings: []Finding{}, Suppressed: []Suppressed{}}
-	if err := r.dropWithoutEnvironment(result); err != nil {
+func (c *checker) conclude(ctx context.Context) (*Result, error) {
+	result := &Result{Root: c.tree.Root, Paths: c.paths, Findings: []Finding{}, Suppressed: []Suppressed{}}
+	if err := c.dropWithoutEnvironment(result); err != nil {
 		return nil, err
 	}
-	if err := r.checkRecordsUsed(); err != nil {
+	if err := c.checkRecordsUsed(); err != nil {
 		return nil, err
 	}
-	if r.base != nil {
-		result.Base = r.base.commit
+	if c.base != nil {
+		result.Base = c.base.commit
 	}
-	if !r.options.SkipRules {
-		if err := r.concludeFindings(ctx, result); err != nil {
+	if !c.options.SkipRules {
+		if err := c.concludeFindings(ctx, result); err != nil {
 			return nil, err
 		}
 	}
-	for _, j := range r.jobs {
-		result.Projects = append(result.Projects, r.concludeProject(j))
+	for _, j := range c.jobs {
+		result.Projects = append(result.Projects, c.concludeProject(j))
 		result.Compared = result.Compared || slices.ContainsFunc(j.environments, func(e *Environment) bool { return e.compared })
 	}
-	r.noteConfiguration(result)
-	if r.options.UpdateBaseline {
-		result.Baseline = r.updateBaseline(result)
+	c.noteConfiguration(result)
+	if c.options.UpdateBaseline {
+		result.Baseline = c.updateBaseline(result)
 	}
 	return result, ctx.Err()
 }
 
-func (r *run) dropWithoutEnvironment(result *Result) error {
-	if r.options.Environment == "" {
+func (c *checker) dropWithoutEnvironment(result *Result) error {
+	if c.options.Environment == "" {
 		return nil
 	}
 	var dropped []string
-	r.jobs = slices.DeleteFunc(r.jobs, func(j *job) bool {
+	c.jobs = slices.DeleteFunc(c.jobs, func(j *job) bool {
 		if len(j.environments) == 0 {
 			dropped = append(dropped, j.project.Path)
 		}
 		return len(j.environments) == 0
 	})
-	if len(r.jobs) == 0 {
-		return fmt.Errorf("no project under %s has the environment %q", r.describePaths(), r.options.Environment)
+	if len(c.jobs) == 0 {
+		return fmt.Errorf("no project under %s has the environment %q", c.describePaths(), c.options.Environment)
 	}
 	if len(dropped) > 0 {
-		result.Notes = append(result.Notes, fmt.Sprintf("not checked, as they have no environment %q: %s", r.options.Environment, strings.Join(dropped, ", ")))
+		result.Notes = append(result.Notes, fmt.Sprintf("not checked, as they have no environment %q: %s", c.options.Environment, strings.Join(dropped, ", ")))
 	}
 	return nil
 }
 
-func (r *run) concludeFindings(ctx context.Context, result *Result) error {
-	library, err := r.library()
+func (c *checker) concludeFindings(ctx context.Context, result *Result) error {
+	library, err := c.library()
 	if err != nil {
 		return err
 	}
-	rules, err := r.rules()
+	rules, err := c.rules()
 	if err != nil {
 		return err
 	}
 	result.Rules = library.Rules
-	if !r.options.migrating {
-		r.judgeRepository(ctx, rules)
+	if !c.options.migrating {
+		c.judgeRepository(ctx, rules)
 	}
-	texts := r.newTexts()
-	silencer := r.newSilencer(library, texts)
-	for _, j := range r.jobs {
+	texts := c.newTexts()
+	silencer := c.newSilencer(library, texts)
+	for _, j := range c.jobs {
 		causes := merge(j.verdicts)
-		r.markOld(j, causes)
+		c.markOld(j, causes)
 		silencer.sort(causes, result)
 	}
-	for _, j := range r.jobs {
-		silencer.sort(r.judgeComments(ctx, j, rules, silencer), result)
+	for _, j := range c.jobs {
+		silencer.sort(c.judgeComments(ctx, j, rules, silencer), result)
 	}
 	compare := func(a, b Finding) int {
 		return cmp.Or(a.Location.Compare(b.Location), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Project, b.Project))
@@ -93,7 +93,7 @@ func (r *run) concludeFindings(ctx context.Context, result *Result) error {
 	return nil
 }
 
-func (r *run) concludeProject(j *job) *Project {
+func (c *checker) concludeProject(j *job) *Project {
 	project := &Project{Project: *j.project, Status: model.Checked, Environments: j.environments, Removed: j.removed}
 	var graphs []*model.Graph
 	for _, environment := range j.environments {
@@ -114,19 +114,19 @@ func (r *run) concludeProject(j *job) *Project {
 		}
 	}
 	for i, gap := range project.Gaps {
-		project.Gaps[i].Accepted = old[gap.Fingerprint] || r.settings.baseline.hasGap(project, gap)
+		project.Gaps[i].Accepted = old[gap.Fingerprint] || c.settings.baseline.hasGap(project, gap)
 	}
 	return project
 }
 
 // noteConfiguration tells of what the configuration leaves out, or sets to no effect.
-func (r *run) noteConfiguration(result *Result) {
-	if excluded := r.settings.Exclude; len(excluded) > 0 {
-		result.Notes = append(result.Notes, fmt.Sprintf("not checked, as %s excludes them: %s", r.settings.File, strings.Join(excluded, ", ")))
+func (c *checker) noteConfiguration(result *Result) {
+	if excluded := c.settings.Exclude; len(excluded) > 0 {
+		result.Notes = append(result.Notes, fmt.Sprintf("not checked, as %s excludes them: %s", c.settings.File, strings.Join(excluded, ", ")))
 	}
-	for _, path := range slices.Sorted(maps.Keys(r.settings.Projects)) {
-		if !slices.ContainsFunc(r.head.projects, func(project *model.Project) bool { return project.Path == path }) {
-			result.Notes = append(result.Notes, r.settings.Errorf(model.Path{"projects", r.settings.Projects[path].Key}, "there is no project at %s", path).Error())
+	for _, path := range slices.Sorted(maps.Keys(c.settings.Projects)) {
+		if !slices.ContainsFunc(c.head.projects, func(project *model.Project) bool { return project.Path == path }) {
+			result.Notes = append(result.Notes, c.settings.Errorf(model.Path{"projects", c.settings.Projects[path].Key}, "there is no project at %s", path).Error())
 		}
 	}
 }

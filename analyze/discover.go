@@ -24,20 +24,21 @@ type revision struct {
 	crashed map[model.Tool]any
 
 	// The base alone has these.
-	commit  string
-	changed []string
+	commit string
+	// changes are the files that differ from the working tree's, in order.
+	changes []source.Change
 }
 
-func (r *run) openRevision(tree *source.Tree, c *config.Config) *revision {
-	options := r.options.Engine
-	options.SchemaDirs = slices.Concat(options.SchemaDirs, r.settings.schemas)
-	if tree != r.tree {
+func (c *checker) openRevision(tree *source.Tree, configuration *config.Config) *revision {
+	options := c.options.Engine
+	options.SchemaDirs = slices.Concat(options.SchemaDirs, c.settings.schemas)
+	if tree != c.tree {
 		options.Manifests, options.CLI = nil, false
 	} else if options.Manifests != nil {
-		options.ManifestsDir = r.paths[0]
+		options.ManifestsDir = c.paths[0]
 	}
-	v := &revision{tree: tree, config: c, frontends: map[model.Tool]engine.Frontend{}, crashed: map[model.Tool]any{}}
-	visible := tree.Without(r.settings.Exclude.Match)
+	v := &revision{tree: tree, config: configuration, frontends: map[model.Tool]engine.Frontend{}, crashed: map[model.Tool]any{}}
+	visible := tree.Without(c.settings.Exclude.Match)
 	var group sync.WaitGroup
 	var lock sync.Mutex
 	for tool, open := range frontends {
@@ -76,25 +77,25 @@ func catch(work func()) (crash any) {
 	return nil
 }
 
-func (r *run) discover(ctx context.Context) error {
-	r.head = r.openRevision(r.tree, r.settings.Config)
-	for _, project := range r.selected(r.head) {
-		r.jobs = append(r.jobs, &job{project: project})
+func (c *checker) discover(ctx context.Context) error {
+	c.head = c.openRevision(c.tree, c.settings.Config)
+	for _, project := range c.selected(c.head) {
+		c.jobs = append(c.jobs, &job{project: project})
 	}
-	if r.options.Base == "" {
+	if c.options.Base == "" {
 		return nil
 	}
-	if err := r.openBase(ctx); err != nil {
+	if err := c.openBase(ctx); err != nil {
 		return err
 	}
-	r.pairWithBase()
+	c.pairWithBase()
 	return nil
 }
 
 // selected returns the projects under, or holding, the user's paths.
-func (r *run) selected(v *revision) []*model.Project {
+func (c *checker) selected(v *revision) []*model.Project {
 	chosen := map[*model.Project]bool{}
-	for _, asked := range r.paths {
+	for _, asked := range c.paths {
 		var nearest *model.Project
 		matched := false
 		for _, project := range v.projects {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/policies"
 )
 
@@ -21,6 +22,15 @@ type job struct {
 	// former is the project in the base, or nil. For one that only the base has, it is project too.
 	former  *model.Project
 	removed bool
+	outcome
+}
+
+// An outcome is what a job found.
+type outcome struct {
+	// current says that the job is done, and that nothing that it read has changed since.
+	current bool
+	// reads are what the evaluation read of the working tree.
+	reads *source.Reads
 
 	environments []*Environment
 	verdicts     []policies.Verdict
@@ -31,20 +41,25 @@ type job struct {
 	untouched bool
 }
 
-func (r *run) evaluateAll(ctx context.Context) error {
+func (c *checker) evaluateAll(ctx context.Context) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	jobs := slices.DeleteFunc(slices.Clone(c.jobs), func(j *job) bool { return j.current })
 	var lock sync.Mutex
 	done := 0
-	for _, j := range r.jobs {
-		group.Go(func() (err error) {
-			if crash := catch(func() { err = r.work(groupCtx, j) }); crash != nil {
+	for _, j := range jobs {
+		group.Go(func() error {
+			var err error
+			j.outcome = outcome{reads: &source.Reads{}}
+			crash := catch(func() { err = c.work(groupCtx, j) })
+			if crash != nil {
 				j.environments = []*Environment{{Name: model.DefaultEnvironment, Graph: crashedGraph(j.project, crash)}}
 			}
 			lock.Lock()
 			defer lock.Unlock()
-			if done++; r.options.Progress != nil {
-				r.options.Progress(done, len(r.jobs))
+			done++
+			if c.options.Progress != nil {
+				c.options.Progress(done, len(jobs))
 			}
 			return err
 		})
@@ -55,49 +70,54 @@ func (r *run) evaluateAll(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (r *run) work(ctx context.Context, j *job) error {
-	if r.base != nil {
-		r.evaluateChange(ctx, j)
+func (c *checker) work(ctx context.Context, j *job) error {
+	if c.base != nil {
+		c.evaluateChange(ctx, j)
 	} else {
-		for _, graph := range r.evaluate(ctx, r.head, j.project, nil) {
+		for _, graph := range c.evaluate(ctx, c.head, j, nil) {
 			j.environments = append(j.environments, &Environment{
 				Name: graph.Environment, Graph: graph, Steps: engine.Diff(j.project.Tool, &model.Graph{}, graph).Steps,
 			})
 		}
 	}
-	if err := r.applyRecords(ctx, j); err != nil {
+	if err := c.applyRecords(ctx, j); err != nil {
 		return err
 	}
-	if r.options.SkipRules {
+	if c.options.SkipRules {
 		return nil
 	}
-	return r.judge(ctx, j)
+	return c.judge(ctx, j)
 }
 
-func (r *run) request(v *revision, project *model.Project) engine.Request {
-	request := engine.Request{Project: project, Environment: r.options.Environment, Settings: projectSettings(v.config, project)}
-	if !slices.Contains(r.paths, ".") {
-		request.Paths = r.paths
+// request asks for a job's project, as a revision has it.
+func (c *checker) request(v *revision, j *job) engine.Request {
+	request := engine.Request{Project: j.project, Environment: c.options.Environment, Reads: j.reads}
+	if v == c.base {
+		request.Project, request.Reads = j.former, nil
+	}
+	request.Settings = projectSettings(v.config, request.Project)
+	if !slices.Contains(c.paths, ".") {
+		request.Paths = c.paths
 	}
 	return request
 }
 
-func (r *run) evaluate(ctx context.Context, v *revision, project *model.Project, prior map[string]*model.Graph) (graphs []*model.Graph) {
-	crash := v.crashed[project.Tool]
+func (c *checker) evaluate(ctx context.Context, v *revision, j *job, prior map[string]*model.Graph) (graphs []*model.Graph) {
+	request := c.request(v, j)
+	request.Prior = prior
+	crash := v.crashed[j.project.Tool]
 	if crash == nil {
-		request := r.request(v, project)
-		request.Prior = prior
-		crash = catch(func() { graphs = v.frontends[project.Tool].Evaluate(ctx, request) })
+		crash = catch(func() { graphs = v.frontends[j.project.Tool].Evaluate(ctx, request) })
 	}
 	if crash != nil {
-		return []*model.Graph{crashedGraph(project, crash)}
+		return []*model.Graph{crashedGraph(request.Project, crash)}
 	}
 	return graphs
 }
 
 func crashedGraph(project *model.Project, crash any) *model.Graph {
 	return &model.Graph{Environment: model.DefaultEnvironment, Failed: true, Gaps: []model.Gap{{
-		Code:     "internal-error",
+		Code:     model.GapInternalError,
 		Reason:   fmt.Sprintf("iac-advisor crashed on this project: %v", crash),
 		Remedy:   "report it, with the smallest input that shows it",
 		Location: model.Location{File: project.Path},

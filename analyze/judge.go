@@ -29,8 +29,8 @@ func (j *job) priorInputs() []*policies.Input {
 	return inputs
 }
 
-func (r *run) judge(ctx context.Context, j *job) error {
-	rules, err := r.rules()
+func (c *checker) judge(ctx context.Context, j *job) error {
+	rules, err := c.rules()
 	if err != nil {
 		return err
 	}
@@ -62,15 +62,15 @@ func failOn(err error, inputs ...*policies.Input) {
 	for _, input := range inputs {
 		input.Graph.Failed = true
 		input.Graph.Gaps = append(input.Graph.Gaps, model.Gap{
-			Code: "policy-failed", Reason: "a policy could not be evaluated: " + err.Error(),
+			Code: model.GapPolicyFailed, Reason: "a policy could not be evaluated: " + err.Error(),
 			Remedy: "correct the rule, or turn it off in the configuration", Location: model.Location{File: input.Project.Path},
 		})
 	}
 }
 
-func (r *run) judgeRepository(ctx context.Context, rules *policies.Set) {
+func (c *checker) judgeRepository(ctx context.Context, rules *policies.Set) {
 	var inputs, priorInputs []*policies.Input
-	for _, j := range r.jobs {
+	for _, j := range c.jobs {
 		inputs, priorInputs = append(inputs, j.inputs()...), append(priorInputs, j.priorInputs()...)
 	}
 	verdicts, err := rules.JudgeRepository(ctx, inputs)
@@ -78,21 +78,17 @@ func (r *run) judgeRepository(ctx context.Context, rules *policies.Set) {
 	if len(verdicts) == 0 {
 		return
 	}
-	type key struct {
-		tool model.Tool
-		path string
-	}
-	jobs := map[key]*job{}
-	for _, j := range r.jobs {
-		jobs[key{j.project.Tool, j.project.Path}] = j
+	jobs := map[projectKey]*job{}
+	for _, j := range c.jobs {
+		jobs[keyOf(j.project)] = j
 	}
 	for _, verdict := range verdicts {
-		j := jobs[key{verdict.Tool, verdict.Project}]
+		j := jobs[projectKey{verdict.Tool, verdict.Project}]
 		j.verdicts = append(j.verdicts, verdict)
 	}
 	priorVerdicts, _ := rules.JudgeRepository(ctx, priorInputs)
 	for _, verdict := range priorVerdicts {
-		j := jobs[key{verdict.Tool, verdict.Project}]
+		j := jobs[projectKey{verdict.Tool, verdict.Project}]
 		j.priorVerdicts = append(j.priorVerdicts, verdict)
 	}
 }

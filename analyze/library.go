@@ -8,14 +8,15 @@ import (
 
 // Rules returns the built-in rules and those that the options and the configuration add.
 func Rules(ctx context.Context, options Options) (*policies.Library, error) {
-	r := &run{options: options}
-	var err error
-	if r.workspace, err = locate(options.Paths); err != nil {
+	workspace, err := locate(options.Paths)
+	if err != nil {
 		return nil, err
 	}
-	defer r.close()
-	if r.settings, err = r.loadSettings(ctx); err != nil {
+	defer workspace.close()
+	c := &checker{options: options, workspace: workspace}
+	settings, err := c.loadSettings(ctx)
+	if err != nil {
 		return nil, err
 	}
-	return policies.Load(r.settings.policies...)
+	return policies.Load(settings.policies...)
 }

@@ -25,17 +25,17 @@ type MigrationPlan struct {
 
 // CheckMigration compares two sides, each given as PATH[:ENV]. It ignores Options.Paths.
 func CheckMigration(ctx context.Context, options Options, from, to string, only migration.Selection) (*MigrationCheck, error) {
-	r, sides, err := evaluateSides(ctx, options, from, to)
+	c, sides, err := evaluateSides(ctx, options, from, to)
 	if err != nil {
 		return nil, err
 	}
-	defer r.close()
+	defer c.close()
 	source, target := sides[0], sides[1]
-	pairs, err := migration.Pairs(source.evaluated(), target.evaluated(), only, r.settings.Pairs)
+	pairs, err := migration.Pairs(source.evaluated(), target.evaluated(), only, c.settings.Pairs)
 	if err != nil {
 		return nil, explainSelection(err, only)
 	}
-	rules, err := r.rules()
+	rules, err := c.rules()
 	if err != nil {
 		return nil, err
 	}
@@ -49,24 +49,24 @@ func CheckMigration(ctx context.Context, options Options, from, to string, only 
 		}
 		j.verdicts = append(j.verdicts, verdict)
 	}
-	result, err := r.conclude(ctx)
+	result, err := c.conclude(ctx)
 	return &MigrationCheck{result, pairs}, err
 }
 
 // PlanMigration plans the move of the side that Request.From gives as PATH[:ENV]. It ignores Options.Paths.
 func PlanMigration(ctx context.Context, options Options, request migration.Request) (*MigrationPlan, error) {
 	options.SkipRules = true
-	r, sides, err := evaluateSides(ctx, options, request.From)
+	c, sides, err := evaluateSides(ctx, options, request.From)
 	if err != nil {
 		return nil, err
 	}
-	defer r.close()
+	defer c.close()
 	request.From = sides[0].folder()
 	plan, err := migration.NewPlan(sides[0].evaluated(), request)
 	if err != nil {
 		return nil, explainSelection(err, request.Only)
 	}
-	result, err := r.conclude(ctx)
+	result, err := c.conclude(ctx)
 	return &MigrationPlan{result, plan}, err
 }
 

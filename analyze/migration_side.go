@@ -14,9 +14,9 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// A side is a run that is narrowed to one project in one environment.
+// A side is a checker that is narrowed to one project in one environment.
 type side struct {
-	run
+	checker
 	// environment is the one that the argument names, if it does.
 	environment string
 	job         *job
@@ -31,25 +31,25 @@ func splitSide(argument string) (path, environment string) {
 	return argument[:colon], argument[colon+1:]
 }
 
-// evaluateSides returns a run whose jobs are the sides'. The caller closes it.
-func evaluateSides(ctx context.Context, options Options, arguments ...string) (_ *run, sides []*side, err error) {
+// evaluateSides returns a checker whose jobs are the sides'. The caller closes it.
+func evaluateSides(ctx context.Context, options Options, arguments ...string) (_ *checker, sides []*side, err error) {
 	shared := options.Environment
 	options.Paths, options.Environment, options.migrating = nil, "", true
 	for _, argument := range arguments {
 		path, environment := splitSide(argument)
 		options.Paths, sides = append(options.Paths, path), append(sides, &side{environment: environment})
 	}
-	r, err := start(ctx, options)
+	c, err := open(ctx, options)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer func() {
 		if err != nil {
-			r.close()
+			c.close()
 		}
 	}()
 	for i, s := range sides {
-		if err := s.narrow(r, i, sides[0].job); err != nil {
+		if err := s.narrow(c, i, sides[0].job); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -59,29 +59,27 @@ func evaluateSides(ctx context.Context, options Options, arguments ...string) (_
 	if err := assignStates(options.States, sides); err != nil {
 		return nil, nil, err
 	}
-	// The rules are being compiled for r's own jobs.
-	both := *r
-	both.jobs = nil
+	c.jobs = nil
 	for _, s := range sides {
 		if err := s.evaluateOne(ctx, shared); err != nil {
 			return nil, nil, err
 		}
-		both.jobs = append(both.jobs, s.job)
+		c.jobs = append(c.jobs, s.job)
 	}
-	return &both, sides, nil
+	return c, sides, nil
 }
 
 // narrow chooses the project at one of the run's paths. source is nil while the source is chosen.
-func (s *side) narrow(r *run, index int, source *job) error {
-	workspace := *r.workspace
-	workspace.given, workspace.paths = r.given[index:index+1], r.paths[index:index+1]
-	s.run = *r
+func (s *side) narrow(c *checker, index int, source *job) error {
+	workspace := *c.workspace
+	workspace.given, workspace.paths = c.given[index:index+1], c.paths[index:index+1]
+	s.checker = *c
 	s.workspace, s.options.SkipRules = &workspace, true
-	projects := s.selected(r.head)
-	if r.base != nil {
-		projects = append(projects, s.selected(r.base)...)
+	projects := s.selected(c.head)
+	if c.base != nil {
+		projects = append(projects, s.selected(c.base)...)
 	}
-	jobs := slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return !slices.Contains(projects, j.project) })
+	jobs := slices.DeleteFunc(slices.Clone(c.jobs), func(j *job) bool { return !slices.Contains(projects, j.project) })
 	// The folder that a plan wrote holds the source's removed blocks beside the target's files.
 	jobs = preferring(jobs, func(j *job) bool { return source == nil || j.project.Tool != source.project.Tool })
 	jobs = preferring(jobs, func(j *job) bool { return j.project.Path == s.paths[0] })

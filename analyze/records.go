@@ -27,22 +27,22 @@ type record struct {
 	used        bool
 }
 
-func (r *run) matchRecords() ([]*record, error) {
-	var records []*record
-	for i, argument := range slices.Concat(r.options.States, r.options.Plans) {
-		rec := &record{flag: "--state " + argument, isPlan: i >= len(r.options.States)}
+func (c *checker) matchRecords() error {
+	c.records = nil
+	for i, argument := range slices.Concat(c.options.States, c.options.Plans) {
+		rec := &record{flag: "--state " + argument, isPlan: i >= len(c.options.States)}
 		if rec.isPlan {
 			rec.flag = "--plan " + argument
 		}
-		if err := r.matchRecord(rec, argument); err != nil {
-			return nil, fmt.Errorf("%s: %w", rec.flag, err)
+		if err := c.matchRecord(rec, argument); err != nil {
+			return fmt.Errorf("%s: %w", rec.flag, err)
 		}
-		records = append(records, rec)
+		c.records = append(c.records, rec)
 	}
-	return records, nil
+	return nil
 }
 
-func (r *run) matchRecord(rec *record, argument string) error {
+func (c *checker) matchRecord(rec *record, argument string) error {
 	target, file, named := strings.Cut(argument, "=")
 	if _, err := os.Stat(argument); err == nil || !named {
 		target, file = "", argument
@@ -56,24 +56,24 @@ func (r *run) matchRecord(rec *record, argument string) error {
 		return err
 	}
 	rec.content, rec.file = source.Decode(content), filepath.Base(abs)
-	if name, inside := r.tree.Rel(abs); inside {
+	if name, inside := c.tree.Rel(abs); inside {
 		rec.file = name
 	}
 	target, rec.environment, _ = strings.Cut(target, ":")
 	var matches []*job
 	var readers []string
-	for _, j := range r.jobs {
-		if !rec.readBy(r.head.frontends[j.project.Tool]) || j.removed {
+	for _, j := range c.jobs {
+		if !rec.readBy(c.head.frontends[j.project.Tool]) || j.removed {
 			continue
 		}
 		readers = append(readers, j.project.Path)
-		if target == "" || r.names(target, j.project) {
+		if target == "" || c.names(target, j.project) {
 			matches = append(matches, j)
 		}
 	}
 	switch {
 	case len(readers) == 0:
-		return fmt.Errorf("no project under %s takes such a file", r.describePaths())
+		return fmt.Errorf("no project under %s takes such a file", c.describePaths())
 	case len(matches) != 1:
 		return fmt.Errorf("say which project it is for, as PROJECT[:ENV]=FILE; the projects are %s", strings.Join(readers, ", "))
 	}
@@ -88,26 +88,28 @@ func (rec *record) readBy(frontend engine.Frontend) bool {
 }
 
 // names accepts a project's path from the root, as the output has it, or from the working directory.
-func (r *run) names(target string, project *model.Project) bool {
+func (c *checker) names(target string, project *model.Project) bool {
 	abs, _ := resolve(target)
-	return path.Clean(filepath.ToSlash(target)) == project.Path || abs == r.tree.Abs(project.Path)
+	return path.Clean(filepath.ToSlash(target)) == project.Path || abs == c.tree.Abs(project.Path)
 }
 
 // applyRecords puts what the real tool recorded, or plans now, in the base's place.
-func (r *run) applyRecords(ctx context.Context, j *job) error {
-	frontend := r.head.frontends[j.project.Tool]
+func (c *checker) applyRecords(ctx context.Context, j *job) error {
+	frontend := c.head.frontends[j.project.Tool]
 	for _, environment := range j.environments {
-		rec, err := r.recordFor(j, environment)
+		rec, err := c.recordFor(j, environment)
 		if err != nil {
 			return err
 		}
 		var plan *engine.Plan
-		if planner, ok := frontend.(engine.Planner); rec == nil && ok && r.options.Engine.CLI && r.base == nil {
-			plan = askTool(ctx, planner, r.request(r.head, j.project), environment)
-		} else if rec != nil {
-			if plan, err = rec.plan(frontend, environment.evaluated()); err != nil {
+		switch planner, plans := frontend.(engine.Planner); {
+		case rec != nil:
+			plan, err = rec.plan(frontend, environment.evaluated())
+			if err != nil {
 				return fmt.Errorf("%s: %w", rec.flag, err)
 			}
+		case plans && c.options.Engine.CLI && c.base == nil:
+			plan = askTool(ctx, planner, c.request(c.head, j), environment)
 		}
 		if plan != nil {
 			environment.Graph, environment.Steps, environment.compared = plan.Graph, plan.Steps, true
@@ -123,9 +125,9 @@ func (e *Environment) evaluated() *model.Graph {
 	return &graph
 }
 
-func (r *run) recordFor(j *job, environment *Environment) (*record, error) {
+func (c *checker) recordFor(j *job, environment *Environment) (*record, error) {
 	var found *record
-	for _, rec := range r.records {
+	for _, rec := range c.records {
 		switch {
 		case rec.job != j || rec.environment != "" && rec.environment != environment.Name:
 		case rec.environment == "" && len(j.environments) > 1:
@@ -172,7 +174,7 @@ func askTool(ctx context.Context, planner engine.Planner, request engine.Request
 	if err != nil {
 		environment.Graph.Failed = true
 		environment.Graph.Gaps = append(environment.Graph.Gaps, model.Gap{
-			Code: "cli-failed", Reason: err.Error(), Remedy: "make the tool's own preview work in this folder, or leave out --engine cli",
+			Code: model.GapCLIFailed, Reason: err.Error(), Remedy: "make the tool's own preview work in this folder, or leave out --engine cli",
 			Location: model.Location{File: request.Project.Path},
 		})
 		return nil
@@ -180,8 +182,8 @@ func askTool(ctx context.Context, planner engine.Planner, request engine.Request
 	return plan
 }
 
-func (r *run) checkRecordsUsed() error {
-	for _, rec := range r.records {
+func (c *checker) checkRecordsUsed() error {
+	for _, rec := range c.records {
 		if !rec.used && len(rec.job.environments) > 0 && !rec.job.environments[0].Graph.Failed {
 			return fmt.Errorf("%s: %s has no such environment; it has %s", rec.flag, rec.job.project.Path, rec.job.environmentNames())
 		}

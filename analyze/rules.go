@@ -18,50 +18,61 @@ func inBackground[T any](work func() (T, error)) func() (T, error) {
 	return wait
 }
 
-func (r *run) loadRules() {
-	if r.options.SkipRules {
+func (c *checker) loadRules() {
+	if c.options.SkipRules {
 		return
 	}
-	r.library = inBackground(func() (*policies.Library, error) {
-		library, err := policies.Load(r.settings.policies...)
+	settings := c.settings
+	c.library = inBackground(func() (*policies.Library, error) {
+		library, err := policies.Load(settings.policies...)
 		if err != nil {
 			return nil, err
 		}
-		for _, id := range slices.Sorted(maps.Keys(r.settings.Rules)) {
+		for _, id := range slices.Sorted(maps.Keys(settings.Rules)) {
 			if _, known := library.Rule(id); !known {
-				return nil, r.settings.Errorf(model.Path{"rules", id}, "unknown rule %q; %s", id, suggest.Hint(id, library.IDs()))
+				return nil, settings.Errorf(model.Path{"rules", id}, "unknown rule %q; %s", id, suggest.Hint(id, library.IDs()))
 			}
 		}
-		for i, accepted := range r.settings.Accept {
+		for i, accepted := range settings.Accept {
 			if _, known := library.Rule(accepted.Rule); !known {
-				return nil, r.settings.Errorf(model.Path{"accept", i, "rule"}, "unknown rule %q; %s", accepted.Rule, suggest.Hint(accepted.Rule, library.IDs()))
+				return nil, settings.Errorf(model.Path{"accept", i, "rule"}, "unknown rule %q; %s", accepted.Rule, suggest.Hint(accepted.Rule, library.IDs()))
 			}
 		}
 		return library, nil
 	})
 }
 
-func (r *run) compileRules() {
-	if r.options.SkipRules {
+// compileRules does nothing if the rules are compiled for the jobs' tools already.
+func (c *checker) compileRules() {
+	var tools []model.Tool
+	for _, j := range c.jobs {
+		tools = append(tools, j.project.Tool)
+	}
+	slices.Sort(tools)
+	tools = slices.Compact(tools)
+	if c.options.SkipRules || c.rules != nil && slices.Equal(tools, c.tools) {
 		return
 	}
-	r.rules = inBackground(func() (*policies.Set, error) {
-		library, err := r.library()
+	c.tools = tools
+	// The checker may change while this runs.
+	now := *c
+	c.rules = inBackground(func() (*policies.Set, error) {
+		library, err := now.library()
 		if err != nil {
 			return nil, err
 		}
-		return library.Compile(r.runs)
+		return library.Compile(now.runs)
 	})
 }
 
 // runs reports whether a rule can find anything in this run.
-func (r *run) runs(rule policies.Rule) bool {
-	return r.settings.Rules[rule.ID].Severity != config.Off &&
-		(r.compares() || !rule.NeedsBase) &&
-		(r.options.migrating && rule.InMigration() || !r.options.migrating && rule.Scope != policies.MigrationScope) &&
-		slices.ContainsFunc(r.jobs, func(j *job) bool { return slices.Contains(rule.Tools, j.project.Tool) })
+func (c *checker) runs(rule policies.Rule) bool {
+	return c.settings.Rules[rule.ID].Severity != config.Off &&
+		(c.compares() || !rule.NeedsBase) &&
+		(c.options.migrating && rule.InMigration() || !c.options.migrating && rule.Scope != policies.MigrationScope) &&
+		slices.ContainsFunc(c.tools, func(tool model.Tool) bool { return slices.Contains(rule.Tools, tool) })
 }
 
-func (r *run) compares() bool {
-	return r.options.Base != "" || len(r.options.States)+len(r.options.Plans) > 0 || r.options.Engine.CLI
+func (c *checker) compares() bool {
+	return c.options.Base != "" || len(c.options.States)+len(c.options.Plans) > 0 || c.options.Engine.CLI
 }

@@ -19,15 +19,20 @@ type settings struct {
 	policies []policies.Folder
 	schemas  []string
 	baseline *baseline
+	reads    source.Reads
 }
 
-func (r *run) loadSettings(ctx context.Context) (*settings, error) {
-	trusted, err := r.trustedTree(ctx)
+func (c *checker) loadSettings(ctx context.Context) (*settings, error) {
+	trusted, err := c.trustedTree(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s := &settings{}
-	if s.Config, err = config.Find(trusted, r.configDir()); err != nil {
+	if trusted.IsWorkingTree() {
+		trusted = trusted.Recording(&s.reads)
+	}
+	s.Config, err = config.Find(trusted, c.configDir())
+	if err != nil {
 		return nil, err
 	}
 	if s.schemas, err = s.folders(trusted, "schemas", s.Schemas); err != nil {
@@ -40,7 +45,7 @@ func (r *run) loadSettings(ctx context.Context) (*settings, error) {
 	for i, dir := range dirs {
 		s.policies = append(s.policies, policies.Folder{Name: s.Policies[i], Files: trusted.FS(dir)})
 	}
-	for _, dir := range r.options.Policies {
+	for _, dir := range c.options.Policies {
 		abs, err := resolve(dir)
 		if err != nil {
 			return nil, fmt.Errorf("--policy %w", err)
@@ -50,22 +55,22 @@ func (r *run) loadSettings(ctx context.Context) (*settings, error) {
 			s.policies = append(s.policies, policies.Folder{Name: dir, Files: os.DirFS(abs)})
 		}
 	}
-	s.baseline, err = r.loadBaseline(trusted, s.Config)
+	s.baseline, err = c.loadBaseline(trusted, s.Config)
 	return s, err
 }
 
-func (r *run) trustedTree(ctx context.Context) (*source.Tree, error) {
-	if r.options.ConfigFrom == "" {
-		return r.tree, nil
+func (c *checker) trustedTree(ctx context.Context) (*source.Tree, error) {
+	if c.options.ConfigFrom == "" {
+		return c.tree, nil
 	}
-	if err := r.needGit("--config-from"); err != nil {
+	if err := c.needGit("--config-from"); err != nil {
 		return nil, err
 	}
-	commit, err := r.repository.Commit(ctx, r.options.ConfigFrom)
+	commit, err := c.repository.Commit(ctx, c.options.ConfigFrom)
 	if err != nil {
 		return nil, fmt.Errorf("--config-from: %w", err)
 	}
-	return r.export(ctx, commit)
+	return c.export(ctx, commit)
 }
 
 // folders returns the places on disk of the folders that a key of the configuration lists.
@@ -76,6 +81,7 @@ func (s *settings) folders(tree *source.Tree, key string, names []string) ([]str
 		if err != nil {
 			return nil, s.Errorf(model.Path{key, i}, "cannot open %s: %v", name, err)
 		}
+		tree.NoteRead(resolved)
 		dirs[i] = tree.Abs(resolved)
 	}
 	return dirs, nil

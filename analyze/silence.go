@@ -22,24 +22,24 @@ type silencer struct {
 	configDir string
 }
 
-func (r *run) newSilencer(library *policies.Library, texts *texts) *silencer {
-	s := &silencer{settings: r.settings, library: library, comments: newComments(texts)}
-	own := r.settings.Config
-	if r.options.ConfigFrom != "" {
+func (c *checker) newSilencer(library *policies.Library, texts *texts) *silencer {
+	s := &silencer{settings: c.settings, library: library, comments: newComments(texts)}
+	own := c.settings.Config
+	if c.options.ConfigFrom != "" {
 		// A trusted revision cannot hold an entry that this very change adds. So the working tree's
 		// entries count, but only for the rules about a change. Its other faults are not this run's.
 		var err error
-		if own, err = config.Find(r.tree, r.configDir()); err != nil {
+		if own, err = config.Find(c.tree, c.configDir()); err != nil {
 			own = &config.Config{}
 		}
 	}
 	s.configDir = path.Dir(own.File)
 	for _, entry := range own.Accept {
 		rule, _ := library.Rule(entry.Rule)
-		stale := r.base != nil && slices.ContainsFunc(r.base.config.Accept, func(old config.Acceptance) bool {
+		stale := c.base != nil && slices.ContainsFunc(c.base.config.Accept, func(old config.Acceptance) bool {
 			return old.Rule == entry.Rule && old.Address == entry.Address && old.Project == entry.Project && old.Reason == entry.Reason
 		})
-		if r.compares() && !stale && (rule.NeedsBase || r.options.ConfigFrom == "") {
+		if c.compares() && !stale && (rule.NeedsBase || c.options.ConfigFrom == "") {
 			s.accepted = append(s.accepted, entry)
 		}
 	}

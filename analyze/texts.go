@@ -28,12 +28,12 @@ type texts struct {
 	replacer *strings.Replacer
 }
 
-func (r *run) newTexts() *texts {
-	t := &texts{trees: map[string]*source.Tree{"": r.tree}, lines: map[revisionFile][]string{}, hidden: map[revisionFile][]Location{}}
-	if r.base != nil {
-		t.trees[model.BaseRevision] = r.base.tree
+func (c *checker) newTexts() *texts {
+	t := &texts{trees: map[string]*source.Tree{"": c.tree}, lines: map[revisionFile][]string{}, hidden: map[revisionFile][]Location{}}
+	if c.base != nil {
+		t.trees[model.BaseRevision] = c.base.tree
 	}
-	for _, j := range r.jobs {
+	for _, j := range c.jobs {
 		for _, environment := range j.environments {
 			t.hide("", environment.Graph)
 		}

@@ -25,7 +25,7 @@ type comparison struct {
 func withHidden(values model.Values) any {
 	var tree any = values.Inputs
 	if len(values.Secrets)+len(values.Unknown) > 0 {
-		tree = deepCopy(tree)
+		tree = model.Copy(tree, nil)
 	}
 	for i := range values.Secrets {
 		tree = put(tree, values.Secrets[i].Path, &values.Secrets[i])
@@ -34,24 +34,6 @@ func withHidden(values model.Values) any {
 		tree = put(tree, values.Unknown[i].Path, &values.Unknown[i])
 	}
 	return tree
-}
-
-func deepCopy(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		object := make(map[string]any, len(value))
-		for key, item := range value {
-			object[key] = deepCopy(item)
-		}
-		return object
-	case []any:
-		list := make([]any, len(value))
-		for i, item := range value {
-			list[i] = deepCopy(item)
-		}
-		return list
-	}
-	return value
 }
 
 func put(tree any, path model.Path, leaf any) any {

@@ -7,21 +7,14 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// The codes of the gaps that a comparison adds.
-const (
-	baseFailedCode     = "base-failed"
-	basePartialCode    = "base-partial"
-	versionChangedCode = "version-changed"
-)
-
 // IsComparisonGap reports whether Diff added a gap.
 func IsComparisonGap(gap model.Gap) bool {
-	return slices.Contains([]string{baseFailedCode, basePartialCode, versionChangedCode}, gap.Code)
+	return slices.Contains([]string{model.GapBaseFailed, model.GapBasePartial, model.GapVersionChanged}, gap.Code)
 }
 
 func baseFailed(base *model.Graph) model.Gap {
 	gap := model.Gap{
-		Code: baseFailedCode, Reason: "the base could not be evaluated, so what this change replaces or deletes is not known",
+		Code: model.GapBaseFailed, Reason: "the base could not be evaluated, so what this change replaces or deletes is not known",
 		Remedy: "compare with the real record instead, with --state or --plan",
 	}
 	if len(base.Gaps) > 0 {
@@ -70,7 +63,7 @@ func (d *differ) changedPins(steps []*model.Step) []model.Gap {
 		}
 		change := fmt.Sprintf("%s changed from %s to %s", pin.Name, d.before.Pins[index].Version, pin.Version)
 		gaps = append(gaps, model.Gap{
-			Code: versionChangedCode, Subject: pin.Name + " " + pin.Version, Location: pin.Location,
+			Code: model.GapVersionChanged, Subject: pin.Name + " " + pin.Version, Location: pin.Location,
 			Reason: change + ", and what the new version changes by itself cannot be seen offline",
 			Remedy: "read its release notes, and the real tool's plan",
 		})
@@ -96,7 +89,7 @@ func (d *differ) goneGaps() []model.Gap {
 	for _, gap := range d.before.Gaps {
 		if len(gap.Hides) > 0 && !present[key{gap.Code, gap.Subject}] && !d.after.Failed && !d.stillHidden(gap) {
 			gaps = append(gaps, model.Gap{
-				Code: basePartialCode, Subject: gap.Subject, Location: inBase(gap.Location),
+				Code: model.GapBasePartial, Subject: gap.Subject, Location: inBase(gap.Location),
 				Reason: "part of the base was not evaluated, so this change may delete or replace more than is shown: " + gap.Reason,
 				Remedy: "compare with the real record instead, with --state or --plan",
 			})

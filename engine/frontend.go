@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A Frontend turns one tool's projects into graphs. It is bound to one source tree, and is safe
@@ -56,6 +57,8 @@ type Request struct {
 	// Prior holds the base's graphs by environment. They count as applied: an ignored input keeps
 	// its prior value, and a moved resource keeps its computed values.
 	Prior map[string]*model.Graph
+	// Reads records what the front end reads of its tree for this request. It may be nil.
+	Reads *source.Reads
 }
 
 // Settings are what the configuration file says about one project.

@@ -17,11 +17,16 @@ type frontend struct {
 	tree       *source.Tree
 	options    engine.Options
 	repository func() *manifest.Repository
+	// reads are those of the one project, from its discovery on.
+	reads *source.Reads
 }
 
 // NewFrontend returns the Crossplane front end for a tree. It is no part of the API offered to others.
 func NewFrontend(tree *source.Tree, options engine.Options) engine.Frontend {
-	return &frontend{tree, options, sync.OnceValue(func() *manifest.Repository { return manifest.Load(tree, options) })}
+	f := &frontend{options: options, reads: &source.Reads{}}
+	f.tree = tree.Recording(f.reads)
+	f.repository = sync.OnceValue(func() *manifest.Repository { return manifest.Load(f.tree, options) })
+	return f
 }
 
 // Discover returns at most one project, since definitions resolve from anywhere in a repository.
@@ -34,6 +39,7 @@ func (f *frontend) Discover() []*model.Project {
 }
 
 func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*model.Graph {
+	request.Reads.Include(f.reads)
 	external := pipeline.NewExternal(f.options, f.tree.Root)
 	defer external.Close()
 	var graphs []*model.Graph

@@ -164,7 +164,7 @@ func compareComposites(t *testing.T, server *apiserver.Server, d *Definition, sa
 		tally[refusal != nil]++
 		if (refusal != nil) != (len(violations) > 0) {
 			t.Errorf("%s, %s: the server says %v, and we say %v", kind.Kind, name, refusal, violations)
-		} else if diff := cmp.Diff(copyValue(stored["spec"]), kind.Default(object)["spec"]); refusal == nil && diff != "" && !strings.HasPrefix(name, "spec.template.metadata") {
+		} else if diff := cmp.Diff(model.Copy(stored["spec"], decodedNumber), kind.Default(object)["spec"]); refusal == nil && diff != "" && !strings.HasPrefix(name, "spec.template.metadata") {
 			t.Errorf("%s, %s: the defaults differ (-server +ours):\n%s", kind.Kind, name, diff)
 		}
 	}

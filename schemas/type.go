@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // A Type is one kind in one version. It is safe for concurrent use.
@@ -41,25 +43,17 @@ func (t *Type) Default(object map[string]any) map[string]any {
 	return object
 }
 
+// copyObject never returns nil.
 func copyObject(object map[string]any) map[string]any {
-	copied := make(map[string]any, len(object))
-	for key, value := range object {
-		copied[key] = copyValue(value)
+	if object == nil {
+		return map[string]any{}
 	}
-	return copied
+	return model.Copy(object, decodedNumber)
 }
 
-// copyValue also gives numbers the types that the API server decodes them to.
-func copyValue(value any) any {
+// decodedNumber gives a number the type that the API server decodes it to.
+func decodedNumber(value any) any {
 	switch value := value.(type) {
-	case map[string]any:
-		return copyObject(value)
-	case []any:
-		copied := make([]any, len(value))
-		for i, item := range value {
-			copied[i] = copyValue(item)
-		}
-		return copied
 	case int:
 		return int64(value)
 	case json.Number:
@@ -67,7 +61,7 @@ func copyValue(value any) any {
 			return whole
 		}
 		fraction, _ := value.Float64()
-		return copyValue(fraction)
+		return decodedNumber(fraction)
 	case float64:
 		if value == math.Trunc(value) && math.Abs(value) < math.MaxInt64 {
 			return int64(value)

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/shell"
 	"github.com/iac-advisor/iac-advisor/internal/tooltest"
 )
 
@@ -96,7 +97,7 @@ func TestChangesNameTheirResources(t *testing.T) {
 
 func TestArgumentsStayText(t *testing.T) {
 	args := []string{`a["b c"]`, "$(echo x)", "`echo x`", "it's", "a;b", "*", "~", "", "a\nb", "x y"}
-	out, err := exec.CommandContext(t.Context(), tooltest.Need(t, "sh"), "-c", command(append([]string{"printf", "%s|"}, args...)...)).Output()
+	out, err := exec.CommandContext(t.Context(), tooltest.Need(t, "sh"), "-c", shell.Command(append([]string{"printf", "%s|"}, args...)...)).Output()
 	if want := strings.Join(args, "|") + "|"; err != nil || string(out) != want {
 		t.Errorf("the shell saw %q (%v), want %q", out, err, want)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/shell"
 )
 
 // targetDir stands in the commands for the new project's folder.
@@ -44,16 +45,16 @@ func (p *Plan) pulumiSteps() []Step {
 	return append([]Step{{
 		Title: "Convert the program into a new folder, " + targetDir + ". Restore what the conversion drops, and name each resource as the mapping does.",
 		Commands: []string{
-			command("pulumi", "-C", p.From, "convert", "--from", "terraform", "--language", "typescript", "--out") + " " + fromHere(targetDir),
+			shell.Command("pulumi", "-C", p.From, "convert", "--from", "terraform", "--language", "typescript", "--out") + " " + fromHere(targetDir),
 		},
 		Check: []string{p.migrateCheck()}, Expect: "no finding but migration-not-imported",
 	}, {
 		Title: "Import the objects. A resource inside a component needs its parent added to the file.",
 		Commands: []string{
-			command("pulumi", "-C", targetDir, "import", "--generate-code=false", "--protect=false", "--file") + " " + fromHere(p.file(PulumiImportFile)),
-			command("pulumi", "-C", targetDir, "stack", "export") + " > new-state.json",
+			shell.Command("pulumi", "-C", targetDir, "import", "--generate-code=false", "--protect=false", "--file") + " " + fromHere(p.file(PulumiImportFile)),
+			shell.Command("pulumi", "-C", targetDir, "stack", "export") + " > new-state.json",
 		},
-		Check:  []string{p.migrateCheck("--state", targetDir+"=new-state.json"), command("pulumi", "-C", targetDir, "preview", "--refresh", "--expect-no-changes")},
+		Check:  []string{p.migrateCheck("--state", targetDir+"=new-state.json"), shell.Command("pulumi", "-C", targetDir, "preview", "--refresh", "--expect-no-changes")},
 		Expect: "no findings, and no changes",
 	}}, p.forgetSteps("--state", targetDir+"=new-state.json")...)
 }
@@ -62,7 +63,7 @@ func (p *Plan) pulumiHCLSteps() []Step {
 	return []Step{{
 		Title: "Add a Pulumi.yaml with runtime: hcl beside the HCL, and import the state. The copy holds secrets in clear: delete it afterwards.",
 		Commands: []string{
-			p.tofu("state", "pull") + " > " + quote(filepath.ToSlash(filepath.Join(p.From, "pulled.tfstate"))),
+			p.tofu("state", "pull") + " > " + shell.Quote(filepath.ToSlash(filepath.Join(p.From, "pulled.tfstate"))),
 			p.pulumi("stack", "init"),
 			p.pulumi("import", "--from", "hcl", "pulled.tfstate"),
 		},
@@ -77,25 +78,25 @@ func (p *Plan) crossplaneSteps() []Step {
 	file := p.file(ObserveFile)
 	return slices.Concat([]Step{{
 		Title:    "Let Crossplane observe the objects. Keep the managed resources in a folder of their own, " + targetDir + ".",
-		Commands: []string{command("kubectl", "apply", "-f", file)},
-		Check:    []string{p.migrateCheck(), command("kubectl", "wait", "--for=condition=Synced", "-f", file)},
+		Commands: []string{shell.Command("kubectl", "apply", "-f", file)},
+		Check:    []string{p.migrateCheck(), shell.Command("kubectl", "wait", "--for=condition=Synced", "-f", file)},
 		Expect:   "no findings, and every resource synced",
 	}, {
 		Title: "Copy each field that you mean to manage from status.atProvider to spec.forProvider.",
 		Check: []string{p.migrateCheck()}, Expect: "no migration-differs",
 	}}, p.forgetSteps(), []Step{{
 		Title: "Let Crossplane manage them: widen managementPolicies, and leave Delete out for what holds data.",
-		Check: []string{command("kubectl", "get", "-f", file)}, Expect: "every resource synced and ready, and no update in the cloud's audit log",
+		Check: []string{shell.Command("kubectl", "get", "-f", file)}, Expect: "every resource synced and ready, and no update in the cloud's audit log",
 	}})
 }
 
 func (p *Plan) openTofuSteps() []Step {
 	tofu := func(args ...string) string {
-		return command(append([]string{"tofu", "-chdir=" + targetDir}, args...)...)
+		return shell.Command(append([]string{"tofu", "-chdir=" + targetDir}, args...)...)
 	}
 	return []Step{{
 		Title:    "Make a root, " + targetDir + ", with a backend, the providers and the import blocks. Have OpenTofu draft the resources, and tidy them.",
-		Commands: []string{command("cp", "--", p.file(ImportBlocksFile), targetDir), tofu("init"), tofu("plan", "-generate-config-out=generated.tf")},
+		Commands: []string{shell.Command("cp", "--", p.file(ImportBlocksFile), targetDir), tofu("init"), tofu("plan", "-generate-config-out=generated.tf")},
 		Check:    []string{p.migrateCheck(), tofu("plan")}, Expect: "no findings, and imports with 0 to add, 0 to change and 0 to destroy",
 	}, {
 		Title: "Import the objects.", Commands: []string{tofu("apply")},
@@ -117,7 +118,7 @@ func (p *Plan) forgetSteps(checkFlags ...string) []Step {
 		Check: []string{p.migrateCheck(append(checkFlags, "--base", "HEAD")...), p.tofu("plan")}, Expect: "every pair released, and 0 to destroy",
 	}
 	if len(p.Forget) > 0 {
-		edit.Commands = append(edit.Commands, command("cp", "--", p.file(RemovedFile), p.From))
+		edit.Commands = append(edit.Commands, shell.Command("cp", "--", p.file(RemovedFile), p.From))
 	}
 	for _, address := range p.ForgetInstances {
 		edit.Commands = append(edit.Commands, p.tofu("state", "rm", address))
@@ -142,7 +143,7 @@ func (p *Plan) migrateCheck(flags ...string) string {
 	for _, glob := range p.Only {
 		args = append(args, "--only", glob)
 	}
-	return command(append(args, flags...)...)
+	return shell.Command(append(args, flags...)...)
 }
 
 func (p *Plan) tofuName() string {
@@ -153,14 +154,14 @@ func (p *Plan) tofuName() string {
 }
 
 func (p *Plan) tofu(args ...string) string {
-	return command(append([]string{p.tofuName(), "-chdir=" + p.From}, args...)...)
+	return shell.Command(append([]string{p.tofuName(), "-chdir=" + p.From}, args...)...)
 }
 
 func (p *Plan) pulumi(args ...string) string {
 	if p.Source.Project.Tool == model.Pulumi {
 		args = append(args, "--stack="+p.Source.Graph.Environment)
 	}
-	return command(append([]string{"pulumi", "-C", p.From}, args...)...)
+	return shell.Command(append([]string{"pulumi", "-C", p.From}, args...)...)
 }
 
 func (p *Plan) file(name string) string { return filepath.ToSlash(filepath.Join(p.Out, name)) }

@@ -2,6 +2,7 @@ package toolchoice
 
 import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/shell"
 	"github.com/iac-advisor/iac-advisor/policies/decision"
 )
 
@@ -9,7 +10,7 @@ import (
 const newFolder = "NEW"
 
 func steps(from *project, to model.Tool) []Step {
-	old := noOp(from.Tool, from.Language, argument(from.Path))
+	old := noOp(from.Tool, from.Language, shell.Path(from.Path))
 	if to == decision.Ansible {
 		return []Step{
 			{"Leave the servers themselves where they are, and write what happens inside them as a playbook.", []string{},
@@ -66,9 +67,9 @@ func coexist(from, to model.Tool) string {
 }
 
 func describe(from *project, to model.Tool) Step {
-	dir := argument(from.Path)
+	dir := shell.Path(from.Path)
 	if len(from.Environments) > 1 {
-		dir = argument(from.Path + ":" + from.Environments[0].Name)
+		dir = shell.Path(from.Path + ":" + from.Environments[0].Name)
 	}
 	step := Step{
 		Action:   "Describe the same resources in " + Title(to) + ", in a new folder, with their present names, one environment at a time.",
@@ -97,7 +98,7 @@ func adopt(to model.Tool) string {
 }
 
 func forget(from *project) Step {
-	step := Step{Commands: []string{}, Check: noOp(from.Tool, from.Language, argument(from.Path))}
+	step := Step{Commands: []string{}, Check: noOp(from.Tool, from.Language, shell.Path(from.Path))}
 	switch from.Tool {
 	case model.OpenTofu:
 		step.Action = "Let the old state forget: replace each resource with a removed block that sets destroy = false," +

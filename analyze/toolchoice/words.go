@@ -3,7 +3,6 @@ package toolchoice
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -55,17 +54,6 @@ func sorted[K ~string, V any](set map[K]V) []K {
 	keys := slices.AppendSeq([]K{}, maps.Keys(set))
 	slices.Sort(keys)
 	return keys
-}
-
-// argument writes a path so that a shell passes it on as one word that is no flag.
-func argument(name string) string {
-	if strings.HasPrefix(name, "-") {
-		name = "./" + name
-	}
-	if plain, _ := regexp.MatchString(`^[\w.:/-]+$`, name); plain {
-		return name
-	}
-	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 }
 
 // Sentence gives a clause of the decision table a capital and a full stop.

@@ -34,9 +34,10 @@ type evaluation struct {
 }
 
 func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*model.Graph {
-	p, err := project.Load(f.tree, request.Project.Path)
+	tree := f.tree.Recording(request.Reads)
+	p, err := project.Load(tree, request.Project.Path)
 	if err != nil {
-		p = &project.Project{Tree: f.tree, Dir: request.Project.Path, Doc: &yamldoc.Doc{}}
+		p = &project.Project{Tree: tree, Dir: request.Project.Path, Doc: &yamldoc.Doc{}}
 	}
 	stacks := p.Stacks(slices.Collect(maps.Keys(request.Settings.Environments)))
 	if request.Environment != "" {
@@ -49,7 +50,7 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 		}
 		return graphs
 	}
-	e := &evaluation{frontend: f, request: request, project: p, code: code.New(f.tree, slices.Concat(request.Project.Files, mainFiles(p)))}
+	e := &evaluation{frontend: f, request: request, project: p, code: code.New(tree, slices.Concat(request.Project.Files, mainFiles(p)))}
 	if e.prepare(ctx); e.program != nil {
 		defer e.program.Close()
 	}
@@ -111,7 +112,7 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 		builder.Fail(e.failure, false)
 	case e.program == nil:
 		builder.Graph.Gaps = append(builder.Graph.Gaps, model.Gap{
-			Code: "program-not-run", Reason: "the program was not run, because of --no-exec", Remedy: "leave out --no-exec",
+			Code: model.GapProgramNotRun, Reason: "the program was not run, because of --no-exec", Remedy: "leave out --no-exec",
 			Location: e.project.Location(), Hides: []string{""},
 		})
 	case e.trials.Acquire(ctx, 1) != nil:
@@ -127,10 +128,10 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 // unreadable is the graph of a stack whose project file or stack file cannot be used.
 func unreadable(stack string, err error) *model.Graph {
 	g := &model.Graph{Environment: stack, Failed: true}
-	gap := model.Gap{Code: "unreadable-file", Reason: err.Error(), Remedy: "make it a regular file inside the repository", Hides: []string{""}}
+	gap := model.Gap{Code: model.GapUnreadableFile, Reason: err.Error(), Remedy: "make it a regular file inside the repository", Hides: []string{""}}
 	if fault, ok := errors.AsType[*yamldoc.Error](err); ok {
 		g.Facts = append(g.Facts, model.SyntaxError(fault.Location, fault.Message))
-		gap.Code, gap.Reason, gap.Remedy, gap.Location = "invalid-syntax", fault.Location.File+" does not parse", "correct it", fault.Location
+		gap.Code, gap.Reason, gap.Remedy, gap.Location = model.GapInvalidSyntax, fault.Location.File+" does not parse", "correct it", fault.Location
 	} else if refused, ok := errors.AsType[*project.UnreadableError](err); ok {
 		gap.Location.File = refused.File
 		if errors.Is(refused.Err, source.ErrEncrypted) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
 	"github.com/iac-advisor/iac-advisor/internal/tooltest"
 )
@@ -76,12 +77,13 @@ exports.pet = () => new (require("@pulumi/random").RandomPet)("pet", { length: `
 	if err := os.Symlink("../../packages/names", head.Abs("node_modules/@acme/names")); err != nil {
 		t.Fatal(err)
 	}
-	g := evaluate(t, base, nil)
+	reads := &source.Reads{}
+	g := evaluateWith(t, base, engine.Options{}, engine.Request{Reads: reads})
 	if pet := named(t, g, "pet"); pet.Inputs["length"] != 2.0 || pet.Location.File != "packages/names/index.js" {
 		t.Errorf("the base has %v at %s", pet.Inputs, pet.Location)
 	}
-	if !slices.Contains(g.Reads, "packages/names/index.js") {
-		t.Errorf("it reads %v", g.Reads)
+	if !reads.AffectedBy(source.Change{Name: "packages/names/index.js"}) {
+		t.Errorf("it reads %v", reads.Names())
 	}
 }
 

@@ -29,7 +29,7 @@ func addCommittedState(g *model.Graph, p *project.Project) {
 		}
 		if err != nil {
 			g.Gaps = append(g.Gaps, model.Gap{
-				Code: "unreadable-file", Subject: "checkpoint", Reason: err.Error(), Location: model.Location{File: file},
+				Code: model.GapUnreadableFile, Subject: "checkpoint", Reason: err.Error(), Location: model.Location{File: file},
 				Remedy: "keep the state out of the repository",
 			})
 			continue

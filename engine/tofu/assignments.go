@@ -13,8 +13,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/eval"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
@@ -22,20 +22,18 @@ import (
 // workspaceKey is the key among an environment's values that sets terraform.workspace.
 const workspaceKey = "terraform.workspace"
 
-// assignments returns an environment's values, the strongest last, and a graph of the files that it
-// asked for and of what could not be read.
+// assignments returns an environment's values, the strongest last, and a graph of what could not be read.
 func (f *frontend) assignments(project *model.Project, environment environment) ([]eval.Assignment, *model.Graph) {
 	var assignments []eval.Assignment
 	unread := &model.Graph{Environment: environment.name}
 	read := func(name string) {
-		unread.Reads = append(unread.Reads, name)
 		body, problem := f.loader.Body(name)
 		switch {
 		case problem == nil:
 		case problem.Encrypted:
 			assignments = append(assignments, f.unknownAssignments(project, name)...)
 			unread.Gaps = append(unread.Gaps, model.Gap{
-				Code: "encrypted-file", Subject: path.Base(name), Location: model.Location{File: name},
+				Code: model.GapEncryptedFile, Subject: path.Base(name), Location: model.Location{File: name},
 				Reason: name + " is encrypted, so every variable that it may set is unknown", Remedy: "decrypt it before the check",
 			})
 		default:
@@ -58,7 +56,7 @@ func (f *frontend) assignments(project *model.Project, environment environment) 
 		if assignments = append(assignments, assignmentsIn(body)...); err != nil {
 			unread.Failed = true
 			unread.Gaps = append(unread.Gaps, model.Gap{
-				Code: "unreadable-file", Remedy: "fix the file, or the path given to --var-file", Hides: []string{""},
+				Code: model.GapUnreadableFile, Remedy: "fix the file, or the path given to --var-file", Hides: []string{""},
 				Reason: fmt.Sprintf("%s cannot be read: %v", filepath.Base(file), err),
 			})
 		}

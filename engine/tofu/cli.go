@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/iac-advisor/iac-advisor/engine"
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/record"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/process"
@@ -58,7 +58,7 @@ func (f *frontend) Plan(ctx context.Context, request engine.Request, evaluated *
 	}
 	defer func() { _ = os.RemoveAll(top) }()
 	s := &session{frontend: f, root: f.loader.Module(dir.path), program: program, top: top}
-	if err := s.prepare(request.Project, evaluated); err != nil {
+	if err := s.prepare(request, evaluated); err != nil {
 		return nil, errors.New(s.scrub("copying the root module failed: " + err.Error()))
 	}
 	environments, _ := dir.environments(request.Settings)
@@ -80,7 +80,7 @@ func unplanned(evaluated *model.Graph, forbidden bool) *engine.Plan {
 	plan := engine.Diff(model.OpenTofu, &model.Graph{}, evaluated)
 	if forbidden {
 		plan.Graph.Gaps = append(slices.Clip(plan.Graph.Gaps), model.Gap{
-			Code: "not-run", Reason: "the installed tool was not run, so this is the embedded evaluation", Remedy: "leave out --no-exec or --engine cli",
+			Code: model.GapNotRun, Reason: "the installed tool was not run, so this is the embedded evaluation", Remedy: "leave out --no-exec or --engine cli",
 		})
 	}
 	return plan

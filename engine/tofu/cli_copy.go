@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/modules"
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
@@ -22,10 +23,11 @@ func (s *session) copyOf(name string) string {
 }
 
 // prepare copies what the root module reads, and makes the copy plan offline.
-func (s *session) prepare(project *model.Project, evaluated *model.Graph) error {
+func (s *session) prepare(request engine.Request, evaluated *model.Graph) error {
+	project, read := request.Project, request.Reads.Names()
 	s.dir = s.copyOf(project.Path)
-	names := slices.Concat(project.Files, evaluated.Reads, s.tree.Under(project.Path), s.installedFiles(project.Path))
-	for _, dir := range evaluated.Reads {
+	names := slices.Concat(project.Files, read, s.tree.Under(project.Path), s.filesUnder(path.Join(project.Path, modules.InstallDir)))
+	for _, dir := range read {
 		names = append(names, s.tree.Under(dir)...)
 	}
 	state := path.Join(project.Path, "terraform.tfstate")
@@ -49,18 +51,17 @@ func (s *session) prepare(project *model.Project, evaluated *model.Graph) error 
 	return s.write(path.Join(project.Path, "zz_iac_advisor_override.tf"), []byte(override))
 }
 
-func (s *session) installedFiles(root string) []string {
+// filesUnder lists all files in a folder, those that git ignores too.
+func (s *session) filesUnder(dir string) []string {
+	entries, _ := s.tree.ReadDir(dir)
 	var names []string
-	_ = fs.WalkDir(os.DirFS(s.tree.Root), path.Join(root, modules.InstallDir), func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case entry.Name() == ".git" && entry.IsDir():
-			return fs.SkipDir
-		case !entry.IsDir():
+	for _, entry := range entries {
+		if name := path.Join(dir, entry.Name()); entry.IsDir() {
+			names = append(names, s.filesUnder(name)...)
+		} else {
 			names = append(names, name)
 		}
-		return nil
-	})
+	}
 	return names
 }
 

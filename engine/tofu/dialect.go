@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 )
 
 // The dialects, which are a project's Language.

@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/engine"
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/eval"
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/modules"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
@@ -31,13 +31,22 @@ func New(tree *source.Tree, options engine.Options) engine.Frontend {
 		fetcher = &modules.Fetcher{}
 	}
 	f := &frontend{tree: tree, options: options, loader: config.NewLoader(tree)}
-	f.resolver, f.folders = modules.NewResolver(f.loader, fetcher), sync.OnceValue(f.scan)
+	f.resolver, f.folders = modules.NewResolver(tree, fetcher), sync.OnceValue(f.scan)
 	f.unitSources = sync.OnceValue(f.readUnitSources)
 	return f
 }
 
+// recording returns the front end with everything that it reads added to reads.
+func (f *frontend) recording(reads *source.Reads) *frontend {
+	view := *f
+	view.tree = f.tree.Recording(reads)
+	view.loader = f.loader.Through(view.tree)
+	return &view
+}
+
 // Evaluate implements engine.Frontend.
 func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*model.Graph {
+	f = f.recording(request.Reads)
 	dir := f.folders()[request.Project.Path]
 	if dir.terragrunt != "" {
 		return terragruntGraphs(dir, request)
@@ -62,7 +71,7 @@ func (f *frontend) evaluate(ctx context.Context, request engine.Request, environ
 		Assignments: assignments, Unused: f.unusedAssignments(unused), Workspace: f.workspace(request.Project, environment),
 		Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name],
 	})
-	graph.Reads, graph.Gaps = append(graph.Reads, unread.Reads...), append(graph.Gaps, unread.Gaps...)
+	graph.Gaps = append(graph.Gaps, unread.Gaps...)
 	graph.Pins = f.pins(request.Project.Path)
 	for _, file := range unused {
 		graph.Notes = append(graph.Notes, fmt.Sprintf("%s is unused: no environment reads it", file))

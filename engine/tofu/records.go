@@ -28,7 +28,7 @@ func (f *frontend) searchStates(graph *model.Graph, files []string) {
 		}
 		if err != nil {
 			graph.Gaps = append(graph.Gaps, model.Gap{
-				Code: "unreadable-file", Subject: name, Location: model.Location{File: name},
+				Code: model.GapUnreadableFile, Subject: name, Location: model.Location{File: name},
 				Reason: "this state file was not searched for secrets: " + err.Error(), Remedy: "keep states out of the repository",
 			})
 		} else if declaration := record.Exposure(name, text); declaration != nil {

@@ -83,7 +83,7 @@ func terragruntGraphs(dir *folder, request engine.Request) []*model.Graph {
 		return nil
 	}
 	return []*model.Graph{{Environment: model.DefaultEnvironment, Gaps: []model.Gap{{
-		Code: "terragrunt", Location: model.Location{File: dir.terragrunt, Line: 1, Column: 1}, Hides: []string{""},
+		Code: model.GapTerragrunt, Location: model.Location{File: dir.terragrunt, Line: 1, Column: 1}, Hides: []string{""},
 		Reason: fmt.Sprintf("this is a Terragrunt unit, and %s is not evaluated", path.Base(dir.terragrunt)),
 		Remedy: "give its plan with --plan, from `terragrunt plan -out=FILE` and `terragrunt show -json FILE`",
 	}}}}

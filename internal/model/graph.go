@@ -19,8 +19,6 @@ type Graph struct {
 	Pins []Pin
 	// Hidden are the spans of source that hold secrets. Excerpts mask them.
 	Hidden []Location
-	// Reads are the files and folders beyond Project.Files that the result depends on.
-	Reads []string
 	// Notes are worth telling the user but are no gap: unused tfvars, the isolation that was had.
 	Notes []string
 	// Recorded marks a graph that was read from a state or a plan, not evaluated.

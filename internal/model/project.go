@@ -60,7 +60,7 @@ func (s Status) Worst(other Status) Status {
 
 // A Gap is something that was not evaluated.
 type Gap struct {
-	// Code is the kind of gap, in kebab case.
+	// Code is one of GapCodes.
 	Code   string `json:"code"`
 	Reason string `json:"reason"`
 	Remedy string `json:"remedy"`

@@ -2,6 +2,7 @@ package model
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 )
 
@@ -100,4 +101,30 @@ type Secret struct {
 	Literal Location
 	// Digest tells whether the value changed. It comes from secret.Digest and is never printed.
 	Digest string
+}
+
+// Copy returns a deep copy of a tree of maps and lists, in which leaf gives every other value. A nil
+// leaf keeps them.
+func Copy[T any](tree T, leaf func(any) any) T {
+	var copied any = tree
+	switch node := copied.(type) {
+	case map[string]any:
+		object := maps.Clone(node)
+		for key, item := range object {
+			object[key] = Copy(item, leaf)
+		}
+		copied = object
+	case []any:
+		list := slices.Clone(node)
+		for i, item := range list {
+			list[i] = Copy(item, leaf)
+		}
+		copied = list
+	default:
+		if leaf != nil {
+			copied = leaf(node)
+		}
+	}
+	typed, _ := copied.(T)
+	return typed
 }

@@ -38,6 +38,10 @@ var (
 
 // Named reports whether a field, variable or key with this name would hold a secret.
 func Named(name string) bool {
+	// Most names are far from it, and this is much quicker than splitting them.
+	if !containsAny(strings.ToLower(name), "pass", "pwd", "secret", "token", "key") {
+		return false
+	}
 	words := split(name)
 	for len(words) > 1 && (slices.Contains(transparentWords, last(words)) || isNumber(last(words))) {
 		words = words[:len(words)-1]

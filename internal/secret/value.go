@@ -30,7 +30,7 @@ var (
 		`^\$[a-z]+([-_.:][a-zA-Z]+)+$`,
 		`^projects/[^/]+/secrets/|^https://[^/]+\.vault\.azure\.net/|^(\.{0,2}|~)(/[a-z0-9_.-]+){2,}$`,
 	)
-	passwordHash = pattern(`^\$(2[abxy]|[156]|apr1|argon2(i|d|id)|scrypt|y)\$.{20,}`)
+	passwordHash = pattern(`^\$(2[abxy]|[156]|apr1|argon2(i|d|id)|scrypt|y)\$(.{20,}|.+\$.+)`)
 	credential   = pattern(
 		`-----BEGIN [A-Z ]*PRIVATE KEY-----\s*[A-Za-z0-9+/]{40}`,
 		`\b(gh[pousr]_[A-Za-z0-9]{36}|github_pat_[A-Za-z0-9_]{60}|glpat-[A-Za-z0-9_-]{20})`,

@@ -20,5 +20,8 @@ func (c confined) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
+	if c.tree.overlay[resolved] != nil {
+		return c.tree.overlay.Open(resolved)
+	}
 	return os.Open(c.tree.Abs(resolved))
 }

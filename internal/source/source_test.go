@@ -67,9 +67,16 @@ func TestLargeFileIsRefused(t *testing.T) {
 }
 
 func TestDecode(t *testing.T) {
-	for _, saved := range []string{"aé", "\xef\xbb\xbfaé", "\xff\xfea\x00\xe9\x00", "\xfe\xff\x00a\x00\xe9", "a\x00\xe9\x00", "\x00a\x00\xe9"} {
+	for _, saved := range []string{"aé", "\xef\xbb\xbfaé", "\xff\xfea\x00\xe9\x00", "\xfe\xff\x00a\x00\xe9"} {
 		if got := string(source.Decode([]byte(saved))); got != "aé" {
 			t.Errorf("%q reads as %q", saved, got)
 		}
+	}
+}
+
+func TestUTF16WithNoMarkIsRefusedWithItsCause(t *testing.T) {
+	tree := sourcetest.Tree(t, "-- main.tf --\na\x00=\x001\x00\n")
+	if _, err := tree.Text("main.tf"); !errors.Is(err, source.ErrNotText) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -1,7 +1,9 @@
-// Package source reads a repository, and never leaves it.
+// Package source reads a repository, and never leaves it. It can lay other content over some files,
+// and record what was read.
 package source
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 )
 
 // MaxFileSize is the size of the largest source file that is read.
@@ -19,6 +22,7 @@ const MaxFileSize = 16 << 20
 // The ways in which a read is refused.
 var (
 	ErrOutside  = errors.New("it is outside the repository")
+	ErrNotText  = errors.New("it holds NUL bytes, as UTF-16 with no byte order mark does; save it as UTF-8")
 	ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", MaxFileSize>>20)
 )
 
@@ -32,22 +36,30 @@ type Tree struct {
 
 	files     []string
 	templates []string
+	overlay   fstest.MapFS
+	// reads is nil unless the tree is Recording.
+	reads *Reads
 }
 
 // Files lists, in order, every file that may belong to a project.
-func (t *Tree) Files() []string { return t.files }
+func (t *Tree) Files() []string { return t.Under(".") }
 
 // ChartTemplates lists, in order, the files under the templates folders of Helm charts.
-func (t *Tree) ChartTemplates() []string { return t.templates }
+func (t *Tree) ChartTemplates() []string {
+	t.reads.add(".", false)
+	return t.templates
+}
 
 // Has reports whether Files lists a name.
 func (t *Tree) Has(name string) bool {
+	t.reads.add(name, false)
 	_, found := slices.BinarySearch(t.files, name)
 	return found
 }
 
 // Under lists those of Files that are in a folder, at any depth.
 func (t *Tree) Under(dir string) []string {
+	t.reads.add(dir, false)
 	if dir == "." {
 		return t.files
 	}
@@ -73,8 +85,13 @@ func (t *Tree) Resolve(name string) (string, error) {
 	if !filepath.IsLocal(filepath.FromSlash(name)) {
 		return "", ErrOutside
 	}
+	name = path.Clean(name)
+	t.reads.add(name, false)
 	target, err := filepath.EvalSymlinks(t.Abs(name))
 	if err != nil {
+		if _, found := t.overlaid(name); found {
+			return name, nil
+		}
 		return "", withoutPath(err)
 	}
 	resolved, inside := t.Rel(target)
@@ -82,6 +99,7 @@ func (t *Tree) Resolve(name string) (string, error) {
 	if !inside || slices.Contains(strings.Split(resolved, "/"), ".git") {
 		return "", ErrOutside
 	}
+	t.reads.add(resolved, false)
 	return resolved, nil
 }
 
@@ -90,6 +108,13 @@ func (t *Tree) Stat(name string) (fs.FileInfo, error) {
 	resolved, err := t.Resolve(name)
 	if err != nil {
 		return nil, err
+	}
+	return t.stat(resolved)
+}
+
+func (t *Tree) stat(resolved string) (fs.FileInfo, error) {
+	if info, found := t.overlaid(resolved); found {
+		return info, nil
 	}
 	info, err := os.Stat(t.Abs(resolved))
 	return info, withoutPath(err)
@@ -102,12 +127,20 @@ func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	entries, err := os.ReadDir(t.Abs(resolved))
+	if info, found := t.overlaid(resolved); found && info.IsDir() {
+		return t.withOverlay(resolved, entries), nil
+	}
 	return entries, withoutPath(err)
 }
 
 // Read returns the bytes of any regular file inside the tree. Its errors do not name the file.
 func (t *Tree) Read(name string) ([]byte, error) {
-	info, err := t.Stat(name)
+	resolved, err := t.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	t.NoteRead(path.Clean(name), resolved)
+	info, err := t.stat(resolved)
 	switch {
 	case err != nil:
 		return nil, err
@@ -115,8 +148,10 @@ func (t *Tree) Read(name string) ([]byte, error) {
 		return nil, errors.New("it is not a regular file")
 	case info.Size() > MaxFileSize:
 		return nil, ErrTooLarge
+	case t.overlay[resolved] != nil:
+		return t.overlay.ReadFile(resolved)
 	}
-	file, err := os.Open(t.Abs(name))
+	file, err := os.Open(t.Abs(resolved))
 	if err != nil {
 		return nil, withoutPath(err)
 	}
@@ -126,13 +161,20 @@ func (t *Tree) Read(name string) ([]byte, error) {
 	return content, withoutPath(err)
 }
 
-// Text returns a file as Decode leaves it, or ErrEncrypted.
+// Text returns a file as Decode leaves it. Its errors are those of Read, ErrEncrypted and ErrNotText.
 func (t *Tree) Text(name string) ([]byte, error) {
 	content, err := t.Read(name)
+	if err != nil {
+		return nil, err
+	}
 	if isEncrypted(content) {
 		return nil, ErrEncrypted
 	}
-	return Decode(content), err
+	text := Decode(content)
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, ErrNotText
+	}
+	return text, nil
 }
 
 // Within reports whether name is dir or lies under it.

@@ -33,8 +33,7 @@ func OpenListed(root string, names []string) (*Tree, error) {
 	for _, name := range names {
 		found = tree.walk(path.Clean(name), found)
 	}
-	slices.Sort(found)
-	tree.classify(slices.Compact(found))
+	tree.classify(found)
 	return tree, nil
 }
 
@@ -66,6 +65,9 @@ func isForeign(name string) bool { return slices.Contains(foreignFolders, name) 
 
 // classify sets apart virtual environments and chart templates, which are known by a file beside them.
 func (t *Tree) classify(found []string) {
+	slices.Sort(found)
+	found = slices.Compact(found)
+	t.files, t.templates = nil, nil
 	environments, templates := map[string]bool{}, map[string]bool{}
 	for _, name := range found {
 		switch path.Base(name) {
@@ -103,8 +105,11 @@ func (t *Tree) Without(excluded func(name string) bool) *Tree {
 	view := *t
 	view.files = slices.DeleteFunc(slices.Clone(t.files), excluded)
 	view.templates = slices.DeleteFunc(slices.Clone(t.templates), excluded)
-	if t.Installed == t {
+	if t.IsWorkingTree() {
 		view.Installed = &view
 	}
 	return &view
 }
+
+// IsWorkingTree reports whether the tree is the user's checkout, and not a copy of an earlier revision.
+func (t *Tree) IsWorkingTree() bool { return t.Installed.Root == t.Root }

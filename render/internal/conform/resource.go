@@ -74,7 +74,7 @@ func (s subject) validate(env *manifest.Environment) Result {
 	if len(violations) > 0 && definer != nil && slices.ContainsFunc(env.Peers(file, definer), s.fits) {
 		// Rendering it with the defaults of the wrong XRD would find faults that are not there.
 		return Result{Refused: true, Gaps: []model.Gap{{
-			Code: "ambiguous-definition", Subject: s.Address, Location: s.Source.Location,
+			Code: model.GapAmbiguousDefinition, Subject: s.Address, Location: s.Source.Location,
 			Reason: fmt.Sprintf("several XRDs define %s, and %s fits another than the nearest, in %s", kind, s.Address, definer.File()),
 			Remedy: "keep each XRD near its XRs or in their Kustomize overlay, or exclude the other",
 		}}}
@@ -160,7 +160,7 @@ func notServed(definition *schemas.Definition, apiVersion string) []schemas.Viol
 
 func (s subject) missingSchema(apiVersion, kind string, unreadable bool) model.Gap {
 	gap := model.Gap{
-		Code: "missing-schema", Subject: apiVersion + " " + kind, Location: s.Source.Location,
+		Code: model.GapMissingSchema, Subject: apiVersion + " " + kind, Location: s.Source.Location,
 		Reason: fmt.Sprintf("no schema of %s (%s) is at hand, so its fields were not checked", kind, apiVersion),
 		Remedy: "put its CRD or XRD in the repository, or pass the folder that holds it with --schemas",
 	}

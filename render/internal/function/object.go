@@ -3,6 +3,8 @@ package function
 import (
 	"maps"
 	"math"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // With returns a shallow copy of an object, with one key set.
@@ -43,51 +45,23 @@ func Condition(object Object, conditionType string) Object {
 
 // Copy returns a deep copy, with whole numbers as int64.
 func Copy[T any](value T) T {
-	copied, _ := mapNumbers(value, func(number any) any {
+	return model.Copy(value, func(number any) any {
 		if real, ok := number.(float64); ok && real == math.Trunc(real) && math.Abs(real) < 1<<63 {
 			return int64(real)
 		}
 		return number
-	}).(T)
-	return copied
+	})
 }
 
 // Floats returns a deep copy with every number as a float64, which is how a real function
 // receives them. That shows in formats and in errors.
 func Floats[T any](value T) T {
-	copied, _ := mapNumbers(value, func(number any) any {
+	return model.Copy(value, func(number any) any {
 		if whole, ok := number.(int64); ok {
 			return float64(whole)
 		}
 		return number
-	}).(T)
-	return copied
-}
-
-func mapNumbers(value any, convert func(any) any) any {
-	switch typed := value.(type) {
-	case Object:
-		if typed == nil {
-			return value
-		}
-		object := make(Object, len(typed))
-		for key, item := range typed {
-			object[key] = mapNumbers(item, convert)
-		}
-		return object
-	case []any:
-		if typed == nil {
-			return value
-		}
-		list := make([]any, len(typed))
-		for i, item := range typed {
-			list[i] = mapNumbers(item, convert)
-		}
-		return list
-	case int64, float64:
-		return convert(value)
-	}
-	return value
+	})
 }
 
 // Overlay returns base with top laid over it: objects merge, and all else replaces. It shares

@@ -23,11 +23,11 @@ func (i *Inspection) checkCoverage(ctx context.Context) {
 			i.addStatic(nil, failure)
 		}
 	}
-	if slices.ContainsFunc(i.Gaps.List, func(gap model.Gap) bool { return gap.Code != "missing-schema" }) {
+	if slices.ContainsFunc(i.Gaps.List, func(gap model.Gap) bool { return gap.Code != model.GapMissingSchema }) {
 		return
 	}
 	i.gap(nil, false, model.Gap{
-		Code: "composition-not-checked", Location: i.composition.Object.Locate(model.Path{"metadata", "name"}),
+		Code: model.GapCompositionNotChecked, Location: i.composition.Object.Locate(model.Path{"metadata", "name"}),
 		Reason: fmt.Sprintf("no XR of the repository uses Composition %s, and %s", i.composition.Name, i.whyNoSpecimen()),
 		Remedy: "add an example XR that uses it, with its XRD and whatever it requires",
 	})
@@ -90,7 +90,7 @@ func (i *Inspection) checkUnopened() {
 			}
 		}
 		i.gap(i.distinct[0], false, model.Gap{
-			Code: "guard-not-opened", Subject: i.subject(guard.Awaits[0]), Location: guard.Location, Hides: hides,
+			Code: model.GapGuardNotOpened, Subject: i.subject(guard.Awaits[0]), Location: guard.Location, Hides: hides,
 			Reason: fmt.Sprintf("this guard of Composition %s stayed shut in every simulation, so the resources in it were not checked", i.composition.Name),
 			Remedy: "render them with `iac-advisor render --observed-resources`, or add an example XR that opens the guard",
 		})

@@ -30,7 +30,7 @@ func (i *Inspection) addStatic(t *Trial, failure *function.Failure) bool {
 	switch failure.Kind {
 	case function.Unavailable:
 		i.gap(t, true, model.Gap{
-			Code: "function-unavailable", Subject: i.subject(failure.Subject), Location: failure.Location,
+			Code: model.GapFunctionUnavailable, Subject: i.subject(failure.Subject), Location: failure.Location,
 			Reason: fmt.Sprintf("Composition %s was not rendered, for want of the function %s: %s", i.composition.Name, failure.Subject, failure.Message),
 			Remedy: fmt.Sprintf("run the function and pass --function %s=ADDRESS, or pass --function %[1]s=EXECUTABLE", failure.Subject),
 		})
@@ -57,7 +57,7 @@ func (i *Inspection) stopped(t *Trial, failure *function.Failure, why string) {
 		return
 	}
 	i.gap(t, true, model.Gap{
-		Code: "not-rendered", Location: failure.Location,
+		Code: model.GapNotRendered, Location: failure.Location,
 		Reason: fmt.Sprintf("the resources of %s are not all known, since %s", t.Address, why),
 		Remedy: "correct what the finding at this place describes",
 	})
@@ -146,7 +146,7 @@ func (i *Inspection) addUncertain(t *Trial, failure *function.Failure) {
 		return
 	}
 	i.gap(t, true, model.Gap{
-		Code: "simulation-stopped", Location: failure.Location,
+		Code: model.GapSimulationStopped, Location: failure.Location,
 		Reason: fmt.Sprintf("pass %d of %s failed on values that only a control plane knows: %s", len(t.Passes)+1, t.Address, failure.Message),
 		Remedy: "try real values with `iac-advisor render`, --observed-resources and --required-resources",
 	})
@@ -154,7 +154,7 @@ func (i *Inspection) addUncertain(t *Trial, failure *function.Failure) {
 
 func (i *Inspection) addLimit(t *Trial, at model.Location, reason string) {
 	i.gap(t, true, model.Gap{
-		Code: "limit", Location: at, Reason: fmt.Sprintf("the simulation of %s stopped: %s", t.label(), reason),
+		Code: model.GapLimit, Location: at, Reason: fmt.Sprintf("the simulation of %s stopped: %s", t.label(), reason),
 		Remedy: "look for a loop, or for a resource that is composed only while it does not exist",
 	})
 }
@@ -176,7 +176,7 @@ func (i *Inspection) addAbsent(t *Trial, at model.Location, what string) {
 		return
 	}
 	i.gap(t, true, model.Gap{
-		Code: "required-resource-missing", Subject: i.subject(what), Location: at,
+		Code: model.GapRequiredResourceMissing, Subject: i.subject(what), Location: at,
 		Reason: fmt.Sprintf("Composition %s requires what the repository lacks, so what depends on it was not checked: %s", i.composition.Name, what),
 		Remedy: "add a manifest of it to the repository, or pipe one to `iac-advisor check -`",
 	})

@@ -24,7 +24,7 @@ func (i *Inspection) checkReadiness(ctx context.Context, t *Trial) {
 	for _, r := range t.Last().Resources {
 		if !r.Ready && !explained[r.Name] && !i.explainUnready(t, r) && t.Settled() {
 			i.gap(t, false, model.Gap{
-				Code: "readiness-unknown", Subject: i.subject(r.Name), Location: r.Origin.Source.Location,
+				Code: model.GapReadinessUnknown, Subject: i.subject(r.Name), Location: r.Origin.Source.Location,
 				Reason: fmt.Sprintf("%s of Composition %s did not become ready on a made-up status, so its readiness was not checked", r.Name, i.composition.Name),
 				Remedy: "try its real status with `iac-advisor render --observed-resources`",
 			})

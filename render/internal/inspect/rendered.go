@@ -104,7 +104,7 @@ func (i *Inspection) buildsOnWritten(t *Trial) bool {
 		ofKind := objects(function.Get[string](r.Object, "apiVersion"), function.Get[string](r.Object, "kind"))
 		if slices.ContainsFunc(ofKind, func(written function.Object) bool { return landsOn(r.Object, written) }) {
 			i.gap(t, false, model.Gap{
-				Code: "shared-object", Subject: i.subject(r.Name), Location: r.Origin.Source.Location,
+				Code: model.GapSharedObject, Subject: i.subject(r.Name), Location: r.Origin.Source.Location,
 				Reason: r.Name + " is applied on top of an object that the repository holds, so the required fields of this XR's resources were not checked",
 				Remedy: "read that object as a required resource, without composing it",
 			})

@@ -42,7 +42,7 @@ func SelectionFact(s *cluster.Selection) map[string]any {
 
 // SelectionGap returns why an XR is not rendered as it would be, if it is not.
 func SelectionGap(s *cluster.Selection, address string, at model.Location) (model.Gap, bool) {
-	gap := model.Gap{Code: "no-composition", Subject: s.Kind, Location: at, Hides: []string{address + "/"}}
+	gap := model.Gap{Code: model.GapNoComposition, Subject: s.Kind, Location: at, Hides: []string{address + "/"}}
 	switch {
 	case len(s.Candidates) == 0:
 		gap.Reason = fmt.Sprintf("the repository has no Composition for %s, so what such an XR composes was not checked", s.Kind)
@@ -52,7 +52,7 @@ func SelectionGap(s *cluster.Selection, address string, at model.Location) (mode
 		gap.Reason = fmt.Sprintf("the Composition that %s asks for is not in the repository, so what it composes was not checked", address)
 		gap.Remedy = "correct the reference or the selector, or pipe the Composition to `iac-advisor check -`"
 	case s.OtherRevision:
-		gap.Code, gap.Subject = "other-revision", address
+		gap.Code, gap.Subject = model.GapOtherRevision, address
 		gap.Reason = fmt.Sprintf("%s asks for a revision of Composition %s that may not be the one in the repository, which was checked instead", address, s.Matches[0].Name)
 		gap.Remedy = "check the commit that the revision was made from"
 	default:

@@ -75,7 +75,7 @@ func (i *Inspection) addWaiting(t *Trial, withheld function.Withheld) {
 		return
 	}
 	i.gap(t, true, model.Gap{
-		Code: "still-waiting", Subject: i.subject(withheld.Name), Location: withheld.Location,
+		Code: model.GapStillWaiting, Subject: i.subject(withheld.Name), Location: withheld.Location,
 		Reason: fmt.Sprintf("%s of %s was still held back at the end of the simulation, so it was not checked", withheld.Name, t.Address),
 		Remedy: "render it with `iac-advisor render --observed-resources`",
 	})

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/shell"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 )
 
@@ -21,7 +22,7 @@ func (k *kustomization) confineSources() {
 		name, spelling, isDir, err := k.find(reference)
 		switch {
 		case err != nil:
-			k.omit("kustomize-resource", k.locate(reference, "resources", "bases"), "the resource "+withoutCredentials(reference))
+			k.omit(model.GapKustomizeResource, k.locate(reference, "resources", "bases"), "the resource "+withoutCredentials(reference))
 			continue
 		case isDir:
 			k.bases = append(k.bases, name)
@@ -31,7 +32,7 @@ func (k *kustomization) confineSources() {
 		local = append(local, spelling)
 	}
 	if len(k.spec.HelmCharts) > 0 {
-		k.omit("kustomize-helm", k.locate("", "helmCharts"), "its Helm charts")
+		k.omit(model.GapKustomizeHelm, k.locate("", "helmCharts"), "its Helm charts")
 	}
 	k.spec.Resources, k.spec.HelmCharts, k.spec.HelmGlobals = local, nil, nil
 	for i, reference := range k.spec.Components {
@@ -53,7 +54,7 @@ func (k *kustomization) omit(code string, at model.Location, what string) {
 }
 
 func kustomizeRemedy(dir string) string {
-	return fmt.Sprintf("run: kustomize build --enable-helm %s | iac-advisor check - %[1]s", shellWord(dir))
+	return fmt.Sprintf("run: kustomize build --enable-helm %s | iac-advisor check - %[1]s", shell.Path(dir))
 }
 
 // withoutCredentials keeps a URL's user and query, which may hold a token, out of messages.
@@ -161,7 +162,7 @@ func (k *kustomization) confineGenerators() {
 		k.confineData(&k.spec.SecretGenerator[i].KvPairSources)
 	}
 	if len(k.spec.Generators) > 0 {
-		k.omit("kustomize-plugin", k.locate("", "generators"), "its generators")
+		k.omit(model.GapKustomizePlugin, k.locate("", "generators"), "its generators")
 	}
 	k.spec.Generators = nil
 }

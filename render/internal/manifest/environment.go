@@ -20,8 +20,6 @@ type Environment struct {
 	// Facts are the syntax errors.
 	Facts []*model.Fact
 	Gaps  []model.Gap
-	// Reads are the files beyond Repository.Files that the objects depend on.
-	Reads []string
 
 	index *index
 	// kustomization is an overlay's own file, and recipe all the kustomizations and patches of it.

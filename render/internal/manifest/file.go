@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/shell"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
@@ -110,22 +111,11 @@ func (f *file) trouble(ours groups) (facts []*model.Fact, gaps []model.Gap) {
 	}
 	if i := slices.IndexFunc(f.template, ours.claim); i >= 0 {
 		gaps = append(gaps, model.Gap{
-			Code: "unexpanded-template", Subject: path.Base(f.name), Hides: []string{""},
+			Code: model.GapUnexpandedTemplate, Subject: path.Base(f.name), Hides: []string{""},
 			Location: model.Location{File: f.name, Line: f.template[i].line, Column: 1},
 			Reason:   f.name + " is a template of another tool, so its Crossplane objects were not checked",
-			Remedy:   "expand it, and pipe the result into: iac-advisor check - " + shellWord(path.Dir(f.name)),
+			Remedy:   "expand it, and pipe the result into: iac-advisor check - " + shell.Path(path.Dir(f.name)),
 		})
 	}
 	return facts, gaps
-}
-
-// shellWord quotes a path for a command that the user may paste.
-func shellWord(name string) string {
-	if strings.HasPrefix(name, "-") {
-		name = "./" + name
-	}
-	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789./_-") == "" {
-		return name
-	}
-	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/shell"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 )
@@ -34,10 +35,10 @@ func chartGaps(tree *source.Tree, ours groups, piped []*file) []model.Gap {
 		if i := slices.IndexFunc(headers, ours.claim); i >= 0 {
 			covered[chart] = true
 			gaps = append(gaps, model.Gap{
-				Code: "helm-chart", Subject: path.Base(chart), Hides: []string{""},
+				Code: model.GapHelmChart, Subject: path.Base(chart), Hides: []string{""},
 				Location: model.Location{File: name, Line: headers[i].line, Column: 1},
 				Reason:   fmt.Sprintf("the Helm chart %s holds Crossplane objects, which were not checked", chart),
-				Remedy:   fmt.Sprintf("run: helm template %s | iac-advisor check - %[1]s", shellWord(chart)),
+				Remedy:   fmt.Sprintf("run: helm template %s | iac-advisor check - %[1]s", shell.Path(chart)),
 			})
 		}
 	}

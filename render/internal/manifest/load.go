@@ -40,7 +40,7 @@ func Load(tree *source.Tree, options engine.Options) *Repository {
 	l.piped, l.pipedDir = piped, cmp.Or(options.ManifestsDir, ".")
 	l.addDefault(l.buildOverlays(), gaps)
 	l.link()
-	return l.repository(s.shelvedNames)
+	return l.repository()
 }
 
 // A loader puts the environments together.
@@ -134,18 +134,11 @@ func markTwins(objects []*Object) {
 }
 
 // repository leaves out the environments that hold nothing of Crossplane's.
-func (l *loader) repository(shelved []string) *Repository {
+func (l *loader) repository() *Repository {
 	r := &Repository{}
-	reads := slices.Concat(shelved, slices.Collect(maps.Keys(l.files)))
-	for _, k := range l.kustomizations {
-		reads = append(append(reads, k.file), k.inputs...)
-	}
-	slices.Sort(reads)
-	reads = slices.Compact(reads)
 	for _, env := range l.environments {
 		files := env.files()
 		if r.Files = append(r.Files, files...); len(files) > 0 || len(env.Gaps) > 0 {
-			env.Reads = reads
 			r.Environments = append(r.Environments, env)
 		}
 	}
@@ -168,7 +161,7 @@ func (e *Environment) files() []string {
 	}
 	for _, gap := range e.Gaps {
 		// A file that could not be read may be anyone's.
-		if gap.Code != unreadableFile {
+		if gap.Code != model.GapUnreadableFile {
 			files = append(files, gap.Location.File)
 		}
 	}

@@ -173,7 +173,7 @@ func (l *loader) environment(o *overlay, name string) *Environment {
 	}
 	if err != nil {
 		env.Gaps = append(env.Gaps, model.Gap{
-			Code: "kustomize-build", Subject: name, Hides: []string{""}, Location: model.Location{File: o.root.file, Line: 1, Column: 1},
+			Code: model.GapKustomizeBuild, Subject: name, Hides: []string{""}, Location: model.Location{File: o.root.file, Line: 1, Column: 1},
 			Reason: fmt.Sprintf("the overlay %s was not built, so its objects were not checked: %s", o.root.dir, strings.TrimSpace(err.Error())),
 			Remedy: kustomizeRemedy(o.root.dir),
 		})

@@ -9,14 +9,11 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 )
 
-const unreadableFile = "unreadable-file"
-
 // A scan is a first look at a tree, which parses nothing: most repositories have no Crossplane.
 type scan struct {
 	mentionsCrossplane bool
 	texts              map[string][]byte
 	shelved            []*shelvedFile
-	shelvedNames       []string
 	gaps               []model.Gap
 }
 
@@ -49,13 +46,13 @@ func (s *scan) add(tree *source.Tree, name string) {
 	switch {
 	case err != nil && path.Ext(name) != ".json":
 		s.gaps = append(s.gaps, model.Gap{
-			Code: unreadableFile, Subject: path.Base(name), Location: model.Location{File: name},
+			Code: model.GapUnreadableFile, Subject: path.Base(name), Location: model.Location{File: name},
 			Reason: fmt.Sprintf("%s was not read, and may hold Crossplane objects: %v", name, err),
 			Remedy: "make it a readable file inside the repository, split it if it is too large, or exclude it",
 		})
 	case !holdsAny(text, "apiVersion", "apiversion", "ApiVersion"), isKustomizationName(name) && !isFluxFile(text):
 	case holdsOnlyCRDs(text):
-		s.shelved, s.shelvedNames = append(s.shelved, shelve(tree, name, text)), append(s.shelvedNames, name)
+		s.shelved = append(s.shelved, shelve(tree, name, text))
 	default:
 		s.texts[name] = text
 		s.mentionsCrossplane = s.mentionsCrossplane || mentionsCrossplane(text)

@@ -2,8 +2,6 @@ package redact
 
 import (
 	"encoding/base64"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -69,12 +67,13 @@ func (f field) plain(text string) string {
 // credible reports whether a value in this place is surely a secret, and not the name of one.
 func (f field) credible(text string) bool {
 	text = strings.TrimSpace(f.plain(text))
-	if secret.Formatted(text) {
+	switch {
+	case secret.Formatted(text):
 		return true
+	case f.inSecret:
+		return f.named() && secret.Stored(text)
 	}
-	isName := secret.Named(text) || slices.Contains([]string{".key", ".pem", ".json", ".txt"}, path.Ext(text))
-	isHash := strings.HasPrefix(text, "$") && strings.Count(text, "$") >= 3
-	return f.named() && secret.Plausible(text) && !isName && !isHash && !strings.ContainsAny(text, " \n")
+	return f.named() && secret.Credible(f.name, text)
 }
 
 // classify reports whether a value is a secret by its own place or form.

@@ -31,29 +31,17 @@ func (s *survey) addComposition(c *cluster.Composition, report *inspect.Report, 
 	var steps []any
 	for _, step := range c.Steps {
 		steps = append(steps, map[string]any{"step": step.Name, "function": step.Function, "builtin": step.Builtin, "version": step.Version})
-		if program := step.Outline.Program; program != nil && program.Locate(0).File != c.Object.File() {
-			s.graph.Reads = append(s.graph.Reads, templateFiles(program)...)
-		}
 	}
 	// The steps' inputs are long, and can hold secrets that only a render shows.
 	inputs := function.With(c.Object.Fields, "spec", function.Object{"compositeTypeRef": function.Get[any](c.Object.Fields, "spec", "compositeTypeRef")})
 	s.declare("composition", c.Object, model.Values{Inputs: inputs, Secrets: report.Literals}, map[string]any{"steps": steps, "used": used, "digest": digest(c)})
 	if !used && s.prior.changed(c) {
 		s.gaps.Add(model.Gap{
-			Code: "composition-unused", Subject: c.Object.Address(), Location: c.Object.Locate(model.Path{"metadata", "name"}),
+			Code: model.GapCompositionUnused, Subject: c.Object.Address(), Location: c.Object.Locate(model.Path{"metadata", "name"}),
 			Reason: fmt.Sprintf("Composition %s changed and no XR of the repository uses it, so what the change does to the XRs in a cluster was not checked", c.Name),
 			Remedy: "add an example XR that uses it",
 		})
 	}
-}
-
-func templateFiles(program *function.Program) []string {
-	var files []string
-	offset := 0
-	for line := range strings.Lines(program.Text) {
-		files, offset = append(files, program.Locate(offset).File), offset+len(line)
-	}
-	return slices.Compact(files)
 }
 
 // declareRoles lists the ClusterRoles that Crossplane gets: by aggregation, or by a binding.

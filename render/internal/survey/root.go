@@ -101,13 +101,13 @@ func (s *survey) addSelection(r *root) {
 		s.gaps.Add(gap)
 	case r.composition == nil:
 		s.gaps.Add(model.Gap{
-			Code: "not-rendered", Subject: r.address, Location: r.object.Locate(nil), Hides: gap.Hides,
+			Code: model.GapNotRendered, Subject: r.address, Location: r.object.Locate(nil), Hides: gap.Hides,
 			Reason: fmt.Sprintf("%s was not rendered, since a cluster would refuse it, its XRD or its Composition", r.address),
 			Remedy: "correct what the findings on them describe",
 		})
 	case r.selection.Manual && s.prior.compositionOf[r.address] != "" && s.prior.changed(r.composition):
 		s.gaps.Add(model.Gap{
-			Code: "other-revision", Subject: r.address, Location: r.object.Locate(nil), Hides: gap.Hides,
+			Code: model.GapOtherRevision, Subject: r.address, Location: r.object.Locate(nil), Hides: gap.Hides,
 			Reason: fmt.Sprintf("%s has the update policy Manual, so the change to Composition %s reaches it only when its revision is moved on", r.address, r.composition.Name),
 			Remedy: "read its steps as what that move will do",
 		})

@@ -41,7 +41,7 @@ type survey struct {
 func Graph(ctx context.Context, c *cluster.Cluster, paths []string, base *model.Graph) *model.Graph {
 	s := &survey{
 		cluster: c, paths: paths, prior: newPrior(base), refused: map[*manifest.Object]bool{}, taken: map[string]int{},
-		studyOf: map[*cluster.Composition]*study{}, graph: &model.Graph{Environment: c.Name, Reads: slices.Clone(c.Reads)},
+		studyOf: map[*cluster.Composition]*study{}, graph: &model.Graph{Environment: c.Name},
 	}
 	s.addresses = s.prior.addresses(c.Objects)
 	s.addFaults()
@@ -63,7 +63,7 @@ func Graph(ctx context.Context, c *cluster.Cluster, paths []string, base *model.
 	}
 	if err := ctx.Err(); err != nil {
 		s.graph.Failed = true
-		s.graph.Gaps = append(s.graph.Gaps, model.Gap{Code: "stopped", Reason: fmt.Sprintf("the run was stopped: %v", err), Remedy: "run it again"})
+		s.graph.Gaps = append(s.graph.Gaps, model.Gap{Code: model.GapStopped, Reason: fmt.Sprintf("the run was stopped: %v", err), Remedy: "run it again"})
 	}
 	return s.graph
 }
@@ -85,7 +85,7 @@ func (s *survey) addFaults() {
 		}
 		s.graph.Facts = append(s.graph.Facts, fact)
 		s.gaps.Add(model.Gap{
-			Code: "unreadable-manifest", Subject: fact.Location.File, Location: fact.Location, Hides: []string{""},
+			Code: model.GapUnreadableManifest, Subject: fact.Location.File, Location: fact.Location, Hides: []string{""},
 			Reason: "a document of this file does not parse, so the object in it was not checked", Remedy: "correct its syntax",
 		})
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/credential"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -100,7 +99,7 @@ func clearEvidence(setting *project.Setting, name, value string) model.Evidence 
 		return model.ByFormat
 	case setting.Secret && secret.Plausible(value):
 		return model.ByMark
-	case credential.Believable(name, value):
+	case secret.Credible(name, value):
 		return model.ByName
 	}
 	return ""

@@ -87,7 +87,6 @@ func (b *Builder) hash(name string) string {
 			_, _ = fmt.Fprintf(sum, "%s %x\n", strings.TrimPrefix(file, name), sha256.Sum256(content))
 		}
 		b.hashes[name] = fmt.Sprintf("%.8x", sum.Sum(nil))
-		b.Graph.Reads = append(b.Graph.Reads, name)
 	}
 	return b.hashes[name]
 }

@@ -32,7 +32,7 @@ func (b *Builder) addGaps(instances []*instance) {
 		parts.Name = ""
 		if i.Remote {
 			b.addGap(model.Gap{
-				Code: "opaque-component", Subject: i.Type + " " + i.name, Location: i.source.Location,
+				Code: model.GapOpaqueComponent, Subject: i.Type + " " + i.name, Location: i.source.Location,
 				Reason: fmt.Sprintf("the resources inside %s %q are built by a plugin, which is not run", i.Type, i.name),
 				Remedy: useRealEngine, Hides: []string{strings.TrimSuffix(parts.String(), "::") + "$"},
 			})
@@ -40,7 +40,7 @@ func (b *Builder) addGaps(instances []*instance) {
 		if parent := b.instances[i.Parent]; i.uncounted && !told[i.source.Location] && (parent == nil || !parent.uncounted) {
 			told[i.source.Location] = true
 			b.addGap(model.Gap{
-				Code: "unknown-count", Subject: i.Type + " " + i.name, Location: i.source.Location,
+				Code: model.GapUnknownCount, Subject: i.Type + " " + i.name, Location: i.source.Location,
 				Reason: fmt.Sprintf("a value that only a real run knows decides how many of %s are made here", i.Type),
 				Remedy: "give that config value or function result in .iac-advisor.yaml", Hides: []string{strings.TrimSuffix(parts.String(), "::")},
 			})
@@ -48,13 +48,13 @@ func (b *Builder) addGaps(instances []*instance) {
 	}
 	for _, token := range slices.Sorted(slices.Values(b.runs.Main.Unanswered)) {
 		b.addGap(model.Gap{
-			Code: "opaque-component", Subject: token, Location: chartLocation(instances), Hides: []string{""},
+			Code: model.GapOpaqueComponent, Subject: token, Location: chartLocation(instances), Hides: []string{""},
 			Reason: token + " is not evaluated, so the resources that come of its result are missing", Remedy: useRealEngine,
 		})
 	}
 	for _, key := range b.runs.MadeUpObjects {
 		b.addGap(model.Gap{
-			Code: "unknown-config", Subject: key, Hides: []string{""},
+			Code: model.GapUnknownConfig, Subject: key, Hides: []string{""},
 			Reason: fmt.Sprintf("the object in config key %q is not at hand, so the program ran without its fields", key),
 			Remedy: "give an example of it under values in .iac-advisor.yaml",
 		})
@@ -82,26 +82,26 @@ func (b *Builder) Fail(failure *language.Failure, provoked bool) {
 	switch cause := failure.Cause; {
 	case cause == language.Syntax:
 		b.Graph.Facts = append(b.Graph.Facts, model.SyntaxError(failure.Location, message))
-		gap.Code, gap.Reason, gap.Remedy = "invalid-syntax", failure.Location.File+" does not parse", "correct it"
+		gap.Code, gap.Reason, gap.Remedy = model.GapInvalidSyntax, failure.Location.File+" does not parse", "correct it"
 	case cause == language.NoRuntime:
-		gap.Code, gap.Reason = "runtime-missing", "the program cannot run: "+message
+		gap.Code, gap.Reason = model.GapRuntimeMissing, "the program cannot run: "+message
 	case cause == language.NoPackages:
-		gap.Code, gap.Reason = "packages-missing", "the program cannot run: "+message
+		gap.Code, gap.Reason = model.GapPackagesMissing, "the program cannot run: "+message
 	case cause == language.Unsupported:
-		gap.Code, gap.Reason, gap.Remedy, failed = "unsupported-runtime", message, useRealEngine, false
+		gap.Code, gap.Reason, gap.Remedy, failed = model.GapUnsupportedRuntime, message, useRealEngine, false
 	case cause == language.NoIsolation:
-		gap.Code, gap.Reason, gap.Remedy = "no-isolation", "the program was not run: "+message, "allow user namespaces, or leave out --require-isolation"
+		gap.Code, gap.Reason, gap.Remedy = model.GapNoIsolation, "the program was not run: "+message, "allow user namespaces, or leave out --require-isolation"
 	case cause == language.Offline:
-		gap.Code, gap.Reason, failed = "needs-network", "the program reaches for the network or for credentials: "+message, false
+		gap.Code, gap.Reason, failed = model.GapNeedsNetwork, "the program reaches for the network or for credentials: "+message, false
 		gap.Remedy = "if you trust it, run with --allow-network, and pass its variables with --env"
 	case cause == language.Stopped:
-		gap.Code, gap.Reason, failed = "program-stopped", "the program was stopped: "+message, b.runs == nil || b.runs.Main.Failure != nil
+		gap.Code, gap.Reason, failed = model.GapProgramStopped, "the program was stopped: "+message, b.runs == nil || b.runs.Main.Failure != nil
 		gap.Remedy = cmp.Or(gap.Remedy, useRealEngine)
 	case provoked:
-		gap.Code, gap.Reason, failed = "placeholder-crash", "the program raised an error, perhaps on a made-up value: "+message, false
+		gap.Code, gap.Reason, failed = model.GapPlaceholderCrash, "the program raised an error, perhaps on a made-up value: "+message, false
 		gap.Remedy = "give the real config value or function result in .iac-advisor.yaml, or " + useRealEngine
 	default:
-		gap.Code, gap.Reason = "program-failed", "the program failed: "+message
+		gap.Code, gap.Reason = model.GapProgramFailed, "the program failed: "+message
 		gap.Remedy = "correct it, or pass a variable that it needs with --env"
 	}
 	b.Graph.Failed = failed

@@ -49,12 +49,6 @@ func New(p *project.Project, stack *project.Stack, index *code.Index, prior map[
 		project: p, stack: stack, code: index, prior: prior, configured: map[string]model.Location{},
 		ledger: tracer.NewLedger(tracer.First), generated: map[string]*model.Fact{}, hashes: map[string]string{},
 	}
-	for _, pin := range b.Graph.Pins {
-		b.Graph.Reads = append(b.Graph.Reads, pin.Location.File)
-	}
-	if file := p.StackFiles()[stack.Name]; file != "" {
-		b.Graph.Reads = append(b.Graph.Reads, file)
-	}
 	b.declareConfig()
 	b.declareBackend()
 	return b
@@ -64,7 +58,6 @@ func New(p *project.Project, stack *project.Stack, index *code.Index, prior map[
 func (b *Builder) Add(runs *trial.Runs) {
 	b.runs, b.ledger = runs, runs.Main.Ledger
 	b.code = b.code.With(runs.Main.Reads)
-	b.Graph.Reads = append(b.Graph.Reads, runs.Main.Reads...)
 	if isolation := runs.Main.Isolation; isolation != nil {
 		b.Graph.Notes = append(b.Graph.Notes, "programs ran "+isolation.String())
 	}
@@ -79,8 +72,6 @@ func (b *Builder) Add(runs *trial.Runs) {
 			b.Graph.Facts = append(b.Graph.Facts, fact)
 		}
 	}
-	slices.Sort(b.Graph.Reads)
-	b.Graph.Reads = slices.Compact(b.Graph.Reads)
 }
 
 // source returns the user's own call that made a resource. One that a library made later, in a

@@ -32,7 +32,7 @@ func (b *Builder) Plan(evaluated *model.Graph, preview *record.Preview) *engine.
 	joined.Notes = append(slices.Clone(evaluated.Notes), "pulumi preview ran with your login and environment, and with no isolation")
 	if preview.StoppedByProtection() {
 		joined.Gaps = append(joined.Gaps, model.Gap{
-			Code: "preview-stopped", Reason: "pulumi preview met a protected resource, and may have left steps out",
+			Code: model.GapPreviewStopped, Reason: "pulumi preview met a protected resource, and may have left steps out",
 			Remedy: "resolve the finding about that resource", Location: b.project.Location(),
 		})
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/credential"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -93,9 +92,9 @@ func (r *reader) evidenceAt(path model.Path, text string, marked bool) model.Evi
 	switch {
 	case secret.Formatted(text):
 		return model.ByFormat
-	case r.isSecretField(path) && secret.Plausible(text) && (secret.Named(name) || credential.LooksRandom(text)):
+	case r.isSecretField(path) && secret.Plausible(text) && (secret.Named(name) || secret.Random(text)):
 		return model.BySchema
-	case credential.Believable(name, text) && !schemaDecides:
+	case secret.Credible(name, text) && !schemaDecides:
 		return model.ByName
 	case ownMark && secret.Plausible(text) && r.code.PassedToSecret(r.literal(text)):
 		return model.ByMark

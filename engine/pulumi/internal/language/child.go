@@ -64,6 +64,9 @@ func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
 	m, log := monitor.New(settings), &journal{}
 	result, err := c.serve(ctx, m, log)
 	outcome := &Outcome{Record: m.Record(), Reads: append(log.readsIn(c.tree), c.reads...)}
+	// Not every read of a process is seen, so its own folders count as read.
+	c.project.Tree.NoteRead(c.project.Dir, c.dir)
+	c.project.Tree.NoteRead(outcome.Reads...)
 	if result != nil {
 		outcome.Isolation = &result.Isolation
 	}

@@ -50,11 +50,6 @@ func Map(value any, change func(any) any) any {
 	return change(value)
 }
 
-// Copy returns a deep copy of an object.
-func Copy(object map[string]any) map[string]any {
-	return Map(object, func(part any) any { return part }).(map[string]any)
-}
-
 // A Leaf is a scalar, an Unknown or a Reference inside a value.
 type Leaf struct {
 	Path  model.Path

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/credential"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -158,9 +157,9 @@ func (r *Resource) evidence(path model.Path, text string) model.Evidence {
 	case !secret.Plausible(text):
 		return ""
 	case entry != nil && catalog.Covers(entry.Secrets, path) && !catalog.Covers(entry.Containers, path) &&
-		(secret.Named(name) || credential.LooksRandom(text)):
+		(secret.Named(name) || secret.Random(text)):
 		return model.BySchema
-	case credential.Believable(name, text):
+	case secret.Credible(name, text):
 		return model.ByName
 	}
 	return ""

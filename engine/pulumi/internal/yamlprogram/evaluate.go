@@ -28,7 +28,6 @@ type evaluator struct {
 	dependencies []string
 
 	budget int
-	reads  []string
 	fault  error
 }
 

@@ -114,7 +114,6 @@ func (e *evaluator) readFile(file string, at model.Path) any {
 	if err != nil {
 		return e.fail(at, "fn::readFile cannot read %s: %v", file, err)
 	}
-	e.reads = append(e.reads, name)
 	return string(content)
 }
 

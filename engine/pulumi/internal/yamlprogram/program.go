@@ -45,7 +45,7 @@ func (*program) Close() {}
 func (p *program) Run(_ context.Context, settings monitor.Settings) *language.Outcome {
 	e := &evaluator{program: p, monitor: monitor.New(settings), symbols: map[string]*symbol{}, budget: maxValues}
 	e.evaluateAll()
-	outcome := &language.Outcome{Record: e.monitor.Record(), Reads: append(e.reads, p.doc.File())}
+	outcome := &language.Outcome{Record: e.monitor.Record()}
 	if e.fault != nil {
 		outcome.Failure = failureOf(e.fault, language.Crash)
 	}

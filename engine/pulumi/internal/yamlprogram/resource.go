@@ -80,7 +80,7 @@ func (e *evaluator) readInputs(r *monitor.Registration, at model.Path) {
 	if _, isReference := written.(string); isReference {
 		value, dependencies := e.tracked(func() any { return e.valueAt(at) })
 		object, _ := value.(map[string]any)
-		r.Inputs, r.Dependencies = property.Copy(object), append(r.Dependencies, dependencies...)
+		r.Inputs, r.Dependencies = model.Copy(object, nil), append(r.Dependencies, dependencies...)
 		return
 	}
 	for _, name := range e.names(at...) {
@@ -88,7 +88,7 @@ func (e *evaluator) readInputs(r *monitor.Registration, at model.Path) {
 		r.Dependencies = append(r.Dependencies, r.InputDependencies[name]...)
 	}
 	maps.DeleteFunc(r.Inputs, func(_ string, value any) bool { return value == nil })
-	r.Inputs = property.Copy(r.Inputs)
+	r.Inputs = model.Copy(r.Inputs, nil)
 }
 
 func (e *evaluator) readOptions(r *monitor.Registration, at model.Path) {

@@ -69,11 +69,11 @@ func ReadPlan(evaluated *model.Graph, content []byte) (*engine.Plan, error) {
 func remainingGaps(gaps []model.Gap, errored bool) []model.Gap {
 	if errored {
 		return append(slices.Clone(gaps), model.Gap{
-			Code: "plan-incomplete", Reason: "the plan ended with an error, so it may lack steps", Remedy: "fix the error that the plan reported",
+			Code: model.GapPlanIncomplete, Reason: "the plan ended with an error, so it may lack steps", Remedy: "fix the error that the plan reported",
 		})
 	}
 	return slices.DeleteFunc(slices.Clone(gaps), func(gap model.Gap) bool {
-		return slices.Contains([]string{"unknown-instances", "expression", "function", "outside-repository", "terragrunt"}, gap.Code)
+		return slices.Contains([]string{model.GapUnknownInstances, model.GapExpression, model.GapFunction, model.GapOutsideRepository, model.GapTerragrunt}, gap.Code)
 	})
 }
 
@@ -93,7 +93,7 @@ func addUnplanned(plan *engine.Plan, evaluated *model.Graph) {
 	}
 	if first != nil {
 		plan.Graph.Gaps = append(plan.Graph.Gaps, model.Gap{
-			Code: "plan-differs", Location: first.Location, Reason: "the plan lacks resources of the configuration, such as " + first.Address,
+			Code: model.GapPlanDiffers, Location: first.Location, Reason: "the plan lacks resources of the configuration, such as " + first.Address,
 			Remedy: "plan this revision in full, and give the same variables here",
 		})
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/evidence"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/internal/source"
@@ -81,13 +80,13 @@ func (s stored) values() model.Values {
 		text, _ := v.(string)
 		found := model.Secret{Path: path, Evidence: model.ByName, Marked: under(path, sensitive), Source: fmt.Sprintf("%s of %s", path, s.address)}
 		switch {
-		case evidence.HoldsSecret(entry, path):
+		case entry.HoldsSecret(path):
 			found.Evidence, found.Marked = model.BySchema, true
 		case entry != nil && catalog.Covers(entry.Secrets, path):
 			found.Marked = true
 		case found.Marked:
 			found.Evidence = model.ByMark
-		case !secret.Formatted(text) && (!evidence.Named(lastKey(path)) || !evidence.Possible(lastKey(path), text)):
+		case !secret.Formatted(text) && (!secret.Named(lastKey(path)) || !secret.Possible(lastKey(path), text)):
 			return false
 		}
 		found.Digest = secret.Digest(v)
@@ -103,8 +102,8 @@ func (s stored) exposed() (found model.Path, text string) {
 	rewrite(s.attributes, nil, func(path model.Path, v any) bool {
 		candidate, _ := v.(string)
 		if found == nil && secret.Plausible(candidate) {
-			named := evidence.Named(lastKey(path)) && (evidence.Random(candidate) || under(path, s.sensitive) && evidence.Possible(lastKey(path), candidate))
-			if named || evidence.HoldsSecret(entry, path) || secret.Formatted(candidate) {
+			named := secret.Named(lastKey(path)) && (secret.Random(candidate) || under(path, s.sensitive) && secret.Possible(lastKey(path), candidate))
+			if named || entry.HoldsSecret(path) || secret.Formatted(candidate) {
 				found, text = path, candidate
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )

@@ -1,0 +1,136 @@
+package analyze
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/policies"
+)
+
+// A checker checks one repository, any number of times. After an update it evaluates only the
+// projects that read a changed file. It is for one goroutine at a time.
+type checker struct {
+	options Options
+	*workspace
+	settings *settings
+	head     *revision
+	// base is nil without Options.Base.
+	base    *revision
+	records []*record
+	jobs    []*job
+	// pending are the changes that the jobs do not show yet.
+	pending []source.Change
+	// tools are those that the rules were compiled for.
+	tools []model.Tool
+	// rules waits for the compiled rules, which are made while the front ends work.
+	rules   func() (*policies.Set, error)
+	library func() (*policies.Library, error)
+}
+
+// open finds the repository and its projects. The caller closes the checker.
+func open(ctx context.Context, options Options) (*checker, error) {
+	workspace, err := openWorkspace(ctx, options.Paths)
+	if err != nil {
+		return nil, err
+	}
+	c := &checker{options: options, workspace: workspace}
+	if err := c.load(ctx); err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// load makes a job for each project, and first reads the settings if there are none.
+func (c *checker) load(ctx context.Context) error {
+	if c.settings == nil {
+		settings, err := c.loadSettings(ctx)
+		if err != nil {
+			return err
+		}
+		c.settings, c.rules = settings, nil
+		c.loadRules()
+	}
+	c.jobs = nil
+	if err := c.discover(ctx); err != nil {
+		return err
+	}
+	if len(c.jobs) == 0 && !c.options.AllowEmpty {
+		return fmt.Errorf("no OpenTofu, Pulumi or Crossplane project under %s", c.describePaths())
+	}
+	c.compileRules()
+	if c.options.migrating {
+		return nil
+	}
+	return c.matchRecords()
+}
+
+// check evaluates the projects that have no current result, and concludes from all of them.
+func (c *checker) check(ctx context.Context) (*Result, error) {
+	if err := c.evaluateAll(ctx); err != nil {
+		return nil, err
+	}
+	// Concluding drops jobs and adds verdicts, which the next check must not start from.
+	conclusion := *c
+	conclusion.jobs = nil
+	for _, j := range c.jobs {
+		j.current = true
+		copied := *j
+		copied.verdicts, copied.priorVerdicts = slices.Clip(j.verdicts), slices.Clip(j.priorVerdicts)
+		conclusion.jobs = append(conclusion.jobs, &copied)
+	}
+	return conclusion.conclude(ctx)
+}
+
+// update gives files new content, without writing them. A file whose content is nil is as the disk
+// now has it. A program that runs in its own process sees only the disk. After an error the
+// checker is as it was, but for the files.
+func (c *checker) update(ctx context.Context, contents map[string][]byte) error {
+	before := c.tree
+	c.tree = before.With(contents)
+	for name := range contents {
+		c.pending = append(c.pending, source.Change{Name: name, AddedOrRemoved: before.Has(name) != c.tree.Has(name)})
+	}
+	next := *c
+	if c.settings.reads.AffectedBy(c.pending...) {
+		next.settings = nil
+	}
+	if err := next.load(ctx); err != nil {
+		return err
+	}
+	if next.settings == c.settings {
+		next.keepResults(c.jobs)
+	}
+	next.pending = nil
+	*c = next
+	return nil
+}
+
+// keepResults takes over the results that the pending changes cannot affect.
+func (c *checker) keepResults(earlier []*job) {
+	byPath := map[projectKey]*job{}
+	for _, j := range earlier {
+		byPath[keyOf(j.project)] = j
+	}
+	for _, j := range c.jobs {
+		old := byPath[keyOf(j.project)]
+		hasRecord := slices.ContainsFunc(c.records, func(rec *record) bool { return rec.job == j })
+		if old == nil || !old.current || hasRecord || old.reads.AffectedBy(c.pending...) {
+			continue
+		}
+		if reflect.DeepEqual(old.project, j.project) && reflect.DeepEqual(old.former, j.former) && old.removed == j.removed {
+			j.outcome = old.outcome
+		}
+	}
+}
+
+type projectKey struct {
+	tool model.Tool
+	path string
+}
+
+func keyOf(project *model.Project) projectKey { return projectKey{project.Tool, project.Path} }

@@ -1,0 +1,117 @@
+package eval
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+// A disk is the repository as the file functions see it. Its absolute paths start at the
+// repository's own folder, so that no value holds a path of this machine.
+type disk struct {
+	tree *source.Tree
+	root string
+	top  string
+	// mounts are downloaded packages, by the path that init would have given them.
+	mounts map[string]*source.Tree
+}
+
+func newDisk(tree *source.Tree, root string) *disk {
+	top := path.Join("/", filepath.Base(tree.Installed.Root))
+	return &disk{tree: tree, root: root, top: top, mounts: map[string]*source.Tree{}}
+}
+
+func (d *disk) Abs(name string) string {
+	if path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(d.top, d.root, name)
+}
+
+func (d *disk) find(name string) (*source.Tree, string, error) {
+	inTree := path.Join(d.root, name)
+	if path.IsAbs(name) {
+		if name = path.Clean(name); !source.Within(name, d.top) {
+			return nil, "", refuseRead(source.ErrOutside)
+		}
+		inTree = path.Join(".", strings.TrimPrefix(name, d.top))
+	}
+	if strings.HasPrefix(name, "~") || !filepath.IsLocal(filepath.FromSlash(inTree)) {
+		return nil, "", refuseRead(source.ErrOutside)
+	}
+	for mount, tree := range d.mounts {
+		if mount = path.Join(d.root, mount); source.Within(inTree, mount) {
+			return tree, path.Join(".", strings.TrimPrefix(inTree, mount)), nil
+		}
+	}
+	if source.Within(inTree, path.Join(d.root, modules.InstallDir)) {
+		return d.tree.Installed, inTree, nil
+	}
+	return d.tree, inTree, nil
+}
+
+// refuseRead tells our own refusals from a missing file, which try may catch.
+func refuseRead(err error) error {
+	switch {
+	case errors.Is(err, source.ErrOutside):
+		return &expr.Refusal{Code: model.GapOutsideRepository, Reason: "the file is outside the repository", Remedy: "keep the file in the repository, or pass its content in a variable"}
+	case errors.Is(err, source.ErrTooLarge):
+		return &expr.Refusal{Code: model.GapLimit, Reason: err.Error(), Remedy: "make the file smaller"}
+	}
+	return err
+}
+
+func (d *disk) Read(name string) ([]byte, error) {
+	tree, name, err := d.find(name)
+	if err != nil {
+		return nil, err
+	}
+	content, err := tree.Read(name)
+	return content, refuseRead(err)
+}
+
+func (d *disk) Stat(name string) (fs.FileInfo, error) {
+	tree, name, err := d.find(name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := tree.Stat(name)
+	return info, refuseRead(err)
+}
+
+func (d *disk) List(dir string, depth int) ([]string, error) {
+	tree, dir, err := d.find(dir)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := tree.Resolve(dir); errors.Is(err, source.ErrOutside) {
+		return nil, refuseRead(err)
+	}
+	return listFiles(tree, dir, ".", depth), nil
+}
+
+// listFiles follows no link to a folder, and takes a folder that it cannot read as empty.
+func listFiles(tree *source.Tree, base, dir string, depth int) []string {
+	entries, _ := tree.ReadDir(path.Join(base, dir))
+	var files []string
+	for _, entry := range entries {
+		switch name := path.Join(dir, entry.Name()); {
+		case entry.IsDir() && depth > 1:
+			files = append(files, listFiles(tree, base, name, depth-1)...)
+		case entry.Type().IsRegular():
+			files = append(files, name)
+		case entry.Type()&fs.ModeSymlink != 0:
+			if info, err := tree.Stat(path.Join(base, name)); err == nil && info.Mode().IsRegular() {
+				files = append(files, name)
+			}
+		}
+	}
+	return files
+}

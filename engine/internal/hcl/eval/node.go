@@ -1,0 +1,95 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
+)
+
+// A node is a module at one place in the tree of calls, whatever instances it has there.
+// Dependencies hold between the blocks of nodes, as in OpenTofu.
+type node struct {
+	modules.Found
+	parent *node
+	call   *config.Block
+	// prefix starts addresses without instance keys, and callKey the keys of init's manifest.
+	prefix, callKey string
+	depth           int
+
+	// children holds nil for a call that was not resolved, and missing says why.
+	children map[string]*node
+	missing  map[string]error
+	groups   map[*config.Resource]*group
+	needs    map[config.Reference][]*group
+	allMoves []move
+	moves    map[string][]move
+	// undecided holds the blocks that a gap counts among those with unknown instances.
+	undecided map[string]bool
+}
+
+func newNode(parent *node, call *config.Block, found modules.Found) *node {
+	n := &node{
+		Found: found, parent: parent, call: call, allMoves: movesOf(found.Module),
+		children: map[string]*node{}, missing: map[string]error{}, undecided: map[string]bool{},
+		groups: map[*config.Resource]*group{}, needs: map[config.Reference][]*group{},
+	}
+	n.moves = indexMoves(n.allMoves)
+	if parent != nil {
+		n.prefix, n.callKey, n.depth = parent.prefix+"module."+n.name()+".", parent.callKey+n.name()+".", parent.depth+1
+	}
+	return n
+}
+
+func (n *node) name() string { return n.call.Labels[0] }
+
+func (n *node) walk(visit func(*node)) {
+	visit(n)
+	for _, name := range slices.Sorted(maps.Keys(n.children)) {
+		if child := n.children[name]; child != nil {
+			child.walk(visit)
+		}
+	}
+}
+
+// ownRange returns a range, or if it is in someone else's module, the user's call that leads there.
+func (n *node) ownRange(at hcl.Range) hcl.Range {
+	for ; !config.Own(at) && n.parent != nil; n = n.parent {
+		at = n.call.Range()
+	}
+	return at
+}
+
+// A group is a resource block of a node, with its instances in all of the node's scopes.
+type group struct {
+	node  *node
+	block *config.Resource
+	// within lists the instances under each scope that encloses some.
+	within map[*scope][]*instance
+	byKey  map[placedKey]*instance
+
+	createFirst     bool
+	createFirstFrom *group
+}
+
+type placedKey struct {
+	scope *scope
+	key   key
+}
+
+func (n *node) group(block *config.Resource) *group {
+	if n.groups[block] == nil {
+		n.groups[block] = &group{node: n, block: block, within: map[*scope][]*instance{}, byKey: map[placedKey]*instance{}}
+	}
+	return n.groups[block]
+}
+
+func (g *group) add(i *instance) {
+	g.byKey[placedKey{i.scope, i.member.key}] = i
+	for s := i.scope; s != nil; s = s.parent {
+		g.within[s] = append(g.within[s], i)
+	}
+}

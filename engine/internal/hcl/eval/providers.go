@@ -1,0 +1,115 @@
+package eval
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// provider returns where an instance is created. Its own region or project wins over its provider's.
+func (i *instance) provider() model.Provider {
+	reference := step{name: providerName(i.block.ResourceType)}
+	if named := i.block.Expr("provider"); named != nil {
+		reference = providerReference(named, i.env())
+	}
+	provider := i.scope.provider(reference)
+	provider.Name = providerName(i.block.ResourceType)
+	if region := i.inputs.Field("region"); region != nil && !isNull(region) {
+		provider.Region = publicText(region)
+	}
+	if project := i.inputs.Field("project"); provider.Name == "google" && project != nil && !isNull(project) {
+		provider.Account = publicText(project)
+	}
+	return provider
+}
+
+// providerReference reads aws, aws.west or aws.each[key].
+func providerReference(expression hclsyntax.Expression, env expr.Env) step {
+	if wrapped, isKey := expression.(*hclsyntax.ObjectConsKeyExpr); isKey {
+		expression = wrapped.Wrapped
+	}
+	reference := step{name: config.Constant(expression)}
+	for _, name := range namesOf(expression, env) {
+		reference = step{strings.TrimPrefix(reference.name+"."+name.name, "."), name.key}
+	}
+	return reference
+}
+
+func (s *scope) provider(reference step) model.Provider {
+	id := reference.name + reference.key.String()
+	provider, found := s.providers[id]
+	if !found {
+		provider = s.findProvider(reference)
+		s.providers[id] = provider
+	}
+	return provider
+}
+
+func (s *scope) findProvider(reference step) model.Provider {
+	block := s.node.Module.Providers.Get(reference.name)
+	if block != nil && (s.parent == nil || len(block.Blocks) > 0 || len(block.Attributes) > strings.Count(reference.name, ".")) {
+		return scopeOf(s.providerArguments(block, reference))
+	}
+	if s.parent == nil {
+		return model.Provider{}
+	}
+	if passed, isMap := s.node.call.Expr("providers").(*hclsyntax.ObjectConsExpr); isMap {
+		env := s.member.bind(s.parent.env)
+		for _, item := range passed.Items {
+			if providerReference(item.KeyExpr, env).name == reference.name {
+				return s.parent.provider(providerReference(item.ValueExpr, env))
+			}
+		}
+	}
+	return s.parent.provider(reference)
+}
+
+func (s *scope) providerArguments(block *config.Block, reference step) *value.Value {
+	env, subject := s.env, "provider."+reference.name
+	if each := block.Expr("for_each"); each != nil {
+		source := s.value(env, each, subject)
+		binding := entry(value.Pending("key", source), source.Element())
+		for name, item := range source.All() {
+			if keyOf(name) == reference.key {
+				binding = entry(name, item)
+			}
+		}
+		env = env.With("each", binding)
+	}
+	return s.arguments(env, block, subject)
+}
+
+func scopeOf(arguments *value.Value) model.Provider {
+	text := func(path ...any) string {
+		v := arguments
+		for _, step := range path {
+			var err error
+			if v, err = v.Index(value.FromPlain(step)); err != nil {
+				return ""
+			}
+		}
+		return publicText(v)
+	}
+	account := cmp.Or(text("project"), text("subscription_id"), text("config_context"))
+	if arn := strings.Split(text("assume_role", "role_arn"), ":"); len(arn) > 5 {
+		account = arn[4]
+	}
+	if allowed := arguments.Field("allowed_account_ids"); allowed != nil && len(allowed.Items()) == 1 {
+		account = cmp.Or(publicText(allowed.Items()[0].Under(allowed)), account)
+	}
+	return model.Provider{Account: account, Region: text("region")}
+}
+
+// publicText returns a string that is known and no secret, or "".
+func publicText(v *value.Value) string {
+	if v.Has(value.Sensitive) || len(v.Secrets()) > 0 {
+		return ""
+	}
+	return v.Str()
+}

@@ -1,0 +1,81 @@
+package expr
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// FunctionName returns a call's name without the optional namespace of the built-in functions.
+func FunctionName(call *hclsyntax.FunctionCallExpr) string {
+	return strings.TrimPrefix(call.Name, "core::")
+}
+
+func (e Env) call(x *hclsyntax.FunctionCallExpr) (*value.Value, error) {
+	switch name := FunctionName(x); {
+	case name == "try" && !x.ExpandFinal:
+		return e.try(x.Args)
+	case name == "can" && len(x.Args) == 1:
+		return e.can(x.Args[0])
+	}
+	args, err := e.all(x.Args)
+	if err != nil {
+		return nil, err
+	}
+	if x.ExpandFinal {
+		last := args[len(args)-1]
+		if last.Kind() == value.Unknown {
+			return value.Derive(FunctionName(x)+"...", args...), nil
+		}
+		if !last.IsSequence() {
+			return nil, errors.New("only a sequence can be expanded into arguments")
+		}
+		args = args[:len(args)-1]
+		for _, item := range last.Items() {
+			args = append(args, item.Under(last))
+		}
+	}
+	return e.Host.Call(e, x, args)
+}
+
+func (e Env) try(candidates []hclsyntax.Expression) (*value.Value, error) {
+	for i, candidate := range candidates {
+		v, err := e.Eval(candidate)
+		switch {
+		case refused(err):
+			return nil, err
+		case err != nil:
+			continue
+		case !mayYetFail(v) || i == len(candidates)-1:
+			return v, nil
+		}
+		fallback, err := e.try(candidates[i+1:])
+		if err != nil {
+			fallback = value.Nil
+		}
+		return value.Pending("try", v, fallback).Under(v), nil
+	}
+	return nil, errors.New("no argument of try succeeds")
+}
+
+func (e Env) can(candidate hclsyntax.Expression) (*value.Value, error) {
+	v, err := e.Eval(candidate)
+	switch {
+	case refused(err):
+		return nil, err
+	case err == nil && v.Kind() == value.Unknown:
+		return value.Pending("can", v), nil
+	}
+	return value.Truth(err == nil), nil
+}
+
+// mayYetFail reports whether the expression that gave a value could fail once its unknowns are
+// known. Reading a resource's attribute cannot, so try(a.b[0].id, null) is the same as a.b[0].id.
+func mayYetFail(v *value.Value) bool {
+	origin, plain := v.Origin()
+	return v.Kind() == value.Unknown && (!plain || origin.Kind != model.FromResource)
+}

@@ -1,0 +1,109 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
+)
+
+// splatItem is no identifier, so it hides none.
+const splatItem = "*"
+
+func (e Env) lookup(name string) *value.Value {
+	for b := e.bound; b != nil; b = b.outer {
+		if b.name == name {
+			return b.value
+		}
+	}
+	return nil
+}
+
+func (e Env) reference(traversal hcl.Traversal) (*value.Value, error) {
+	if v := e.lookup(traversal.RootName()); v != nil {
+		return follow(v, traversal[1:])
+	}
+	if e.Scope == nil {
+		return nil, fmt.Errorf("%q is not defined here", traversal.RootName())
+	}
+	v, rest, err := e.Scope.Resolve(traversal)
+	if err != nil {
+		return nil, err
+	}
+	return follow(v, rest)
+}
+
+// follow follows attributes and constant indexes into a value.
+func follow(v *value.Value, steps hcl.Traversal) (_ *value.Value, err error) {
+	for _, step := range steps {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			if v, err = v.Attr(step.Name); err != nil {
+				return nil, fmt.Errorf("reading %q: %w", step.Name, err)
+			}
+		case hcl.TraverseIndex:
+			key, err := value.FromCty(step.Key)
+			if err != nil {
+				return nil, err
+			}
+			if v, err = v.Index(key); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return v, nil
+}
+
+func (e Env) relative(x *hclsyntax.RelativeTraversalExpr) (*value.Value, error) {
+	source, err := e.Eval(x.Source)
+	if err != nil {
+		return nil, err
+	}
+	return follow(source, x.Traversal)
+}
+
+func (e Env) index(x *hclsyntax.IndexExpr) (*value.Value, error) {
+	collection, err := e.Eval(x.Collection)
+	if err != nil {
+		return nil, err
+	}
+	key, err := e.Eval(x.Key)
+	if err != nil {
+		return nil, err
+	}
+	return collection.Index(key)
+}
+
+func (e Env) splat(x *hclsyntax.SplatExpr) (*value.Value, error) {
+	source, err := e.Eval(x.Source)
+	switch {
+	case err != nil:
+		return nil, err
+	case source.Kind() == value.Unknown:
+		each, err := e.With(splatItem, source.Element()).Eval(x.Each)
+		if err != nil {
+			return nil, err
+		}
+		return value.Derive("splat", each), nil
+	case source.Kind() == value.Null:
+		if ty := source.Type(); ty.IsListType() || ty.IsSetType() || ty.IsTupleType() {
+			return nil, errors.New("a null sequence cannot be splatted")
+		}
+		return value.Sequence(value.Tuple, nil).DecidedBy(source), nil
+	case !source.IsSequence():
+		source = value.Sequence(value.Tuple, []*value.Value{source}).DecidedBy(source)
+	}
+	items := make([]*value.Value, len(source.Items()))
+	for i, item := range source.Items() {
+		if items[i], err = e.With(splatItem, item).Eval(x.Each); err != nil {
+			return nil, err
+		}
+	}
+	if source.Kind() == value.Tuple {
+		return value.Sequence(value.Tuple, items).Under(source), nil
+	}
+	return value.Sequence(value.List, items).Under(source), nil
+}

@@ -1,0 +1,125 @@
+package funcs
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
+)
+
+// The errors of cty's functions quote their arguments, which could be secrets.
+var errArguments = errors.New("it does not accept these arguments")
+
+// A guard estimates the size of a result from converted arguments, before it is built.
+type guard func(args []*value.Value) int
+
+// pure adapts a cty function. Its result is unknown unless all of its arguments are known.
+func pure(f function.Function, guards ...guard) builtin {
+	params, rest := f.Params(), f.VarParam()
+	b := builtin{least: len(params), most: len(params)}
+	if rest != nil {
+		b.most = many
+	}
+	b.run = func(c call) (*value.Value, error) {
+		args := make([]*value.Value, len(c.args))
+		for i, arg := range c.args {
+			param := rest
+			if i < len(params) {
+				param = &params[i]
+			}
+			if arg.Kind() == value.Null && !param.AllowNull {
+				return nil, errNull
+			}
+			var err error
+			if args[i], err = arg.Convert(param.Type); err != nil {
+				return nil, err
+			}
+		}
+		if slices.ContainsFunc(args, func(arg *value.Value) bool { return !arg.Known() }) {
+			return c.pending()
+		}
+		return c.compute(f, args, guards)
+	}
+	return b
+}
+
+func (c call) compute(f function.Function, args []*value.Value, guards []guard) (*value.Value, error) {
+	converted, size := make([]cty.Value, len(args)), 0
+	for _, arg := range args {
+		size += arg.Size()
+	}
+	if err := errors.Join(expr.Fits(size/2), c.env.Budget.Spend(size)); err != nil {
+		return nil, err
+	}
+	for _, estimate := range guards {
+		if err := expr.Fits(estimate(args)); err != nil {
+			return nil, err
+		}
+	}
+	for i, arg := range args {
+		converted[i] = arg.Cty()
+	}
+	computed, err := f.Call(converted)
+	if err != nil {
+		return nil, errArguments
+	}
+	result, err := value.FromCty(computed)
+	if err != nil {
+		return nil, err
+	}
+	if result = result.ComputedFrom(args...); result.Kind() == value.Bool || result.Kind() == value.Number {
+		return result.Summarizing(args...), nil
+	}
+	return result.Revealing(args...), c.env.Budget.Build(result.Size())
+}
+
+// opaque marks a function whose result does not give a secret argument away.
+func opaque(b builtin) builtin {
+	run := b.run
+	b.run = func(c call) (*value.Value, error) {
+		result, err := run(c)
+		if err != nil {
+			return nil, err
+		}
+		return result.Untainted(), nil
+	}
+	return b
+}
+
+// define makes a cty function that returns one type.
+func define(returns cty.Type, params []cty.Type, run func(args []cty.Value) (cty.Value, error)) function.Function {
+	spec := &function.Spec{
+		Type: function.StaticReturnType(returns),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return run(args) },
+	}
+	for _, ty := range params {
+		spec.Params = append(spec.Params, function.Parameter{Type: ty})
+	}
+	return function.New(spec)
+}
+
+// onText makes a function from so many strings to a string.
+func onText(count int, run func(args []string) (string, error), guards ...guard) builtin {
+	return pure(define(cty.String, slices.Repeat([]cty.Type{cty.String}, count), func(args []cty.Value) (cty.Value, error) {
+		texts := make([]string, len(args))
+		for i, arg := range args {
+			texts[i] = arg.AsString()
+		}
+		text, err := run(texts)
+		return cty.StringVal(text), err
+	}), guards...)
+}
+
+func mapText(run func(string) string) builtin {
+	return onText(1, func(args []string) (string, error) { return run(args[0]), nil })
+}
+
+func testText(run func(a, b string) bool) builtin {
+	return opaque(pure(define(cty.Bool, []cty.Type{cty.String, cty.String}, func(args []cty.Value) (cty.Value, error) {
+		return cty.BoolVal(run(args[0].AsString(), args[1].AsString())), nil
+	})))
+}
