@@ -9,11 +9,13 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
+
+	"github.com/iac-advisor/iac-advisor/internal/tfplugin"
 )
 
 // A Provider is a running provider, configured for a made-up account.
@@ -22,7 +24,7 @@ type Provider struct {
 	schema       *tfjson.ProviderSchema
 	home         string
 	cloud        *httptest.Server
-	plugin       *plugin
+	plugin       *tfplugin.Plugin
 }
 
 // Start runs the binary of the provider with a short name, such as "aws".
@@ -42,7 +44,7 @@ func Start(ctx context.Context, name, binary string, schema *tfjson.ProviderSche
 // Close stops the provider.
 func (p *Provider) Close() {
 	if p.plugin != nil {
-		p.plugin.stop()
+		p.plugin.Close()
 	}
 	p.cloud.Close()
 	_ = os.RemoveAll(p.home)
@@ -79,25 +81,21 @@ func (p *Provider) settings() settings {
 
 func (p *Provider) restart(ctx context.Context) error {
 	if p.plugin != nil {
-		p.plugin.stop()
+		p.plugin.Close()
 	}
-	var err error
-	p.plugin, err = startPlugin(ctx, p.binary, []string{
+	command := exec.CommandContext(ctx, p.binary)
+	command.Env = []string{
 		"HOME=" + p.home, "TMPDIR=" + p.home, "HTTP_PROXY=" + p.cloud.URL, "HTTPS_PROXY=" + p.cloud.URL,
 		"AWS_ENDPOINT_URL=" + p.cloud.URL, "AWS_EC2_METADATA_DISABLED=true",
 		"ARM_PROVIDER_ENHANCED_VALIDATION=false", "GOGC=400",
-	})
+	}
+	var err error
+	p.plugin, err = tfplugin.Start(command)
 	if err != nil {
 		return err
 	}
 	block := p.schema.ConfigSchema.Block
-	request, err := encodeValues("1.11.0", typeOf(block), configure(block, "", p.settings()))
-	if err != nil {
-		return err
-	}
-	const diagnostics = 1
-	method := map[string]string{"5": "Configure", "6": "ConfigureProvider"}[p.plugin.version]
-	if _, err := p.plugin.call(ctx, method, request, diagnostics); err != nil {
+	if err := p.plugin.Configure(ctx, typeOf(block), configure(block, "", p.settings())); err != nil {
 		return fmt.Errorf("configuring %s: %w", p.name, err)
 	}
 	return nil
@@ -112,14 +110,9 @@ type plan struct {
 }
 
 func (p *Provider) plan(ctx context.Context, resourceType string, prior, proposed, config cty.Value) (plan, error) {
-	const plannedState, requiresReplace, diagnostics, legacyTypeSystem = 1, 2, 4, 5
-	request, err := encodeValues(resourceType, config.Type(), prior, proposed, config)
-	if err != nil {
-		return plan{}, err
-	}
-	reply, err := p.plugin.call(ctx, "PlanResourceChange", request, diagnostics)
+	planned, err := p.plugin.Plan(ctx, resourceType, config.Type(), prior, proposed, config)
 	// Made-up values make some providers panic.
-	if status.Code(err) == codes.Unavailable {
+	if tfplugin.Crashed(err) {
 		if err := p.restart(ctx); err != nil {
 			return plan{}, err
 		}
@@ -127,10 +120,9 @@ func (p *Provider) plan(ctx context.Context, resourceType string, prior, propose
 	if err != nil {
 		return plan{}, err
 	}
-	result := plan{legacy: reply.first(legacyTypeSystem) != nil}
-	for _, path := range reply[requiresReplace] {
-		result.replaces = append(result.replaces, decodePath(path))
+	result := plan{state: planned.State, legacy: planned.Legacy}
+	for _, path := range planned.Replaces {
+		result.replaces = append(result.replaces, strings.Join(path, "."))
 	}
-	result.state, err = decodeValue(reply.first(plannedState), config.Type())
-	return result, err
+	return result, nil
 }

@@ -1,15 +1,13 @@
-package probe
+package tfplugin
 
 import (
-	"strings"
-
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
 // The protocol's generated Go code is internal to the modules that have it, so the few fields that
-// are needed here are read and written by their numbers in tfplugin5.proto.
+// are needed here are read and written by their numbers in tfplugin5.proto and tfplugin6.proto.
 
 // A message holds the encoded values of each field, by its number.
 type message map[int][][]byte
@@ -36,6 +34,15 @@ func (m message) first(number int) []byte {
 	}
 	return m[number][0]
 }
+
+func (m message) text(number int) string { return string(m.first(number)) }
+
+func (m message) number(number int) uint64 {
+	value, _ := protowire.ConsumeVarint(m.first(number))
+	return value
+}
+
+func (m message) flag(number int) bool { return m.number(number) != 0 }
 
 // encode writes a message whose fields are numbered from 1.
 func encode(fields ...[]byte) []byte {
@@ -64,15 +71,26 @@ func decodeValue(dynamicValue []byte, of cty.Type) (cty.Value, error) {
 	return msgpack.Unmarshal(parse(dynamicValue).first(1), of)
 }
 
-// decodePath returns the attribute names in an AttributePath, joined by dots.
-func decodePath(attributePath []byte) string {
+// decodePath returns the attribute names in an AttributePath, without its indexes and keys.
+func decodePath(attributePath []byte) []string {
 	var names []string
 	for _, step := range parse(attributePath)[1] {
 		if name := parse(step).first(1); name != nil {
 			names = append(names, string(name))
 		}
 	}
-	return strings.Join(names, ".")
+	return names
+}
+
+func decodeErrors(encoded [][]byte) Diagnostics {
+	const severity, summary, detail, attribute, isError = 1, 2, 3, 4, 1
+	var found Diagnostics
+	for _, raw := range encoded {
+		if d := parse(raw); d.number(severity) == isError {
+			found = append(found, Diagnostic{Summary: d.text(summary), Detail: d.text(detail), Path: decodePath(d.first(attribute))})
+		}
+	}
+	return found
 }
 
 // rawCodec passes encoded messages through gRPC.
