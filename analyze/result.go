@@ -47,6 +47,13 @@ type Result struct {
 }
 
 // A Project is one tool at one path, as it was evaluated.
+//
+// Two promoted fields identify it, and other programs may rely on both:
+//
+//	Path string // the folder, from Result.Root; "." for the root itself
+//	Tool Tool
+//
+// A Finding names its project by the same two values, in its fields Project and Tool.
 type Project struct {
 	model.Project
 	Status       Status
