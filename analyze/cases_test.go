@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// TestCases checks each repository in testdata. docs/development.md describes the format.
+// TestCases checks each repository in testdata. CONTRIBUTING.md describes the format.
 func TestCases(t *testing.T) {
 	files, _ := filepath.Glob("testdata/*/*.txtar")
 	if len(files) == 0 {
@@ -146,8 +146,8 @@ func compareCoverage(t *testing.T, header map[string][]string, result *analyze.R
 		}
 	}
 	want := cmp.Or(header["status"]...)
-	if want != "" && string(status) != want || want == "" && status == "failed" {
-		t.Errorf("the status is %s:\n%s", status, render(t, reports.CheckFormats["table"], result))
+	if string(status) != want {
+		t.Errorf("the header must say \"status: %s\", or the result is wrong:\n%s", status, render(t, reports.CheckFormats["table"], result))
 	}
 	for _, code := range header["gap"] {
 		if !slices.Contains(codes, code) {
