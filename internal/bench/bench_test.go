@@ -37,7 +37,7 @@ func TestCensusCountsPerRule(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	counts := &census{rules: map[string]*ruleCount{}, gaps: map[string]int{}}
+	counts := &totals{rules: map[string]*ruleCount{}, gaps: map[string]int{}}
 	counts.add("one", &result, time.Second)
 	counts.add("two", &result, time.Second)
 	want := `repository checked partial failed resources findings time

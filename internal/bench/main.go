@@ -16,10 +16,12 @@ func main() {
 	root := &cobra.Command{Use: "bench", Short: "Measure iac-advisor", SilenceUsage: true, SilenceErrors: true}
 	var binary string
 	root.PersistentFlags().StringVar(&binary, "bin", "./iac-advisor", "the binary to measure")
-	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
-		if binary, err = exec.LookPath(binary); err == nil {
-			binary, err = filepath.Abs(binary)
+	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+		found, err := exec.LookPath(binary)
+		if err != nil {
+			return err
 		}
+		binary, err = filepath.Abs(found)
 		return err
 	}
 	root.AddCommand(speedCommand(&binary), precisionCommand(&binary))

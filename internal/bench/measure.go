@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,7 +40,10 @@ type sample struct {
 func (j job) run(ctx context.Context) (sample, error) {
 	cmd := exec.CommandContext(ctx, j.args[0], j.args[1:]...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = j.dir, slices.Concat(os.Environ(), offline, j.env), &stdout, &stderr
+	cmd.Dir = j.dir
+	cmd.Env = slices.Concat(os.Environ(), offline, j.env)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second
 	start := time.Now()
 	err := cmd.Run()
@@ -57,7 +59,8 @@ func (j job) run(ctx context.Context) (sample, error) {
 	}
 	state := cmd.ProcessState
 	times := time.Duration(max(j.times, 1))
-	return sample{wall * times, (state.UserTime() + state.SystemTime()) * times, peakMemory(state)}, nil
+	cpu := state.UserTime() + state.SystemTime()
+	return sample{wall: wall * times, cpu: cpu * times, peak: peakMemory(state)}, nil
 }
 
 // measure takes turns between the jobs, so that a busy moment costs them alike. It returns each
@@ -87,8 +90,14 @@ func measure(ctx context.Context, jobs []job, runs int) ([]sample, error) {
 }
 
 func median[T ~int64](samples []sample, of func(sample) T) T {
-	ordered := slices.SortedFunc(slices.Values(samples), func(a, b sample) int { return cmp.Compare(of(a), of(b)) })
-	return (of(ordered[(len(ordered)-1)/2]) + of(ordered[len(ordered)/2])) / 2
+	var values []T
+	for _, s := range samples {
+		values = append(values, of(s))
+	}
+	slices.Sort(values)
+	lower := values[(len(values)-1)/2]
+	upper := values[len(values)/2]
+	return (lower + upper) / 2
 }
 
 // checked is the part of check's JSON that the measurements need.
@@ -112,7 +121,7 @@ func (c *checked) resources() int {
 
 // ours checks a folder, and must evaluate at least so many resources.
 func ours(binary, label, dir string, resources int) job {
-	return job{label: label, dir: dir, args: []string{binary, "check", "--format", "json"}, findings: 1, verify: func(stdout []byte) error {
+	verify := func(stdout []byte) error {
 		var result checked
 		if err := json.Unmarshal(stdout, &result); err != nil {
 			return err
@@ -121,5 +130,6 @@ func ours(binary, label, dir string, resources int) job {
 			return fmt.Errorf("it evaluated %d resources, not %d", result.resources(), resources)
 		}
 		return nil
-	}}
+	}
+	return job{label: label, dir: dir, args: []string{binary, "check", "--format", "json"}, findings: 1, verify: verify}
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// A census counts what check reports on many repositories.
-type census struct {
+// totals count what check reports on many repositories.
+type totals struct {
 	// repositories and findings are lines of tab-separated columns.
 	repositories, findings strings.Builder
 	rules                  map[string]*ruleCount
@@ -43,11 +43,12 @@ func precisionCommand(binary *string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			counts := &census{rules: map[string]*ruleCount{}, gaps: map[string]int{}}
+			counts := &totals{rules: map[string]*ruleCount{}, gaps: map[string]int{}}
 			for _, entry := range entries {
 				dir := filepath.Join(args[0], entry.Name())
-				if info, statErr := os.Stat(dir); statErr == nil && info.IsDir() && entry.Name() != "node_modules" {
-					err = errors.Join(err, counts.take(cmd.Context(), *binary, dir, args[1:], limit))
+				info, statErr := os.Stat(dir)
+				if statErr == nil && info.IsDir() && entry.Name() != "node_modules" {
+					err = errors.Join(err, counts.check(cmd.Context(), *binary, dir, args[1:], limit))
 				}
 			}
 			if list != "" {
@@ -61,13 +62,16 @@ func precisionCommand(binary *string) *cobra.Command {
 	return cmd
 }
 
-// take returns an error for a run that gave no result, such as a crash.
-func (c *census) take(ctx context.Context, binary, dir string, flags []string, limit time.Duration) error {
+// check adds one repository. It returns an error for a run that gave no result, such as a crash.
+func (c *totals) check(ctx context.Context, binary, dir string, flags []string, limit time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, binary, append([]string{"check", "--format", "json"}, flags...)...)
 	var stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = dir, append(os.Environ(), offline...), &stderr, time.Second
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), offline...)
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = time.Second
 	start := time.Now()
 	stdout, err := cmd.Output()
 	var result checked
@@ -78,7 +82,7 @@ func (c *census) take(ctx context.Context, binary, dir string, flags []string, l
 	return nil
 }
 
-func (c *census) add(repository string, result *checked, took time.Duration) {
+func (c *totals) add(repository string, result *checked, took time.Duration) {
 	statuses := map[model.Status]int{}
 	for _, project := range result.Projects {
 		statuses[project.Status]++
@@ -98,7 +102,7 @@ func (c *census) add(repository string, result *checked, took time.Duration) {
 	}
 }
 
-func (c *census) String() string {
+func (c *totals) String() string {
 	var text strings.Builder
 	text.WriteString("repository\tchecked\tpartial\tfailed\tresources\tfindings\ttime\n" + c.repositories.String())
 	text.WriteString("\nrule\terrors\twarnings\tinfo\trepositories\n")

@@ -47,7 +47,8 @@ func (b *bench) pulumi(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	server, monitor := grpc.NewServer(), &echoMonitor{}
+	server := grpc.NewServer()
+	monitor := &echoMonitor{}
 	pulumirpc.RegisterResourceMonitorServer(server, monitor)
 	go func() { _ = server.Serve(listener) }()
 	defer server.Stop()
@@ -86,7 +87,8 @@ func (*echoMonitor) RegisterResourceOutputs(context.Context, *pulumirpc.Register
 }
 
 func (m *echoMonitor) verify([]byte) error {
-	if registered := m.registered.Swap(0); registered < programResources {
+	registered := m.registered.Swap(0)
+	if registered < programResources {
 		return fmt.Errorf("it registered %d resources, not %d", registered, programResources)
 	}
 	return nil

@@ -29,7 +29,11 @@ type bench struct {
 
 func speedCommand(binary *string) *cobra.Command {
 	scenarios := map[string]func(*bench, context.Context) error{
-		"checkouts": (*bench).linters, "small": (*bench).small, "xrs": (*bench).xrs, "pulumi": (*bench).pulumi, "scale": (*bench).scale,
+		"checkouts": (*bench).linters,
+		"small":     (*bench).small,
+		"xrs":       (*bench).xrs,
+		"pulumi":    (*bench).pulumi,
+		"scale":     (*bench).scale,
 	}
 	b := &bench{}
 	names := slices.Sorted(maps.Keys(scenarios))
@@ -42,15 +46,18 @@ func speedCommand(binary *string) *cobra.Command {
 			if b.runs < 1 || b.shrink < 1 {
 				return errors.New("--runs and --shrink must be at least 1")
 			}
-			b.binary, b.out = *binary, cmd.OutOrStdout()
-			if b.scratch, err = os.MkdirTemp("", "iac-advisor-bench-"); err != nil {
+			b.binary = *binary
+			b.out = cmd.OutOrStdout()
+			b.scratch, err = os.MkdirTemp("", "iac-advisor-bench-")
+			if err != nil {
 				return err
 			}
 			if len(chosen) == 0 {
 				chosen = names
 			}
 			for _, name := range chosen {
-				if failure := scenarios[name](b, cmd.Context()); failure != nil {
+				failure := scenarios[name](b, cmd.Context())
+				if failure != nil {
 					err = errors.Join(err, fmt.Errorf("%s was not measured: %w", name, failure))
 				}
 			}

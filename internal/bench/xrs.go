@@ -150,7 +150,8 @@ func startFunction(ctx context.Context) (address string, stop func(), err error)
 		_ = cmd.Wait()
 	}
 	for range 200 {
-		if connection, err := new(net.Dialer).DialContext(ctx, "tcp", address); err == nil {
+		connection, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+		if err == nil {
 			return address, stop, connection.Close()
 		}
 		time.Sleep(50 * time.Millisecond)
