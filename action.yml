@@ -60,7 +60,7 @@ runs:
     - name: Build
       if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/iac-advisor-bin/" ./cmd/iac-advisor
+      run: CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/iac-advisor-bin/" ./cmd/iac-advisor
 
     # The binary is saved before any of the repository's programs could change it.
     - name: Save the binary

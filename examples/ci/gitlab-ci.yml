@@ -7,7 +7,7 @@ iac-advisor:
     GIT_DEPTH: "0"
   before_script:
     - git clone --depth 1 -- "$IAC_ADVISOR_REPOSITORY" /tmp/iac-advisor
-    - go install -C /tmp/iac-advisor ./cmd/iac-advisor
+    - CGO_ENABLED=0 go install -C /tmp/iac-advisor ./cmd/iac-advisor
   script:
     - >-
       iac-advisor check

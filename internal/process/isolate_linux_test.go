@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/iac-advisor/iac-advisor/internal/tooltest"
 )
 
 func runIsolated(t *testing.T, command Command, sandbox Sandbox) string {
@@ -14,7 +16,7 @@ func runIsolated(t *testing.T, command Command, sandbox Sandbox) string {
 	command.Sandbox = &sandbox
 	result, err := Run(t.Context(), command)
 	if errors.Is(err, ErrNoIsolation) {
-		t.Skip(err)
+		tooltest.Missing(t, err.Error())
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -17,6 +17,9 @@ import (
 
 const allTargets = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64"
 
+// maxBinarySize bounds the stripped binary, in bytes.
+const maxBinarySize = 110_000_000
+
 func main() {
 	version := flag.String("version", "", "the release's version, such as v1.2.0")
 	targets := flag.String("targets", allTargets, "the systems to build for")
@@ -49,14 +52,19 @@ func release(ctx context.Context, version string, targets []string, out string) 
 		if err != nil {
 			return fmt.Errorf("building for %s: %w", target, err)
 		}
-		name, content, err := pack(strings.Join([]string{"iac-advisor", version, system, architecture}, "_"), system, binary, documents)
+		if len(binary) >= maxBinarySize {
+			return fmt.Errorf("the binary for %s has %d bytes, and must stay under %d", target, len(binary), maxBinarySize)
+		}
+		folder := strings.Join([]string{"iac-advisor", version, system, architecture}, "_")
+		name, content, err := pack(folder, system, binary, documents)
 		if err != nil {
 			return fmt.Errorf("packing for %s: %w", target, err)
 		}
-		if err := os.WriteFile(filepath.Join(out, name), content, 0o644); err != nil {
+		archive := filepath.Join(out, name)
+		if err := os.WriteFile(archive, content, 0o644); err != nil {
 			return err
 		}
-		fmt.Println(filepath.Join(out, name))
+		fmt.Println(archive)
 		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(content), name)
 	}
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), []byte(checksums.String()), 0o644)

@@ -30,13 +30,13 @@ func NeedDir(t testing.TB, variable string) string {
 	return dir
 }
 
-// Missing skips a test for want of something that CI installs, and fails it in CI.
+// Missing skips a test that lacks something which CI has, such as a tool or namespaces. In CI it fails the test.
 func Missing(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv(requireVariable) != "" {
 		t.Fatal(reason)
 	}
-	t.Skip(reason + "; docs/development.md says how to install it")
+	t.Skip(reason + "; CONTRIBUTING.md says what the tests need")
 }
 
 // Optional returns the path of a program that no registry serves, or skips the test, in CI too.
