@@ -29,7 +29,7 @@ func pages(t *testing.T) map[string]string {
 	t.Helper()
 	names, _ := filepath.Glob(repository + "/docs/*.md")
 	texts := map[string]string{}
-	for _, name := range append(names, repository+"/README.md", repository+"/examples/README.md") {
+	for _, name := range append(names, repository+"/README.md", repository+"/CONTRIBUTING.md", repository+"/examples/README.md") {
 		text, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
@@ -86,16 +86,16 @@ func (r *reader) run(command string) string {
 	switch {
 	case slices.ContainsFunc(notRun, func(prefix string) bool { return strings.HasPrefix(command, prefix) }):
 		return ""
-	case strings.HasPrefix(command, "go install "):
+	case strings.HasPrefix(command, "CGO_ENABLED=0 go install "):
 		// What is installed must work outside the clone.
 		clone, _ := filepath.Abs(repository)
 		return r.shell(`export GOBIN="$PWD/bin" && (cd "$0" && `+command+`) && bin/iac-advisor check examples/foundation`, clone)
 	case strings.HasPrefix(command, "npm install --prefix examples/service"):
-		// The same packages are at hand, and a test downloads nothing.
+		// The same packages are installed already, and a test downloads nothing.
 		tooltest.Need(r, "node")
 		return r.shell(`ln -s "$0/node_modules" examples/service/`, tooltest.NeedDir(r, "IAC_ADVISOR_TEST_SDKS"))
 	}
-	return r.shell(strings.Replace(command, "go run ./cmd/iac-advisor", "iac-advisor", 1))
+	return r.shell(strings.Replace(command, "CGO_ENABLED=0 go run ./cmd/iac-advisor", "iac-advisor", 1))
 }
 
 // shell lets a command end with findings, but not with wrong usage or a failed project.
@@ -115,6 +115,26 @@ func TestLinksLeadSomewhere(t *testing.T) {
 		for _, match := range link.FindAllStringSubmatch(text, -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(name), match[1])); err != nil {
 				t.Errorf("%s links to %s, which is not there", name, match[1])
+			}
+		}
+	}
+}
+
+// With cgo, Kustomize's import of the package plugin keeps the linker from dropping unused code.
+func TestEveryInstallIsWithoutCgo(t *testing.T) {
+	texts := pages(t)
+	for _, name := range []string{"action.yml", "examples/ci/gitlab-ci.yml"} {
+		text, err := os.ReadFile(filepath.Join(repository, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts[name] = string(text)
+	}
+	build := regexp.MustCompile(`(CGO_ENABLED=0 )?go (build|install|run) .*\./cmd/iac-advisor`)
+	for name, text := range texts {
+		for _, match := range build.FindAllStringSubmatch(text, -1) {
+			if match[1] == "" {
+				t.Errorf("%s builds with cgo: %s", name, match[0])
 			}
 		}
 	}

@@ -23,7 +23,7 @@ func modified() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, 
 
 // readDocuments returns what goes beside the binary.
 func readDocuments(clone fs.FS) ([]member, error) {
-	names := []string{"LICENSE", "README.md"}
+	names := []string{"LICENSE", "README.md", "CONTRIBUTING.md"}
 	for _, pattern := range []string{"docs/*.*", "schemas/json/*.json"} {
 		matches, err := fs.Glob(clone, pattern)
 		if err != nil {

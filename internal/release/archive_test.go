@@ -15,11 +15,11 @@ import (
 )
 
 func TestPack(t *testing.T) {
-	documents, err := readDocuments(fstest.MapFS{"LICENSE": {Data: []byte("terms")}, "README.md": {}, "docs/ci.md": {}, "go.mod": {}})
+	documents, err := readDocuments(fstest.MapFS{"LICENSE": {Data: []byte("terms")}, "README.md": {}, "CONTRIBUTING.md": {}, "docs/ci.md": {}, "go.mod": {}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	rest := []string{"top/LICENSE -rw-r--r-- 5", "top/README.md -rw-r--r-- 0", "top/docs/ci.md -rw-r--r-- 0"}
+	rest := []string{"top/LICENSE -rw-r--r-- 5", "top/README.md -rw-r--r-- 0", "top/CONTRIBUTING.md -rw-r--r-- 0", "top/docs/ci.md -rw-r--r-- 0"}
 	tests := []struct {
 		system, name, binary string
 		list                 func(*testing.T, []byte) []string
