@@ -14,7 +14,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/policies"
 )
 
-// TestReleasedOutputs runs testdata/released/*.txtar. Beyond the commands of TestScripts, a script has:
+// TestReleasedOutputs runs testdata/released/outputs.txtar. Beyond the commands of TestScripts, a script has:
 //
 //	keeps fields NAME FILE...         the JSON files have every field of NAME.txt, with its type
 //	keeps fingerprints NAME FILE...   they have every fingerprint of NAME.txt
@@ -24,7 +24,7 @@ import (
 // A FILE may be a glob.
 func TestReleasedOutputs(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/released",
+		Files: []string{"testdata/released/outputs.txtar"},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "commit": commit, "keeps": keeps, "check-examples": checkExamples,
 		},

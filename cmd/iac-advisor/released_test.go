@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/policies"
 )
 
@@ -55,6 +56,7 @@ func TestReleasedNames(t *testing.T) {
 	for name, describe := range map[string]func(*testing.T, surface){
 		"go-api":       describeGoAPI,
 		"command-line": describeCommandLine,
+		"gap-codes":    describeGapCodes,
 		"rules":        describeRules,
 		"schemas":      describeSchemas,
 	} {
@@ -110,6 +112,12 @@ func describeRules(t *testing.T, s surface) {
 	}
 	for _, rule := range library.Rules {
 		s.add("%s", rule.ID)
+	}
+}
+
+func describeGapCodes(_ *testing.T, s surface) {
+	for _, gap := range model.GapCodes {
+		s.add("%s", gap.Code)
 	}
 }
 

@@ -29,7 +29,7 @@ func TestARunThatSkipsTheWorkIsRefused(t *testing.T) {
 	}
 }
 
-func TestCensusCountsPerRule(t *testing.T) {
+func TestTotalsCountPerRule(t *testing.T) {
 	var result checked
 	err := json.Unmarshal([]byte(`{
 		"projects": [{"status": "partial", "resources": 7, "gaps": [{"code": "module-missing"}]}],
