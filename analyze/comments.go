@@ -33,7 +33,7 @@ func (c *comments) in(file string) []ignore.Comment {
 	return found
 }
 
-// silences returns the reason of the comment that covers the blamed line, or the subject itself.
+// silences returns the reason of the comment that covers the finding's line, or the subject itself.
 func (c *comments) silences(verdict policies.Verdict) (reason string) {
 	for _, at := range []Location{verdict.Location, verdict.Subject} {
 		if at.Revision != "" || at.File == "" {

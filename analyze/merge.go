@@ -87,7 +87,8 @@ func fingerprint(identity string) string {
 type fingerprints map[string]int
 
 func (f fingerprints) unique(identity string) string {
-	if f[identity]++; f[identity] > 1 {
+	f[identity]++
+	if f[identity] > 1 {
 		return fingerprint(identity + "\x00" + strconv.Itoa(f[identity]))
 	}
 	return fingerprint(identity)

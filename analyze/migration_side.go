@@ -133,7 +133,8 @@ func (s *side) evaluateOne(ctx context.Context, shared string) error {
 	if err == nil && len(s.job.environments) == 0 && s.options.Environment != "" {
 		wanted := s.options.Environment
 		s.options.Environment = ""
-		if err = s.evaluateAll(ctx); err == nil && (s.environment != "" || s.job.environmentNames() != model.DefaultEnvironment) {
+		err = s.evaluateAll(ctx)
+		if err == nil && (s.environment != "" || s.job.environmentNames() != model.DefaultEnvironment) {
 			return fmt.Errorf("%s has no environment %q; it has %s", s.describePaths(), wanted, s.job.environmentNames())
 		}
 	}

@@ -30,7 +30,8 @@ func TestMigrationPages(t *testing.T) {
 			if len(result.Findings) != 1 || result.Findings[0].Rule != rule.ID {
 				t.Errorf("the bad example has not this one finding:\n%s", render(t, reports.CheckFormats["table"], result))
 			}
-			if result = checkMigration(t, slices.Concat(bad, examples(rule.Help, "Good"))); len(result.Findings) > 0 || result.Incomplete(false) {
+			result = checkMigration(t, slices.Concat(bad, examples(rule.Help, "Good")))
+			if len(result.Findings) > 0 || result.Incomplete(false) {
 				t.Errorf("the good example does not pass:\n%s", render(t, reports.CheckFormats["table"], result))
 			}
 		})

@@ -35,7 +35,8 @@ func (c *checker) loadSettings(ctx context.Context) (*settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.schemas, err = s.folders(trusted, "schemas", s.Schemas); err != nil {
+	s.schemas, err = s.folders(trusted, "schemas", s.Schemas)
+	if err != nil {
 		return nil, err
 	}
 	dirs, err := s.folders(trusted, "policies", s.Policies)

@@ -29,7 +29,8 @@ func (c *checker) newSilencer(library *policies.Library, texts *texts) *silencer
 		// A trusted revision cannot hold an entry that this very change adds. So the working tree's
 		// entries count, but only for the rules about a change. Its other faults are not this run's.
 		var err error
-		if own, err = config.Find(c.tree, c.configDir()); err != nil {
+		own, err = config.Find(c.tree, c.configDir())
+		if err != nil {
 			own = &config.Config{}
 		}
 	}

@@ -103,7 +103,8 @@ func overlap(span Location, line, length int) (first, end int) {
 	if line < span.Line || line > max(span.Line, span.EndLine) {
 		return 0, 0
 	}
-	if end = length; line == span.EndLine {
+	end = length
+	if line == span.EndLine {
 		end = max(min(span.EndColumn-1, length), 0)
 	}
 	if line == span.Line {

@@ -46,7 +46,8 @@ func locate(given []string) (*workspace, error) {
 	absolute := make([]string, len(given))
 	for i, name := range given {
 		var err error
-		if absolute[i], err = resolve(name); err != nil {
+		absolute[i], err = resolve(name)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -132,7 +133,8 @@ func (w *workspace) describePaths() string { return strings.Join(w.given, ", ") 
 func (w *workspace) configDir() string {
 	inside := make([]string, len(w.paths))
 	for i, name := range w.paths {
-		if inside[i] = name; !w.tree.Has(name) {
+		inside[i] = name
+		if !w.tree.Has(name) {
 			inside[i] = path.Join(name, config.FileName)
 		}
 	}
@@ -146,7 +148,8 @@ func (w *workspace) export(ctx context.Context, commit string) (*source.Tree, er
 	}
 	if w.scratch == "" {
 		var err error
-		if w.scratch, err = os.MkdirTemp("", "iac-advisor-"); err != nil {
+		w.scratch, err = os.MkdirTemp("", "iac-advisor-")
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -53,7 +53,8 @@ func (f *frontend) assignments(project *model.Project, environment environment) 
 			continue
 		}
 		body, err := readOutside(file)
-		if assignments = append(assignments, assignmentsIn(body)...); err != nil {
+		assignments = append(assignments, assignmentsIn(body)...)
+		if err != nil {
 			unread.Failed = true
 			unread.Gaps = append(unread.Gaps, model.Gap{
 				Code: model.GapUnreadableFile, Remedy: "fix the file, or the path given to --var-file", Hides: []string{""},
@@ -109,7 +110,7 @@ func assignmentsIn(body *hclsyntax.Body) []eval.Assignment {
 	return assignments
 }
 
-// unusedAssignments leaves out examples, whose values are made up, and files that do not parse.
+// unusedAssignments leaves out examples, whose values are not real, and files that do not parse.
 func (f *frontend) unusedAssignments(files []string) []eval.Assignment {
 	var assignments []eval.Assignment
 	for _, name := range files {

@@ -110,7 +110,8 @@ func compareSteps(t *testing.T, what string, want map[string]string, steps []*mo
 	got, certain, right := map[string]string{}, 0, 0
 	for _, step := range steps {
 		address := step.Resource().Address
-		if got[address] = actionOf(step); got[address] == want[address] {
+		got[address] = actionOf(step)
+		if got[address] == want[address] {
 			right++
 		}
 		switch {

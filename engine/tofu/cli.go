@@ -132,7 +132,8 @@ func (s *session) variableFlags(environment environment) ([]string, error) {
 		flags = append(flags, "-var-file="+s.copyOf(name))
 	}
 	values := maps.Clone(environment.values)
-	if delete(values, workspaceKey); len(values) > 0 {
+	delete(values, workspaceKey)
+	if len(values) > 0 {
 		file := filepath.Join(s.top, "values.tfvars.json")
 		content, err := json.Marshal(values)
 		if err != nil || os.WriteFile(file, content, 0o600) != nil {

@@ -107,7 +107,8 @@ func TestEnvironments(t *testing.T) {
 			frontend, got := tofu.New(sourcetest.Tree(t, files(pairs...)), engine.Options{}), map[string]any{}
 			request := engine.Request{Project: frontend.Discover()[0], Settings: engine.Settings{Environments: test.settings}}
 			for _, graph := range frontend.Evaluate(context.Background(), request) {
-				if got[graph.Environment] = graph.Resources[0].Inputs["v"]; len(graph.Notes) != test.unused {
+				got[graph.Environment] = graph.Resources[0].Inputs["v"]
+				if len(graph.Notes) != test.unused {
 					t.Errorf("unused files: %q", graph.Notes)
 				}
 			}

@@ -144,7 +144,8 @@ resource "a_b" "d" { count = length(a_b.c) }`))
 	}
 	fixtures := engine.Settings{Fixtures: map[string]any{"data.a_zones.all": map[string]any{"names": []any{"z"}}}}
 	graph = evaluateTree(t, tree, engine.Options{}, engine.Request{Settings: fixtures})
-	if resourceAt(t, graph, `a_b.c["z"]`); len(graph.Gaps) > 0 {
+	resourceAt(t, graph, `a_b.c["z"]`)
+	if len(graph.Gaps) > 0 {
 		t.Errorf("with a fixture, the gaps are %+v", graph.Gaps)
 	}
 }
@@ -179,7 +180,7 @@ module "passed" {
 	}
 }
 
-const blamedModule = `variable "v" {}
+const calledModule = `variable "v" {}
 resource "a_b" "c" {
   passed   = var.v.inner
   computed = "${var.v.inner}!"
@@ -189,7 +190,7 @@ resource "a_b" "c" {
   }
 }`
 
-func TestBlame(t *testing.T) {
+func TestPlaceToEdit(t *testing.T) {
 	graph := evaluate(t, "main.tf", `variable "v" {}
 module "from_tfvars" {
   source = "./m"
@@ -201,7 +202,7 @@ module "installed" {
   v = {
     inner = "x"
   }
-}`, "terraform.tfvars", "v = {\n  inner = \"x\"\n}", "m/main.tf", blamedModule, ".terraform/modules/installed/main.tf", blamedModule,
+}`, "terraform.tfvars", "v = {\n  inner = \"x\"\n}", "m/main.tf", calledModule, ".terraform/modules/installed/main.tf", calledModule,
 		".terraform/modules/modules.json", manifest("1.4.0"))
 	for subject, want := range map[[2]string]string{
 		{"from_tfvars", "passed"}:         "terraform.tfvars:2:11",

@@ -92,7 +92,8 @@ func (p Path) In(value any) (any, bool) {
 			value, found = object[step]
 		case int:
 			list, _ := value.([]any)
-			if found = step >= 0 && step < len(list); found {
+			found = step >= 0 && step < len(list)
+			if found {
 				value = list[step]
 			}
 		}

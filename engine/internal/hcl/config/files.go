@@ -156,7 +156,8 @@ func (l *Loader) Source(at hcl.Range) string {
 // Line returns the text of a line of one of the tree's files, without its ending.
 func (l *Loader) Line(name string, number int) string {
 	for line := range bytes.Lines(l.file(name).text) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return string(bytes.TrimRight(line, "\r\n"))
 		}
 	}

@@ -90,7 +90,8 @@ func checkJSONLimits(name string, text []byte) *Problem {
 		case c == ']' || c == '}':
 			depth = max(0, depth-1)
 		case c == '[' || c == '{':
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				return tooDeep(hcl.Range{Filename: name})
 			}
 		}

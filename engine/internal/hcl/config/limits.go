@@ -48,7 +48,8 @@ func estimate(text []byte) (tokens, openers int) {
 		if c != ' ' && (!word || !inWord) {
 			tokens++
 		}
-		switch inWord = word; c {
+		inWord = word
+		switch c {
 		case '(', '[', '{', '?', '!', '-', '+', '*', '/', '%', '&', '|', '<', '>', '=':
 			openers++
 		}

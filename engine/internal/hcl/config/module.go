@@ -88,7 +88,8 @@ func (l *Loader) configFiles(dir string) []string {
 	var all, listed []string
 	for _, entry := range entries {
 		if name := path.Join(dir, entry.Name()); IsConfigFile(name) && !entry.IsDir() {
-			if all = append(all, name); l.Tree.Has(name) {
+			all = append(all, name)
+			if l.Tree.Has(name) {
 				listed = append(listed, name)
 			}
 		}

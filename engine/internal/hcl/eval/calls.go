@@ -20,7 +20,7 @@ type call struct {
 	expansion
 	block           *config.Block
 	source, version string
-	// node is nil for a module that is not at hand.
+	// node is nil for a module that was not read.
 	node   *node
 	scopes []*scope
 }
@@ -66,7 +66,8 @@ func (s *scope) load(c *call) *node {
 		return child
 	}
 	found, err := s.resolve(c)
-	if s.node.children[name] = nil; err != nil {
+	s.node.children[name] = nil
+	if err != nil {
 		s.node.missing[name] = err
 		return nil
 	}

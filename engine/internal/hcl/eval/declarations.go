@@ -27,7 +27,7 @@ type declared struct {
 }
 
 func (e *evaluator) declarations() []declared {
-	all := slices.Concat(e.root.variables(), e.root.outputs(), e.root.settings(), e.spareAssignments())
+	all := slices.Concat(e.root.variables(), e.root.outputs(), e.root.settings(), e.unusedAssignments())
 	for _, s := range e.scopes {
 		if !s.node.Module.Foreign() {
 			all = append(append(append(all, s.callDeclarations()...), s.providerDeclarations()...), s.locals()...)
@@ -102,7 +102,8 @@ func (s *scope) outputs() []declared {
 		}
 		sensitive := config.IsTrue(block.Expr("sensitive"))
 		details := map[string]any{"sensitive": sensitive}
-		if v = s.Classify(name, v); sensitive {
+		v = s.Classify(name, v)
+		if sensitive {
 			v = v.Mark(value.Sensitive)
 			s.hideLiterals(v)
 		} else if origin, plain := v.Origin(); plain && len(v.Secrets()) == 0 && secret.Named(name) && secret.Named(origin.Attribute) {
@@ -209,15 +210,15 @@ func (s *scope) declareForSecrets(kind, name string, at hcl.Range, v *value.Valu
 	}
 }
 
-// spareAssignments are the lines of tfvars files that set no variable here, but may hold a secret.
-func (e *evaluator) spareAssignments() []declared {
+// unusedAssignments are the lines of tfvars files that set no variable here, but may hold a secret.
+func (e *evaluator) unusedAssignments() []declared {
 	var all []declared
 	for _, assignment := range slices.Concat(e.Assignments, e.Unused) {
 		variable := e.root.node.Module.Variables.Get(assignment.Name)
 		if assignment.Expr == nil || variable != nil && e.assigned[assignment.Name].Expr == assignment.Expr {
 			continue
 		}
-		if v := e.spareValue(assignment.Name, assignment.Expr, variable); v != nil {
+		if v := e.unusedValue(assignment.Name, assignment.Expr, variable); v != nil {
 			at := assignment.Expr.Range()
 			all = append(all, e.root.declareForSecrets("tfvars", at.Filename+" "+assignment.Name, at, v))
 		}
@@ -225,7 +226,7 @@ func (e *evaluator) spareAssignments() []declared {
 	return all
 }
 
-func (e *evaluator) spareValue(name string, expression hclsyntax.Expression, variable *config.Variable) *value.Value {
+func (e *evaluator) unusedValue(name string, expression hclsyntax.Expression, variable *config.Variable) *value.Value {
 	v, err := e.root.env.Bare().Eval(expression)
 	switch {
 	case err != nil:
@@ -241,8 +242,8 @@ func (i *instance) declaration() declared {
 	return i.scope.declare(i.block.Mode, i.address, i.block.Block, i.inputs, details)
 }
 
-// surveyModule records what holds for a module's blocks whatever their instances.
-func (e *evaluator) surveyModule(n *node) {
+// exportBlocks records what holds for a module's blocks whatever their instances.
+func (e *evaluator) exportBlocks(n *node) {
 	e.graph.Removals = append(e.graph.Removals, n.removals(e.command() == "terraform")...)
 	for _, g := range n.managedGroups() {
 		protected := func(i *instance) bool { return i.option("prevent_destroy").IsTrue() }

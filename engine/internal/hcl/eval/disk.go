@@ -38,7 +38,8 @@ func (d *disk) Abs(name string) string {
 func (d *disk) find(name string) (*source.Tree, string, error) {
 	inTree := path.Join(d.root, name)
 	if path.IsAbs(name) {
-		if name = path.Clean(name); !source.Within(name, d.top) {
+		name = path.Clean(name)
+		if !source.Within(name, d.top) {
 			return nil, "", refuseRead(source.ErrOutside)
 		}
 		inTree = path.Join(".", strings.TrimPrefix(name, d.top))
@@ -47,7 +48,8 @@ func (d *disk) find(name string) (*source.Tree, string, error) {
 		return nil, "", refuseRead(source.ErrOutside)
 	}
 	for mount, tree := range d.mounts {
-		if mount = path.Join(d.root, mount); source.Within(inTree, mount) {
+		mount = path.Join(d.root, mount)
+		if source.Within(inTree, mount) {
 			return tree, path.Join(".", strings.TrimPrefix(inTree, mount)), nil
 		}
 	}

@@ -55,7 +55,7 @@ type evaluator struct {
 	assigned map[string]Assignment
 	prior    map[string]*model.Resource
 	reported map[[2]string]int
-	secrets  secretBook
+	secrets  knownSecrets
 	// undecided lists by cause the blocks whose instances are unknown.
 	undecided map[string][]string
 }
@@ -64,7 +64,7 @@ type evaluator struct {
 func Evaluate(ctx context.Context, input Input) *model.Graph {
 	e := &evaluator{
 		Input: input, ctx: ctx, graph: &model.Graph{Environment: input.Environment},
-		byAddress: map[string]*instance{}, assigned: map[string]Assignment{}, reported: map[[2]string]int{}, secrets: newSecretBook(),
+		byAddress: map[string]*instance{}, assigned: map[string]Assignment{}, reported: map[[2]string]int{}, secrets: newKnownSecrets(),
 		undecided: map[string][]string{},
 	}
 	e.disk = newDisk(input.Loader.Tree, input.Project.Path)
@@ -99,7 +99,7 @@ func (e *evaluator) export() {
 	for _, d := range declarations {
 		e.exportDeclaration(d)
 	}
-	e.root.node.walk(e.surveyModule)
+	e.root.node.walk(e.exportBlocks)
 	e.hideMovedAway()
 }
 

@@ -111,14 +111,16 @@ func (s *scope) expand(block *config.Block, address string) expansion {
 		// An unknown always expands, to its stand-in.
 		x, _ = option.expand(by, 0)
 	}
-	if x.by = by; x.shape == value.Unknown {
+	x.by = by
+	if x.shape == value.Unknown {
 		s.unknownInstances(block, option, address, by)
 	}
 	return s.admit(x, block, address)
 }
 
 func (s *scope) admit(x expansion, block *config.Block, address string) expansion {
-	if s.expanded += len(x.members); s.expanded > 2*maxInstances && !s.graph.Failed {
+	s.expanded += len(x.members)
+	if s.expanded > 2*maxInstances && !s.graph.Failed {
 		s.fail(model.Gap{
 			Code: model.GapLimit, Location: s.place(block.Range()), Remedy: "split the root module",
 			Reason: fmt.Sprintf("with %s the root module has more than the limit of %d instances", s.node.prefix+address, maxInstances),
@@ -160,7 +162,8 @@ func expandCount(by *value.Value, room int) (expansion, error) {
 func expandEach(by *value.Value, room int) (expansion, error) {
 	if by.IsSequence() {
 		var err error
-		if by, err = by.Convert(cty.Set(cty.String)); err != nil {
+		by, err = by.Convert(cty.Set(cty.String))
+		if err != nil {
 			return expansion{}, errors.New("for_each must be a map, or a set of strings")
 		}
 	}

@@ -17,7 +17,8 @@ func (e *evaluator) imports() map[string]string {
 	for _, block := range s.node.Module.Imports {
 		for _, env := range s.importEnvs(block) {
 			target := parseAddress(block.Expr("to"), env).String()
-			if ids[target] = ""; block.Expr("id") == nil {
+			ids[target] = ""
+			if block.Expr("id") == nil {
 				continue
 			}
 			if id, err := s.value(env, block.Expr("id"), "import").Convert(cty.String); err == nil && !id.Has(value.Sensitive) {

@@ -15,7 +15,8 @@ func (e *evaluator) passOnCreateFirst() {
 	var explicit, idle []*group
 	e.root.node.walk(func(n *node) {
 		for _, g := range n.managedGroups() {
-			switch g.createFirst = config.IsTrue(g.block.Lifecycle("create_before_destroy")); {
+			g.createFirst = config.IsTrue(g.block.Lifecycle("create_before_destroy"))
+			switch {
 			case g.createFirst && len(g.byKey) > 0:
 				explicit = append(explicit, g)
 			case g.createFirst:

@@ -59,7 +59,7 @@ func restore(v *value.Value, path model.Path, depth int, before *model.Resource)
 }
 
 // priorValue returns nil if the base did not set the path. It leaves the current value where the
-// base's is not at hand: a secret, or part of a larger unknown.
+// base's was not kept: a secret, or part of a larger unknown.
 func priorValue(current *value.Value, path model.Path, before *model.Resource) *value.Value {
 	for _, secret := range before.Secrets {
 		if secret.Path.HasPrefix(path) || path.HasPrefix(secret.Path) {

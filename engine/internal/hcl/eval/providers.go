@@ -90,7 +90,8 @@ func scopeOf(arguments *value.Value) model.Provider {
 		v := arguments
 		for _, step := range path {
 			var err error
-			if v, err = v.Index(value.FromPlain(step)); err != nil {
+			v, err = v.Index(value.FromPlain(step))
+			if err != nil {
 				return ""
 			}
 		}

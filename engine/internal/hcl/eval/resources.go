@@ -49,7 +49,10 @@ func (s *scope) instantiate(block *config.Resource, address string, m member) *i
 	if block.Mode == config.Managed {
 		i.entry, i.aliases = catalog.Lookup(model.OpenTofu, block.ResourceType), i.formerAddresses()
 		s.node.group(block).add(i)
-	} else if i.entry = catalog.LookupData(model.OpenTofu, block.ResourceType); i.entry == nil && block.Mode == "ephemeral" {
+	} else {
+		i.entry = catalog.LookupData(model.OpenTofu, block.ResourceType)
+	}
+	if i.entry == nil && block.Mode == "ephemeral" {
 		i.entry = catalog.Lookup(model.OpenTofu, block.ResourceType)
 	}
 	s.instances, s.byAddress[i.address] = append(s.instances, i), i

@@ -102,7 +102,8 @@ func (s *scope) Resolve(traversal hcl.Traversal) (*value.Value, hcl.Traversal, e
 		v, err = s.setting(r)
 	default:
 		var address string
-		if address, used = resourceAddress(r); module.Resources.Get(address) != nil {
+		address, used = resourceAddress(r)
+		if module.Resources.Get(address) != nil {
 			v, err = s.resource(module.Resources.Get(address))
 		}
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
-// A secretBook holds what is learnt about secrets across a whole evaluation. That a value is a
+// knownSecrets are what is learnt about secrets across a whole evaluation. That a value is a
 // secret often shows only where it is used, after it has been passed around.
-type secretBook struct {
+type knownSecrets struct {
 	// literals and passages are the literals, and the values of root variables, that reach a field
 	// which takes a secret. variables names those variables, each with such a field.
 	literals  map[hcl.Range]bool
@@ -31,8 +31,8 @@ type secretBook struct {
 // maxSecretTexts keeps the search in every string from becoming quadratic.
 const maxSecretTexts = 64
 
-func newSecretBook() secretBook {
-	return secretBook{literals: map[hcl.Range]bool{}, passages: map[*value.Trail]bool{}, variables: map[string]string{}, hidden: map[hcl.Range]bool{}}
+func newKnownSecrets() knownSecrets {
+	return knownSecrets{literals: map[hcl.Range]bool{}, passages: map[*value.Trail]bool{}, variables: map[string]string{}, hidden: map[hcl.Range]bool{}}
 }
 
 // Classify implements expr.Host. With no name, it goes by the form of the text.
@@ -150,7 +150,7 @@ func eachAt(v *value.Value, keys model.Path, visit func(*value.Value)) {
 	}
 }
 
-func (b *secretBook) prove(v *value.Value, field string) {
+func (b *knownSecrets) prove(v *value.Value, field string) {
 	if at, literal := v.Literal(); literal && v.Str() != "" {
 		b.literals[at], b.hidden[at] = true, true
 	}

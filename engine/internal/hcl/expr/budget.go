@@ -46,7 +46,8 @@ func (b *Budget) Exhausted() bool { return b.spent > initialSteps }
 
 // Spend accounts for work.
 func (b *Budget) Spend(steps int) error {
-	if b.spent += steps; b.Exhausted() {
+	b.spent += steps
+	if b.Exhausted() {
 		return Limit("the evaluation takes more than the limit of %d million steps", initialSteps/1_000_000)
 	}
 	return nil
@@ -61,7 +62,8 @@ func (b *Budget) Build(size int) error {
 }
 
 func (b *Budget) enter() error {
-	if b.depth++; b.depth > maxDepth {
+	b.depth++
+	if b.depth > maxDepth {
 		return Limit("expressions and references nest deeper than the limit of %d", maxDepth)
 	}
 	return b.Spend(1)

@@ -33,7 +33,8 @@ func (e Env) all(expressions []hclsyntax.Expression) ([]*value.Value, error) {
 	values := make([]*value.Value, len(expressions))
 	for i, expression := range expressions {
 		var err error
-		if values[i], err = e.Eval(expression); err != nil {
+		values[i], err = e.Eval(expression)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -68,7 +69,8 @@ func (e Env) object(x *hclsyntax.ObjectConsExpr) (*value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if keys = append(keys, key); key.Known() {
+		keys = append(keys, key)
+		if key.Known() {
 			fields[key.Str()] = e.Host.Classify(key.Str(), v)
 		} else {
 			pending = append(pending, key, v)

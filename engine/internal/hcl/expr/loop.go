@@ -32,7 +32,8 @@ func (e Env) loop(x *hclsyntax.ForExpr) (*value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if deciders = deciders.DecidedBy(r.keep); r.item == nil {
+		deciders = deciders.DecidedBy(r.keep)
+		if r.item == nil {
 			continue
 		}
 		rounds, decided, size = append(rounds, r), decided && r.decided(), size+r.item.Size()
@@ -52,11 +53,14 @@ func (e Env) loop(x *hclsyntax.ForExpr) (*value.Value, error) {
 
 // round leaves item nil if the condition drops the element.
 func (e Env) round(x *hclsyntax.ForExpr, key, item *value.Value) (r round, err error) {
-	if e = e.With(x.ValVar, item); x.KeyVar != "" {
+	e = e.With(x.ValVar, item)
+	if x.KeyVar != "" {
 		e = e.With(x.KeyVar, key)
 	}
-	if r.keep = value.True; x.CondExpr != nil {
-		if r.keep, err = e.as(x.CondExpr, cty.Bool); err != nil || r.keep.Known() && !r.keep.IsTrue() {
+	r.keep = value.True
+	if x.CondExpr != nil {
+		r.keep, err = e.as(x.CondExpr, cty.Bool)
+		if err != nil || r.keep.Known() && !r.keep.IsTrue() {
 			return r, err
 		}
 	}

@@ -28,7 +28,8 @@ func (e Env) conditional(x *hclsyntax.ConditionalExpr) (*value.Value, error) {
 		return nil, err
 	}
 	if unused, err := e.Eval(other); err == nil {
-		if result, err = e.unify(result, unused); err != nil {
+		result, err = e.unify(result, unused)
+		if err != nil {
 			return nil, err
 		}
 		result = result.DecidedBy(unused)

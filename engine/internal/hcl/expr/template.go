@@ -13,7 +13,8 @@ func (e Env) template(x *hclsyntax.TemplateExpr) (*value.Value, error) {
 	parts, literal := make([]*value.Value, len(x.Parts)), true
 	for i, part := range x.Parts {
 		var err error
-		if parts[i], err = e.as(part, cty.String); err != nil {
+		parts[i], err = e.as(part, cty.String)
+		if err != nil {
 			return nil, err
 		}
 		_, isLiteral := part.(*hclsyntax.LiteralValueExpr)
@@ -31,7 +32,8 @@ func (e Env) templateLoop(x *hclsyntax.TemplateJoinExpr) (*value.Value, error) {
 	if err != nil || pieces.Opaque() {
 		return pieces, err
 	}
-	if pieces, err = pieces.Convert(cty.List(cty.String)); err != nil {
+	pieces, err = pieces.Convert(cty.List(cty.String))
+	if err != nil {
 		return nil, err
 	}
 	result, err := e.Join(pieces.Items())

@@ -41,7 +41,8 @@ func follow(v *value.Value, steps hcl.Traversal) (_ *value.Value, err error) {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case hcl.TraverseAttr:
-			if v, err = v.Attr(step.Name); err != nil {
+			v, err = v.Attr(step.Name)
+			if err != nil {
 				return nil, fmt.Errorf("reading %q: %w", step.Name, err)
 			}
 		case hcl.TraverseIndex:
@@ -49,7 +50,8 @@ func follow(v *value.Value, steps hcl.Traversal) (_ *value.Value, err error) {
 			if err != nil {
 				return nil, err
 			}
-			if v, err = v.Index(key); err != nil {
+			v, err = v.Index(key)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -98,7 +100,8 @@ func (e Env) splat(x *hclsyntax.SplatExpr) (*value.Value, error) {
 	}
 	items := make([]*value.Value, len(source.Items()))
 	for i, item := range source.Items() {
-		if items[i], err = e.With(splatItem, item).Eval(x.Each); err != nil {
+		items[i], err = e.With(splatItem, item).Eval(x.Each)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -52,7 +52,8 @@ func uuidV5(args []string) (string, error) {
 	}[args[0]]
 	if !named {
 		var err error
-		if namespace, err = uuid.Parse(args[0]); err != nil {
+		namespace, err = uuid.Parse(args[0])
+		if err != nil {
 			return "", err
 		}
 	}

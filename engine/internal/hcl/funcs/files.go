@@ -65,7 +65,8 @@ func onPaths(count int, run func(c call, names []string) (*value.Value, error)) 
 func onContent(spell func([]byte) (string, error)) builtin {
 	return onPaths(1, func(c call, names []string) (*value.Value, error) {
 		content, err := c.library.Files.Read(names[0])
-		if err = errors.Join(err, c.env.Budget.Spend(value.TextSize(len(content)))); err != nil {
+		err = errors.Join(err, c.env.Budget.Spend(value.TextSize(len(content))))
+		if err != nil {
 			return nil, err
 		}
 		text, err := spell(content)
@@ -96,7 +97,8 @@ func fileSet(c call, names []string) (*value.Value, error) {
 		depth = many
 	}
 	files, err := c.library.Files.List(path.Join(names[0], base), depth)
-	if err = errors.Join(err, c.env.Budget.Spend(len(files))); err != nil {
+	err = errors.Join(err, c.env.Budget.Spend(len(files)))
+	if err != nil {
 		return nil, err
 	}
 	var matches []*value.Value

@@ -95,7 +95,8 @@ func jsonSize(args []*value.Value) int {
 		case c == ']' || c == '}':
 			depth--
 		case c == '[' || c == '{':
-			if elements, depth = elements+1, depth+1; depth > maxNesting {
+			elements, depth = elements+1, depth+1
+			if depth > maxNesting {
 				return tooLarge
 			}
 		}

@@ -35,7 +35,8 @@ func pure(f function.Function, guards ...guard) builtin {
 				return nil, errNull
 			}
 			var err error
-			if args[i], err = arg.Convert(param.Type); err != nil {
+			args[i], err = arg.Convert(param.Type)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -71,7 +72,8 @@ func (c call) compute(f function.Function, args []*value.Value, guards []guard) 
 	if err != nil {
 		return nil, err
 	}
-	if result = result.ComputedFrom(args...); result.Kind() == value.Bool || result.Kind() == value.Number {
+	result = result.ComputedFrom(args...)
+	if result.Kind() == value.Bool || result.Kind() == value.Number {
 		return result.Summarizing(args...), nil
 	}
 	return result.Revealing(args...), c.env.Budget.Build(result.Size())

@@ -64,7 +64,8 @@ func matchKeys(c call) (*value.Value, error) {
 	lists := make([]*value.Value, len(c.args))
 	for i, arg := range c.args {
 		var err error
-		if lists[i], err = listOf(arg, cty.DynamicPseudoType); err != nil {
+		lists[i], err = listOf(arg, cty.DynamicPseudoType)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -188,7 +188,8 @@ func (c call) sliceOfUnknown(start, end int) (*value.Value, error) {
 	items := make([]*value.Value, end-start)
 	for i := range items {
 		var err error
-		if items[i], err = c.args[0].Index(value.Int(start + i)); err != nil {
+		items[i], err = c.args[0].Index(value.Int(start + i))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -205,7 +206,8 @@ func setProduct(c call) (*value.Value, error) {
 			return nil, errNotList
 		}
 		items, err := value.Unify(arg.Items())
-		if err = errors.Join(err, c.env.Budget.Build(len(rows)*len(items)*(i+2))); err != nil {
+		err = errors.Join(err, c.env.Budget.Build(len(rows)*len(items)*(i+2)))
+		if err != nil {
 			return nil, err
 		}
 		rows, lists = extendRows(rows, items), lists && isList(arg)

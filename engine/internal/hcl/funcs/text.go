@@ -101,7 +101,8 @@ func formatList() builtin {
 		items := make([]*value.Value, count)
 		for i := range items {
 			var err error
-			if items[i], err = each.run(c.row(i)); err != nil {
+			items[i], err = each.run(c.row(i))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -113,7 +114,8 @@ func formatList() builtin {
 func (c call) row(i int) call {
 	args := make([]*value.Value, len(c.args))
 	for j, arg := range c.args {
-		if args[j] = arg; j > 0 && arg.IsSequence() {
+		args[j] = arg
+		if j > 0 && arg.IsSequence() {
 			args[j] = arg.Items()[i].Under(arg)
 		}
 	}

@@ -101,7 +101,8 @@ func (u *unpacker) write(name string, content io.Reader) error {
 		return errArchive
 	}
 	// Each file counts for a block at least, so that their number is bounded too.
-	if u.room -= written + 4096; u.room <= 0 {
+	u.room -= written + 4096
+	if u.room <= 0 {
 		return fmt.Errorf("the archive holds more than %d MiB", maxUnpacked>>20)
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	svchost "github.com/hashicorp/terraform-svchost"
+
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 )
 
@@ -14,7 +16,7 @@ func tokenFor(host string) string {
 	for _, setting := range os.Environ() {
 		name, token, _ := strings.Cut(setting, "=")
 		if encoded, found := strings.CutPrefix(name, "TF_TOKEN_"); found {
-			if strings.EqualFold(strings.NewReplacer("__", "-", "_", ".").Replace(encoded), host) {
+			if sameHost(strings.NewReplacer("__", "-", "_", ".").Replace(encoded), host) {
 				return token
 			}
 		}
@@ -27,6 +29,12 @@ func tokenFor(host string) string {
 		}
 	}
 	return ""
+}
+
+// sameHost reports whether a host as a user wrote it, in any case or as Punycode, is a source's host.
+func sameHost(written, host string) bool {
+	normal, err := svchost.ForComparison(svchost.ForDisplay(written))
+	return err == nil && normal.String() == host
 }
 
 func credentialFiles() []string {
@@ -60,7 +68,7 @@ func tokenIn(file string, content []byte, host string) string {
 		return ""
 	}
 	for _, block := range body.Blocks {
-		if token := block.Body.Attributes["token"]; block.Type == "credentials" && len(block.Labels) == 1 && block.Labels[0] == host && token != nil {
+		if token := block.Body.Attributes["token"]; block.Type == "credentials" && len(block.Labels) == 1 && sameHost(block.Labels[0], host) && token != nil {
 			return config.Constant(token.Expr)
 		}
 	}

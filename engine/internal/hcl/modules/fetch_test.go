@@ -18,7 +18,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
 	"github.com/iac-advisor/iac-advisor/internal/tooltest"
 )
@@ -92,7 +91,7 @@ func TestFetch(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("TF_CLI_CONFIG_FILE", settings)
-	resolver := NewResolver(config.NewLoader(sourcetest.Tree(t, "")), &Fetcher{Cache: t.TempDir(), Client: registry.Client()})
+	resolver := NewResolver(sourcetest.Tree(t, ""), &Fetcher{Cache: t.TempDir(), Client: registry.Client()})
 	for _, test := range []struct{ source, version, want string }{
 		{"git::" + gitURL + "//sub", "", "latest"},
 		{"git::" + gitURL + "//sub?ref=v1", "", "tagged"},

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	tfaddr "github.com/hashicorp/terraform-registry-address"
 )
 
 // IsLocal reports whether a source is a path from the calling module.
@@ -35,12 +37,7 @@ type address struct {
 
 const defaultRegistry = "registry.opentofu.org"
 
-var (
-	registrySource = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:([^/]+[.:][^/]+)/)?([\w-]+/[\w-]+/[a-z0-9]+)$`)
-	})
-	scpSource = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\w-]+@[\w.-]+):(.*)$`) })
-)
+var scpSource = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\w-]+@[\w.-]+):(.*)$`) })
 
 func parseAddress(source string) address {
 	location, query, _ := strings.Cut(source, "?")
@@ -49,7 +46,9 @@ func parseAddress(source string) address {
 	a := address{subdir: subdir, ref: parameters.Get("ref")}
 	location, forced := strings.CutPrefix(location, "git::")
 	parts := strings.SplitN(location, "/", 4)
-	switch scp, named := scpSource().FindStringSubmatch(location), registrySource().FindStringSubmatch(location); {
+	scp := scpSource().FindStringSubmatch(location)
+	named, notNamed := tfaddr.ParseModuleSource(location)
+	switch {
 	case len(parts) >= 3 && (parts[0] == "github.com" || parts[0] == "bitbucket.org"):
 		a.git = "https://" + strings.TrimSuffix(path.Join(parts[:3]...), ".git") + ".git"
 		a.subdir = path.Join(append(parts[3:], subdir)...)
@@ -57,10 +56,10 @@ func parseAddress(source string) address {
 		a.git = "ssh://" + scp[1] + "/" + strings.TrimPrefix(scp[2], "/")
 	case forced:
 		a.git = location
-	case named != nil:
-		a.registry, a.name = true, strings.ToLower(named[2])
-		if host := strings.ToLower(named[1]); host != defaultRegistry && host != "registry.terraform.io" {
-			a.host = host
+	case notNamed == nil:
+		a.registry, a.name = true, strings.ToLower(named.Package.ForRegistryProtocol())
+		if host := named.Package.Host; host != defaultRegistry && host != tfaddr.DefaultModuleRegistryHost {
+			a.host = host.String()
 		}
 	default:
 		a.other = location + "?" + query

@@ -76,7 +76,8 @@ func (v *Value) toObject(ty cty.Type) (*Value, error) {
 			return nil, fmt.Errorf("the attribute %q is required", key)
 		}
 		var err error
-		if items[i], err = item.Convert(ty.AttributeType(key)); err != nil {
+		items[i], err = item.Convert(ty.AttributeType(key))
+		if err != nil {
 			return nil, fmt.Errorf("attribute %q: %w", key, err)
 		}
 	}
@@ -89,7 +90,8 @@ func (v *Value) convertItems(kind Kind, typeAt func(int) cty.Type) (*Value, erro
 	items := make([]*Value, len(v.items))
 	for i, item := range v.items {
 		var err error
-		if items[i], err = item.Convert(typeAt(i)); err != nil {
+		items[i], err = item.Convert(typeAt(i))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -107,7 +109,8 @@ func (v *Value) toCollection(kind Kind, element cty.Type) (*Value, error) {
 	case len(next.items) == 0:
 		return next.emptyOf(element), nil
 	case element.HasDynamicTypes():
-		if next.items, err = Unify(next.items); err != nil {
+		next.items, err = Unify(next.items)
+		if err != nil {
 			return nil, err
 		}
 	}

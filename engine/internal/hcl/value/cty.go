@@ -44,7 +44,8 @@ func collectionFromCty(from cty.Value) (*Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if items = append(items, item); kind >= Map {
+		items = append(items, item)
+		if kind >= Map {
 			keys = append(keys, key.AsString())
 		}
 	}

@@ -15,14 +15,14 @@ func (s *scope) source(block *config.Block, object *value.Value) model.Source {
 	// The function outlives the evaluation, so it must not hold on to the scope.
 	loader, location := s.Loader, s.place(block.Range())
 	return model.Source{Location: location, Field: func(path model.Path) model.Location {
-		return cmp.Or(loader.Locate(blame(block.Range(), object, path)), location)
+		return cmp.Or(loader.Locate(placeToEdit(block.Range(), object, path)), location)
 	}}
 }
 
-// blame returns the place to edit for the value at a path. That is where the block spells it,
+// placeToEdit returns the place to edit for the value at a path. That is where the block spells it,
 // unless it came unchanged from a call's argument or a tfvars file. In someone else's module, a
 // value that was computed from an argument is that argument's too.
-func blame(at hcl.Range, v *value.Value, path model.Path) hcl.Range {
+func placeToEdit(at hcl.Range, v *value.Value, path model.Path) hcl.Range {
 	for _, step := range path {
 		if block := blockOf(v); block != nil {
 			name, _ := step.(string)
@@ -36,7 +36,8 @@ func blame(at hcl.Range, v *value.Value, path model.Path) hcl.Range {
 		if item == nil {
 			break
 		}
-		if v = item; blockOf(v) != nil {
+		v = item
+		if blockOf(v) != nil {
 			at = blockOf(v).Range()
 		} else if trail := v.Trail(); trail != nil && trail.Hop < value.Computed {
 			at = narrow(at, trail.At.Range())
