@@ -60,12 +60,11 @@ func (c *checker) judgeComments(ctx context.Context, j *job, rules *policies.Set
 		for _, comment := range s.comments.in(file) {
 			rule, known := s.library.Rule(comment.Rule)
 			graph.Facts = append(graph.Facts, &model.Fact{
-				Kind:   "ignore_comment",
 				Source: model.Source{Location: Location{File: file, Line: comment.Line, Column: comment.Column}},
-				Data: map[string]any{
-					"rule": comment.Rule, "known": known, "nearest": suggest.Nearest(comment.Rule, s.library.IDs()),
-					"has_reason": comment.Reason != "", "used": s.comments.used[Location{File: file, Line: comment.Line}],
-					"rule_ran": known && c.runs(rule) && !rule.NeedsBase && c.sawAllOf(file, rule),
+				Data: &model.IgnoreComment{
+					Rule: comment.Rule, Known: known, Nearest: suggest.Nearest(comment.Rule, s.library.IDs()),
+					HasReason: comment.Reason != "", Used: s.comments.used[Location{File: file, Line: comment.Line}],
+					RuleRan: known && c.runs(rule) && !rule.NeedsBase && c.sawAllOf(file, rule),
 				},
 			})
 		}

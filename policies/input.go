@@ -2,7 +2,6 @@ package policies
 
 import (
 	"cmp"
-	"maps"
 	"strconv"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -136,11 +135,12 @@ func (p part) withValues(fields object, values model.Values) object {
 func (p part) facts() object {
 	byKind := object{}
 	for i, fact := range p.input.Graph.Facts {
-		fields := object{"address": fact.Address, "file": fact.Location.File, "line": fact.Location.Line}
-		maps.Copy(fields, fact.Data)
+		fields := fact.Fields()
+		fields["address"] = fact.Address
+		fields["file"], fields["line"] = fact.Location.File, fact.Location.Line
 		fields["ref"] = p.register("fact:"+strconv.Itoa(i), &subject{address: fact.Address, source: fact.Source})
-		list, _ := byKind[fact.Kind].([]any)
-		byKind[fact.Kind] = append(list, p.of(fields))
+		list, _ := byKind[fact.Kind()].([]any)
+		byKind[fact.Kind()] = append(list, p.of(fields))
 	}
 	return byKind
 }

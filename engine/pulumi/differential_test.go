@@ -86,7 +86,7 @@ func ourSummaries(g *model.Graph) map[string]*summary {
 	for _, resource := range g.Resources {
 		s := summarize(resource)
 		s.InFirstPreview = !slices.ContainsFunc(g.Facts, func(fact *model.Fact) bool {
-			return fact.Kind == "resource_in_callback" && fact.Address == resource.Address
+			return fact.Kind() == "resource_in_callback" && fact.Address == resource.Address
 		})
 		if s.InFirstPreview {
 			s.Unknown = slices.DeleteFunc(unknownPaths(resource.Values), func(path string) bool { return slices.Contains(s.Secret, path) })

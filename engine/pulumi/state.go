@@ -36,8 +36,9 @@ func addCommittedState(g *model.Graph, p *project.Project) {
 		}
 		g.Hidden = append(g.Hidden, state.Hidden...)
 		for _, fact := range state.Facts {
-			name := fact.Data["path"].(string) + " of " + fact.Data["label"].(string)
-			found := model.Secret{Path: model.Path{"value"}, Evidence: model.Evidence(fact.Data["evidence"].(string)), Source: name, Literal: fact.Location}
+			stored := fact.Data.(*model.ClearInState)
+			name := stored.Path + " of " + stored.Label
+			found := model.Secret{Path: model.Path{"value"}, Evidence: stored.Evidence, Source: name, Literal: fact.Location}
 			g.Declarations = append(g.Declarations, &model.Declaration{
 				Kind: "state", Name: fact.Address + " " + name, Source: fact.Source,
 				Values: model.Values{Inputs: map[string]any{"value": nil}, Secrets: []model.Secret{found}},

@@ -124,22 +124,6 @@ type Declaration struct {
 	Details map[string]any
 }
 
-// A Fact is something that a front end or validator observed and that a rule may judge.
-type Fact struct {
-	// Kind is in snake case, such as "syntax_error".
-	Kind string
-	// Address names what the fact is about, with no line or project path.
-	Address string
-	// Data is in the types that Inputs allows, and holds no secret.
-	Data map[string]any
-	Source
-}
-
-// SyntaxError is the fact that a project's file does not parse.
-func SyntaxError(at Location, message string) *Fact {
-	return &Fact{Kind: "syntax_error", Data: map[string]any{"message": message}, Source: Source{Location: at}}
-}
-
 // A Removal is a removed block.
 type Removal struct {
 	// Address is a resource's or a module call's, with no instance keys.

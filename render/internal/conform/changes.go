@@ -22,10 +22,10 @@ func Changes(prior *model.Graph, xrd *manifest.Object) []*model.Fact {
 	var facts []*model.Fact
 	for _, change := range xrd.Definition.Changes(earlier) {
 		facts = append(facts, &model.Fact{
-			Kind: "xrd_change", Address: xrd.Address(), Source: model.Source{Location: xrd.Locate(change.At)},
-			Data: map[string]any{
-				"kind": xrd.Definition.Kind, "change": change.Kind, "version": change.Version,
-				"field": change.Field.String(), "problem": change.Problem, "certain": change.Certain,
+			Address: xrd.Address(), Source: model.Source{Location: xrd.Locate(change.At)},
+			Data: &model.XRDChange{
+				Kind: xrd.Definition.Kind, Change: change.Kind, Version: change.Version,
+				Field: change.Field.String(), Problem: change.Problem, Certain: change.Certain,
 			},
 		})
 	}

@@ -27,14 +27,14 @@ func Object(env *manifest.Environment, o *manifest.Object) Result {
 	case manifest.Composition:
 		result.Facts = patchPaths(env, o)
 	case manifest.XR, manifest.Claim:
-		result = written(o, "xr_violation").validate(env)
+		result = written(o).validate(env)
 	case manifest.Managed:
-		result = written(o, "resource_violation").validate(env)
+		result = written(o).validate(env)
 	case manifest.Other:
 		// These are checked where their CRD is at hand, and are no gap where it is not.
 		checked := schemas.IsProviderKind(o.APIVersion) || strings.HasSuffix(o.Kind, "Usage")
 		if checked && env.Type(o.File(), o.APIVersion, o.Kind) != nil {
-			result = written(o, "resource_violation").validate(env)
+			result = written(o).validate(env)
 		}
 	default:
 	}
@@ -47,9 +47,10 @@ func definition(xrd *manifest.Object) Result {
 	faults := schemas.XRDFaults(xrd.Fields, xrd.Unknown)
 	result := Result{Refused: slices.ContainsFunc(faults, stopsComposition)}
 	for _, fault := range faults {
-		fact := violation("xrd_violation", xrd.Address(), fault, xrd.Source(), xrd.LocateKey)
-		fact.Data["name"], fact.Data["field"] = xrd.Name, schemaField(fault.Path)
-		result.Facts = append(result.Facts, fact)
+		result.Facts = append(result.Facts, &model.Fact{
+			Address: xrd.Address(), Source: model.Source{Location: written(xrd).locate(fault)},
+			Data: &model.XRDViolation{Violation: violation(fault), Name: xrd.Name, Field: schemaField(fault.Path)},
+		})
 	}
 	return result
 }
@@ -58,16 +59,11 @@ func definition(xrd *manifest.Object) Result {
 // rest of the object is still worth checking.
 func stopsComposition(v schemas.Violation) bool { return v.Reason != schemas.UnknownField }
 
-// violation blames the value, or the key of an unknown field where key is not nil.
-func violation(kind, address string, v schemas.Violation, source model.Source, key func(model.Path) model.Location) *model.Fact {
-	at := source.Locate(v.Path)
-	if v.Reason == schemas.UnknownField && key != nil {
-		at = key(v.Path)
+func violation(v schemas.Violation) model.Violation {
+	return model.Violation{
+		Path: v.Path.String(), Reason: string(v.Reason), Problem: v.Problem, Want: v.Want, Got: v.Got,
+		Choices: schemas.Listing(v.Choices), Nearest: v.Nearest,
 	}
-	return &model.Fact{Kind: kind, Address: address, Source: model.Source{Location: at}, Data: map[string]any{
-		"path": v.Path.String(), "reason": string(v.Reason), "problem": v.Problem, "want": v.Want, "got": v.Got,
-		"choices": schemas.Listing(v.Choices), "nearest": v.Nearest,
-	}}
 }
 
 // schemaField shortens a path into an XRD's schema for a sentence:

@@ -15,8 +15,8 @@ func leftovers(env *manifest.Environment, o *manifest.Object) (facts []*model.Fa
 			at = o.Locate(feature.path)
 		}
 		facts = append(facts, &model.Fact{
-			Kind: "v1_leftover", Address: o.Address(), Source: model.Source{Location: at},
-			Data: map[string]any{"feature": feature.name, "kind": o.Kind, "name": o.Name, "for_v2": forV2},
+			Address: o.Address(), Source: model.Source{Location: at},
+			Data: &model.V1Leftover{Feature: feature.name, Kind: o.Kind, Name: o.Name, ForV2: forV2},
 		})
 		refused = refused || forV2 && feature.name == "mode"
 	}

@@ -13,10 +13,7 @@ import (
 // resources of several kinds, so a read is at fault only if it finds its path in none of them.
 func (w *patchWalk) read(at model.Path, t *schemas.Type, required bool) bool {
 	key := "read " + at.String()
-	fact := w.lacking(at, t)
-	if fact != nil {
-		fact.Data["access"], fact.Data["required"] = "read", required
-	}
+	fact := w.lacking(at, t, "read", required)
 	if _, judged := w.verdicts[key]; !judged || fact == nil {
 		w.record(key, fact)
 	}
@@ -24,8 +21,7 @@ func (w *patchWalk) read(at model.Path, t *schemas.Type, required bool) bool {
 }
 
 func (w *patchWalk) write(at model.Path, t *schemas.Type) {
-	if fact := w.lacking(at, t); fact != nil {
-		fact.Data["access"], fact.Data["required"] = "write", false
+	if fact := w.lacking(at, t, "write", false); fact != nil {
 		w.record("write "+at.String()+" "+t.APIVersion+" "+t.Kind, fact)
 	}
 }
@@ -38,7 +34,7 @@ func (w *patchWalk) record(key string, fact *model.Fact) {
 }
 
 // lacking returns a fact if the type lacks the path that is written at a place.
-func (w *patchWalk) lacking(at model.Path, t *schemas.Type) *model.Fact {
+func (w *patchWalk) lacking(at model.Path, t *schemas.Type, access string, required bool) *model.Fact {
 	text := w.text(at)
 	path := function.ParsePath(text).Steps()
 	if t == nil || len(path) == 0 || slices.ContainsFunc(w.composition.Unknown, at.HasPrefix) {
@@ -50,12 +46,12 @@ func (w *patchWalk) lacking(at model.Path, t *schemas.Type) *model.Fact {
 	}
 	parent, _ := t.Schema().At(path[:good])
 	return &model.Fact{
-		Kind: "unknown_patch_path", Address: w.composition.Address(),
-		Source: model.Source{Location: w.composition.Locate(at)},
-		Data: map[string]any{
-			"path": text, "kind": t.Kind, "legacy": w.legacy,
-			"known": path[:good].String(), "known_type": parent.Type, "choices": schemas.Listing(parent.Fields()),
-			"nearest": mended(t.Schema(), path, good), "target": target(w.composition.File(), t.Kind, path[:good+1]),
+		Address: w.composition.Address(),
+		Source:  model.Source{Location: w.composition.Locate(at)},
+		Data: &model.UnknownPatchPath{
+			Path: text, Kind: t.Kind, Legacy: w.legacy, Access: access, Required: required,
+			Known: path[:good].String(), KnownType: parent.Type, Choices: schemas.Listing(parent.Fields()),
+			Nearest: mended(t.Schema(), path, good), Target: target(w.composition.File(), t.Kind, path[:good+1]),
 		},
 	}
 }

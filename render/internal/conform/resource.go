@@ -27,7 +27,7 @@ type Rendered struct {
 // Composed judges a rendered resource against its XRD, CRD or built-in schema.
 func Composed(env *manifest.Environment, r Rendered) Result {
 	r.Unknown = slices.Concat(r.Unknown, manifest.Placeholders(r.Object))
-	return subject{Rendered: r, factKind: "resource_violation"}.validate(env)
+	return subject{Rendered: r}.validate(env)
 }
 
 // Status finds the fields that a pipeline writes to an XR's status and that its XRD lacks. The
@@ -38,7 +38,7 @@ func Status(t *schemas.Type, r Rendered) Result {
 		return result
 	}
 	for _, v := range t.UnknownFields(map[string]any{"status": r.Object["status"]}, r.Unknown) {
-		result.Facts = append(result.Facts, subject{Rendered: r, factKind: "resource_violation"}.fact(v, t, t.Kind))
+		result.Facts = append(result.Facts, subject{Rendered: r}.fact(v, t, t.Kind))
 	}
 	return result
 }
@@ -46,13 +46,12 @@ func Status(t *schemas.Type, r Rendered) Result {
 // A subject is an object to validate, rendered or written.
 type subject struct {
 	Rendered
-	factKind string
 	// written is nil for a rendered one.
 	written *manifest.Object
 }
 
-func written(o *manifest.Object, factKind string) subject {
-	return subject{Rendered{Address: o.Address(), Object: o.Fields, Source: o.Source(), Unknown: o.Unknown}, factKind, o}
+func written(o *manifest.Object) subject {
+	return subject{Rendered{Address: o.Address(), Object: o.Fields, Source: o.Source(), Unknown: o.Unknown}, o}
 }
 
 func (s subject) validate(env *manifest.Environment) Result {
@@ -99,19 +98,28 @@ func (s subject) typeName() (apiVersion, kind string) {
 	return apiVersion, kind
 }
 
-func (s subject) fact(v schemas.Violation, t *schemas.Type, kind string) *model.Fact {
-	var key func(model.Path) model.Location
-	if s.written != nil {
-		key = s.written.LocateKey
+// locate returns the place of the value, or of the key for an unknown field that is written out.
+func (s subject) locate(v schemas.Violation) model.Location {
+	if v.Reason == schemas.UnknownField && s.written != nil {
+		return s.written.LocateKey(v.Path)
 	}
-	fact := violation(s.factKind, s.Address, v, s.Source, key)
-	fact.Data["kind"], fact.Data["composed"], fact.Data["note"] = kind, s.written == nil, s.Note
-	fact.Data["target"] = target(s.Source.Location.File, kind, v.Path)
-	fact.Data["belongs"], fact.Data["copied"] = "", false
-	fact.Data["legacy"] = s.Composition != nil && usesResourcesMode(s.Composition)
+	return s.Source.Locate(v.Path)
+}
+
+func (s subject) fact(v schemas.Violation, t *schemas.Type, kind string) *model.Fact {
+	fact := &model.Fact{Address: s.Address, Source: model.Source{Location: s.locate(v)}}
+	data := model.ObjectViolation{
+		Violation: violation(v), Kind: kind, Composed: s.written == nil, Note: s.Note,
+		Target: target(s.Source.Location.File, kind, v.Path), Legacy: s.Composition != nil && usesResourcesMode(s.Composition),
+	}
 	if v.Reason == schemas.UnknownField {
-		fact.Data["belongs"] = rightPlace(t.Schema(), v.Path)
-		fact.Data["copied"] = s.written == nil && fact.Location == s.Source.Locate(v.Path[:len(v.Path)-1])
+		data.Belongs = rightPlace(t.Schema(), v.Path)
+		data.Copied = data.Composed && fact.Location == s.Source.Locate(v.Path[:len(v.Path)-1])
+	}
+	if s.written != nil && (s.written.Role == manifest.XR || s.written.Role == manifest.Claim) {
+		fact.Data = &model.XRViolation{ObjectViolation: data}
+	} else {
+		fact.Data = &model.ResourceViolation{ObjectViolation: data}
 	}
 	return fact
 }

@@ -55,11 +55,12 @@ func (i *Inspection) findBlanks(t *Trial, pass int, resource string, object func
 		if !i.blames(t, at, span, pass, omitted != nil) {
 			continue
 		}
-		fields := data{"path": path.String(), "pass": pass + 1, "field": "", "observed": pass == 0 && i.readsObserved(at, span)}
+		data := &model.NoValue{Path: path.String(), Pass: pass + 1, Observed: pass == 0 && i.readsObserved(at, span)}
 		if omitted != nil {
-			at, fields["field"] = omitted.Location, omitted.Path.String()
+			at = omitted.Location
+			data.Field = omitted.Path.String()
 		}
-		i.add("no_value", t, resource, at, fields)
+		i.add(t, resource, at, data)
 	}
 }
 
@@ -70,7 +71,7 @@ func (i *Inspection) addBlankName(t *Trial, failure *function.Failure) bool {
 		return false
 	}
 	i.stopped(t, failure, "its Composition fails")
-	i.add("no_value", t, failure.Resource, failure.Location, data{"path": "metadata.name", "pass": len(t.Passes) + 1, "field": omitted.Path.String(), "observed": false})
+	i.add(t, failure.Resource, failure.Location, &model.NoValue{Path: "metadata.name", Pass: len(t.Passes) + 1, Field: omitted.Path.String()})
 	return true
 }
 

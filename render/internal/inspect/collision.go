@@ -71,7 +71,7 @@ func claimsByPlace(n *reconcile.Node) map[model.Location][]claim {
 
 func (i *Inspection) addCollision(t *Trial, resource string, c claim, other string) {
 	at := created(t.Node, resource).Origin.Source.Locate(c.path())
-	i.add("name_collision", t, resource, at, data{"what": c.what, "name": c.name, "other": other})
+	i.add(t, resource, at, &model.NameCollision{What: c.what, Name: c.name, Other: other})
 }
 
 // fromSpec reports whether a name holds one of the XR's enum values, or with all set any of its strings.

@@ -64,7 +64,7 @@ func (i *Inspection) checkDeadlocks(ctx context.Context, t *Trial) {
 			waits[r.Name], guards[r.Name] = append(waits[r.Name], ghost), i.guardOf(r)
 			if i.neverComposed(ghost) {
 				i.noteOpened(output)
-				i.add("deadlock", t, r.Name, guards[r.Name], data{"reason": "unknown-resource", "awaited": ghost, "nearest": suggest.Nearest(ghost, i.literalNames())})
+				i.add(t, r.Name, guards[r.Name], &model.Deadlock{Reason: "unknown-resource", Awaited: ghost, Nearest: new(suggest.Nearest(ghost, i.literalNames()))})
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func (i *Inspection) checkDeadlocks(ctx context.Context, t *Trial) {
 		for _, name := range cycle {
 			i.opened[model.Location{File: guards[name].File, Line: guards[name].Line}] = true
 		}
-		i.add("deadlock", t, cycle[0], guards[cycle[0]], data{"reason": "cycle", "cycle": list(cycle), "reports_ready": t.Last().Ready})
+		i.add(t, cycle[0], guards[cycle[0]], &model.Deadlock{Reason: "cycle", Cycle: cycle, ReportsReady: new(t.Last().Ready)})
 	}
 }
 

@@ -43,12 +43,14 @@ func (i *Inspection) addStatic(t *Trial, failure *function.Failure) bool {
 }
 
 func (i *Inspection) addFailure(t *Trial, failure *function.Failure, always bool) {
-	fields := data{"reason": string(failure.Kind), "message": failure.Message, "step": failure.Step, "subject": failure.Subject, "pass": 1, "always": always}
+	data := &model.RenderFailure{
+		Reason: string(failure.Kind), Message: failure.Message, Step: failure.Step, Subject: failure.Subject, Pass: 1, Always: always,
+	}
 	if t != nil {
-		fields["pass"] = len(t.Passes) + 1
+		data.Pass = len(t.Passes) + 1
 		i.stopped(t, failure, "its Composition fails")
 	}
-	i.add("render_failure", t, failure.Resource, failure.Location, fields)
+	i.add(t, failure.Resource, failure.Location, data)
 }
 
 // stopped records that a real XR's resources are not all known.

@@ -64,7 +64,7 @@ func (i *Inspection) checkGuards(ctx context.Context, t *Trial) {
 			}
 			kind := i.composition.Kind(r.Object)
 			entry := catalog.Lookup(model.Crossplane, kind.Type())
-			i.add("guard_drop", t, name, i.guardOf(r), data{"dependency": dependency.Name, "kind": kind.Name, "holds_data": entry != nil && entry.HoldsData})
+			i.add(t, name, i.guardOf(r), &model.GuardDrop{Dependency: dependency.Name, Kind: kind.Name, HoldsData: entry != nil && entry.HoldsData})
 		}
 	}
 }
@@ -93,6 +93,6 @@ func (i *Inspection) checkUsages(t *Trial) {
 			continue
 		}
 		unordered := slices.DeleteFunc(slices.Clone(t.waits[r.Name]), func(name string) bool { return ordered.reaches(r.Name, name) })
-		i.add("creation_order", t, r.Name, r.Origin.Source.Location, data{"awaits": list(t.waits[r.Name]), "without_usage": list(unordered)})
+		i.add(t, r.Name, r.Origin.Source.Location, &model.CreationOrder{Awaits: t.waits[r.Name], WithoutUsage: unordered})
 	}
 }

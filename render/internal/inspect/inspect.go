@@ -129,9 +129,6 @@ func (i *Inspection) experiment(ctx context.Context, t *Trial) {
 	}
 }
 
-// data is a fact's.
-type data = map[string]any
-
 // first reports whether a cause has not been seen before.
 func (i *Inspection) first(kind string, at model.Location, detail string) bool {
 	i.counts[cause{kind, detail, at}]++
@@ -141,21 +138,25 @@ func (i *Inspection) first(kind string, at model.Location, detail string) bool {
 // add records a fact about the Composition, or about one of its resources, unless there is one of
 // that kind at that place. The trial may be nil. Its address names no XR, so that its fingerprint
 // outlasts them.
-func (i *Inspection) add(kind string, t *Trial, resource string, at model.Location, fields data) *model.Fact {
-	fact := &model.Fact{Kind: kind, Address: i.composition.Object.Address(), Data: fields, Source: model.Source{Location: at}}
-	if !i.first(kind, at, "") {
+func (i *Inspection) add(t *Trial, resource string, at model.Location, data model.SimulatedData) *model.Fact {
+	fact := &model.Fact{Address: i.composition.Object.Address(), Data: data, Source: model.Source{Location: at}}
+	if !i.first(fact.Kind(), at, "") {
 		return fact
 	}
 	if resource != "" {
 		fact.Address += "/" + resource
 	}
-	fields["resource"], fields["composition"], fields["xr"], fields["made_up"] = resource, i.composition.Name, "", false
-	if t != nil {
-		fields["xr"], fields["made_up"] = t.label(), t.Specimen != nil
+	if t == nil {
+		data.SetSimulated(model.Simulated{Composition: new(i.composition.Name), Resource: resource})
+	} else {
+		redact := t.Redactor.Text
+		fact.Address = redact(fact.Address)
+		fact.Redact(redact)
+		data.SetSimulated(model.Simulated{
+			Composition: new(redact(i.composition.Name)), Resource: redact(resource),
+			XR: redact(t.label()), Synthetic: t.Specimen != nil, Spec: new(t.spec()),
+		})
 		relate(fact, "xr", t.Location)
-		fact.Address = t.Redactor.Text(fact.Address)
-		t.Redactor.Data(fields)
-		fields["spec"] = t.spec()
 	}
 	i.Facts = append(i.Facts, fact)
 	return fact
@@ -206,12 +207,4 @@ func (i *Inspection) line(at model.Location) string {
 		return ""
 	}
 	return lines[at.Line-1]
-}
-
-func list(texts []string) []any {
-	values := make([]any, len(texts))
-	for i, text := range texts {
-		values[i] = text
-	}
-	return values
 }

@@ -14,7 +14,7 @@ type mapMiss struct {
 	resource  string
 	patch     function.Patch
 	transform function.Transform
-	missing   []any
+	missing   []string
 }
 
 // eachEnumPatch visits the patches that transform one field of the XR with a fixed set of values.
@@ -48,7 +48,7 @@ func (i *Inspection) checkMaps() {
 		if first.Type != "map" || field.Type != "string" {
 			return
 		}
-		var missing []any
+		var missing []string
 		for _, value := range field.Enum {
 			key, isText := value.(string)
 			if _, mapped := first.Config[key]; isText && !mapped && i.allows(patch.Reads[0].Path, key) {
@@ -85,7 +85,7 @@ func (i *Inspection) addMapFailure(t *Trial, failure *function.Failure) (found b
 		for _, transform := range patch.Transforms {
 			if transform.Location == failure.Location && !t.Doubtful {
 				found = true
-				i.mapFailures = append(i.mapFailures, mapMiss{resource, patch, transform, []any{t.Redactor.Text(failure.Subject)}})
+				i.mapFailures = append(i.mapFailures, mapMiss{resource, patch, transform, []string{t.Redactor.Text(failure.Subject)}})
 			}
 		}
 	})
@@ -93,7 +93,7 @@ func (i *Inspection) addMapFailure(t *Trial, failure *function.Failure) (found b
 }
 
 func (i *Inspection) addMap(m mapMiss) {
-	i.add("map_transform", nil, m.resource, m.transform.Location, data{
-		"field": m.patch.Reads[0].Path, "missing": m.missing, "keys": list(slices.Sorted(maps.Keys(m.transform.Config))),
+	i.add(nil, m.resource, m.transform.Location, &model.MapTransform{
+		Field: m.patch.Reads[0].Path, Missing: m.missing, Keys: slices.Sorted(maps.Keys(m.transform.Config)),
 	})
 }

@@ -35,24 +35,26 @@ func (i *Inspection) checkReadiness(ctx context.Context, t *Trial) {
 // explainUnready records why a resource never becomes ready, and reports whether that is certain.
 func (i *Inspection) explainUnready(t *Trial, r pipeline.Composed) bool {
 	kind, method := i.composition.Kind(r.Object), r.Readiness.Method
-	fields := data{"kind": kind.Name, "group": kind.Group, "templated": r.Origin.Guards != nil}
+	data := &model.Unready{Kind: kind.Name, Group: kind.Group, Templated: new(r.Origin.Guards != nil)}
 	at := r.Origin.Source.Location
 	annotated := method == function.ByAnnotation || i.reads.MayAnnotate(at)
 	switch {
 	case i.reads.Opaque, method == function.ByFunction, method == function.ByHealthCheck, annotated && (!t.Settled() || i.judgesMadeUpStatus()):
 		return false
 	case method == function.ByChecks:
-		return i.explainCheck(t, r, fields)
+		return i.explainCheck(t, r, data)
 	case method == function.ByAnnotation:
-		fields["reason"], at = "annotation", r.Readiness.Location
+		data.Reason = "annotation"
+		at = r.Readiness.Location
 	case kind.Lacks("Ready"):
-		fields["reason"] = "no-condition"
+		data.Reason = "no-condition"
 	case method == "":
-		fields["reason"], at = "no-step", i.stepLocation(r.Origin.Step, at)
+		data.Reason = "no-step"
+		at = i.stepLocation(r.Origin.Step, at)
 	default:
 		return false
 	}
-	i.add("unready", t, r.Name, at, fields)
+	i.add(t, r.Name, at, data)
 	return true
 }
 
@@ -66,22 +68,26 @@ func isUsual(condition reads.Read) bool {
 	return condition.Path[0] == "Ready" || condition.Path[0] == "Available"
 }
 
-func (i *Inspection) explainCheck(t *Trial, r pipeline.Composed, fields data) bool {
+func (i *Inspection) explainCheck(t *Trial, r pipeline.Composed, data *model.Unready) bool {
 	kind := i.composition.Kind(r.Object)
 	for _, check := range r.Readiness.Checks {
 		field, _ := kind.Schema.At(model.ParsePath(check.Field.Path))
 		switch {
 		case check.Condition != "" && check.Want != "Unknown" && kind.Lacks(check.Condition):
-			fields["reason"], fields["condition"], fields["conditions"] = "absent-condition", check.Condition, list(kind.Conditions())
+			data.Reason = "absent-condition"
+			data.Condition = check.Condition
+			data.Conditions = kind.Conditions()
 		case check.Condition == "" && check.Field.Path != "" && field == nil:
-			fields["reason"], fields["field"] = "absent-field", check.Field.Path
+			data.Reason = "absent-field"
+			data.Field = check.Field.Path
 		case check.Type == "MatchInteger" && !i.composition.Legacy:
 			// The function gets every number as a float, and takes only integers.
-			fields["reason"], fields["field"] = "match-integer", check.Field.Path
+			data.Reason = "match-integer"
+			data.Field = check.Field.Path
 		default:
 			continue
 		}
-		i.add("unready", t, r.Name, check.Location, fields)
+		i.add(t, r.Name, check.Location, data)
 		return true
 	}
 	return false
@@ -111,9 +117,9 @@ func (i *Inspection) checkAwaitedConditions(ctx context.Context, t *Trial) map[s
 				explained[name] = true
 			}
 			i.noteOpened(granted)
-			i.add("unready", t, r.Name, read.Location, data{
-				"reason": "absent-condition", "kind": kind.Name, "group": kind.Group, "condition": condition,
-				"conditions": list(kind.Conditions()), "waiting": list(waiting),
+			i.add(t, r.Name, read.Location, &model.Unready{
+				Reason: "absent-condition", Kind: kind.Name, Group: kind.Group, Condition: condition,
+				Conditions: kind.Conditions(), Waiting: waiting,
 			})
 		}
 	}

@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -44,7 +43,7 @@ func (i *Inspection) checkDuplicates(t *Trial, output *pipeline.Output) {
 		if t.Specimen != nil && looped && !slices.Contains(i.literalNames(), duplicate.Name) {
 			continue
 		}
-		fact := i.add("duplicate_name", t, duplicate.Name, duplicate.Second, data{"step": duplicate.Step, "looped": looped})
+		fact := i.add(t, duplicate.Name, duplicate.Second, &model.DuplicateName{Step: duplicate.Step, Looped: looped})
 		relate(fact, "first", duplicate.First)
 	}
 }
@@ -80,14 +79,15 @@ func (i *Inspection) addViolations(t *Trial, result conform.Result) {
 	if t.Invalid {
 		return
 	}
-	isMissing := func(fact *model.Fact) bool { return fact.Data["reason"] == "required" }
+	isMissing := func(fact *model.Fact) bool { return fact.Data.(*model.ResourceViolation).Reason == "required" }
 	if slices.ContainsFunc(result.Facts, isMissing) && i.buildsOnWritten(t) {
 		result.Facts = slices.DeleteFunc(result.Facts, isMissing)
 	}
 	for _, fact := range result.Facts {
-		key := cause{fact.Kind, fmt.Sprint(fact.Data["target"], fact.Data["reason"]), fact.Location}
+		violation := fact.Data.(*model.ResourceViolation)
+		key := cause{fact.Kind(), violation.Target + violation.Reason, fact.Location}
 		if i.counts[key]++; i.counts[key] == 1 || t.Specimen == nil && i.counts[key] <= maxInstances {
-			t.Redactor.Data(fact.Data)
+			fact.Redact(t.Redactor.Text)
 			i.Facts = append(i.Facts, fact)
 		}
 	}
@@ -171,9 +171,9 @@ func (i *Inspection) checkKinds(t *Trial) {
 		if class == kinds.Custom && i.cluster.IsComposite(i.composition.Object.File(), r.Object) {
 			class = kinds.Composite
 		}
-		i.add("composed_kind", t, r.Name, r.Origin.Source.Location, data{
-			"group": kind.Group, "kind": kind.Name, "plural": kind.Plural, "class": string(class), "scope": string(kind.Scope),
-			"namespaced_xr": namespaced, "sets_namespace": function.Get[string](created(t.Node, r.Name).Written, "metadata", "namespace") != "",
+		i.add(t, r.Name, r.Origin.Source.Location, &model.ComposedKind{
+			Group: kind.Group, Kind: kind.Name, Plural: kind.Plural, Class: string(class), Scope: string(kind.Scope),
+			NamespacedXR: namespaced, SetsNamespace: function.Get[string](created(t.Node, r.Name).Written, "metadata", "namespace") != "",
 		})
 	}
 }

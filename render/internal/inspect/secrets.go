@@ -43,7 +43,7 @@ func (i *Inspection) addCopy(t *Trial, resource string, source model.Source, cop
 	if !slices.ContainsFunc(i.Literals, func(literal model.Secret) bool {
 		return literal.Literal.File == at.File && literal.Literal.Line == at.Line
 	}) {
-		i.add("secret_copy", t, resource, at, data{"path": copied.Path.String(), "source": copied.Source, "evidence": string(copied.Evidence), "sink": sink})
+		i.add(t, resource, at, &model.SecretCopy{Path: copied.Path.String(), Source: copied.Source, Evidence: copied.Evidence, Sink: sink})
 	}
 }
 

@@ -20,13 +20,13 @@ const maxListed = 8
 
 // SelectionFact returns the data of the fact that an XR's own choice leads to no Composition, or to
 // several. It is nil for any other selection.
-func SelectionFact(s *cluster.Selection) map[string]any {
+func SelectionFact(s *cluster.Selection) *model.Selection {
 	if len(s.Matches) == 1 || len(s.Candidates) == 0 || s.Method == cluster.Enforced || s.Method == cluster.ByDefault {
 		return nil
 	}
-	fields := data{
-		"kind": s.Kind, "method": string(s.Method), "name": s.Name, "labels": labelText(s.Labels),
-		"matches": list(names(s.Matches[:min(len(s.Matches), maxListed)])), "nearest": suggest.Nearest(s.Name, names(s.Candidates)),
+	data := &model.Selection{
+		Kind: s.Kind, Method: string(s.Method), Name: s.Name, Labels: labelText(s.Labels),
+		Matches: names(s.Matches[:min(len(s.Matches), maxListed)]), Nearest: suggest.Nearest(s.Name, names(s.Candidates)),
 	}
 	var offered []string
 	for _, candidate := range s.Candidates[:min(len(s.Candidates), maxListed)] {
@@ -36,8 +36,8 @@ func SelectionFact(s *cluster.Selection) map[string]any {
 			offered = append(offered, candidate.Name)
 		}
 	}
-	fields["candidates"] = list(slices.Compact(offered))
-	return fields
+	data.Candidates = slices.Compact(offered)
+	return data
 }
 
 // SelectionGap returns why an XR is not rendered as it would be, if it is not.
@@ -71,8 +71,8 @@ func (i *Inspection) checkNested(t *Trial, r pipeline.Composed) {
 		// With a selector left out, a made-up XR says only that the field is optional.
 		known = known && (len(s.Matches) == 0 || i.tried[0].madeUp != nil && t.Specimen.Full)
 	}
-	if fields := SelectionFact(s); fields != nil && known {
-		i.add("selection", t, r.Name, at, fields)
+	if data := SelectionFact(s); data != nil && known {
+		i.add(t, r.Name, at, data)
 	}
 	if gap, found := SelectionGap(s, t.Redactor.Text(t.NestedAddress(r.Name, r.Object)), at); found && t.Specimen == nil {
 		i.gap(t, false, gap)

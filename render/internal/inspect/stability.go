@@ -49,5 +49,5 @@ func (i *Inspection) addUnstable(t *Trial, resource, path string, at model.Locat
 			call = other
 		}
 	}
-	i.add("unstable", t, resource, call.Location, data{"path": path, "function": call.Function, "what": what})
+	i.add(t, resource, call.Location, &model.Unstable{Path: path, Function: call.Function, What: what})
 }

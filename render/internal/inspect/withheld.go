@@ -19,16 +19,16 @@ func (i *Inspection) checkWithheld(t *Trial) {
 		ready := func(name string) bool { r, _ := find(t.Last(), name); return r.Ready }
 		switch {
 		case withheld.Field != "" && known && len(awaited) == 0:
-			i.add("deadlock", t, withheld.Name, withheld.Location, data{"reason": "never-written", "field": withheld.Field})
+			i.add(t, withheld.Name, withheld.Location, &model.Deadlock{Reason: "never-written", Field: withheld.Field})
 		case withheld.Field == "" && len(awaited) > 0 && !slices.ContainsFunc(awaited, func(name string) bool { return !ready(name) }):
-			i.add("deadlock", t, withheld.Name, withheld.Location, data{"reason": "sequenced-early", "awaited": awaited[0]})
+			i.add(t, withheld.Name, withheld.Location, &model.Deadlock{Reason: "sequenced-early", Awaited: awaited[0]})
 		case !known, slices.ContainsFunc(awaited, func(name string) bool { return has(t.Last(), name) }):
 			delete(waits, withheld.Name)
 			i.addWaiting(t, withheld)
 		}
 	}
 	for _, cycle := range waits.cycles() {
-		i.add("deadlock", t, cycle[0], places[cycle[0]], data{"reason": "cycle", "cycle": list(cycle), "reports_ready": t.Last().Ready})
+		i.add(t, cycle[0], places[cycle[0]], &model.Deadlock{Reason: "cycle", Cycle: cycle, ReportsReady: new(t.Last().Ready)})
 	}
 }
 

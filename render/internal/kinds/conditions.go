@@ -8,7 +8,7 @@ import (
 )
 
 // Conditions lists those that are True on every healthy object of the kind. A kind of which
-// nothing is known is taken to have Ready.
+// nothing is known is taken to have Ready. The list is never nil.
 func (k *Kind) Conditions() []string {
 	if conditions, listed := conditionsOf(k.Type()); listed {
 		return conditions
@@ -17,7 +17,7 @@ func (k *Kind) Conditions() []string {
 	case k.Class == Managed, k.Class == Composite:
 		return []string{"Ready", "Synced"}
 	case k.Lacks("Ready"):
-		return nil
+		return []string{}
 	}
 	return []string{"Ready"}
 }
@@ -55,7 +55,7 @@ func conditionsOf(kind string) ([]string, bool) {
 		"Application.argoproj.io", "AppProject.argoproj.io", "HTTPRoute.gateway.networking.k8s.io",
 		"ReferenceGrant.gateway.networking.k8s.io", "ServiceMonitor.monitoring.coreos.com",
 		"PodMonitor.monitoring.coreos.com", "PrometheusRule.monitoring.coreos.com":
-		return nil, true
+		return []string{}, true
 	}
 	return nil, false
 }

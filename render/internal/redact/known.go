@@ -66,19 +66,3 @@ func (r *Redactor) Text(message string) string {
 	}
 	return r.tracers.Hide(message)
 }
-
-// Data does to the strings of a fact's data what Text does, in place.
-func (r *Redactor) Data(fields map[string]any) {
-	for key, value := range fields {
-		switch value := value.(type) {
-		case string:
-			fields[key] = r.Text(value)
-		case []any:
-			for index, item := range value {
-				if text, ok := item.(string); ok {
-					value[index] = r.Text(text)
-				}
-			}
-		}
-	}
-}

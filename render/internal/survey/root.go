@@ -91,9 +91,9 @@ func (s *survey) addRoot(r *root) {
 func (s *survey) addSelection(r *root) {
 	at := r.object.Locate(r.selection.Path)
 	placeholder := slices.ContainsFunc(r.object.Unknown, func(path model.Path) bool { return path.HasPrefix(r.selection.Path) })
-	if fields := inspect.SelectionFact(r.selection); fields != nil && !s.refused[r.object] && !placeholder {
-		fields["xr"], fields["resource"], fields["made_up"] = r.address, "", false
-		s.graph.Facts = append(s.graph.Facts, &model.Fact{Kind: "selection", Address: r.address, Data: fields, Source: model.Source{Location: at}})
+	if data := inspect.SelectionFact(r.selection); data != nil && !s.refused[r.object] && !placeholder {
+		data.XR = r.address
+		s.graph.Facts = append(s.graph.Facts, &model.Fact{Address: r.address, Data: data, Source: model.Source{Location: at}})
 	}
 	gap, found := inspect.SelectionGap(r.selection, r.address, at)
 	switch {

@@ -37,7 +37,7 @@ func (s *survey) withoutSecrets(o *manifest.Object, facts []*model.Fact) []*mode
 	redactor := redact.New(tracer.NewSet(tracer.First))
 	redactor.Learn(o.Fields, "")
 	for _, fact := range facts {
-		redactor.Data(fact.Data)
+		fact.Redact(redactor.Text)
 	}
 	return facts
 }

@@ -30,12 +30,12 @@ func (r *reader) noteGenerated(path model.Path, text string) {
 			continue
 		}
 		evidence := r.passwordEvidence(path, text, t.Value.(string))
-		if earlier := r.generated[generator.URN]; evidence == "" || earlier != nil && earlier.Data["evidence"] == string(model.BySchema) {
+		if earlier := r.generated[generator.URN]; evidence == "" || earlier != nil && earlier.Data.(*model.GeneratedInClear).Evidence == model.BySchema {
 			continue
 		}
 		r.generated[generator.URN] = &model.Fact{
-			Kind: "generated_in_clear", Address: generator.address, Source: generator.source,
-			Data: map[string]any{"evidence": string(evidence), "receiver": r.subject.address, "path": r.ledger.Scrub(path.String())},
+			Address: generator.address, Source: generator.source,
+			Data: &model.GeneratedInClear{Evidence: evidence, Receiver: r.subject.address, Path: r.ledger.Scrub(path.String())},
 		}
 	}
 }

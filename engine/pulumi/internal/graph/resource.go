@@ -31,7 +31,7 @@ func (b *Builder) addResource(i *instance) {
 	b.Graph.Resources = append(b.Graph.Resources, resource)
 
 	if parent := b.instances[i.Parent]; i.inCallback && i.ownCall && !i.Read && (parent == nil || !parent.inCallback || parent.Custom) {
-		b.Graph.Facts = append(b.Graph.Facts, &model.Fact{Kind: "resource_in_callback", Address: i.address, Data: map[string]any{}, Source: i.source})
+		b.Graph.Facts = append(b.Graph.Facts, &model.Fact{Address: i.address, Data: &model.ResourceInCallback{}, Source: i.source})
 	}
 	if i.Type == urn.StackReferenceType {
 		b.Graph.Declarations = append(b.Graph.Declarations, &model.Declaration{

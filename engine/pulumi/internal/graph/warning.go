@@ -29,8 +29,8 @@ func (r *reader) noteWarning(path model.Path, text string) {
 	}
 	for _, layer := range tracer.Layers(text) {
 		if method, _ := outputWarning(layer); method != "" {
-			data := map[string]any{"path": r.ledger.Scrub(path.String()), "method": method, "name": r.name, "export": r.owner == nil}
-			r.Graph.Facts = append(r.Graph.Facts, &model.Fact{Kind: "output_to_string", Address: r.subject.address, Data: data, Source: r.subject.source})
+			data := &model.OutputToString{Path: r.ledger.Scrub(path.String()), Method: method, Name: r.name, Export: r.owner == nil}
+			r.Graph.Facts = append(r.Graph.Facts, &model.Fact{Address: r.subject.address, Data: data, Source: r.subject.source})
 			return
 		}
 	}

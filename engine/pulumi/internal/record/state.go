@@ -73,8 +73,8 @@ func (r *Resource) clearSecrets(resource *model.Resource) []*model.Fact {
 		if !found.Marked && !told[found.Digest] {
 			told[found.Digest] = true
 			facts = append(facts, &model.Fact{
-				Kind: "clear_in_state", Address: r.URN, Source: resource.Source,
-				Data: map[string]any{"path": found.Path.String(), "evidence": string(found.Evidence), "label": label},
+				Address: r.URN, Source: resource.Source,
+				Data: &model.ClearInState{Path: found.Path.String(), Evidence: found.Evidence, Label: label},
 			})
 		}
 	}

@@ -29,7 +29,7 @@ func TestReadState(t *testing.T) {
 			got = append(got, fmt.Sprint(resource.Name, " ", resource.Inputs, " ", resource.Recorded))
 		}
 		for _, fact := range g.Facts {
-			got = append(got, fmt.Sprint(fact.Location, " ", fact.Data["path"], " ", fact.Data["evidence"]))
+			got = append(got, fmt.Sprint(fact.Location, " ", fact.Fields()["path"], " ", fact.Fields()["evidence"]))
 		}
 		want := []string{
 			"open map[password:<nil>] map[password:<nil>]", "safe map[identifier:by-hand password:<nil>] map[]",

@@ -198,7 +198,7 @@ func ReadState(file string, content []byte) (*model.Graph, error) {
 		}
 		if path, _ := instance.exposed(); path != nil {
 			graph.Facts = append(graph.Facts, &model.Fact{
-				Kind: "stored_secret", Address: instance.address, Data: map[string]any{"path": path.String()}, Source: at,
+				Address: instance.address, Data: &model.StoredSecret{Path: path.String()}, Source: at,
 			})
 		}
 	}
