@@ -7,16 +7,16 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
-	"github.com/iac-advisor/iac-advisor/render/internal/cluster"
-	"github.com/iac-advisor/iac-advisor/render/internal/manifest"
-	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
-	"github.com/iac-advisor/iac-advisor/render/internal/survey"
+	"github.com/iac-advisor/iac-advisor/render/internal/check"
+	"github.com/iac-advisor/iac-advisor/render/internal/load"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
 )
 
 type frontend struct {
 	tree       *source.Tree
 	options    engine.Options
-	repository func() *manifest.Repository
+	repository func() *load.Repository
 	// reads are those of the one project, from its discovery on.
 	reads *source.Reads
 }
@@ -25,7 +25,7 @@ type frontend struct {
 func NewFrontend(tree *source.Tree, options engine.Options) engine.Frontend {
 	f := &frontend{options: options, reads: &source.Reads{}}
 	f.tree = tree.Recording(f.reads)
-	f.repository = sync.OnceValue(func() *manifest.Repository { return manifest.Load(f.tree, options) })
+	f.repository = sync.OnceValue(func() *load.Repository { return load.Manifests(f.tree, options) })
 	return f
 }
 
@@ -40,12 +40,12 @@ func (f *frontend) Discover() []*model.Project {
 
 func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*model.Graph {
 	request.Reads.Include(f.reads)
-	external := pipeline.NewExternal(f.options, f.tree.Root)
+	external := remote.NewServers(f.options, f.tree.Root)
 	defer external.Close()
 	var graphs []*model.Graph
 	for _, env := range f.repository().Environments {
 		if request.Environment == "" || request.Environment == env.Name {
-			graph := survey.Graph(ctx, cluster.New(f.tree, env, external), env.Scope(request.Paths), request.Prior[env.Name])
+			graph := check.Graph(ctx, simulate.NewCluster(f.tree, env, external), env.Scope(request.Paths), request.Prior[env.Name])
 			if f.options.CLI {
 				graph.Notes = append(graph.Notes, "the simulation used the embedded pipeline, since crossplane renders one pass and tells no lines; `render --engine cli` runs it")
 			}

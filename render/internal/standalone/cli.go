@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/iac-advisor/iac-advisor/internal/process"
-	"github.com/iac-advisor/iac-advisor/render/internal/function"
-	"github.com/iac-advisor/iac-advisor/render/internal/function/remote"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
 )
 
 // renderWithCLI has the installed crossplane carry out a request. That needs the user's own
@@ -34,7 +34,8 @@ func renderWithCLI(ctx context.Context, request Request, manifests functions) (*
 			return nil, err
 		}
 		defer func() { _ = os.RemoveAll(dir) }()
-		request.Functions, request.FunctionAnnotations = filepath.Join(dir, "functions.yaml"), nil
+		request.Functions = filepath.Join(dir, "functions.yaml")
+		request.FunctionAnnotations = nil
 		if err := manifests.write(request.Functions, request.Engine.Functions); err != nil {
 			return nil, err
 		}

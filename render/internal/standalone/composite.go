@@ -10,8 +10,8 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
-	"github.com/iac-advisor/iac-advisor/render/internal/function"
-	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/render/internal/run"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -19,19 +19,20 @@ import (
 type composite struct {
 	object      function.Object
 	legacy      bool
-	composition *pipeline.Composition
+	composition *run.Composition
 	// known is nil without an XRD.
 	known *schemas.Type
 }
 
 // readComposite reads the XR, or the claim that stands for one, and checks that the Composition is for it.
-func readComposite(request Request, composition function.Object, compiled *pipeline.Composition) (*composite, error) {
+func readComposite(request Request, composition function.Object, compiled *run.Composition) (*composite, error) {
 	doc, err := readOne(request.XR, "")
 	if err != nil {
 		return nil, err
 	}
 	xr := &composite{object: fields(doc), legacy: compiled.Legacy, composition: compiled}
-	kind, wanted := text(xr.object, "kind"), function.Get[function.Object](composition, "spec", "compositeTypeRef")
+	kind := function.Text(xr.object, "kind")
+	wanted := function.Get[function.Object](composition, "spec", "compositeTypeRef")
 	// Without an XRD, only the convention of its name tells a claim.
 	isClaim := wanted["kind"] == "X"+kind || wanted["kind"] == "Composite"+kind
 	if request.XRD != "" {
@@ -41,11 +42,11 @@ func readComposite(request Request, composition function.Object, compiled *pipel
 		}
 		isClaim = definition.ClaimKind == kind
 	}
-	if text(xr.object, "metadata", "name") == "" {
+	if function.Text(xr.object, "metadata", "name") == "" {
 		return nil, doc.Errorf(model.Path{"metadata"}, "the XR needs a metadata.name")
 	}
 	if isClaim {
-		xr.object, xr.legacy = claimed(xr.object, text(wanted, "kind")), true
+		xr.object, xr.legacy = claimed(xr.object, function.Text(wanted, "kind")), true
 	}
 	return xr, xr.fits(doc, composition)
 }
@@ -55,7 +56,7 @@ func (c *composite) define(file string) (*schemas.Definition, error) {
 	if err != nil {
 		return nil, err
 	}
-	apiVersion, kind := text(c.object, "apiVersion"), text(c.object, "kind")
+	apiVersion, kind := function.Text(c.object, "apiVersion"), function.Text(c.object, "kind")
 	group, version := schemas.SplitAPIVersion(apiVersion)
 	definition := schemas.Define(fields(doc))
 	if definition != nil && definition.Group == group {
@@ -64,38 +65,31 @@ func (c *composite) define(file string) (*schemas.Definition, error) {
 	if c.known == nil {
 		return nil, doc.Errorf(nil, "the XRD does not define %s in %s", kind, apiVersion)
 	}
-	c.object, c.legacy = c.known.Default(c.object), strings.HasPrefix(string(definition.Scope), "Legacy")
+	c.object = c.known.Default(c.object)
+	c.legacy = strings.HasPrefix(string(definition.Scope), "Legacy")
 	return definition, nil
 }
 
 func (c *composite) fits(doc *yamldoc.Doc, composition function.Object) error {
 	for _, key := range []string{"kind", "apiVersion"} {
-		if wanted := text(composition, "spec", "compositeTypeRef", key); wanted != text(c.object, key) {
-			return doc.Errorf(model.Path{key}, "composition's compositeTypeRef.%s (%s) does not match XR's %[1]s (%[3]s)", key, wanted, text(c.object, key))
+		if wanted := function.Text(composition, "spec", "compositeTypeRef", key); wanted != function.Text(c.object, key) {
+			return doc.Errorf(model.Path{key}, "composition's compositeTypeRef.%s (%s) does not match XR's %[1]s (%[3]s)", key, wanted, function.Text(c.object, key))
 		}
 	}
-	path := c.ownField("compositionSelector").Child("matchLabels")
+	path := run.OwnFields(c.legacy).Child("compositionSelector", "matchLabels")
 	selector, _ := path.In(c.object)
 	labels, _ := selector.(function.Object)
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		if function.Get[any](composition, "metadata", "labels", key) != any(text(labels, key)) {
+		if function.Get[any](composition, "metadata", "labels", key) != any(function.Text(labels, key)) {
 			return doc.Errorf(path.Child(key), "the Composition %q lacks the label %s: %v", c.composition.Name, key, labels[key])
 		}
 	}
 	return nil
 }
 
-// ownField returns the path of one of Crossplane's own fields.
-func (c *composite) ownField(key string) model.Path {
-	if c.legacy {
-		return model.Path{"spec", key}
-	}
-	return model.Path{"spec", "crossplane", key}
-}
-
 // claimed returns a claim's XR. Crossplane draws the end of its name at random.
 func claimed(claim function.Object, kind string) function.Object {
-	name, namespace := text(claim, "metadata", "name"), cmp.Or(text(claim, "metadata", "namespace"), "default")
+	name, namespace := function.Text(claim, "metadata", "name"), cmp.Or(function.Text(claim, "metadata", "namespace"), "default")
 	suffix := fmt.Sprintf("%x", sha256.Sum256([]byte(namespace+"/"+name)))[:5]
-	return pipeline.Claimed(claim, kind, suffix)
+	return run.Claimed(claim, kind, suffix)
 }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/process"
 	"github.com/iac-advisor/iac-advisor/internal/tooltest"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 var record = flag.Bool("record", false, "have TestRealRenderer rewrite testdata/recorded")
@@ -104,7 +105,7 @@ func messageOf(err error) string {
 func printed(t *testing.T, result *Result) string {
 	t.Helper()
 	unordered := func(event object) string {
-		if message := text(event, "message"); strings.HasSuffix(message, "is not yet ready") || event["reason"] == "NamespaceOverridden" {
+		if message := function.Text(event, "message"); strings.HasSuffix(message, "is not yet ready") || event["reason"] == "NamespaceOverridden" {
 			return message
 		}
 		return ""
@@ -158,7 +159,9 @@ func serve(t *testing.T, program string) string {
 
 func (o *oracle) render(t *testing.T, request Request) string {
 	t.Helper()
-	request.Engine.CLI, request.Engine.Functions, request.CLIFlags = true, o.addresses, []string{"--crossplane-binary=" + o.core}
+	request.Engine.CLI = true
+	request.Engine.Functions = o.addresses
+	request.CLIFlags = []string{"--crossplane-binary=" + o.core}
 	result, err := Render(t.Context(), request)
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return fmt.Sprintln(failed + strings.Join(strings.Fields(failure.Message), " "))

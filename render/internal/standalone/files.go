@@ -1,6 +1,7 @@
 package standalone
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +13,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
-	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 // readFile reads pipes too, so that a file can be <(helm template).
@@ -64,7 +65,8 @@ func readStream(name string) ([]*yamldoc.Doc, error) {
 	}
 	files := []string{name}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		if files = filesIn(name, ".yaml", ".yml"); len(files) == 0 {
+		files = filesIn(name, ".yaml", ".yml")
+		if len(files) == 0 {
 			return nil, fmt.Errorf("%s: the folder holds no .yaml or .yml file", name)
 		}
 	}
@@ -97,14 +99,11 @@ func filesIn(dir string, extensions ...string) []string {
 // firstOfKind returns the first object of a kind, or of any for "".
 func firstOfKind(file string, docs []*yamldoc.Doc, kind string) (*yamldoc.Doc, error) {
 	for _, doc := range docs {
-		if found := text(fields(doc), "kind"); found != "" && (kind == "" || found == kind) {
+		if found := function.Text(fields(doc), "kind"); found != "" && (kind == "" || found == kind) {
 			return doc, nil
 		}
 	}
-	if kind == "" {
-		kind = "object with a kind"
-	}
-	return nil, fmt.Errorf("%s holds no %s", file, kind)
+	return nil, fmt.Errorf("%s holds no %s", file, cmp.Or(kind, "object with a kind"))
 }
 
 func readOne(file, kind string) (*yamldoc.Doc, error) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 const (
@@ -34,10 +34,10 @@ func readFunctions(request Request) (functions, error) {
 	}
 	found := functions{}
 	for _, doc := range docs {
-		if kind := text(fields(doc), "kind"); kind != "Function" {
+		if kind := function.Text(fields(doc), "kind"); kind != "Function" {
 			return nil, doc.Errorf(model.Path{"kind"}, "this is not a Function")
 		}
-		found[text(fields(doc), "metadata", "name")] = annotated(fields(doc), overrides)
+		found[function.Text(fields(doc), "metadata", "name")] = annotated(fields(doc), overrides)
 	}
 	return found, nil
 }
@@ -46,14 +46,14 @@ func annotated(object, annotations function.Object) function.Object {
 	return function.Overlay(object, function.Object{"metadata": function.Object{"annotations": annotations}})
 }
 
-func (f functions) packageOf(name string) string { return text(f[name], "spec", "package") }
+func (f functions) packageOf(name string) string { return function.Text(f[name], "spec", "package") }
 
 // targets returns the functions that run over gRPC: those given, and those on the Development runtime.
 func (f functions) targets(given map[string]string) map[string]string {
 	targets := map[string]string{}
 	for name, manifest := range f {
 		if annotations := function.Get[function.Object](manifest, "metadata", "annotations"); annotations[runtimeAnnotation] == "Development" {
-			targets[name] = asAddress(cmp.Or(text(annotations, targetAnnotation), defaultTarget))
+			targets[name] = asAddress(cmp.Or(function.Text(annotations, targetAnnotation), defaultTarget))
 		}
 	}
 	maps.Copy(targets, given)

@@ -12,8 +12,9 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/tooltest"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
-	"github.com/iac-advisor/iac-advisor/render/internal/function"
-	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/render/internal/run"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
 )
 
 // parts are what chains of patches and transforms are drawn from.
@@ -75,7 +76,8 @@ func newGenerator(t *testing.T, seed uint64) *generator {
 	t.Helper()
 	g := &generator{}
 	must(t, yaml.Unmarshal([]byte(parts), g))
-	g.Rand, g.Spec = rand.New(rand.NewPCG(seed, 0)), function.Copy(g.Spec)
+	g.Rand = rand.New(rand.NewPCG(seed, 0))
+	g.Spec = function.Copy(g.Spec)
 	return g
 }
 
@@ -93,10 +95,11 @@ func (g *generator) patch() object {
 	for range g.IntN(4) {
 		transforms = append(transforms, pick(g, g.Transforms))
 	}
-	patch["toFieldPath"], patch["transforms"] = "spec."+pick(g, g.Targets), transforms
+	patch["toFieldPath"] = "spec." + pick(g, g.Targets)
+	patch["transforms"] = transforms
 	if patch["combine"] != nil {
 		// A combine patch writes a wildcard as the key "*", on which the real function later crashes.
-		patch["toFieldPath"] = strings.Replace(text(patch, "toFieldPath"), "[*]", "[0]", 1)
+		patch["toFieldPath"] = strings.Replace(function.Text(patch, "toFieldPath"), "[*]", "[0]", 1)
 	}
 	if g.IntN(3) == 0 {
 		patch["policy"] = object{"toFieldPath": pick(g, g.Policies), "fromFieldPath": pick(g, []string{"Optional", "Required"})}
@@ -112,13 +115,13 @@ func (g *generator) scenario(name string, resources ...any) scenario {
 	return scenario{name: name, XR: object{"spec": g.Spec}, Steps: []object{{"patch-and-transform": object{"resources": resources}}}}
 }
 
-func (g *generator) run(t *testing.T, external *pipeline.External, resource object) *pipeline.Output {
+func (g *generator) run(t *testing.T, external remote.Servers, resource object) *run.Output {
 	t.Helper()
 	encoded, err := yaml.Marshal(g.scenario("", resource).composition())
 	must(t, err)
 	doc, _ := yamldoc.ParseOne("composition.yaml", encoded, yamldoc.Kubernetes)
 	xr := object{"apiVersion": "example.org/v1", "kind": "App", "metadata": object{"name": "shop"}, "spec": g.Spec}
-	return pipeline.Compile(doc, pipeline.Options{External: external}).Run(t.Context(), pipeline.Input{XR: xr})
+	return run.Compile(doc, run.Options{External: external}).Run(t.Context(), run.Input{XR: xr})
 }
 
 // generatedScenarios packs the chains that render into a few scenarios, since one that fails hides
@@ -132,9 +135,13 @@ func generatedScenarios(t *testing.T) []scenario {
 	for i := 0; len(scenarios) < renders; i++ {
 		resource := g.resource(fmt.Sprint("chain-", i))
 		if g.run(t, nil, resource).Failure != nil {
-			failing = append(failing, g.scenario(text(resource, "name"), resource))
-		} else if batch = append(batch, resource); len(batch) == perRender {
-			scenarios, batch = append(scenarios, g.scenario(fmt.Sprint("chains-up-to-", i), batch...)), nil
+			failing = append(failing, g.scenario(function.Text(resource, "name"), resource))
+			continue
+		}
+		batch = append(batch, resource)
+		if len(batch) == perRender {
+			scenarios = append(scenarios, g.scenario(fmt.Sprint("chains-up-to-", i), batch...))
+			batch = nil
 		}
 	}
 	return append(scenarios, failing[:failures]...)
@@ -143,9 +150,9 @@ func generatedScenarios(t *testing.T) []scenario {
 // TestGeneratedChains has the pipeline start the real function, and compares it with the built-in one.
 func TestGeneratedChains(t *testing.T) {
 	const name = "function-patch-and-transform"
-	external := pipeline.NewExternal(engine.Options{Functions: map[string]string{name: tooltest.Optional(t, name)}})
+	external := remote.NewServers(engine.Options{Functions: map[string]string{name: tooltest.Optional(t, name)}})
 	defer external.Close()
-	outcome := func(out *pipeline.Output) (summary []any) {
+	outcome := func(out *run.Output) (summary []any) {
 		if out.Failure != nil {
 			return []any{out.Failure.Message}
 		}

@@ -9,7 +9,7 @@ import (
 	"k8s.io/kube-openapi/pkg/spec3"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
-	"github.com/iac-advisor/iac-advisor/render/internal/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 const schemaPrefix = "#/components/schemas/"
@@ -60,7 +60,7 @@ func describes(schema *spec.Schema, apiVersion, kind string) bool {
 		return false
 	}
 	only, _ := kinds[0].(function.Object)
-	return only["kind"] == kind && strings.TrimPrefix(text(only, "group")+"/"+text(only, "version"), "/") == apiVersion
+	return only["kind"] == kind && strings.TrimPrefix(function.Text(only, "group")+"/"+function.Text(only, "version"), "/") == apiVersion
 }
 
 func flatten(components *spec3.Components, name string) function.Object {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/iac-advisor/iac-advisor/render/internal/function"
-	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/render/internal/run"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 )
 
 // addRoot puts all but the resources of the first XR's pass into the result.
-func (j *job) addRoot(xr *composite, out *pipeline.Output) {
+func (j *job) addRoot(xr *composite, out *run.Output) {
 	j.result.XR = reconciled(xr, out, j.IncludeFullXR)
 	if j.IncludeContext {
 		j.result.Context = function.Object{"apiVersion": outputAPIVersion, "kind": "Context", "fields": function.Shallow(function.Copy(out.Context))}
@@ -23,13 +23,13 @@ func (j *job) addRoot(xr *composite, out *pipeline.Output) {
 }
 
 // reconciled returns what a pass writes to an XR, laid over the XR itself if that is wanted.
-func reconciled(xr *composite, out *pipeline.Output, full bool) function.Object {
-	metadata := function.Object{"name": text(xr.object, "metadata", "name")}
-	if namespace := text(xr.object, "metadata", "namespace"); namespace != "" {
+func reconciled(xr *composite, out *run.Output, full bool) function.Object {
+	metadata := function.Object{"name": function.Text(xr.object, "metadata", "name")}
+	if namespace := function.Text(xr.object, "metadata", "namespace"); namespace != "" {
 		metadata["namespace"] = namespace
 	}
 	written := function.Object{"apiVersion": xr.object["apiVersion"], "kind": xr.object["kind"], "metadata": metadata, "status": out.XR["status"]}
-	written = pipeline.WithOwnField(written, xr.legacy, "resourceRefs", pipeline.References(xr.object, out.Resources))
+	written = run.WithOwnField(written, xr.legacy, "resourceRefs", run.References(xr.object, out.Resources))
 	if full {
 		written = function.Overlay(xr.object, written)
 	}
@@ -44,13 +44,12 @@ func withPlainConditions(object function.Object) function.Object {
 		return object
 	}
 	var conditions []any
-	for _, item := range function.Get[[]any](status, "conditions") {
-		written, _ := item.(function.Object)
-		plain := function.Object{"lastTransitionTime": pipeline.ConditionTime}
+	for _, written := range function.Objects(status, "conditions") {
+		plain := function.Object{"lastTransitionTime": run.ConditionTime}
 		for _, key := range []string{"type", "status", "reason"} {
-			plain[key] = text(written, key)
+			plain[key] = function.Text(written, key)
 		}
-		if message := text(written, "message"); message != "" {
+		if message := function.Text(written, "message"); message != "" {
 			plain["message"] = message
 		}
 		if generation := function.Get[int64](written, "observedGeneration"); generation != 0 {
@@ -64,7 +63,7 @@ func withPlainConditions(object function.Object) function.Object {
 }
 
 // addEvents adds the events that Crossplane records on the XR.
-func (j *job) addEvents(xr *composite, out *pipeline.Output) {
+func (j *job) addEvents(xr *composite, out *run.Output) {
 	if !j.IncludeFunctionResults {
 		return
 	}
@@ -72,7 +71,7 @@ func (j *job) addEvents(xr *composite, out *pipeline.Output) {
 		j.result.Results = append(j.result.Results,
 			function.Object{"apiVersion": outputAPIVersion, "kind": "Result", "severity": severity, "reason": reason, "message": message})
 	}
-	if selected, _ := xr.ownField("compositionRef").Child("name").In(xr.object); selected != xr.composition.Name {
+	if selected, _ := run.OwnFields(xr.legacy).Child("compositionRef", "name").In(xr.object); selected != xr.composition.Name {
 		add("Normal", "SelectComposition", "Successfully selected composition: "+xr.composition.Name)
 	}
 	for _, result := range out.Results {

@@ -1,15 +1,17 @@
 package standalone
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
-	"github.com/iac-advisor/iac-advisor/render/internal/cluster"
-	"github.com/iac-advisor/iac-advisor/render/internal/function"
-	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
-	"github.com/iac-advisor/iac-advisor/render/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/render/internal/run"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate/tracer"
 )
 
 // A job is a request with its files read.
@@ -18,15 +20,15 @@ type job struct {
 	*repository
 	// location is the Composition's.
 	location model.Location
-	external *pipeline.External
+	external remote.Servers
 	// cluster and tracers are set for a tree or a simulation only.
-	cluster  *cluster.Cluster
+	cluster  *simulate.Cluster
 	tracers  *tracer.Set
 	observed []*yamldoc.Doc
 	// objects are those that functions may require. The first of a name counts.
 	objects []function.Object
 	// base is what every pass is given.
-	base   pipeline.Input
+	base   run.Input
 	result Result
 }
 
@@ -44,12 +46,12 @@ func Render(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	request.Engine.Functions = functions.targets(request.Engine.Functions)
-	j := &job{Request: request, repository: repository, location: doc.Locate(nil), external: pipeline.NewExternal(request.Engine, repository.tree.Root)}
+	j := &job{Request: request, repository: repository, location: doc.Locate(nil), external: remote.NewServers(request.Engine, repository.tree.Root)}
 	defer j.external.Close()
-	compiled := pipeline.Compile(doc, pipeline.Options{Tree: j.tree, Package: functions.packageOf, External: j.external})
+	compiled := run.Compile(doc, run.Options{Tree: j.tree, Package: functions.packageOf, External: j.external})
 	xr, err := readComposite(request, fields(doc), compiled)
 	if err == nil {
-		err = j.readWorld(xr)
+		err = j.readClusterState(xr)
 	}
 	if err == nil {
 		err = j.run(ctx, xr)
@@ -60,9 +62,10 @@ func Render(ctx context.Context, request Request) (*Result, error) {
 	return &j.result, nil
 }
 
-// readWorld reads what stands in for the cluster.
-func (j *job) readWorld(xr *composite) (err error) {
-	if j.observed, err = readStream(j.ObservedResources); err != nil {
+// readClusterState reads what stands in for the cluster.
+func (j *job) readClusterState(xr *composite) (err error) {
+	j.observed, err = readStream(j.ObservedResources)
+	if err != nil {
 		return err
 	}
 	j.objects = []function.Object{xr.object}
@@ -79,17 +82,19 @@ func (j *job) readWorld(xr *composite) (err error) {
 		}
 	}
 	slices.Reverse(j.objects)
-	if j.base.Context, err = readContext(j.Request); err != nil {
+	j.base.Context, err = readContext(j.Request)
+	if err != nil {
 		return err
 	}
 	schemas, err := readOpenAPI(j.RequiredSchemas)
-	j.base.Objects, j.base.Schema = j.objectsOf, schemas.schema
+	j.base.Objects = j.objectsOf
+	j.base.Schema = schemas.schema
 	return err
 }
 
 func (j *job) objectsOf(apiVersion, kind string) []function.Object {
 	return slices.DeleteFunc(slices.Clone(j.objects), func(object function.Object) bool {
-		return text(object, "apiVersion") != apiVersion || text(object, "kind") != kind
+		return function.Text(object, "apiVersion") != apiVersion || function.Text(object, "kind") != kind
 	})
 }
 
@@ -100,7 +105,7 @@ func (j *job) run(ctx context.Context, xr *composite) error {
 		}
 	}
 	if j.UntilReady {
-		return j.settle(ctx, xr)
+		return j.renderUntilReady(ctx, xr)
 	}
 	out, err := j.pass(ctx, xr, j.observedOf(xr.object, true))
 	if err != nil {
@@ -111,22 +116,24 @@ func (j *job) run(ctx context.Context, xr *composite) error {
 }
 
 // pass renders an XR once.
-func (j *job) pass(ctx context.Context, xr *composite, observed []*yamldoc.Doc) (*pipeline.Output, error) {
+func (j *job) pass(ctx context.Context, xr *composite, observed []*yamldoc.Doc) (*run.Output, error) {
 	in := j.base
-	in.XR = function.Overlay(xr.object, function.Object{"metadata": function.Object{"resourceVersion": "999"}})
-	in.LegacyXR, in.Observed = xr.legacy, map[string]function.Resource{}
-	var existing []pipeline.Composed
+	in.XR = function.WithPath(xr.object, model.Path{"metadata", "resourceVersion"}, "999")
+	in.LegacyXR = xr.legacy
+	in.Observed = map[string]function.Resource{}
+	var existing []run.Composed
 	for _, doc := range observed {
 		object := fields(doc)
 		if err := checkObserved(doc, xr.object); err != nil {
 			return nil, err
 		}
-		if existing = append(existing, pipeline.Composed{Object: object}); text(object, "metadata", "name") != "" {
+		existing = append(existing, run.Composed{Object: object})
+		if function.Text(object, "metadata", "name") != "" {
 			in.Observed[resourceName(object)] = function.Resource{Object: object, ConnectionDetails: j.connectionDetails(object)}
 		}
 	}
 	if len(existing) > 0 {
-		in.XR = pipeline.WithOwnField(in.XR, xr.legacy, "resourceRefs", pipeline.References(in.XR, existing))
+		in.XR = run.WithOwnField(in.XR, xr.legacy, "resourceRefs", run.References(in.XR, existing))
 	}
 	if xr.legacy {
 		in.ConnectionDetails = j.connectionDetails(xr.object)
@@ -137,30 +144,27 @@ func (j *job) pass(ctx context.Context, xr *composite, observed []*yamldoc.Doc) 
 
 func (j *job) connectionDetails(object function.Object) map[string][]byte {
 	ref := function.Get[function.Object](object, "spec", "writeConnectionSecretToRef")
-	namespace := text(ref, "namespace")
-	if own := text(object, "metadata", "namespace"); own != "" {
-		namespace = own
-	}
-	return j.base.Secret(namespace, text(ref, "name"))
+	namespace := cmp.Or(function.Text(object, "metadata", "namespace"), function.Text(ref, "namespace"))
+	return j.base.Secret(namespace, function.Text(ref, "name"))
 }
 
 func checkObserved(doc *yamldoc.Doc, xr function.Object) error {
 	object := fields(doc)
-	name, namespace := text(object, "metadata", "name"), text(xr, "metadata", "namespace")
+	name, namespace := function.Text(object, "metadata", "name"), function.Text(xr, "metadata", "namespace")
 	switch owner := controller(object); {
-	case owner != nil && text(owner, "uid") != pipeline.UID(xr):
+	case owner != nil && function.Text(owner, "uid") != run.UID(xr):
 		return doc.Errorf(model.Path{"metadata", "ownerReferences"}, "observed resource %s has a controller ref but is not controlled by the XR", name)
-	case namespace != "" && text(object, "metadata", "namespace") != namespace:
+	case namespace != "" && function.Text(object, "metadata", "namespace") != namespace:
 		return doc.Errorf(model.Path{"metadata", "namespace"}, "observed resource %s is not in the same namespace as the XR", name)
 	case name != "" && resourceName(object) == "":
-		return doc.Errorf(model.Path{"metadata"}, "encountered composed resource without required %q annotation", pipeline.NameAnnotation)
+		return doc.Errorf(model.Path{"metadata"}, "encountered composed resource without required %q annotation", run.NameAnnotation)
 	}
 	return nil
 }
 
 func controller(object function.Object) function.Object {
-	for _, item := range function.Get[[]any](object, "metadata", "ownerReferences") {
-		if owner, _ := item.(function.Object); owner["controller"] == true {
+	for _, owner := range function.Objects(object, "metadata", "ownerReferences") {
+		if owner["controller"] == true {
 			return owner
 		}
 	}

@@ -44,14 +44,15 @@ func openComposition(ctx context.Context, request Request) (*repository, *yamldo
 }
 
 func openRepository(ctx context.Context, composition string, listed bool) (*repository, error) {
-	cwd, err := workingDir()
+	cwd, err := realPath(".")
 	if err != nil {
 		return nil, err
 	}
 	file := filepath.Join(cwd, filepath.Base(composition))
 	// A pipe has no folder of its own.
 	if info, err := os.Stat(composition); err == nil && info.Mode().IsRegular() {
-		if file, err = realPath(composition); err != nil {
+		file, err = realPath(composition)
+		if err != nil {
 			return nil, fileError(composition, err)
 		}
 	}
@@ -85,13 +86,11 @@ func realPath(name string) (string, error) {
 	return filepath.EvalSymlinks(abs)
 }
 
-func workingDir() (string, error) { return realPath(".") }
-
 // show returns a place with its file from the working directory.
 func (r *repository) show(at model.Location) string {
 	if at.File == r.file {
 		at.File = r.given
-	} else if cwd, err := workingDir(); err == nil && at.File != "" {
+	} else if cwd, err := realPath("."); err == nil && at.File != "" {
 		if relative, err := filepath.Rel(cwd, r.tree.Abs(at.File)); err == nil {
 			at.File = relative
 		}

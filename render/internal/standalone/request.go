@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/iac-advisor/iac-advisor/engine"
-	"github.com/iac-advisor/iac-advisor/render/internal/function"
-	"github.com/iac-advisor/iac-advisor/render/internal/pipeline"
+	"github.com/iac-advisor/iac-advisor/render/internal/run"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 // A Request names the files of one render. Only XR and Composition must be set.
@@ -63,11 +63,7 @@ func (r *Result) Resource(name string) map[string]any {
 }
 
 func resourceName(object function.Object) string {
-	return text(object, "metadata", "annotations", pipeline.NameAnnotation)
-}
-
-func text(object function.Object, keys ...string) string {
-	return function.Get[string](object, keys...)
+	return function.Text(object, "metadata", "annotations", run.NameAnnotation)
 }
 
 func (r *Result) documents() []function.Object {

@@ -1,0 +1,184 @@
+package behavior
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/load"
+	"github.com/iac-advisor/iac-advisor/render/internal/run"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+)
+
+// checkSteps reports the steps that fail whatever the XR.
+func (a *Analyzer) checkSteps() {
+	for _, step := range a.composition.Steps {
+		if step.Failure != nil {
+			a.addStatic(nil, step.Failure)
+		}
+	}
+}
+
+// addStatic records a failure that is none of the XR's doing, and reports whether it is one.
+func (a *Analyzer) addStatic(x *SimulatedXR, failure *function.Failure) bool {
+	switch failure.Kind {
+	case function.Unavailable:
+		a.gap(x, true, model.Gap{
+			Code: model.GapFunctionUnavailable, Subject: a.subject(failure.Subject), Location: failure.Location,
+			Reason: fmt.Sprintf("Composition %s was not rendered, for want of the function %s: %s", a.composition.Name, failure.Subject, failure.Message),
+			Remedy: fmt.Sprintf("run the function and pass --function %s=ADDRESS, or pass --function %[1]s=EXECUTABLE", failure.Subject),
+		})
+	case function.InvalidInput, function.NameMissing:
+		a.addFailure(x, failure, true)
+	default:
+		return false
+	}
+	return true
+}
+
+func (a *Analyzer) addFailure(x *SimulatedXR, failure *function.Failure, always bool) {
+	data := &model.RenderFailure{
+		Reason: string(failure.Kind), Message: failure.Message, Step: failure.Step, Subject: failure.Subject, Pass: 1, Always: always,
+	}
+	if x != nil {
+		data.Pass = len(x.Passes) + 1
+		a.stopped(x, failure, "its Composition fails")
+	}
+	a.add(x, failure.Resource, failure.Location, data)
+}
+
+// stopped records that a real XR's resources are not all known.
+func (a *Analyzer) stopped(x *SimulatedXR, failure *function.Failure, why string) {
+	if x.Synthetic != nil {
+		return
+	}
+	a.gap(x, true, model.Gap{
+		Code: model.GapNotRendered, Location: failure.Location,
+		Reason: fmt.Sprintf("the resources of %s are not all known, since %s", x.Address, why),
+		Remedy: "correct what the finding at this place describes",
+	})
+}
+
+// checkOutcome reports how a simulation ended, unless it was at a fixed point.
+func (a *Analyzer) checkOutcome(x *SimulatedXR) {
+	last := cmp.Or(x.Failed, x.Last())
+	switch {
+	case x.Failed != nil && x.Failed.Failure.Kind != function.InvalidInput && x.Failed.Failure.Kind != function.Unavailable && len(last.Missing) > 0:
+		a.addMissing(x, last.Missing)
+	case x.Failed != nil:
+		a.checkFailure(x, x.Failed.Failure)
+	case x.Limit != "":
+		a.addLimit(x, x.Location, x.Limit)
+	default:
+		a.addMissing(x, last.Missing)
+	}
+}
+
+func (a *Analyzer) checkFailure(x *SimulatedXR, failure *function.Failure) {
+	switch {
+	case failure.Kind == function.InvalidInput && !a.certain(x, failure):
+		a.addUncertain(x, failure)
+	case a.addStatic(x, failure):
+	case failure.Kind == function.Limit:
+		a.addLimit(x, failure.Location, failure.Message)
+	case failure.Kind == function.Absent:
+		a.addAbsent(x, failure.Location, failure.Subject)
+	case failure.Kind == function.MapKeyMissing && a.addMapFailure(x, failure) && x.Synthetic != nil:
+	case !a.certain(x, failure):
+		a.addUncertain(x, failure)
+	case a.addNoValueName(x, failure):
+	case x.Synthetic == nil:
+		a.addFailure(x, failure, false)
+	case failure.Kind == function.Failed && !x.Synthetic.Arbitrary(failure.Message):
+		a.addFailure(x, failure, false)
+	}
+}
+
+// certain reports whether a real control plane would fail in the same way.
+func (a *Analyzer) certain(x *SimulatedXR, failure *function.Failure) bool {
+	observed := len(x.Passes) > 0
+	at := failure.Location
+	switch {
+	case failure.Kind == function.InvalidInput && !observed:
+		return true
+	case x.Doubtful, x.Tracers().Hide(failure.Message) != failure.Message, observed && failure.Kind == function.Refused:
+		return false
+	case a.selectsAmongClusters(failure.Step):
+		return false
+	case a.composition.Type == nil && a.omitted(x, at, 0) != nil:
+		// The XRD that the repository lacks may give the field a default.
+		return false
+	}
+	// YAML that does not parse is noticed some way after the value that broke it.
+	reach := 0
+	if strings.Contains(failure.Message, "cannot decode") {
+		reach = 3
+	}
+	for at.Line = failure.Location.Line - reach; at.Line <= failure.Location.Line+reach; at.Line++ {
+		if !a.reads.Exact(at, observed) {
+			return false
+		}
+	}
+	return true
+}
+
+// selectsAmongClusters reports whether a step selects among objects that need not all be in one
+// cluster, as EnvironmentConfigs in several folders.
+func (a *Analyzer) selectsAmongClusters(name string) bool {
+	for _, step := range a.composition.Steps {
+		if step.Name != name {
+			continue
+		}
+		if step.Builtin == run.EnvironmentConfigs {
+			configs := a.cluster.Visible(".", load.EnvironmentConfig)
+			return slices.ContainsFunc(configs, func(o *load.Object) bool { return path.Dir(o.File()) != path.Dir(configs[0].File()) })
+		}
+		return step.Builtin == run.ExtraResources
+	}
+	return false
+}
+
+func (a *Analyzer) addUncertain(x *SimulatedXR, failure *function.Failure) {
+	if x.Synthetic != nil {
+		return
+	}
+	a.gap(x, true, model.Gap{
+		Code: model.GapSimulationStopped, Location: failure.Location,
+		Reason: fmt.Sprintf("pass %d of %s failed on values that only a control plane knows: %s", len(x.Passes)+1, x.Address, failure.Message),
+		Remedy: "try real values with `iac-advisor render`, --observed-resources and --required-resources",
+	})
+}
+
+func (a *Analyzer) addLimit(x *SimulatedXR, at model.Location, reason string) {
+	a.gap(x, true, model.Gap{
+		Code: model.GapLimit, Location: at, Reason: fmt.Sprintf("the simulation of %s stopped: %s", x.label(), reason),
+		Remedy: "look for a loop, or for a resource that is composed only while it does not exist",
+	})
+}
+
+func (a *Analyzer) addMissing(x *SimulatedXR, missing []run.Requirement) {
+	for _, requirement := range missing {
+		selector := requirement.Selector
+		what := selector.GetKind() + " " + selector.GetMatchName()
+		if selector.GetMatchName() == "" {
+			labels := selector.GetMatchLabels().GetLabels()
+			what = fmt.Sprintf("%s with the labels %s", selector.GetKind(), strings.Join(slices.Sorted(maps.Keys(labels)), ", "))
+		}
+		a.addAbsent(x, requirement.Location, what)
+	}
+}
+
+func (a *Analyzer) addAbsent(x *SimulatedXR, at model.Location, what string) {
+	if x.Synthetic != nil {
+		return
+	}
+	a.gap(x, true, model.Gap{
+		Code: model.GapRequiredResourceMissing, Subject: a.subject(what), Location: at,
+		Reason: fmt.Sprintf("Composition %s requires what the repository lacks, so what depends on it was not checked: %s", a.composition.Name, what),
+		Remedy: "add a manifest of it to the repository, or pipe one to `iac-advisor check -`",
+	})
+}

@@ -1,0 +1,165 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/check/behavior"
+	"github.com/iac-advisor/iac-advisor/render/internal/check/redact"
+	"github.com/iac-advisor/iac-advisor/render/internal/load"
+	"github.com/iac-advisor/iac-advisor/render/internal/run"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate/synthetic"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate/tracer"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// simulate returns the simulations of an XR and of those nested in it, parents first.
+func (b *builder) simulate(ctx context.Context, r *root) []*behavior.SimulatedXR {
+	r.selection = b.cluster.Select(r.object.File(), r.object.Fields)
+	if !b.refused[r.object] {
+		r.composition = b.choose(r.selection, r.address)
+	}
+	if r.composition == nil {
+		return nil
+	}
+	simulateWith := func(variant tracer.Variant) *simulate.Node {
+		simulation := b.newSimulation(variant, r.object, r.composition)
+		simulation.Nested = b.nested
+		simulation.Existing = b.prior.existing
+		return simulation.Run(ctx, r.composition.XR(r.address, withPlaceholders(r.object, simulation.Tracers), simulation.Tracers))
+	}
+	return b.flatten(simulateWith(tracer.First), simulateWith(tracer.Second), r.object.Locate(nil))
+}
+
+func (b *builder) newSimulation(variant tracer.Variant, near *load.Object, c *simulate.Composition) *simulate.Simulation {
+	base := run.Input{Seed: 1 + uint64(variant), Objects: b.cluster.Required(near.File(), c.Object.File())}
+	return &simulate.Simulation{Tracers: tracer.NewSet(variant), Base: base}
+}
+
+// nested returns the XR that a composed resource is, if it has a Composition to render it with.
+func (b *builder) nested(parent *simulate.Node, resource string, object function.Object) *simulate.XR {
+	from := parent.Composition.Object.File()
+	if !b.cluster.IsComposite(from, object) {
+		return nil
+	}
+	address := parent.NestedAddress(resource, object)
+	if c := b.choose(b.cluster.Select(from, object), address); c != nil {
+		return c.XR(address, object, parent.Tracers())
+	}
+	return nil
+}
+
+// withPlaceholders puts tracers where another tool is to fill in a string.
+func withPlaceholders(o *load.Object, tracers *tracer.Set) function.Object {
+	object := o.Fields
+	for _, path := range o.Unknown {
+		if placeholder := o.Text(path...); placeholder != "" {
+			text := tracers.Text(tracer.Tracer{Origin: model.Origin{Kind: model.FromVariable, Address: placeholder}})
+			object = function.WithPath(object, path, text)
+		}
+	}
+	return object
+}
+
+// simulateSynthetic simulates the XRs that a Composition's XRD allows. Those nested in them get their own.
+func (b *builder) simulateSynthetic(ctx context.Context, c *simulate.Composition, examples []function.Object) []*behavior.SimulatedXR {
+	unavailable := slices.ContainsFunc(c.Steps, func(step *run.Step) bool { return step.Failure != nil })
+	if c.Type == nil || unavailable {
+		return nil
+	}
+	request := synthetic.Request{Type: c.Type, Reads: c.Reads, Examples: examples, Labels: function.Get[function.Object](c.Object.Fields, "metadata", "labels")}
+	if claim := c.Type.Definition.ClaimKind; claim != "" {
+		request.Type = b.cluster.Type(c.Object.File(), c.Type.APIVersion, claim)
+	}
+	var xrs []*behavior.SimulatedXR
+	for _, generated := range synthetic.XRs(request) {
+		simulateWith := func(variant tracer.Variant) *simulate.Node {
+			simulation := b.newSimulation(variant, c.Object, c)
+			return simulation.Run(ctx, c.XR(c.Type.Kind+"/"+synthetic.Name, generated.Object, simulation.Tracers))
+		}
+		// Only a schema judges a synthetic XR's values, and only then must all unknown ones be found.
+		node := simulateWith(tracer.First)
+		second := node
+		if slices.ContainsFunc(node.Last().Resources, func(r run.Composed) bool { return c.Kind(r.Object).Schema != nil }) {
+			second = simulateWith(tracer.Second)
+		}
+		x := b.flatten(node, second, c.XRD.Locate(model.Path{"metadata", "name"}))[0]
+		x.Synthetic = generated
+		xrs = append(xrs, x)
+		// The others are likely to run to the limit too, and it is a gap already.
+		if x.Limit != "" || x.Failed != nil && x.Failed.Failure.Kind == function.Limit {
+			break
+		}
+	}
+	return xrs
+}
+
+// flatten joins two simulations of one XR, and lists the XRs in them, parents first.
+func (b *builder) flatten(node, second *simulate.Node, at model.Location) []*behavior.SimulatedXR {
+	redactor := redact.New(node.Tracers())
+	redactor.Learn(node.Object, "the XR")
+	learn(redactor, node)
+	return b.appendXRs(nil, &behavior.SimulatedXR{Node: node, Location: at, Redactor: redactor}, second)
+}
+
+// learn tells a Redactor of the Secrets that a simulation composed or was offered.
+func learn(redactor *redact.Redactor, node *simulate.Node) {
+	for _, r := range node.Last().Resources {
+		if r.Object["kind"] == "Secret" {
+			redactor.Learn(r.Object, "the Secret "+r.Name)
+		}
+		if child := node.Children[r.Name]; child != nil {
+			learn(redactor, child)
+		}
+	}
+	for _, secret := range node.Required[[2]string{"v1", "Secret"}] {
+		redactor.Learn(secret, "the Secret "+function.Text(secret, "metadata", "name"))
+	}
+}
+
+func (b *builder) appendXRs(xrs []*behavior.SimulatedXR, x *behavior.SimulatedXR, second *simulate.Node) []*behavior.SimulatedXR {
+	x.Doubtful = x.Invalid || x.Tracers().Within(x.Object["spec"])
+	redactAll(x, second)
+	xrs = append(xrs, x)
+	for _, r := range x.Last().Resources {
+		child := x.Children[r.Name]
+		if child == nil {
+			continue
+		}
+		nested := &behavior.SimulatedXR{Node: child, Location: r.Origin.Source.Location, Redactor: x.Redactor, Holder: x.AddressOf(r.Name)}
+		if known := child.Composition.Type; known != nil && known.Kind == r.Object["kind"] {
+			nested.Invalid = x.Invalid || len(known.Validate(r.Object, x.Redacted[r.Name].UnknownPaths())) > 0
+		}
+		secondChild := child
+		if second.Children[r.Name] != nil {
+			secondChild = second.Children[r.Name]
+		}
+		xrs = b.appendXRs(xrs, nested, secondChild)
+	}
+	return xrs
+}
+
+func redactAll(x *behavior.SimulatedXR, second *simulate.Node) {
+	secondObjects := map[string]function.Object{}
+	for _, r := range second.Last().Resources {
+		secondObjects[r.Name] = r.Object
+	}
+	origin := model.Origin{Kind: model.FromResource, Address: x.Address, Attribute: "status"}
+	x.Redacted = make(map[string]redact.Result, len(secondObjects))
+	for _, r := range x.Last().Resources {
+		x.Redacted[r.Name] = x.Redactor.Object(redact.Subject{
+			Object: r.Object, Second: secondObjects[r.Name], Origin: origin, Entry: catalog.Lookup(model.Crossplane, x.Composition.Kind(r.Object).Type()),
+			// The field is missing from what the simulation supplied, and not from the real thing.
+			Doubted: func(path model.Path, text string) bool {
+				return strings.Contains(text, behavior.NoValue) && (!x.Settled() || !x.Composition.Reads.Exact(r.Origin.Source.Locate(path), true))
+			},
+		})
+	}
+	if status := x.Last().Desired.Object["status"]; status != nil {
+		x.Status = x.Redactor.Object(redact.Subject{Object: function.Object{"status": status}, Origin: origin})
+	}
+}

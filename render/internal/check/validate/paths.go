@@ -1,0 +1,81 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// read reports whether the path that is written at a place may hold a value. A PatchSet can serve
+// resources of several kinds, so a read is at fault only if it finds its path in none of them.
+func (w *patchWalk) read(at model.Path, t *schemas.Type, required bool) bool {
+	key := "read " + at.String()
+	fact := w.lacking(at, t, "read", required)
+	if _, judged := w.results[key]; !judged || fact == nil {
+		w.record(key, fact)
+	}
+	return fact == nil
+}
+
+func (w *patchWalk) write(at model.Path, t *schemas.Type) {
+	if fact := w.lacking(at, t, "write", false); fact != nil {
+		w.record("write "+at.String()+" "+t.APIVersion+" "+t.Kind, fact)
+	}
+}
+
+func (w *patchWalk) record(key string, fact *model.Fact) {
+	if _, judged := w.results[key]; !judged {
+		w.order = append(w.order, key)
+	}
+	w.results[key] = fact
+}
+
+// lacking returns a fact if the type lacks the path that is written at a place.
+func (w *patchWalk) lacking(at model.Path, t *schemas.Type, access string, required bool) *model.Fact {
+	text := w.text(at)
+	path := function.ParsePath(text).Steps()
+	if t == nil || len(path) == 0 || slices.ContainsFunc(w.composition.Unknown, at.HasPrefix) {
+		return nil
+	}
+	found, good := t.Schema().At(path)
+	if found != nil {
+		return nil
+	}
+	parent, _ := t.Schema().At(path[:good])
+	return &model.Fact{
+		Address: w.composition.Address(),
+		Source:  model.Source{Location: w.composition.Locate(at)},
+		Data: &model.UnknownPatchPath{
+			Path: text, Kind: t.Kind, Legacy: w.legacy, Access: access, Required: required,
+			Known: path[:good].String(), KnownType: parent.Type, Choices: schemas.Listing(parent.Fields()),
+			Nearest: corrected(t.Schema(), path, good), Target: target(w.composition.File(), t.Kind, path[:good+1]),
+		},
+	}
+}
+
+// corrected returns a path of the schema that differs from a wrong one in its first bad step, or "".
+func corrected(root *schemas.Schema, path model.Path, good int) string {
+	known, rest := path[:good], path[good+1:]
+	parent, _ := root.At(known)
+	var candidates []model.Path
+	if name, isKey := path[good].(string); isKey {
+		candidates = append(candidates, known.Child(0, name))
+		if place := rightPlace(root, path[:good+1]); place != "" {
+			candidates = append(candidates, model.ParsePath(place))
+		}
+		if nearest := suggest.Nearest(name, parent.Fields()); nearest != "" {
+			candidates = append(candidates, known.Child(nearest))
+		}
+	} else if parent.Type == "object" {
+		candidates = append(candidates, known)
+	}
+	for _, candidate := range candidates {
+		if found, _ := root.At(candidate.Child(rest...)); found != nil {
+			return candidate.Child(rest...).String()
+		}
+	}
+	return ""
+}

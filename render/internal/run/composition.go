@@ -1,0 +1,114 @@
+// Package run takes one XR through one reconcile of its Composition, as Crossplane does, and
+// remembers where everything was written. The functions of its steps are under run/function.
+package run
+
+import (
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
+)
+
+// The built-in functions, as Step.Builtin names them.
+const (
+	PatchAndTransform  = "function-patch-and-transform"
+	GoTemplating       = "function-go-templating"
+	AutoReady          = "function-auto-ready"
+	EnvironmentConfigs = "function-environment-configs"
+	ExtraResources     = "function-extra-resources"
+	Sequencer          = "function-sequencer"
+)
+
+// Options say where a Composition's functions come from.
+type Options struct {
+	// Tree holds the folders of file-system templates. It may be nil.
+	Tree *source.Tree
+	// Package returns the spec.package of the Function with a name, such as
+	// xpkg.crossplane.io/crossplane-contrib/function-auto-ready:v0.5.0, or "". It may be nil.
+	Package func(name string) string
+	// External holds the functions that the user gave. They win over built-in ones. It may be nil.
+	External remote.Servers
+}
+
+// A Composition is ready to run. It is safe for concurrent use.
+type Composition struct {
+	Name string
+	// Steps have no names for a Composition in Resources mode. Its resources are the last step,
+	// and its spec.environment, if it has one, is a step before that.
+	Steps []*Step
+	// Legacy is set for Resources mode.
+	Legacy bool
+	// Outline joins those of the steps, less their programs.
+	Outline function.Outline
+
+	doc *yamldoc.Doc
+	// failure is a fault of the Composition as a whole.
+	failure *function.Failure
+}
+
+// A Step is one step of the pipeline.
+type Step struct {
+	Name     string
+	Location model.Location
+	// Function is the name that the step refers to.
+	Function string
+	// Builtin is the built-in function that runs it, or "". Version is the package's tag, or "".
+	Builtin, Version string
+	Outline          function.Outline
+	// Failure is set if the step fails for every XR: its kind is InvalidInput, NameMissing or
+	// Unavailable. A pass reports it on reaching the step.
+	Failure *function.Failure
+
+	function     function.Function
+	credentials  []credential
+	requirements *fnv1.Requirements
+}
+
+// Compile parses a Composition's inputs and templates, once. What is wrong with it is a failure
+// of its steps and passes.
+func Compile(doc *yamldoc.Doc, options Options) *Composition {
+	object, _ := doc.Value.(function.Object)
+	spec := function.Get[function.Object](object, "spec")
+	c := &Composition{Name: function.Text(object, "metadata", "name"), doc: doc}
+	// The default was Resources in Crossplane v1, and is Pipeline in v2.
+	c.Legacy = spec["mode"] == "Resources" || spec["mode"] == nil && spec["pipeline"] == nil && spec["resources"] != nil
+	if c.Legacy {
+		c.addLegacySteps()
+		return c
+	}
+	names := map[string]bool{}
+	for i := range function.Get[[]any](spec, "pipeline") {
+		step := compileStep(doc.Sub("spec", "pipeline", i), options)
+		step.Failure = step.attribute(step.Failure)
+		if names[step.Name] && c.failure == nil {
+			c.failure = function.Failf(function.InvalidInput, step.Location, "two steps of the pipeline are named %q", step.Name)
+		}
+		names[step.Name] = true
+		c.add(step)
+	}
+	if len(c.Steps) == 0 {
+		c.failure = function.Failf(function.InvalidInput, doc.Locate(model.Path{"spec", "pipeline"}), "a Composition in Pipeline mode needs at least one step")
+	}
+	return c
+}
+
+func (c *Composition) add(step *Step) {
+	c.Steps = append(c.Steps, step)
+	c.Outline.Templates = append(c.Outline.Templates, step.Outline.Templates...)
+	c.Outline.EnvironmentPatches = append(c.Outline.EnvironmentPatches, step.Outline.EnvironmentPatches...)
+}
+
+func (c *Composition) addLegacySteps() {
+	add := func(builtin string, input *yamldoc.Doc, key string) {
+		step := &Step{Builtin: builtin, Location: c.doc.Locate(model.Path{"spec", key})}
+		step.bind(function.Config{Location: step.Location, Input: input, Legacy: true, Lenient: true})
+		c.add(step)
+	}
+	if environment := c.doc.Sub("spec", "environment"); environment != nil {
+		add(EnvironmentConfigs, environment, "environment")
+	}
+	add(PatchAndTransform, c.doc.Sub("spec"), "resources")
+}

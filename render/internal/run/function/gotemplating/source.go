@@ -1,0 +1,113 @@
+package gotemplating
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+)
+
+const separator = "\n---\n"
+
+func (f *Function) inline() (*text, *function.Failure) {
+	inline := f.input.Inline
+	if inline.Template != "" {
+		return join([]part{f.embedded(inline.Template, model.Path{"inline", "template"})}, ""), nil
+	}
+	if len(inline.Templates) == 0 {
+		return nil, f.invalid("inline", "inline.template or inline.templates should be provided")
+	}
+	parts := make([]part, len(inline.Templates))
+	for i, content := range inline.Templates {
+		parts[i] = f.embedded(content, model.Path{"inline", "templates", i})
+	}
+	return join(parts, ""), nil
+}
+
+// embedded places a string of the Composition. Only a literal block keeps its lines.
+func (f *Function) embedded(content string, at model.Path) part {
+	doc := f.config.Input
+	first := doc.TextLine(at, 1)
+	if first == doc.TextLine(at, 2) {
+		return part{content: content, at: doc.Locate(at)}
+	}
+	start := model.Location{File: doc.File(), Line: first}
+	start.Column = f.blockColumn(start, content)
+	return part{content: content, at: start, verbatim: true}
+}
+
+// blockColumn returns the column where a block's lines start, which only the file shows, or 0.
+func (f *Function) blockColumn(start model.Location, content string) int {
+	if f.config.Tree == nil {
+		return 0
+	}
+	file, _ := f.config.Tree.Text(start.File)
+	trimmed := strings.TrimLeft(content, "\n")
+	want, _, _ := strings.Cut(trimmed, "\n")
+	number := start.Line + len(content) - len(trimmed)
+	for line := range strings.Lines(string(file)) {
+		number--
+		if number > 0 {
+			continue
+		}
+		if indent, ok := strings.CutSuffix(strings.TrimRight(line, "\r\n"), want); ok {
+			return len(indent) + 1
+		}
+		break
+	}
+	return 0
+}
+
+func (f *Function) folder() (*text, *function.Failure) {
+	dirPath := f.input.FileSystem.DirPath
+	at := f.config.Locate("fileSystem", "dirPath")
+	if dirPath == "" {
+		return nil, f.invalid("fileSystem", "fileSystem.dirPath should be provided")
+	}
+	files := findTemplates(f.config.Tree, at.File, dirPath)
+	if len(files) == 0 {
+		return nil, function.Failf(function.Unavailable, at, "the folder of templates %q is not in the repository", dirPath)
+	}
+	var parts []part
+	size := 0
+	for _, file := range files {
+		content, err := f.config.Tree.Text(file)
+		size += len(content)
+		if err == nil && size > maxTemplate {
+			err = errTemplateTooLong
+		}
+		if err != nil {
+			return nil, function.Failf(function.Unavailable, at, "cannot read the template %s: %v", file, err)
+		}
+		parts = append(parts, part{content: string(content), at: model.Location{File: file, Line: 1, Column: 1}, verbatim: true})
+	}
+	return join(parts, separator), nil
+}
+
+// findTemplates lists the files of a folder that the function sees inside its container. In the
+// repository that is the same path from the Composition's folder, or from the nearest one above.
+func findTemplates(tree *source.Tree, composition, dirPath string) []string {
+	if tree == nil {
+		return nil
+	}
+	for dir := path.Dir(composition); ; dir = path.Dir(dir) {
+		if files := visibleFiles(tree, path.Join(dir, dirPath)); len(files) > 0 || dir == path.Dir(dir) {
+			return files
+		}
+	}
+}
+
+// visibleFiles keeps the order of a walk, and leaves out whatever starts with a dot.
+func visibleFiles(tree *source.Tree, name string) []string {
+	if tree.Has(name) {
+		return []string{name}
+	}
+	files := slices.DeleteFunc(slices.Clone(tree.Under(name)), func(file string) bool {
+		return strings.Contains("/"+strings.TrimPrefix(file, name+"/"), "/.")
+	})
+	slices.SortFunc(files, func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) })
+	return files
+}
