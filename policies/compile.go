@@ -1,12 +1,12 @@
 package policies
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -40,44 +40,60 @@ type Set struct {
 
 // Compile compiles the rules that wanted selects. Leaving out the rest is most of a small run's time.
 func (l *Library) Compile(wanted func(Rule) bool) (*Set, error) {
-	set := &Set{compiler: ast.NewCompiler().WithCapabilities(Capabilities())}
-	for _, rule := range l.Rules {
-		if wanted(rule) {
-			set.rules = append(set.rules, rule)
+	files := map[string]*file{}
+	libraries := map[string]*file{}
+	for name, f := range l.files {
+		// A team's file is compiled in any case, so that its faults show in every run.
+		if owner := l.owner(f.head); f.custom || owner != nil && wanted(*owner) {
+			files[name] = f
+		} else if owner == nil {
+			libraries[name] = f
 		}
 	}
-	modules, err := parseAll(l.needed(wanted))
+	modules, err := withLibraries(files, libraries)
 	if err != nil {
 		return nil, err
 	}
-	if set.compiler.Compile(modules); set.compiler.Failed() {
+	set := &Set{compiler: ast.NewCompiler().WithCapabilities(Capabilities())}
+	set.compiler.Compile(modules)
+	if set.compiler.Failed() {
 		return nil, fmt.Errorf("compiling the policies: %w", set.compiler.Errors)
+	}
+	for _, rule := range l.Rules {
+		if wanted(rule) {
+			rule.reads = readsOf(set.compiler, rule.findings)
+			set.rules = append(set.rules, rule)
+		}
 	}
 	return set, nil
 }
 
-// needed returns the files of the wanted rules, and the libraries that they import.
-func (l *Library) needed(wanted func(Rule) bool) map[string]*file {
-	libraries := maps.Clone(l.files)
-	maps.DeleteFunc(libraries, func(_ string, f *file) bool { return l.owner(f.head) != nil })
-	files := map[string]*file{}
-	var add func(name string, f *file)
-	add = func(name string, f *file) {
-		files[name] = f
-		for other, library := range libraries {
-			if files[other] == nil && (f.custom || strings.Contains(f.text, library.head.Package.Path.String())) {
-				add(other, library)
+// withLibraries parses the files, and those of the libraries that they refer to at any depth.
+func withLibraries(files, libraries map[string]*file) (map[string]*ast.Module, error) {
+	modules := map[string]*ast.Module{}
+	for queue := slices.Sorted(maps.Keys(files)); len(queue) > 0; queue = queue[1:] {
+		name := queue[0]
+		if modules[name] != nil {
+			continue
+		}
+		module, err := cmp.Or(files[name], libraries[name]).whole()
+		if err != nil {
+			return nil, err
+		}
+		modules[name] = module
+		ast.WalkRefs(module, func(ref ast.Ref) bool {
+			for other, library := range libraries {
+				if path := library.head.Package.Path; ref.HasPrefix(path) || ref.HasPrefix(ast.DefaultRootRef) && path.HasPrefix(ref.StringPrefix()) {
+					queue = append(queue, other)
+				}
 			}
-		}
+			return false
+		})
 	}
-	for name, f := range l.files {
-		// A team's file is compiled in any case, so that its faults show in every run.
-		if owner := l.owner(f.head); f.custom || owner != nil && wanted(*owner) {
-			add(name, f)
-		}
-	}
-	return files
+	return modules, nil
 }
+
+var errNoSet = errors.New("it does not define findings as a set")
 
 // evaluate returns each rule's findings, in the rules' order.
 func (s *Set) evaluate(ctx context.Context, rules []Rule, input ast.Value) ([][]any, error) {
@@ -100,14 +116,14 @@ func (s *Set) evaluate(ctx context.Context, rules []Rule, input ast.Value) ([][]
 	if err != nil {
 		return nil, err
 	}
-	found := make([][]any, len(rules))
 	if len(results) == 0 {
-		return nil, errors.New("it does not define findings as a set")
+		return nil, errNoSet
 	}
+	found := make([][]any, len(rules))
 	for i, value := range results[0].Expressions[0].Value.([]any) {
 		list, ok := value.([]any)
 		if !ok {
-			return nil, errors.New("it does not define findings as a set")
+			return nil, errNoSet
 		}
 		found[i] = list
 	}

@@ -36,7 +36,6 @@ func eachFile(folder Folder, wanted func(name string) bool, visit func(name stri
 
 // A file is one of Rego.
 type file struct {
-	text string
 	// head has at least the package and its metadata.
 	head   *ast.Module
 	whole  func() (*ast.Module, error)
@@ -52,24 +51,14 @@ func readFile(folder Folder, name string, custom bool) (*file, error) {
 	parse := func(text string) (*ast.Module, error) {
 		return ast.ParseModuleWithOpts(path.Join(folder.Name, name), text, ast.ParserOptions{ProcessAnnotation: true, Capabilities: Capabilities()})
 	}
-	f := &file{text: string(source.Decode(content)), custom: custom}
-	f.whole = sync.OnceValues(func() (*ast.Module, error) { return parse(f.text) })
+	text := string(source.Decode(content))
+	f := &file{custom: custom}
+	f.whole = sync.OnceValues(func() (*ast.Module, error) { return parse(text) })
 	if custom {
 		f.head, err = f.whole()
 	} else {
-		firstParagraph, _, _ := strings.Cut(f.text, "\n\n")
+		firstParagraph, _, _ := strings.Cut(text, "\n\n")
 		f.head, err = parse(firstParagraph)
 	}
 	return f, err
-}
-
-// parseAll returns the modules of some files, by name.
-func parseAll(files map[string]*file) (modules map[string]*ast.Module, err error) {
-	modules = make(map[string]*ast.Module, len(files))
-	for name, f := range files {
-		if modules[name], err = f.whole(); err != nil {
-			return nil, err
-		}
-	}
-	return modules, nil
 }

@@ -35,8 +35,8 @@ type document struct {
 	*terms
 	subjects map[string]*subject
 	entries  map[*catalog.Entry]*ast.Term
-	// withoutInputs leaves the inputs of resources out, for rules that do not read them.
-	withoutInputs bool
+	// unread selects the fields to leave out of resources, which are most of a large document. It may be nil.
+	unread func(field string, value any) bool
 }
 
 func newDocument() *document {
@@ -104,8 +104,9 @@ func (p part) identity(r *model.Resource, inBase bool) object {
 func (p part) resource(r *model.Resource, inBase bool) object {
 	fields := p.identity(r, inBase)
 	fields["parent"], fields["dependencies"], fields["details"] = r.Parent, r.Dependencies, r.Details
-	if p.withValues(fields, r.Values); p.withoutInputs {
-		delete(fields, "inputs")
+	p.withValues(fields, r.Values)
+	if p.unread != nil {
+		maps.DeleteFunc(fields, p.unread)
 	}
 	return fields
 }

@@ -25,9 +25,22 @@ func (s *Set) JudgeComments(ctx context.Context, input *Input) ([]Verdict, error
 func (s *Set) judgeOne(ctx context.Context, scope Scope, input *Input) ([]Verdict, error) {
 	rules := s.selected(scope, input)
 	return s.judge(ctx, rules, func(doc *document) object {
-		doc.withoutInputs = !slices.ContainsFunc(rules, func(rule Rule) bool { return rule.readsInputs })
+		doc.unread = unreadBy(rules)
 		return part{document: doc, input: input}.whole()
 	})
+}
+
+// unreadBy returns the test for a field of a resource that none of some project rules can see.
+func unreadBy(rules []Rule) func(field string, _ any) bool {
+	unread := map[string]bool{}
+	return func(field string, _ any) bool {
+		if _, known := unread[field]; !known {
+			unread[field] = !slices.ContainsFunc(rules, func(rule Rule) bool {
+				return rule.mayRead("resources", anyKey, field) || rule.mayRead("steps", anyKey, "before", field)
+			})
+		}
+		return unread[field]
+	}
 }
 
 // JudgeRepository runs the repository rules on an index of the resources that have a physical name.

@@ -1,7 +1,6 @@
 package policies
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -44,7 +43,7 @@ func decodeCustom(custom map[string]any, rule *Rule) error {
 	if err != nil {
 		return err
 	}
-	return json.NewDecoder(bytes.NewReader(text)).Decode(rule)
+	return json.Unmarshal(text, rule)
 }
 
 func (r *Rule) validate() error {

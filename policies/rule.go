@@ -9,12 +9,12 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 //go:embed rules lib
@@ -53,8 +53,8 @@ type Rule struct {
 
 	findings ast.Ref
 	custom   bool
-	// readsInputs says that the rule may read a resource's inputs, which are most of a large document.
-	readsInputs bool
+	// reads are known once the rule is compiled.
+	reads []read
 }
 
 // A Library is Rego: the built-in rules and any that a team adds.
@@ -147,12 +147,11 @@ func (l *Library) addFile(folder Folder, name string, custom bool) (*ast.Module,
 		return nil, fmt.Errorf("%s: there is already a rule %q", module.Package.Location, rule.ID)
 	}
 	if page, err := fs.ReadFile(folder.Files, path.Join(path.Dir(name), "README.md")); err == nil && (!custom || rule.Help == "") {
-		rule.Help = string(page)
+		rule.Help = string(source.Decode(page))
 	}
 	if rule.custom = custom; custom {
 		rule.Category = "custom"
 	}
-	rule.readsInputs = custom || strings.Contains(f.text, "inputs")
 	l.Rules = append(l.Rules, *rule)
 	return module, nil
 }

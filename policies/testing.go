@@ -30,7 +30,7 @@ func (l *Library) Test(ctx context.Context) ([]TestResult, error) {
 			return nil, err
 		}
 	}
-	modules, err := parseAll(files)
+	modules, err := withLibraries(files, nil)
 	if err != nil {
 		return nil, err
 	}

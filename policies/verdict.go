@@ -15,7 +15,7 @@ type Verdict struct {
 	Path model.Path
 	// Cause keeps apart two findings of one rule at one place.
 	Cause string
-	// Subject is where the subject itself is written, which the blame may have left.
+	// Subject is where the subject itself is written, which may be far from the field that Location points at.
 	Subject model.Location
 
 	about string

@@ -1,0 +1,150 @@
+package policies
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// compileCustom compiles one rule of a team, beside a library of the team's.
+func compileCustom(t *testing.T, imports, condition string) *Set {
+	t.Helper()
+	rule := "# METADATA\n# custom:\n#   severity: error\npackage team.sized\n\n" + imports +
+		"\n\nfindings contains {\"ref\": \"project\", \"message\": \"found\"} if {\n" + condition + "\n}\n"
+	library, err := Load(Folder{Name: "team", Files: fstest.MapFS{
+		"rule.rego":   {Data: []byte(rule)},
+		"shared.rego": {Data: []byte("package team.shared\n\nsize(subject) := subject.inputs.size\n\nname(subject) := subject.name\n")},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	set, err := library.Compile(func(rule Rule) bool { return rule.custom })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+func judgeDisk(t *testing.T, set *Set) []Verdict {
+	t.Helper()
+	disk := &model.Resource{Address: "disk.a", Type: "disk", Name: "a", Values: model.Values{Inputs: map[string]any{"size": 77}}}
+	verdicts, err := set.Judge(t.Context(), &Input{
+		Project: &model.Project{Tool: model.OpenTofu, Path: "."},
+		Graph:   &model.Graph{Resources: []*model.Resource{disk}},
+		Steps:   []*model.Step{{Action: model.Update, Before: disk, After: disk}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return verdicts
+}
+
+func TestARuleGetsAFieldHoweverItReachesIt(t *testing.T) {
+	// Each call doubles the work of following it.
+	var doubling strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&doubling, "f%d(x) := [f%d(x), f%[2]d(x)]\n", i, i+1)
+	}
+	for name, c := range map[string]struct{ imports, condition string }{
+		"directly":                  {"", `input.resources[_].inputs.size == 77`},
+		"in a step":                 {"", `some step in input.steps; step.before.inputs.size == 77`},
+		"an alias of the input":     {"import input.resources as all", `all[0].inputs.size == 77`},
+		"an alias of a library":     {"import data.lib.iac as x", `x.resources["disk.a"].inputs.size == 77`},
+		"a library, not imported":   {"", `data.lib.iac.managed[0].inputs.size == 77`},
+		"all the libraries":         {"import data.lib", `some name in ["iac"]; lib[name].managed[0].inputs.size == 77`},
+		"a library's function":      {"import data.lib.iac", `iac.setting(input.resources[0], "size") == 77`},
+		"the team's function":       {"import data.team.shared", `shared.size(input.resources[0]) == 77`},
+		"a computed key":            {"", `key := concat("", ["in", "puts"]); input.resources[0][key].size == 77`},
+		"any key":                   {"", `some k, field; input[k][_][field].size == 77`},
+		"walk":                      {"", `walk(input, [_, 77])`},
+		"walk of a subject":         {"", `some r in input.resources; walk(r, [_, value]); value == 77`},
+		"object.get":                {"", `object.get(input.resources[0], "inputs", {}).size == 77`},
+		"object.get of a path":      {"", `object.get(input, ["resources", 0, "inputs", "size"], 0) == 77`},
+		"object.get, computed":      {"", `object.get(input.resources[0], split("inputs.size", "."), 0) == 77`},
+		"object.get's default":      {"", `object.get({}, "x", input.resources[0]).inputs.size == 77`},
+		"a built-in function":       {"", `contains(json.marshal(input.resources), "77")`},
+		"a template":                {"", `contains($"{input.resources[0]}", "77")`},
+		"a pattern":                 {"", `[_, r] := [1, input.resources[0]]; r.inputs.size == 77`},
+		"a pattern on both sides":   {"", `[a, input.resources[0]] = [1, b]; a == 1; b.inputs.size == 77`},
+		"an object's pattern":       {"", `{"r": r} := {"r": input.resources[0]}; r.inputs.size == 77`},
+		"a set":                     {"all contains r if some r in input.resources", `some r; all[r]; r.inputs.size == 77`},
+		"a rule with keys":          {"by[r.type].list[r.name] := r if some r in input.resources", `by.disk.list.a.inputs.size == 77`},
+		"an else":                   {"pick(x) := 1 if { x == 1 } else := x", `pick(input.resources[0]).inputs.size == 77`},
+		"a function of no argument": {"first() := input.resources[0]", `first().inputs.size == 77`},
+		"a comprehension":           {"", `[{"r": r} | some r in input.resources][0].r.inputs.size == 77`},
+		"every":                     {"", `every r in input.resources { r.inputs.size == 77 }`},
+		"not":                       {"lacks(r) if not r.inputs", `not lacks(input.resources[0])`},
+		"with":                      {"size := input.inputs.size", `r := input.resources[0]; size == 77 with input as r`},
+		"count":                     {"", `count(input.resources[0]) > 10`},
+		"past the limit of steps":   {doubling.String() + "f40(x) := x\nok if f0(input.none)\nok if input.resources[0].inputs.size == 77", `input.none; ok`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			set := compileCustom(t, c.imports, c.condition)
+			if !set.rules[0].mayRead("resources", anyKey, "inputs") && !set.rules[0].mayRead("steps", anyKey, "before", "inputs") {
+				t.Error("the rule is taken not to read inputs")
+			}
+			if name != "past the limit of steps" && len(judgeDisk(t, set)) != 1 {
+				t.Error("the rule found nothing")
+			}
+		})
+	}
+}
+
+func TestWordsAskForNothing(t *testing.T) {
+	set := compileCustom(t, "import data.team.shared\n\n# Not inputs, nor data.lib.change.",
+		`some r in input.resources; shared.name(r) != "r.inputs data.lib.iac"; count(input.resources) == 1`)
+	if len(judgeDisk(t, set)) != 1 {
+		t.Error("the rule found nothing")
+	}
+	if unread := unreadBy(set.rules); !unread("inputs", nil) || unread("name", nil) {
+		t.Errorf("it should read a resource's name and not its inputs, but reads %v", set.rules[0].reads)
+	}
+	if len(set.compiler.Modules) != 2 {
+		t.Errorf("it needs no built-in library, but got %v", slices.Sorted(maps.Keys(set.compiler.Modules)))
+	}
+}
+
+func TestALibraryBringsThoseThatItUses(t *testing.T) {
+	set := compileCustom(t, "import data.lib.change", `change.fate.delete`)
+	var got []string
+	for name := range set.compiler.Modules {
+		got = append(got, path.Base(name))
+	}
+	slices.Sort(got)
+	if want := []string{"change.rego", "iac.rego", "rule.rego", "shared.rego"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func compileBuiltins(t *testing.T) *Set {
+	t.Helper()
+	library, err := Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	set, err := library.Compile(func(Rule) bool { return true })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+func TestWhatBuiltinRulesRead(t *testing.T) {
+	for _, rule := range compileBuiltins(t).rules {
+		if rule.Scope != ProjectScope {
+			continue
+		}
+		if !unreadBy([]Rule{rule})("inputs", nil) {
+			t.Errorf("%s reads the inputs of resources, which slows every large project down", rule.ID)
+		}
+		if readsChange := rule.mayRead("steps") || rule.mayRead("facts", "xrd_change", anyKey, "change"); readsChange != rule.NeedsBase {
+			t.Errorf("%s has needs_base: %v, but that it reads a change is %v", rule.ID, rule.NeedsBase, readsChange)
+		}
+	}
+}
