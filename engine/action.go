@@ -29,14 +29,13 @@ func (d *differ) decide(step *model.Step) {
 	}
 	certain, possible := c.forced()
 	switch {
-	case possible && d.tool == model.Crossplane:
+	case possible && d.neverReplaces:
 		step.Action, step.Certain, step.Refused = model.Update, certain, true
 		step.Note = "Crossplane never replaces, and the provider refuses to change this field in place"
 	case possible:
 		step.Action, step.Certain = model.Replace, certain
 		step.CreateFirst = c.createsFirst()
-		// Pulumi lets one run both lift the protection and replace, or both protect and replace.
-		if step.Refused = after.Lifecycle.Protect && (d.tool != model.Pulumi || step.Before.Lifecycle.Protect); step.Refused {
+		if step.Refused = after.Lifecycle.Protect && (!d.protectsByState || step.Before.Lifecycle.Protect); step.Refused {
 			step.Note = "it is protected, so the run will stop"
 		}
 	case len(step.Changes) > 0:
@@ -49,9 +48,10 @@ func (d *differ) decide(step *model.Step) {
 		step.Action = model.Same
 	}
 	if c.doubt != "" && (step.Action != model.Replace || !step.Certain) {
-		step.Certain, step.Note = false, c.doubt
+		markUncertain(step, c.doubt)
 	}
-	if was, now := step.Before.Provider, after.Provider; differs(was.Account, now.Account) || differs(was.Region, now.Region) {
+	was, now := step.Before.Provider, after.Provider
+	if differs(was.Account, now.Account) || differs(was.Region, now.Region) {
 		step.Certain, step.Note = step.Certain && step.Action == model.Replace, "its provider now points at another account or region"
 	}
 }
@@ -94,7 +94,7 @@ func (c *comparison) fires(trigger model.Origin) (fires, certain bool) {
 
 func (c *comparison) createsFirst() bool {
 	after := c.step.After
-	if !after.Lifecycle.CreateFirst || c.tool != model.Pulumi {
+	if !after.Lifecycle.CreateFirst || !c.mayDeleteFirst {
 		return after.Lifecycle.CreateFirst
 	}
 	if c.entry != nil && c.entry.DeletesFirst && c.entry.NameField != "" && after.IsSet(model.ParsePath(c.entry.NameField)) {
@@ -111,21 +111,21 @@ func (c *comparison) createsFirst() bool {
 func (c *comparison) doubtUpdate() {
 	step := c.step
 	other := "a replacement"
-	if c.tool == model.Crossplane {
+	if c.neverReplaces {
 		other = "refused"
 	}
 	if step.After.Mode == model.Component {
 		return
 	}
 	if c.entry == nil || !c.entry.Curated {
-		step.Certain, step.Note = false, fmt.Sprintf("the catalog does not know all that replaces a %s, so this update may be %s", step.After.Type, other)
-		c.mayReplace[step.After.Address] = c.tool != model.Crossplane
+		markUncertain(step, fmt.Sprintf("the catalog does not know all that replaces a %s, so this update may be %s", step.After.Type, other))
+		c.mayReplace[step.After.Address] = !c.neverReplaces
 		return
 	}
 	for _, change := range step.Changes {
 		if catalog.Covers(c.entry.MayForceNew, change.Path) {
-			step.Certain, step.Note = false, fmt.Sprintf("depending on the values of %s, this update may be %s", change.Path, other)
-			c.mayReplace[step.After.Address] = c.tool != model.Crossplane
+			markUncertain(step, fmt.Sprintf("depending on the values of %s, this update may be %s", change.Path, other))
+			c.mayReplace[step.After.Address] = !c.neverReplaces
 		}
 	}
 }

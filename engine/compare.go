@@ -57,7 +57,7 @@ func put(tree any, path model.Path, leaf any) any {
 
 func (c *comparison) compareInputs() {
 	before := c.step.Before.Values
-	if c.before.Recorded && c.tool == model.OpenTofu && len(before.Inputs) == 0 {
+	if c.before.Recorded && c.recordsOnlyAttributes && len(before.Inputs) == 0 {
 		before.Inputs = c.step.Before.Recorded
 	}
 	c.compare(nil, withHidden(before), withHidden(c.step.After.Values))
@@ -69,7 +69,7 @@ func (c *comparison) compare(path model.Path, before, after any) {
 	}
 	// A record also holds all that the provider filled in, so what is not configured says nothing.
 	if c.before.Recorded && after == nil {
-		if c.tool == model.Pulumi && before != nil {
+		if c.recordsInputs && before != nil {
 			c.doubt = fmt.Sprintf("the record has %s, which is either the provider's default or has been removed", path)
 		}
 		return
@@ -99,28 +99,23 @@ func (c *comparison) compareObjects(path model.Path, before, after map[string]an
 func (c *comparison) compareLists(path model.Path, before, after []any) {
 	first := len(c.step.Changes)
 	for i := range max(len(before), len(after)) {
-		var was, now any
-		if i < len(before) {
-			was = before[i]
-		}
-		if i < len(after) {
-			now = after[i]
-		}
+		was, _ := model.Path{i}.In(before)
+		now, _ := model.Path{i}.In(after)
 		count := len(c.step.Changes)
 		c.compare(path.Child(i), was, now)
 		// An empty block is there or not, though it has no field to differ.
-		if _, isBlock := was.(map[string]any); len(c.step.Changes) == count && !c.before.Recorded && (isBlock && now == nil || was == nil && isEmptyObject(now)) {
-			if !matchesAny(c.step.After.Lifecycle.IgnoreChanges, path.Child(i)) {
-				c.add(model.Change{Path: path.Child(i)})
-			}
+		_, isBlock := was.(map[string]any)
+		comesOrGoes := isBlock && now == nil || was == nil && isEmptyObject(now)
+		if comesOrGoes && len(c.step.Changes) == count && !c.before.Recorded && !matchesAny(c.step.After.Lifecycle.IgnoreChanges, path.Child(i)) {
+			c.add(model.Change{Path: path.Child(i)})
 		}
 	}
 	// Many lists are sets to the provider, and a record keeps a set in an order of its own.
-	mayBeSet := len(before) > 1 && len(before) == len(after) && (c.before.Recorded || c.fingerprints(before, true) == c.fingerprints(after, false))
+	mayBeSet := len(before) > 1 && len(before) == len(after) && (c.before.Recorded || c.describeAsSet(before, true) == c.describeAsSet(after, false))
 	if len(c.step.Changes) == first || !mayBeSet {
 		return
 	}
-	if c.before.Recorded && c.fingerprints(before, true) == c.fingerprints(after, false) {
+	if c.before.Recorded && c.describeAsSet(before, true) == c.describeAsSet(after, false) {
 		c.step.Changes = c.step.Changes[:first]
 	}
 	for i := first; i < len(c.step.Changes); i++ {
@@ -134,8 +129,8 @@ func isEmptyObject(value any) bool {
 	return ok && len(object) == 0
 }
 
-// fingerprints describes a list's items in an order of its own.
-func (c *comparison) fingerprints(list []any, inBefore bool) string {
+// describeAsSet returns text that is equal for lists with the same items in any order.
+func (c *comparison) describeAsSet(list []any, inBefore bool) string {
 	items := make([]string, len(list))
 	for i, item := range list {
 		items[i] = c.describe(item, inBefore)
@@ -160,6 +155,7 @@ func (c *comparison) compareLeaves(path model.Path, before, after any) {
 		}
 	case wasUnknown || wasSecret && after != nil || isSecret && before != nil:
 		c.add(model.Change{Path: path})
+	case before == nil && after == nil:
 	case before == nil || after == nil:
 		c.compareWithUnset(path, before, after)
 	case !c.equal(before, after):
@@ -171,9 +167,7 @@ func (c *comparison) compareLeaves(path model.Path, before, after any) {
 func (c *comparison) compareWithUnset(path model.Path, before, after any) {
 	set := before
 	if set == nil {
-		if set = after; set == nil {
-			return
-		}
+		set = after
 	}
 	if c.entry == nil {
 		c.add(model.Change{Path: path, Certain: true})
@@ -182,7 +176,7 @@ func (c *comparison) compareWithUnset(path model.Path, before, after any) {
 	fallback, hasDefault := c.entry.Defaults[path.Keys().String()]
 	switch computed := catalog.Covers(c.entry.Computed, path); {
 	case hasDefault && c.equal(fallback, set):
-	case computed && after == nil && c.tool != model.Pulumi:
+	case computed && after == nil && !c.resetsComputed:
 	case hasDefault:
 		c.add(model.Change{Path: path, Certain: true})
 	default:
@@ -202,7 +196,7 @@ func (c *comparison) equal(a, b any) bool {
 	}
 	_, aText := a.(string)
 	_, bText := b.(string)
-	if aText != bText && (c.tool == model.Crossplane || c.step.After.Type == "terraform_data") {
+	if aText != bText && (c.strictTypes || c.step.After.Type == "terraform_data") {
 		return false
 	}
 	return model.ScalarText(a) != "" && model.ScalarText(a) == model.ScalarText(b)

@@ -10,6 +10,7 @@ import (
 
 // A differ compares two graphs of one environment.
 type differ struct {
+	behaviour
 	tool          model.Tool
 	before, after *model.Graph
 	// hiddenBefore and hiddenAfter are the address prefixes that each side's gaps hide.
@@ -26,13 +27,17 @@ type differ struct {
 	mayReplace map[string]bool
 }
 
+func newDiffer(tool model.Tool, before, after *model.Graph) *differ {
+	return &differ{
+		behaviour: behaviours[tool], tool: tool, before: before, after: after, hiddenBefore: hidden(before), hiddenAfter: hidden(after),
+		steps: map[string]*model.Step{}, moved: map[string]string{}, samples: map[string]bool{}, mayReplace: map[string]bool{},
+	}
+}
+
 // Diff returns what a run of the tool would do to get from before, which counts as applied, to
 // after. The plan's graph is after, with the gaps of the comparison added.
 func Diff(tool model.Tool, before, after *model.Graph) *Plan {
-	d := &differ{
-		tool: tool, before: before, after: after, hiddenBefore: hidden(before), hiddenAfter: hidden(after),
-		steps: map[string]*model.Step{}, moved: map[string]string{}, samples: map[string]bool{}, mayReplace: map[string]bool{},
-	}
+	d := newDiffer(tool, before, after)
 	graph := *after
 	plan := &Plan{Graph: &graph, Steps: make([]*model.Step, 0, len(after.Resources))}
 	ordered := inDependencyOrder(after.Resources)
@@ -107,10 +112,8 @@ func (d *differ) departure(resource *model.Resource) *model.Step {
 	return step
 }
 
-// protectedFromDeletion differs by tool: Pulumi keeps the mark in its state, while prevent_destroy
-// goes with its block.
 func (d *differ) protectedFromDeletion(resource *model.Resource) bool {
-	if d.tool == model.OpenTofu {
+	if d.protectsByBlock {
 		return slices.Contains(d.after.ProtectedBlocks, BlockOf(resource.Address))
 	}
 	return resource.Lifecycle.Protect

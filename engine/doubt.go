@@ -37,12 +37,17 @@ func (d *differ) doubt(step *model.Step) {
 	resource := step.Resource()
 	switch {
 	case step.After == nil && hasAnyPrefix(resource.Address, d.hiddenAfter):
-		step.Certain, step.Note = false, "it may be part of what could not be evaluated"
+		markUncertain(step, "it may be part of what could not be evaluated")
 	case step.Before == nil && hasAnyPrefix(resource.Address, d.hiddenBefore):
-		step.Certain, step.Note = false, "it may be part of what could not be evaluated in the base"
+		markUncertain(step, "it may be part of what could not be evaluated in the base")
 	case resource.Uncertain:
-		step.Certain, step.Note = false, "the number of its instances is unknown, and may be none"
+		markUncertain(step, "the number of its instances is unknown, and may be none")
 	}
+}
+
+func markUncertain(step *model.Step, why string) {
+	step.Certain = false
+	step.Note = why
 }
 
 func hidden(graph *model.Graph) []string {
@@ -70,15 +75,15 @@ func (d *differ) changedPins(steps []*model.Step) []model.Gap {
 		for _, step := range steps {
 			affected := pin.Provider == "" || pin.Provider == step.Resource().Provider.Name
 			if affected && step.Certain && slices.Contains([]model.Action{model.Same, model.Move, model.Update}, step.Action) {
-				step.Certain, step.Note = false, change
+				markUncertain(step, change)
 			}
 		}
 	}
 	return gaps
 }
 
-// goneGaps tells of what hid resources in the base and is gone, such as a module that was never
-// at hand. Its resources may be deleted, and no step says so.
+// goneGaps tells of what hid resources in the base and is gone, such as a module that could not
+// be read. Its resources may be deleted, and no step says so.
 func (d *differ) goneGaps() []model.Gap {
 	type key struct{ code, subject string }
 	present := map[key]bool{}

@@ -12,10 +12,7 @@ import (
 
 // FindRenames does for the steps that the real tool chose what Diff does for its own.
 func FindRenames(tool model.Tool, plan *Plan) {
-	d := &differ{
-		tool: tool, before: &model.Graph{Recorded: true}, after: plan.Graph,
-		steps: map[string]*model.Step{}, moved: map[string]string{}, mayReplace: map[string]bool{},
-	}
+	d := newDiffer(tool, &model.Graph{Recorded: true}, plan.Graph)
 	for _, step := range plan.Steps {
 		if step.Before != nil {
 			d.before.Resources = append(d.before.Resources, step.Before)
@@ -30,38 +27,38 @@ func FindRenames(tool model.Tool, plan *Plan) {
 
 // findRenames sets Successor where the same resource goes and comes back under another address.
 func (d *differ) findRenames(steps []*model.Step) {
-	var going, coming []*model.Step
+	var removed, added []*model.Step
 	for _, step := range steps {
 		if step.Resource().Mode != model.Managed {
 			continue
 		}
 		if step.Action == model.Delete || step.Action == model.Replace {
-			going = append(going, step)
+			removed = append(removed, step)
 		}
 		if step.Action == model.Create || step.Action == model.Replace {
-			coming = append(coming, step)
+			added = append(added, step)
 		}
 	}
 	// A pair can reveal the next, as the resources that refer to a renamed one then look the same too.
-	for paired := true; paired && len(going) > 0 && len(coming) > 0; {
-		paired = d.pairBy(&going, &coming, d.physicalName) || d.pairBy(&going, &coming, d.content)
+	for paired := true; paired && len(removed) > 0 && len(added) > 0; {
+		paired = d.pairBy(&removed, &added, d.physicalName) || d.pairBy(&removed, &added, d.content)
 	}
-	d.pairLoneAndSimilar(going, coming)
-	if d.tool == model.OpenTofu {
+	d.pairLoneAndSimilar(removed, added)
+	if d.hasBlocks {
 		d.suggestMoves(steps)
 	}
 }
 
 // pairBy pairs the steps whose resources have the same key, and takes them off the lists.
-func (d *differ) pairBy(going, coming *[]*model.Step, key func(r *model.Resource, inBefore bool) string) bool {
+func (d *differ) pairBy(removed, added *[]*model.Step, key func(r *model.Resource, inBefore bool) string) bool {
 	candidates := map[string][]*model.Step{}
-	for _, step := range *coming {
+	for _, step := range *added {
 		if k := key(step.After, false); k != "" {
 			candidates[k] = append(candidates[k], step)
 		}
 	}
 	taken := map[*model.Step]bool{}
-	*going = slices.DeleteFunc(*going, func(step *model.Step) bool {
+	*removed = slices.DeleteFunc(*removed, func(step *model.Step) bool {
 		k := key(step.Before, true)
 		index := d.successorAmong(step, candidates[k])
 		if index < 0 {
@@ -70,18 +67,18 @@ func (d *differ) pairBy(going, coming *[]*model.Step, key func(r *model.Resource
 		successor := candidates[k][index]
 		candidates[k] = slices.Delete(candidates[k], index, index+1)
 		taken[successor] = true
-		d.succeed(step, successor)
+		d.setSuccessor(step, successor)
 		return true
 	})
-	*coming = slices.DeleteFunc(*coming, func(step *model.Step) bool { return taken[step] })
+	*added = slices.DeleteFunc(*added, func(step *model.Step) bool { return taken[step] })
 	return len(taken) > 0
 }
 
-// succeed doubts a rename into an uncertain step, whose real address a moved block may well name.
-func (d *differ) succeed(step, successor *model.Step) {
+// setSuccessor doubts a rename into an uncertain step, whose real address a moved block may well name.
+func (d *differ) setSuccessor(step, successor *model.Step) {
 	step.Successor, d.moved[step.Before.Address] = successor.After.Address, successor.After.Address
 	if step.Certain && !successor.Certain {
-		step.Certain, step.Note = false, successor.Note
+		markUncertain(step, successor.Note)
 	}
 }
 
@@ -90,7 +87,7 @@ func (d *differ) succeed(step, successor *model.Step) {
 func (d *differ) successorAmong(step *model.Step, candidates []*model.Step) int {
 	fits := func(other *model.Step) bool {
 		shifted := step.Action == model.Replace || other.Action == model.Replace
-		return other != step && (!shifted || d.tool == model.OpenTofu && BlockOf(step.Before.Address) == BlockOf(other.After.Address))
+		return other != step && (!shifted || d.hasBlocks && BlockOf(step.Before.Address) == BlockOf(other.After.Address))
 	}
 	if index := slices.IndexFunc(candidates, func(other *model.Step) bool { return fits(other) && other.After.Name == step.Before.Name }); index >= 0 {
 		return index
@@ -104,8 +101,7 @@ func (d *differ) physicalName(r *model.Resource, inBefore bool) string {
 		return ""
 	}
 	inputs, name := withHidden(r.Values), entry.Name(r.Values)
-	// One expression on the same origins is one name, though nobody knows it yet.
-	if unknown, ok := catalog.Find(inputs, model.ParsePath(entry.NameField)).(*model.Unknown); ok && d.tool == model.OpenTofu {
+	if unknown, ok := catalog.Find(inputs, model.ParsePath(entry.NameField)).(*model.Unknown); ok && d.comparesUnknownNames {
 		name = d.describe(unknown, inBefore)
 	}
 	if name == "" {
@@ -119,13 +115,13 @@ func (d *differ) physicalName(r *model.Resource, inBefore bool) string {
 }
 
 func (d *differ) content(r *model.Resource, inBefore bool) string {
-	return r.Type + "\x00" + d.describe(d.substance(r), inBefore)
+	return r.Type + "\x00" + d.describe(d.ownInputs(r), inBefore)
 }
 
-// substance is a resource's inputs without the metadata that Crossplane derives from its address.
-func (d *differ) substance(r *model.Resource) map[string]any {
+// ownInputs returns a resource's inputs without the metadata that Crossplane derives from its address.
+func (d *differ) ownInputs(r *model.Resource) map[string]any {
 	inputs, _ := withHidden(r.Values).(map[string]any)
-	if d.tool != model.Crossplane {
+	if !d.derivesMetadata {
 		return inputs
 	}
 	inputs = maps.Clone(inputs)
@@ -140,7 +136,7 @@ func (d *differ) substance(r *model.Resource) map[string]any {
 
 // pairLoneAndSimilar finds a rename that comes with an edit: the only resource of its type to go,
 // and the only one to come, with no two physical names and with most inputs in common.
-func (d *differ) pairLoneAndSimilar(going, coming []*model.Step) {
+func (d *differ) pairLoneAndSimilar(removed, added []*model.Step) {
 	byType := func(steps []*model.Step, action model.Action) map[string][]*model.Step {
 		grouped := map[string][]*model.Step{}
 		for _, step := range steps {
@@ -150,8 +146,8 @@ func (d *differ) pairLoneAndSimilar(going, coming []*model.Step) {
 		}
 		return grouped
 	}
-	created := byType(coming, model.Create)
-	for resourceType, deleted := range byType(going, model.Delete) {
+	created := byType(added, model.Create)
+	for resourceType, deleted := range byType(removed, model.Delete) {
 		if len(deleted) != 1 || len(created[resourceType]) != 1 {
 			continue
 		}
@@ -160,10 +156,10 @@ func (d *differ) pairLoneAndSimilar(going, coming []*model.Step) {
 			continue
 		}
 		c := comparison{differ: d, step: &model.Step{Before: before, After: after}, entry: catalog.Lookup(d.tool, resourceType)}
-		c.compare(nil, d.substance(before), d.substance(after))
+		c.compare(nil, d.ownInputs(before), d.ownInputs(after))
 		forced := slices.ContainsFunc(c.step.Changes, func(change model.Change) bool { return change.Forces })
-		if !forced && 3*len(c.step.Changes) <= countLeaves(d.substance(after)) {
-			d.succeed(deleted[0], created[resourceType][0])
+		if !forced && 3*len(c.step.Changes) <= countLeaves(d.ownInputs(after)) {
+			d.setSuccessor(deleted[0], created[resourceType][0])
 		}
 	}
 }
@@ -199,8 +195,7 @@ func (d *differ) describe(value any, inBefore bool) string {
 			}
 			parts = append(parts, fmt.Sprint(origin))
 		}
-		// Pulumi's expressions are made of tracers, which a rename changes.
-		if d.tool != model.Pulumi {
+		if !d.renameChangesExpressions {
 			parts = append(parts, value.Expression)
 		}
 	case map[string]any:
