@@ -143,7 +143,11 @@ func (p program) edited(random *rand.Rand) program {
 		case 5:
 			d.name += "-renamed"
 		case 6:
-			with(map[bool]string{true: "aliases: [{ parent: group }]", false: "aliases: [{ parent: pulumi.rootStackResource }]"}[d.inGroup])
+			if d.inGroup {
+				with("aliases: [{ parent: group }]")
+			} else {
+				with("aliases: [{ parent: pulumi.rootStackResource }]")
+			}
 			d.inGroup = !d.inGroup
 		case 7:
 			d.inGroup = !d.inGroup

@@ -32,7 +32,8 @@ func (f *frontend) Plan(ctx context.Context, request engine.Request, evaluated *
 	case f.options.RequireIsolation:
 		return nil, errors.New("pulumi preview needs the network and your login, which --require-isolation forbids")
 	}
-	p, err := project.Load(f.tree, request.Project.Path)
+	tree := f.tree.Recording(request.Reads)
+	p, err := project.Load(tree, request.Project.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +41,7 @@ func (f *frontend) Plan(ctx context.Context, request engine.Request, evaluated *
 	if err != nil {
 		return nil, err
 	}
-	builder := graph.New(p, stack, code.New(f.tree, request.Project.Files), nil)
+	builder := graph.New(p, stack, code.New(tree, request.Project.Files), nil)
 	preview, err := f.preview(ctx, p, stack.Name)
 	if err != nil {
 		return nil, errors.New("pulumi preview failed: " + builder.Quote(err.Error()))
@@ -77,10 +78,13 @@ func (f *frontend) preview(ctx context.Context, p *project.Project, stack string
 func firstError(output string) string {
 	var message []string
 	for line := range strings.Lines(output) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "warning:") {
-			if message = append(message, strings.TrimPrefix(line, "error: ")); !strings.HasSuffix(line, ":") {
-				break
-			}
+		line = strings.TrimSpace(line)
+		if line == "" || strings.HasPrefix(line, "warning:") {
+			continue
+		}
+		message = append(message, strings.TrimPrefix(line, "error: "))
+		if !strings.HasSuffix(line, ":") {
+			break
 		}
 	}
 	return strings.Join(message, " ")

@@ -14,7 +14,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/trial"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/runner"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/yamlprogram"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
@@ -51,7 +51,8 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 		return graphs
 	}
 	e := &evaluation{frontend: f, request: request, project: p, code: code.New(tree, slices.Concat(request.Project.Files, mainFiles(p)))}
-	if e.prepare(ctx); e.program != nil {
+	e.prepare(ctx)
+	if e.program != nil {
 		defer e.program.Close()
 	}
 	e.eachStack(ctx, stacks, graphs)
@@ -109,18 +110,20 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 	}
 	switch {
 	case e.failure != nil:
-		builder.Fail(e.failure, false)
+		builder.Fail(e.failure)
 	case e.program == nil:
 		builder.Graph.Gaps = append(builder.Graph.Gaps, model.Gap{
 			Code: model.GapProgramNotRun, Reason: "the program was not run, because of --no-exec", Remedy: "leave out --no-exec",
 			Location: e.project.Location(), Hides: []string{""},
 		})
-	case e.trials.Acquire(ctx, 1) != nil:
-		builder.Fail(&language.Failure{Cause: language.Stopped, Message: "the check was interrupted"}, false)
 	default:
-		defer e.trials.Release(1)
+		if e.slots.Acquire(ctx, 1) != nil {
+			builder.Fail(&language.Failure{Cause: language.Stopped, Message: "the check was interrupted"})
+			break
+		}
+		defer e.slots.Release(1)
 		settings := monitor.Settings{Project: e.project, Stack: stack, Fixtures: e.request.Settings.Fixtures, Prior: prior}
-		builder.Add((&trial.Trial{Program: e.program, Settings: settings, Code: e.code}).Run(ctx))
+		builder.Add((&runner.Runner{Program: e.program, Settings: settings, Code: e.code}).Run(ctx))
 	}
 	return builder.Graph
 }
@@ -131,7 +134,10 @@ func unreadable(stack string, err error) *model.Graph {
 	gap := model.Gap{Code: model.GapUnreadableFile, Reason: err.Error(), Remedy: "make it a regular file inside the repository", Hides: []string{""}}
 	if fault, ok := errors.AsType[*yamldoc.Error](err); ok {
 		g.Facts = append(g.Facts, model.SyntaxError(fault.Location, fault.Message))
-		gap.Code, gap.Reason, gap.Remedy, gap.Location = model.GapInvalidSyntax, fault.Location.File+" does not parse", "correct it", fault.Location
+		gap.Code = model.GapInvalidSyntax
+		gap.Reason = fault.Location.File + " does not parse"
+		gap.Remedy = "correct it"
+		gap.Location = fault.Location
 	} else if refused, ok := errors.AsType[*project.UnreadableError](err); ok {
 		gap.Location.File = refused.File
 		if errors.Is(refused.Err, source.ErrEncrypted) {

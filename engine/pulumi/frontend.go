@@ -20,15 +20,15 @@ type frontend struct {
 	tree    *source.Tree
 	options engine.Options
 	host    *language.Host
-	// trials bounds how many stacks run at once, so that none spends its deadline waiting for a core.
-	trials *semaphore.Weighted
+	// slots bounds how many stacks run at once, so that none spends its deadline waiting for a core.
+	slots *semaphore.Weighted
 }
 
 // New returns the front end for a tree.
 func New(tree *source.Tree, options engine.Options) engine.Frontend {
 	// A stack is two processes.
-	trials := semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)+1) / 2)
-	return &frontend{tree: tree, options: options, host: language.NewHost(tree, options), trials: trials}
+	slots := semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)+1) / 2)
+	return &frontend{tree: tree, options: options, host: language.NewHost(tree, options), slots: slots}
 }
 
 // Discover gives each file to the nearest project above it.

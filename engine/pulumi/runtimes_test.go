@@ -195,7 +195,7 @@ func TestFailures(t *testing.T) {
 			typeScriptProject + "-- package.json --\n{\"type\": \"module\"}\n-- index.ts --\nexport const x: number = 1;\n",
 			"packages-missing", "Pulumi.yaml:2:10", "add ts-node", model.Failed,
 		},
-		"made-up config": {
+		"placeholder config": {
 			javaScriptProject + "-- index.js --\nconst tier = new (require('@pulumi/pulumi').Config)().require('tier');\nthrow new Error(`no tier ${tier} in ${__dirname}`);\n",
 			"placeholder-crash", "index.js:2:1", "no tier <tier> in <repository>", model.Partial,
 		},
@@ -263,7 +263,7 @@ module.exports = async () => {
 	}
 	for _, resource := range g.Resources {
 		if encoded, _ := json.Marshal([]any{resource.Address, resource.Values, resource.Dependencies}); strings.Contains(string(encoded), "x7zq") {
-			t.Errorf("a tracer is left in %s", encoded)
+			t.Errorf("a placeholder is left in %s", encoded)
 		}
 	}
 }

@@ -74,7 +74,7 @@ func TestYAMLFaults(t *testing.T) {
 func TestYAMLConfigThatOnlyAStackNames(t *testing.T) {
 	const program = yamlProject + "outputs:\n  it: ${region}\n"
 	if g := evaluate(t, sourcetest.Tree(t, program), nil); len(g.Gaps) > 0 || len(g.Declarations[len(g.Declarations)-1].Unknown) != 1 {
-		t.Errorf("with no stack file the key is not made up: %+v", g.Gaps)
+		t.Errorf("with no stack file the key gets no placeholder: %+v", g.Gaps)
 	}
 	if g := evaluateWith(t, sourcetest.Tree(t, program+"-- Pulumi.dev.yaml --\n"), engine.Options{}, engine.Request{}); !g.Failed {
 		t.Error("a key that the stack's file lacks does not fail the program")

@@ -40,8 +40,10 @@ type token struct {
 // statement returns the tokens from an offset to the first line end outside all brackets.
 func (f *file) statement(start int) []token {
 	var tokens []token
-	for at, depth := start, 0; at < len(f.text) && depth >= 0; {
-		c, end := f.text[at], f.tokenEnd(at)
+	depth := 0
+	for at := start; at < len(f.text) && depth >= 0; {
+		c := f.text[at]
+		end := f.tokenEnd(at)
 		switch {
 		case c == '\n' && depth == 0:
 			return tokens
@@ -115,7 +117,9 @@ func (f *file) locate(tokens []token, field model.Path) model.Location {
 		if key < 0 {
 			break
 		}
-		at, tokens, deepest = f.span(tokens[key].start, tokens[key].end), value, tokens[key].depth+3
+		at = f.span(tokens[key].start, tokens[key].end)
+		deepest = tokens[key].depth + 3
+		tokens = value
 	}
 	return at
 }
@@ -125,7 +129,8 @@ func (f *file) entry(tokens []token, name string, deepest int) (key int, value [
 	key = -1
 	for i, t := range tokens {
 		if t.depth > 0 && t.depth <= deepest && fold(f.text[t.start:t.end]) == fold(name) && f.isKey(t) {
-			key, deepest = i, t.depth-1
+			key = i
+			deepest = t.depth - 1
 		}
 	}
 	if key < 0 {

@@ -114,7 +114,8 @@ func (f *file) offset(line, column int) (int, bool) {
 	start := f.starts[line-1]
 	text := strings.TrimRight(f.text[start:f.starts[line]], "\r\n")
 	for i, r := range text {
-		if column--; column == 0 {
+		column--
+		if column == 0 {
 			return start + i, true
 		}
 		if r > 0xFFFF {

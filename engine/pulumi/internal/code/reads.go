@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,9 +35,7 @@ func (x *Index) ConfigReads() map[string]ConfigRead {
 			receiver, verb, kind, name, fallback := match[1], match[2], match[3], match[4], match[5]
 			read := reads[name]
 			read.OfConfig = read.OfConfig || receiver != ""
-			if read.Type = types[strings.ToLower(kind)]; read.Type == "" {
-				read.Type = "number"
-			}
+			read.Type = cmp.Or(types[strings.ToLower(kind)], "number")
 			read.Optional = read.Optional || !strings.EqualFold(verb, "require")
 			read.Defaulted = read.Defaulted || read.Optional && fallback != ""
 			reads[name] = read

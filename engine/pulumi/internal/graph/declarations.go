@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
@@ -30,7 +30,7 @@ func (b *Builder) clearIn(text string) *clearSecret {
 	if len(b.clear) == 0 {
 		return nil
 	}
-	for _, layer := range tracer.Layers(text) {
+	for _, layer := range placeholder.Layers(text) {
 		for i, clear := range b.clear {
 			if layer == clear.value || len(clear.value) >= minFragment && strings.Contains(layer, clear.value) {
 				return &b.clear[i]
@@ -85,7 +85,8 @@ func (b *Builder) readSetting(setting *project.Setting, values *model.Values, pa
 		return nil
 	case string:
 		found := model.Secret{Path: field, Evidence: clearEvidence(setting, name, v), Marked: setting.Secret, Source: source, Digest: secret.Digest(v)}
-		if b.noteClear(setting, path, v, &found); found.Evidence != "" {
+		b.noteClear(setting, path, v, &found)
+		if found.Evidence != "" {
 			values.Secrets = append(values.Secrets, found)
 			return nil
 		}
@@ -141,7 +142,7 @@ func (b *Builder) declareExports() {
 		if value, found := other.Exports[raw]; found {
 			twin = map[string]any{valueField: value}
 		}
-		name := b.ledger.Scrub(raw)
+		name := b.placeholders.Scrub(raw)
 		source, known := main.ExportSources[raw]
 		if !known {
 			source.Location = cmp.Or(b.code.Export(raw), b.start())

@@ -80,7 +80,7 @@ func (b *Builder) hash(name string) string {
 	if b.project.Tree.Has(name) {
 		files = []string{name}
 	}
-	if b.hashes[name] = ""; len(files) > 0 {
+	if len(files) > 0 {
 		sum := sha256.New()
 		for _, file := range files {
 			content, _ := b.project.Tree.Read(file)

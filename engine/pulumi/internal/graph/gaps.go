@@ -52,15 +52,15 @@ func (b *Builder) addGaps(instances []*instance) {
 			Reason: token + " is not evaluated, so the resources that come of its result are missing", Remedy: useRealEngine,
 		})
 	}
-	for _, key := range b.runs.MadeUpObjects {
+	for _, key := range b.runs.PlaceholderObjects {
 		b.addGap(model.Gap{
 			Code: model.GapUnknownConfig, Subject: key, Hides: []string{""},
-			Reason: fmt.Sprintf("the object in config key %q is not at hand, so the program ran without its fields", key),
+			Reason: fmt.Sprintf("the object in config key %q is not available, so the program ran without its fields", key),
 			Remedy: "give an example of it under values in .iac-advisor.yaml",
 		})
 	}
 	if b.runs.Failure != nil {
-		b.Fail(b.runs.Failure, b.runs.Provoked)
+		b.Fail(b.runs.Failure)
 	}
 }
 
@@ -74,45 +74,56 @@ func chartLocation(instances []*instance) model.Location {
 	return model.Location{}
 }
 
-// Fail records why a program did not run to its end. provoked says that a made-up value may be why.
-func (b *Builder) Fail(failure *language.Failure, provoked bool) {
+// A failureGap is the gap for one cause of failure. The failure's own remedy comes before this one.
+type failureGap struct {
+	code, reason, remedy string
+	// partial says that the program is not at fault, so the project has not failed.
+	partial bool
+}
+
+var failureGaps = map[language.Cause]failureGap{
+	language.Crash:       {model.GapProgramFailed, "the program failed: ", "correct it, or pass a variable that it needs with --env", false},
+	language.Syntax:      {model.GapInvalidSyntax, "", "correct it", false},
+	language.NoRuntime:   {model.GapRuntimeMissing, "the program cannot run: ", "", false},
+	language.NoPackages:  {model.GapPackagesMissing, "the program cannot run: ", "", false},
+	language.Unsupported: {model.GapUnsupportedRuntime, "", useRealEngine, true},
+	language.NoIsolation: {model.GapNoIsolation, "the program was not run: ", "allow user namespaces, or leave out --require-isolation", false},
+	language.Stopped:     {model.GapProgramStopped, "the program was stopped: ", useRealEngine, false},
+	language.Offline: {
+		model.GapNeedsNetwork, "the program reaches for the network or for credentials: ",
+		"if you trust it, run with --allow-network, and pass its variables with --env", true,
+	},
+}
+
+var placeholderCrash = failureGap{
+	model.GapPlaceholderCrash, "the program raised an error, perhaps on a placeholder: ",
+	"give the real config value or function result in .iac-advisor.yaml, or " + useRealEngine, true,
+}
+
+// Fail records why a program did not run to its end.
+func (b *Builder) Fail(failure *language.Failure) {
 	message := b.Quote(b.agreedMessage(failure))
-	gap := model.Gap{Location: failure.Location, Remedy: failure.Remedy, Hides: []string{""}}
-	failed := true
-	switch cause := failure.Cause; {
-	case cause == language.Syntax:
+	gap := failureGaps[failure.Cause]
+	switch {
+	case failure.Cause == language.Syntax:
 		b.Graph.Facts = append(b.Graph.Facts, model.SyntaxError(failure.Location, message))
-		gap.Code, gap.Reason, gap.Remedy = model.GapInvalidSyntax, failure.Location.File+" does not parse", "correct it"
-	case cause == language.NoRuntime:
-		gap.Code, gap.Reason = model.GapRuntimeMissing, "the program cannot run: "+message
-	case cause == language.NoPackages:
-		gap.Code, gap.Reason = model.GapPackagesMissing, "the program cannot run: "+message
-	case cause == language.Unsupported:
-		gap.Code, gap.Reason, gap.Remedy, failed = model.GapUnsupportedRuntime, message, useRealEngine, false
-	case cause == language.NoIsolation:
-		gap.Code, gap.Reason, gap.Remedy = model.GapNoIsolation, "the program was not run: "+message, "allow user namespaces, or leave out --require-isolation"
-	case cause == language.Offline:
-		gap.Code, gap.Reason, failed = model.GapNeedsNetwork, "the program reaches for the network or for credentials: "+message, false
-		gap.Remedy = "if you trust it, run with --allow-network, and pass its variables with --env"
-	case cause == language.Stopped:
-		gap.Code, gap.Reason, failed = model.GapProgramStopped, "the program was stopped: "+message, b.runs == nil || b.runs.Main.Failure != nil
-		gap.Remedy = cmp.Or(gap.Remedy, useRealEngine)
-	case provoked:
-		gap.Code, gap.Reason, failed = model.GapPlaceholderCrash, "the program raised an error, perhaps on a made-up value: "+message, false
-		gap.Remedy = "give the real config value or function result in .iac-advisor.yaml, or " + useRealEngine
-	default:
-		gap.Code, gap.Reason = model.GapProgramFailed, "the program failed: "+message
-		gap.Remedy = "correct it, or pass a variable that it needs with --env"
+		message = failure.Location.File + " does not parse"
+	case failure.Cause == language.Stopped:
+		gap.partial = b.runs != nil && b.runs.Main.Failure == nil
+	case failure.Cause == language.Crash && b.runs != nil && b.runs.MayBePlaceholder:
+		gap = placeholderCrash
 	}
-	b.Graph.Failed = failed
-	b.addGap(gap)
+	b.Graph.Failed = !gap.partial
+	b.addGap(model.Gap{
+		Code: gap.code, Reason: gap.reason + message, Remedy: cmp.Or(failure.Remedy, gap.remedy), Location: failure.Location, Hides: []string{""},
+	})
 }
 
 var absolutePath = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|[\s'"(=])(?:file://)?(?:[A-Z]:)?(?:[/\\][\w.@+-]+){2,}[/\\]`)
 })
 
-// agreedMessage leaves out of an error what the runs disagree on, which was computed from a tracer.
+// agreedMessage leaves out of an error what the runs disagree on, which was computed from a placeholder.
 func (b *Builder) agreedMessage(failure *language.Failure) string {
 	if b.runs != nil && b.runs.Main.Failure != nil && b.runs.Main.Failure.Location == failure.Location {
 		return commonStart(failure.Message, b.runs.Main.Failure.Message)
@@ -122,7 +133,8 @@ func (b *Builder) agreedMessage(failure *language.Failure) string {
 
 // Quote returns a message fit for a gap: short, and with no secret or path of this machine in it.
 func (b *Builder) Quote(message string) string {
-	if message = b.scrub(message); secret.Formatted(message) {
+	message = b.scrub(message)
+	if secret.Formatted(message) {
 		return "its message holds a credential, and is not shown"
 	}
 	if runes := []rune(message); len(runes) > maxMessage {

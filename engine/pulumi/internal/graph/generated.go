@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
@@ -20,8 +20,8 @@ var precedingKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // noteGenerated records a generator whose value serves as a password.
 func (r *reader) noteGenerated(path model.Path, text string) {
-	found := r.ledger.Find(text)
-	if slices.ContainsFunc(found, func(t *tracer.Tracer) bool { return t.Evidence() == model.BySchema }) {
+	found := r.placeholders.Find(text)
+	if slices.ContainsFunc(found, func(t *placeholder.Placeholder) bool { return t.Evidence() == model.BySchema }) {
 		return
 	}
 	for _, t := range found {
@@ -35,14 +35,15 @@ func (r *reader) noteGenerated(path model.Path, text string) {
 		}
 		r.generated[generator.URN] = &model.Fact{
 			Address: generator.address, Source: generator.source,
-			Data: &model.GeneratedInClear{Evidence: evidence, Receiver: r.subject.address, Path: r.ledger.Scrub(path.String())},
+			Data: &model.GeneratedInClear{Evidence: evidence, Receiver: r.subject.address, Path: r.placeholders.Scrub(path.String())},
 		}
 	}
 }
 
 // passwordEvidence tells a password from a suffix that ends up beside one, or in the name of a secret.
 func (r *reader) passwordEvidence(path model.Path, text, generated string) model.Evidence {
-	name, whole := r.nameAt(path), text == generated
+	name := r.nameAt(path)
+	whole := text == generated
 	password := secret.Named(name) && (whole || strings.Contains(strings.ToLower(name), "pass"))
 	before, _, inside := strings.Cut(text, generated)
 	key := precedingKey().FindStringSubmatch(before[max(len(before)-80, 0):])

@@ -9,9 +9,9 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/trial"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/runner"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
@@ -30,8 +30,8 @@ type Builder struct {
 	// configured says where each string of the config is written.
 	configured map[string]model.Location
 
-	runs   *trial.Runs
-	ledger *tracer.Ledger
+	runs         *runner.Runs
+	placeholders *placeholder.Set
 	// instances are by the URN that the main run gave them.
 	instances map[string]*instance
 	// evaluated are the resources that a real preview is joined to, by address.
@@ -47,7 +47,7 @@ func New(p *project.Project, stack *project.Stack, index *code.Index, prior map[
 	b := &Builder{
 		Graph:   &model.Graph{Environment: stack.Name, Pins: p.Pins()},
 		project: p, stack: stack, code: index, prior: prior, configured: map[string]model.Location{},
-		ledger: tracer.NewLedger(tracer.First), generated: map[string]*model.Fact{}, hashes: map[string]string{},
+		placeholders: placeholder.NewSet(placeholder.First), generated: map[string]*model.Fact{}, hashes: map[string]string{},
 	}
 	b.declareConfig()
 	b.declareBackend()
@@ -55,8 +55,9 @@ func New(p *project.Project, stack *project.Stack, index *code.Index, prior map[
 }
 
 // Add adds what the program did.
-func (b *Builder) Add(runs *trial.Runs) {
-	b.runs, b.ledger = runs, runs.Main.Ledger
+func (b *Builder) Add(runs *runner.Runs) {
+	b.runs = runs
+	b.placeholders = runs.Main.Placeholders
 	b.code = b.code.With(runs.Main.Reads)
 	if isolation := runs.Main.Isolation; isolation != nil {
 		b.Graph.Notes = append(b.Graph.Notes, "programs ran "+isolation.String())
@@ -75,7 +76,7 @@ func (b *Builder) Add(runs *trial.Runs) {
 }
 
 // source returns the user's own call that made a resource. One that a library made later, in a
-// callback, is blamed on its nearest ancestor that has such a call.
+// callback, gets the place of its nearest ancestor that has such a call.
 func (b *Builder) source(r *monitor.Registration) (at model.Source, own bool) {
 	if r.Source.Location.File != "" {
 		return r.Source, true

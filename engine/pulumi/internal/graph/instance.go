@@ -8,39 +8,39 @@ import (
 	"unicode"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/trial"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/runner"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// unknownPart stands in a name for what was computed from a tracer.
+// unknownPart stands in a name for what was computed from a placeholder.
 const unknownPart = "<unknown>"
 
 // An instance is a resource of the main run, with what the other runs say of it.
 type instance struct {
 	*monitor.Registration
-	// twin is the same resource in a run with other tracers, or nil.
+	// twin is the same resource in a run with other placeholders, or nil.
 	twin *monitor.Registration
 
-	// name and address hold no tracer.
+	// name and address hold no placeholder.
 	name, address string
 	source        model.Source
 	// ownCall says that source is the call that made it.
 	ownCall bool
 	// inCallback says that it exists only once a computed output is known.
 	inCallback bool
-	// uncounted says that a made-up value decides whether, or how often, it exists.
+	// uncounted says that a placeholder decides whether, or how often, it exists.
 	uncounted bool
 }
 
 // identify returns the instances in the order of their source.
 func (b *Builder) identify() []*instance {
-	var preview, control trial.Pairing
+	var preview, control runner.Pairing
 	if b.runs.Preview != nil {
-		preview = trial.Pair(b.runs.Main.Record, b.runs.Preview.Record)
+		preview = runner.Pair(b.runs.Main.Record, b.runs.Preview.Record)
 	}
 	if b.runs.Control != nil {
-		control = trial.Pair(b.runs.Main.Record, b.runs.Control.Record)
+		control = runner.Pair(b.runs.Main.Record, b.runs.Control.Record)
 	}
 	b.instances = map[string]*instance{}
 	short := map[string]bool{}
@@ -48,11 +48,12 @@ func (b *Builder) identify() []*instance {
 	for _, r := range b.runs.Main.Resources {
 		i := &instance{Registration: r, twin: cmp.Or(preview.Twins[r], control.Twins[r])}
 		i.inCallback = b.runs.Preview != nil && preview.Twins[r] == nil && i.twin != nil
-		short[trial.Site(r)] = short[trial.Site(r)] || i.twin == nil
-		b.instances[r.URN], all = i, append(all, i)
+		short[runner.Site(r)] = short[runner.Site(r)] || i.twin == nil
+		b.instances[r.URN] = i
+		all = append(all, i)
 	}
 	for _, i := range all {
-		site := trial.Site(i.Registration)
+		site := runner.Site(i.Registration)
 		i.uncounted = b.runs.Failure == nil && (short[site] || preview.Surplus[site] || control.Surplus[site])
 		i.source, i.ownCall = b.source(i.Registration)
 	}
@@ -68,7 +69,8 @@ func (b *Builder) giveAddresses(all []*instance) {
 	for _, i := range all {
 		parts := urn.Parse(i.URN)
 		parts.Name = b.nameOf(i)
-		if taken[parts.String()]++; taken[parts.String()] > 1 {
+		taken[parts.String()]++
+		if taken[parts.String()] > 1 {
 			parts.Name += "#" + strconv.Itoa(taken[parts.String()])
 		}
 		i.name, i.address = parts.Name, parts.String()
@@ -77,9 +79,9 @@ func (b *Builder) giveAddresses(all []*instance) {
 
 func (b *Builder) nameOf(i *instance) string {
 	if method, before := outputWarning(i.Name); method != "" {
-		return b.ledger.Scrub(before) + "<Output>"
+		return b.placeholders.Scrub(before) + "<Output>"
 	}
-	name := b.ledger.Scrub(i.Name)
+	name := b.placeholders.Scrub(i.Name)
 	if i.twin == nil {
 		return name
 	}
@@ -107,7 +109,7 @@ func (b *Builder) address(raw string) string {
 	if raw == "" || urn.Parse(raw).Types == urn.StackType {
 		return ""
 	}
-	return b.ledger.Scrub(raw)
+	return b.placeholders.Scrub(raw)
 }
 
 func (b *Builder) addresses(raw []string) []string {

@@ -11,22 +11,23 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/record"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/trial"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/runner"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // Plan joins the real engine's preview to the embedded evaluation. A resource that both have stays
-// as it was evaluated, since only tracers show where secrets land. The preview adds the others.
+// as it was evaluated, since only placeholders show where secrets land. The preview adds the others.
 func (b *Builder) Plan(evaluated *model.Graph, preview *record.Preview) *engine.Plan {
 	outcome := &language.Outcome{Record: b.replay(preview, evaluated)}
-	b.Add(&trial.Runs{Main: outcome, Preview: outcome})
+	b.Add(&runner.Runs{Main: outcome, Preview: outcome})
 	// The preview says nothing of the order of a replacement that is not planned.
 	for _, added := range b.Graph.Resources {
 		added.Lifecycle.CreateFirst = false
 	}
 	joined := *evaluated
-	joined.Resources, joined.Facts = slices.Concat(evaluated.Resources, b.Graph.Resources), slices.Concat(evaluated.Facts, b.Graph.Facts)
+	joined.Resources = slices.Concat(evaluated.Resources, b.Graph.Resources)
+	joined.Facts = slices.Concat(evaluated.Facts, b.Graph.Facts)
 	joined.Hidden = slices.Concat(evaluated.Hidden, b.Graph.Hidden)
 	joined.Gaps = slices.DeleteFunc(slices.Clone(evaluated.Gaps), func(gap model.Gap) bool { return len(gap.Hides) > 0 })
 	joined.Notes = append(slices.Clone(evaluated.Notes), "pulumi preview ran with your login and environment, and with no isolation")
@@ -44,7 +45,7 @@ func (b *Builder) Plan(evaluated *model.Graph, preview *record.Preview) *engine.
 // replay registers the previewed resources that the evaluation lacks, so that they are read as any others are.
 func (b *Builder) replay(preview *record.Preview, evaluated *model.Graph) *monitor.Record {
 	b.evaluated = evaluated.ByAddress()
-	replayed := &monitor.Record{Ledger: b.ledger}
+	replayed := &monitor.Record{Placeholders: b.placeholders}
 	for _, step := range preview.Steps {
 		r := step.NewState
 		if r == nil || step.Action() == "" || !r.Listed() || b.evaluated[r.URN] != nil {
@@ -80,7 +81,8 @@ func (b *Builder) frames(position string) []monitor.Frame {
 func steps(preview *record.Preview, g *model.Graph) []*model.Step {
 	after := g.ByAddress()
 	var all []*model.Step
-	planned, createsFirst := map[string]bool{}, map[string]bool{}
+	planned := map[string]bool{}
+	createsFirst := map[string]bool{}
 	for _, s := range preview.Steps {
 		// A replacement that deletes first creates only after its replace step.
 		createsFirst[s.URN] = createsFirst[s.URN] || s.Op == "create-replacement"
@@ -93,7 +95,8 @@ func steps(preview *record.Preview, g *model.Graph) []*model.Step {
 			step.After = after[s.URN]
 		}
 		if step.Action != "" && step.Resource() != nil && (!planned[s.URN] || step.After == nil) {
-			all, planned[s.URN] = append(all, step), true
+			all = append(all, step)
+			planned[s.URN] = true
 		}
 	}
 	g.Resources = slices.DeleteFunc(g.Resources, func(resource *model.Resource) bool { return resource.Uncertain && !planned[resource.Address] })

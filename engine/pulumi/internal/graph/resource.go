@@ -67,7 +67,7 @@ func (b *Builder) lifecycle(i *instance) model.Lifecycle {
 		Import: i.ID != nil && !i.Read,
 	}
 	for _, former := range i.FormerURNs {
-		lifecycle.Aliases = append(lifecycle.Aliases, b.ledger.Scrub(former))
+		lifecycle.Aliases = append(lifecycle.Aliases, b.placeholders.Scrub(former))
 	}
 	for _, address := range b.addresses(i.ReplaceWith) {
 		lifecycle.ReplaceTriggers = append(lifecycle.ReplaceTriggers, model.Origin{Kind: model.FromResource, Address: address, Attribute: "id"})
@@ -76,7 +76,8 @@ func (b *Builder) lifecycle(i *instance) model.Lifecycle {
 		lifecycle.ImportID = id
 	}
 	// The engine compares a trigger only with an earlier one: adding or removing it replaces nothing.
-	switch has, had := i.ReplacementTrigger != nil, b.hadTrigger(i); {
+	has, had := i.ReplacementTrigger != nil, b.hadTrigger(i)
+	switch {
 	case has && had:
 		lifecycle.ReplaceOnChanges = append(lifecycle.ReplaceOnChanges, model.Path{triggerInput})
 	case has || had:

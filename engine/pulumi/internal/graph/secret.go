@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
@@ -36,8 +36,10 @@ func (r *reader) addSecret(path model.Path, value, twin any, marked bool) bool {
 		return false
 	}
 	plain, _ := property.Reveal(value)
-	worst.Path, worst.Digest = path, secret.Digest(plain)
-	worst.Marked, worst.Evidence = worst.Marked || marked, cmp.Or(worst.Evidence, model.ByMark)
+	worst.Path = path
+	worst.Digest = secret.Digest(plain)
+	worst.Marked = worst.Marked || marked
+	worst.Evidence = cmp.Or(worst.Evidence, model.ByMark)
 	r.values.Secrets = append(r.values.Secrets, worst)
 	return true
 }
@@ -59,9 +61,10 @@ func weight(s model.Secret) int {
 // classify gives no Evidence for a string that nothing shows to be a secret.
 func (r *reader) classify(path model.Path, text string, known, marked bool) model.Secret {
 	found := model.Secret{Marked: marked}
-	for _, t := range r.ledger.Find(text) {
+	for _, t := range r.placeholders.Find(text) {
 		if evidence := t.Evidence(); evidence != "" && (found.Evidence == "" || found.Evidence == model.ByName) {
-			found.Evidence, found.Source = evidence, describe(t)
+			found.Evidence = evidence
+			found.Source = describe(t)
 		}
 	}
 	if found.Evidence != "" {
@@ -73,9 +76,11 @@ func (r *reader) classify(path model.Path, text string, known, marked bool) mode
 	if !known {
 		return found
 	}
-	if found.Evidence = r.evidenceAt(path, text, marked); found.Evidence != "" {
+	found.Evidence = r.evidenceAt(path, text, marked)
+	if found.Evidence != "" {
 		r.Withhold(text)
-		if found.Literal = r.literal(text); found.Literal.File != "" {
+		found.Literal = r.literal(text)
+		if found.Literal.File != "" {
 			r.Graph.Hidden = append(r.Graph.Hidden, found.Literal)
 		}
 	}
@@ -130,7 +135,7 @@ func (r *reader) literal(text string) model.Location {
 	return r.code.Literal(text, r.subject.source.Location)
 }
 
-func describe(t *tracer.Tracer) string {
+func describe(t *placeholder.Placeholder) string {
 	if t.Subject.Origin.Kind == model.FromVariable {
 		return fmt.Sprintf("config key %q", t.Label())
 	}

@@ -5,23 +5,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
 
-// addUnknown lists an unknown value. Its origins are the tracers in it. Where a program has sliced
+// addUnknown lists an unknown value. Its origins are the placeholders in it. Where a program has sliced
 // or hashed one beyond recognition, the dependencies that the SDK tracked stand in.
 func (r *reader) addUnknown(path model.Path, value any) {
 	unknown := model.Unknown{Path: path}
-	found := r.tracersIn(value)
+	found := r.placeholdersIn(value)
 	for _, t := range found {
 		unknown.Origins = r.withOrigin(unknown.Origins, t.Origin())
 	}
 	if len(found) == 0 || found[0].Value != value {
 		unknown.Expression = r.expression(value, found)
-		for _, dependency := range r.standIns(path[0].(string), len(found) == 0) {
+		for _, dependency := range r.fallbackDependencies(path[0].(string), len(found) == 0) {
 			if other := r.instances[dependency]; other != nil {
 				unknown.Origins = r.withOrigin(unknown.Origins, other.Result.Subject.Origin)
 			}
@@ -37,22 +37,22 @@ func (r *reader) withOrigin(origins []model.Origin, origin model.Origin) []model
 	if i := r.instances[origin.Address]; i != nil {
 		origin.Address = i.address
 	}
-	origin.Attribute = r.ledger.Scrub(origin.Attribute)
+	origin.Attribute = r.placeholders.Scrub(origin.Attribute)
 	if slices.Contains(origins, origin) {
 		return origins
 	}
 	return append(origins, origin)
 }
 
-func (r *reader) tracersIn(value any) []*tracer.Tracer {
-	var found []*tracer.Tracer
+func (r *reader) placeholdersIn(value any) []*placeholder.Placeholder {
+	var found []*placeholder.Placeholder
 	for _, leaf := range property.Leaves(value) {
 		switch v := leaf.Value.(type) {
 		case string:
-			found = append(found, r.ledger.Find(v)...)
+			found = append(found, r.placeholders.Find(v)...)
 		case float64:
 			for _, dependency := range r.dependencies() {
-				if t := r.ledger.FindNumber(dependency, v); t != nil {
+				if t := r.placeholders.FindNumber(dependency, v); t != nil {
 					found = append(found, t)
 				}
 			}
@@ -68,22 +68,22 @@ func (r *reader) dependencies() []string {
 	return r.owner.Dependencies
 }
 
-// expression identifies a value with each tracer's number in its place. What is left of a tracer
-// that the program has changed stays: tracers are the same in the base, also under an alias.
-func (r *reader) expression(value any, found []*tracer.Tracer) string {
-	numbers := map[*tracer.Tracer]int{}
+// expression identifies a value with each placeholder's number in its place. What is left of a placeholder
+// that the program has changed stays: placeholders are the same in the base, also under an alias.
+func (r *reader) expression(value any, found []*placeholder.Placeholder) string {
+	numbers := map[*placeholder.Placeholder]int{}
 	for i, t := range slices.Backward(found) {
 		numbers[t] = i
 	}
 	plain, _ := property.Reveal(value)
-	return secret.Digest(r.ledger.Replace(asText([]any{plain}), func(t *tracer.Tracer, core string) string {
+	return secret.Digest(r.placeholders.Replace(asText([]any{plain}), func(t *placeholder.Placeholder, core string) string {
 		return "\x00" + strconv.Itoa(numbers[t]) + core[len(core)-1:]
 	}))
 }
 
-// standIns returns the dependencies of an input that nothing in it accounts for. If there are
+// fallbackDependencies returns the dependencies of an input that nothing in it accounts for. If there are
 // none and the value still needs an origin, it returns them all.
-func (r *reader) standIns(input string, needed bool) []string {
+func (r *reader) fallbackDependencies(input string, needed bool) []string {
 	if r.owner == nil {
 		return nil
 	}
@@ -106,11 +106,12 @@ func (r *reader) seed(address string) string {
 	return address
 }
 
-// unexplainedDependencies leaves out the resources that show in a value, by a tracer or by an
+// unexplainedDependencies leaves out the resources that show in a value, by a placeholder or by an
 // input that came back as an output.
 func (r *reader) unexplainedDependencies(value any, dependencies []string) []string {
-	seen, text := map[string]bool{}, asText(value)
-	for _, t := range r.tracersIn(value) {
+	seen := map[string]bool{}
+	text := asText(value)
+	for _, t := range r.placeholdersIn(value) {
 		seen[t.Subject.Origin.Address] = true
 	}
 	echoed := func(leaf property.Leaf) bool {

@@ -25,7 +25,7 @@ type subject struct {
 	entry *catalog.Entry
 }
 
-// A reader walks a subject's values beside their twins from a run with other tracers.
+// A reader walks a subject's values beside their twins from a run with other placeholders.
 type reader struct {
 	*Builder
 	subject
@@ -91,7 +91,7 @@ func (r *reader) readObject(path model.Path, object map[string]any, twin any) ma
 	read := make(map[string]any, len(object))
 	for _, key := range slices.Compact(keys) {
 		// Below the top, alike has vouched for the keys.
-		if _, here := object[key]; len(path) > 0 || r.isOwnKey(key, object, other) || here && len(r.ledger.Find(key)) == 0 {
+		if _, here := object[key]; len(path) > 0 || r.isOwnKey(key, object, other) || here && len(r.placeholders.Find(key)) == 0 {
 			read[key] = r.read(path.Child(key), object[key], part(twin, key))
 		}
 	}
@@ -127,14 +127,14 @@ func (r *reader) alike(value, twin any) bool {
 	return alone || reflect.DeepEqual(value, twin)
 }
 
-// isOwnKey reports whether a key is the program's, and not made from a tracer.
+// isOwnKey reports whether a key is the program's, and not made from a placeholder.
 func (r *reader) isOwnKey(key string, object, other map[string]any) bool {
 	_, here := object[key]
 	_, there := other[key]
-	return here && there || len(r.ledger.Find(key)) == 0 && r.code.Mentions(key)
+	return here && there || len(r.placeholders.Find(key)) == 0 && r.code.Mentions(key)
 }
 
-// isWritten is how a string with no twin is told from one that was computed from a tracer.
+// isWritten is how a string with no twin is told from one that was computed from a placeholder.
 func (r *reader) isWritten(text string) bool {
 	return text == "" || r.literal(text).File != ""
 }

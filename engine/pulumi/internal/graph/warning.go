@@ -3,7 +3,7 @@ package graph
 import (
 	"strings"
 
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
@@ -27,9 +27,9 @@ func (r *reader) noteWarning(path model.Path, text string) {
 	if r.owner != nil && !r.owner.Custom && !r.owner.Remote && len(path) > 0 {
 		return
 	}
-	for _, layer := range tracer.Layers(text) {
+	for _, layer := range placeholder.Layers(text) {
 		if method, _ := outputWarning(layer); method != "" {
-			data := &model.OutputToString{Path: r.ledger.Scrub(path.String()), Method: method, Name: r.name, Export: r.owner == nil}
+			data := &model.OutputToString{Path: r.placeholders.Scrub(path.String()), Method: method, Name: r.name, Export: r.owner == nil}
 			r.Graph.Facts = append(r.Graph.Facts, &model.Fact{Address: r.subject.address, Data: data, Source: r.subject.source})
 			return
 		}

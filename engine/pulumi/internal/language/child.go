@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -34,19 +35,11 @@ type child struct {
 	args func(address string, settings monitor.Settings) []string
 	env  []string
 	// outputs returns what the SDKs declare for a token.
-	outputs func(log *journal, token string) shape.Type
+	outputs func(log *launcherLog, token string) shape.Type
 	// reads are known before any run.
 	reads []string
 	// install is the command that installs the program's packages.
 	install string
-}
-
-func newChild(h *Host, p *project.Project, dir, entry string) (*child, error) {
-	scratch, err := os.MkdirTemp("", "iac-advisor-")
-	if err != nil {
-		return nil, errors.New("no temporary folder can be made")
-	}
-	return &child{Host: h, project: p, dir: dir, entry: entry, scratch: scratch}, nil
 }
 
 func (c *child) Close() { _ = os.RemoveAll(c.scratch) }
@@ -54,14 +47,15 @@ func (c *child) Close() { _ = os.RemoveAll(c.scratch) }
 // writeLauncher puts a script into the scratch folder and returns its path.
 func (c *child) writeLauncher(name string, content []byte) (string, *Failure) {
 	path := filepath.Join(c.scratch, name)
-	if os.WriteFile(path, content, 0o600) != nil {
+	if err := os.WriteFile(path, content, 0o600); err != nil {
 		return "", &Failure{Cause: Stopped, Message: "the temporary folder cannot be written"}
 	}
 	return path, nil
 }
 
 func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
-	m, log := monitor.New(settings), &journal{}
+	m := monitor.New(settings)
+	log := &launcherLog{entries: map[string]entry{}}
 	result, err := c.serve(ctx, m, log)
 	outcome := &Outcome{Record: m.Record(), Reads: append(log.readsIn(c.tree), c.reads...)}
 	// Not every read of a process is seen, so its own folders count as read.
@@ -79,12 +73,12 @@ func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
 	return outcome
 }
 
-func (c *child) serve(ctx context.Context, m *monitor.Monitor, log *journal) (*process.Result, error) {
+func (c *child) serve(ctx context.Context, m *monitor.Monitor, log *launcherLog) (*process.Result, error) {
 	home, err := os.MkdirTemp(c.scratch, "")
 	if err != nil {
 		return nil, err
 	}
-	log.path = filepath.Join(home, "journal")
+	log.path = filepath.Join(home, "log")
 	listener, address, err := listen(ctx, home)
 	if err != nil {
 		return nil, err
@@ -93,7 +87,7 @@ func (c *child) serve(ctx context.Context, m *monitor.Monitor, log *journal) (*p
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	command := c.command(c.path, c.args(address, m.Settings)...)
-	command.Env = slices.Concat(command.Env, c.homeIn(home), c.pulumiEnv(address, m.Settings), c.env, []string{"IAC_ADVISOR_JOURNAL=" + log.path, "IAC_ADVISOR_ROOT=" + c.tree.Root})
+	command.Env = slices.Concat(command.Env, c.homeIn(home), c.pulumiEnv(address, m.Settings), c.env, []string{"IAC_ADVISOR_LOG=" + log.path, "IAC_ADVISOR_ROOT=" + c.tree.Root})
 	running, err := process.Start(ctx, command)
 	if err != nil {
 		return nil, err
@@ -174,9 +168,9 @@ func (c *child) remedy() string {
 
 // nearest returns the first of some names that is in the program's folder or above it, in the tree.
 func (c *child) nearest(names ...string) string {
-	for dir := c.dir; ; dir = filepath.ToSlash(filepath.Dir(dir)) {
+	for dir := c.dir; ; dir = path.Dir(dir) {
 		for _, name := range names {
-			if c.tree.Has(filepath.ToSlash(filepath.Join(dir, name))) {
+			if c.project.Tree.Has(path.Join(dir, name)) {
 				return name
 			}
 		}

@@ -75,10 +75,12 @@ func (c *child) diagnose(logged []string, result *process.Result) *Failure {
 	failure := &Failure{Output: output, Location: c.userFrame(output)}
 	failure.Message = cmp.Or(headline(output), "it exited with status "+strconv.Itoa(result.ExitCode))
 	if match := known().missing.FindStringSubmatch(output); match != nil {
-		failure.Cause, failure.Remedy = NoPackages, c.remedy()
+		failure.Cause = NoPackages
+		failure.Remedy = c.remedy()
 		failure.Message = "the package " + cmp.Or(match[1:]...) + " is not installed"
 	} else if strings.Contains(output, `Unknown file extension ".ts"`) {
-		failure.Cause, failure.Remedy = NoPackages, "add ts-node to the project's packages, and "+c.remedy()
+		failure.Cause = NoPackages
+		failure.Remedy = "add ts-node to the project's packages, and " + c.remedy()
 		failure.Message = "the package ts-node, which loads TypeScript in an ES module, is not installed"
 	} else if known().offline.MatchString(output) {
 		failure.Cause = Offline
@@ -114,7 +116,8 @@ func headline(output string) string {
 		}
 	}
 	for line := range strings.Lines(output) {
-		if line = strings.TrimSpace(line); line != "" && !known().noise.MatchString(line) {
+		line = strings.TrimSpace(line)
+		if line != "" && !known().noise.MatchString(line) {
 			return strings.TrimPrefix(line, "* ")
 		}
 	}

@@ -21,7 +21,8 @@ func prepareGo(ctx context.Context, c *child) *Failure {
 	if _, err := exec.LookPath("go"); err != nil {
 		return &Failure{Cause: NoRuntime, Message: "go is not on PATH", Remedy: "install Go"}
 	}
-	c.install, c.path = "go mod download", filepath.Join(c.scratch, "program.exe")
+	c.install = "go mod download"
+	c.path = filepath.Join(c.scratch, "program.exe")
 	if _, failure := c.goTool(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", c.path, "."); failure != nil {
 		return failure
 	}
@@ -35,7 +36,7 @@ func prepareGo(ctx context.Context, c *child) *Failure {
 		}
 	}
 	c.args = func(string, monitor.Settings) []string { return nil }
-	c.outputs = func(_ *journal, token string) shape.Type { return sdks.Outputs(token) }
+	c.outputs = func(_ *launcherLog, token string) shape.Type { return sdks.Outputs(token) }
 	return failure
 }
 

@@ -5,6 +5,7 @@ package language
 import (
 	"context"
 	"fmt"
+	"os"
 	"sync"
 	"time"
 
@@ -60,7 +61,7 @@ const (
 	NoIsolation
 )
 
-// A Failure says why a program did not run to its end. Its texts may hold tracers and secrets.
+// A Failure says why a program did not run to its end. Its texts may hold placeholders and secrets.
 type Failure struct {
 	Cause Cause
 	// Message is one line, and Output is all that the program reported.
@@ -84,9 +85,11 @@ func NewHost(tree *source.Tree, options engine.Options) *Host {
 	return &Host{tree: tree, options: options, linkPackages: sync.OnceValue(func() error { return linkNodeModules(tree) })}
 }
 
+var runtimes = map[string]func(context.Context, *child) *Failure{"nodejs": prepareNode, "python": preparePython, "go": prepareGo}
+
 // Prepare finds a project's runtime and packages, and compiles it if its language needs that.
 func (h *Host) Prepare(ctx context.Context, p *project.Project) (Program, *Failure) {
-	prepare := map[string]func(context.Context, *child) *Failure{"nodejs": prepareNode, "python": preparePython, "go": prepareGo}[p.Runtime]
+	prepare := runtimes[p.Runtime]
 	if prepare == nil {
 		return nil, &Failure{Cause: Unsupported, Message: fmt.Sprintf("the embedded engine does not run programs whose runtime is %q", p.Runtime)}
 	}
@@ -94,10 +97,11 @@ func (h *Host) Prepare(ctx context.Context, p *project.Project) (Program, *Failu
 	if err != nil {
 		return nil, &Failure{Message: err.Error(), Location: p.Doc.Locate(model.Path{"main"})}
 	}
-	c, err := newChild(h, p, dir, entry)
+	scratch, err := os.MkdirTemp("", "iac-advisor-")
 	if err != nil {
-		return nil, &Failure{Cause: Stopped, Message: err.Error()}
+		return nil, &Failure{Cause: Stopped, Message: "no temporary folder can be made"}
 	}
+	c := &child{Host: h, project: p, dir: dir, entry: entry, scratch: scratch}
 	if failure := prepare(ctx, c); failure != nil {
 		c.Close()
 		return nil, failure

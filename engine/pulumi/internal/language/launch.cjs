@@ -18,11 +18,11 @@ const PACKAGES = `${path.sep}node_modules${path.sep}`;
 
 const modules = usesModules(process.cwd());
 const nodeFormat = Error.prepareStackTrace;
-const journal = fs.openSync(String(process.env.IAC_ADVISOR_JOURNAL), "a");
+const log = fs.openSync(String(process.env.IAC_ADVISOR_LOG), "a");
 
 /** @param {object} entry */
 function note(entry) {
-  fs.writeSync(journal, JSON.stringify(entry) + "\n");
+  fs.writeSync(log, JSON.stringify(entry) + "\n");
 }
 
 /**

@@ -1,6 +1,6 @@
 """Runs a Pulumi program, named by the first argument, against the monitor in PULUMI_MONITOR.
 
-It also writes to a journal what the protocol does not carry: the types of the outputs of each
+It also writes to a log what the protocol does not carry: the types of the outputs of each
 resource and function, and the files that the program reads.
 """
 
@@ -23,19 +23,19 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-# The monitor makes up no value deeper than this, so no deeper type is described.
+# The monitor gives no placeholder deeper than this, so no deeper type is described.
 MAX_DEPTH = 5
 SCALARS: dict[Any, str] = {str: "string", int: "number", float: "number", bool: "boolean", Any: "any"}
 ROOT = os.environ["IAC_ADVISOR_ROOT"]
-JOURNAL = os.open(os.environ["IAC_ADVISOR_JOURNAL"], os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+LOG = os.open(os.environ["IAC_ADVISOR_LOG"], os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
 
 
 def note(**entry: object) -> None:
-    os.write(JOURNAL, json.dumps(entry).encode() + b"\n")
+    os.write(LOG, json.dumps(entry).encode() + b"\n")
 
 
 class Describer:
-    """Writes the SDK's type hints to the journal, in TypeScript's notation."""
+    """Writes the SDK's type hints to the log, in TypeScript's notation."""
 
     def __init__(self) -> None:
         self.hints = importlib.import_module("pulumi._types")
@@ -97,7 +97,7 @@ def describe_outputs(pulumi: Any) -> None:
             setattr(pulumi.runtime, name, described(getattr(pulumi.runtime, name)))
 
 
-def blame_own_frames() -> None:
+def report_own_frames() -> None:
     """Older SDKs send one position, at a fixed depth, which is seldom the user's own."""
     runtime: Any = importlib.import_module("pulumi.runtime.resource")
     if hasattr(runtime, "_get_stack_trace") or not hasattr(runtime, "_get_source_position"):
@@ -173,7 +173,7 @@ def run(entry: str) -> None:
     logging.getLogger("asyncio").setLevel(logging.CRITICAL)
     configure(pulumi)
     describe_outputs(pulumi)
-    blame_own_frames()
+    report_own_frames()
     sys.addaudithook(note_read)
 
     def program() -> None:

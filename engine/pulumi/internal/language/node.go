@@ -19,11 +19,12 @@ var nodeLauncher []byte
 
 func prepareNode(_ context.Context, c *child) *Failure {
 	var err error
-	if c.path, err = exec.LookPath("node"); err != nil {
+	c.path, err = exec.LookPath("node")
+	if err != nil {
 		return &Failure{Cause: NoRuntime, Message: "node is not on PATH", Remedy: "install Node.js"}
 	}
-	c.install = nodeInstall(c.nearest("package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock"))
-	if c.linkPackages() != nil {
+	c.install = nodeInstalls[c.nearest("package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock")]
+	if err := c.linkPackages(); err != nil {
 		return &Failure{Cause: Stopped, Message: "the installed packages cannot be linked into the copy of the base"}
 	}
 	runner := findRunner(c.tree.Abs(c.dir))
@@ -47,7 +48,7 @@ func prepareNode(_ context.Context, c *child) *Failure {
 	if config := c.project.Option("tsconfig"); config != "" {
 		c.env = append(c.env, "PULUMI_NODEJS_TSCONFIG_PATH="+config)
 	}
-	c.outputs = func(log *journal, token string) shape.Type {
+	c.outputs = func(log *launcherLog, token string) shape.Type {
 		if module := log.lookup(token).Module; module != "" {
 			return c.typeScript.Outputs(module, urn.Member(token))
 		}
@@ -76,16 +77,6 @@ func findRunner(dir string) string {
 	return ""
 }
 
-func nodeInstall(lockFile string) string {
-	switch lockFile {
-	case "package-lock.json":
-		return "npm ci"
-	case "yarn.lock":
-		return "yarn install"
-	case "pnpm-lock.yaml":
-		return "pnpm install"
-	case "bun.lock":
-		return "bun install"
-	}
-	return "npm install"
+var nodeInstalls = map[string]string{
+	"": "npm install", "package-lock.json": "npm ci", "yarn.lock": "yarn install", "pnpm-lock.yaml": "pnpm install", "bun.lock": "bun install",
 }

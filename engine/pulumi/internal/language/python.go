@@ -25,7 +25,8 @@ func preparePython(ctx context.Context, c *child) *Failure {
 		toolchain = strings.TrimSuffix(c.nearest("uv.lock", "poetry.lock"), ".lock")
 	}
 	c.install = pythonInstall(toolchain, c.project.Option("virtualenv"))
-	if c.path = c.findPython(ctx, toolchain); c.path == "" {
+	c.path = c.findPython(ctx, toolchain)
+	if c.path == "" {
 		return &Failure{Cause: NoRuntime, Message: "python3 is not on PATH", Remedy: "install Python"}
 	}
 	launcher, failure := c.writeLauncher("launch.py", pythonLauncher)
@@ -34,7 +35,7 @@ func preparePython(ctx context.Context, c *child) *Failure {
 	if home, err := os.UserHomeDir(); err == nil && runtime.GOOS == "linux" {
 		c.env = append(c.env, "PYTHONUSERBASE="+cmp.Or(os.Getenv("PYTHONUSERBASE"), filepath.Join(home, ".local")))
 	}
-	c.outputs = func(log *journal, token string) shape.Type {
+	c.outputs = func(log *launcherLog, token string) shape.Type {
 		scope := func(name string) shape.Members { return log.lookup(name).Members }
 		return shape.NewObject(scope(token), scope)
 	}

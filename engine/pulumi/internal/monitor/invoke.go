@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
@@ -16,24 +16,24 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
-// Invoke answers a provider's function. The same arguments get the same tracers.
+// Invoke answers a provider's function. The same arguments get the same placeholders.
 func (m *Monitor) Invoke(token string, args map[string]any) *Result {
 	entry := catalog.LookupData(model.Pulumi, token)
-	subject := &tracer.Subject{
+	subject := &placeholder.Subject{
 		Origin: model.Origin{Kind: model.FromData, Address: token, Version: secret.Digest(args)},
 		Seed:   token + fingerprint(args), Label: urn.Member(token), Secret: evidence(entry, nil),
 	}
-	result := &Result{Subject: subject, ledger: m.Ledger, known: m.compute(token, args, subject), withheld: property.HasUnknown(args)}
+	result := &Result{Subject: subject, placeholders: m.Placeholders, known: m.compute(token, args, subject), withheld: property.HasUnknown(args)}
 	if entry != nil {
 		result.marked = entry.Secrets
 	}
 	maps.Copy(result.known, m.fixture(token))
-	m.update(func(record *Record) { record.MadeUp = true })
+	m.update(func(record *Record) { record.GavePlaceholder = true })
 	return result
 }
 
 // compute returns what is known of a function's result without its provider.
-func (m *Monitor) compute(token string, args map[string]any, subject *tracer.Subject) map[string]any {
+func (m *Monitor) compute(token string, args map[string]any, subject *placeholder.Subject) map[string]any {
 	switch token {
 	case "kubernetes:yaml:decode":
 		if objects, ok := decodeManifests(args); ok {
@@ -51,7 +51,7 @@ func (m *Monitor) compute(token string, args map[string]any, subject *tracer.Sub
 		}
 		// The document is made of the arguments, so whatever is in them lands where it does.
 		plain, _ := property.Reveal(args)
-		document, _ := json.Marshal(map[string]any{"Id": m.Ledger.Text(subject, model.Path{"id"}), "Statement": []any{plain}})
+		document, _ := json.Marshal(map[string]any{"Id": m.Placeholders.Text(subject, model.Path{"id"}), "Statement": []any{plain}})
 		return map[string]any{"json": string(document), "minifiedJson": string(document)}
 	}
 	return map[string]any{}
@@ -90,14 +90,15 @@ func (m *Monitor) addStackOutputs(result *Result) {
 	outputs := map[string]any{}
 	for _, output := range m.StackOutputs {
 		guess := shape.Type{Kind: shape.String}
-		if tracer.IsPlural(output) {
+		if placeholder.IsPlural(output) {
 			guess = shape.Type{Kind: shape.List, Element: new(guess)}
 		}
-		outputs[output] = m.Ledger.Value(result.Subject, model.Path{"outputs", output}, guess)
+		outputs[output] = m.Placeholders.Value(result.Subject, model.Path{"outputs", output}, guess)
 	}
 	maps.Copy(outputs, m.fixture(name))
 	if len(outputs) > 0 && !result.withheld {
-		result.known["outputs"], result.known["secretOutputNames"] = outputs, []any{}
+		result.known["outputs"] = outputs
+		result.known["secretOutputNames"] = []any{}
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package monitor stands in for Pulumi's engine during one run of a program. It records what the
-// program registers, and answers with tracers in place of a provider.
+// program registers, and answers with placeholders in place of a provider.
 package monitor
 
 import (
@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -30,14 +30,14 @@ var errLimit = errors.New("it passed a limit")
 type Settings struct {
 	Project *project.Project
 	Stack   *project.Stack
-	// Config is what the program reads, with tracers for the values that are not at hand.
+	// Config is what the program reads, with placeholders for the values that are not available.
 	Config     map[string]string
 	SecretKeys []string
 
-	Ledger *tracer.Ledger
+	Placeholders *placeholder.Set
 	// FirstPreview leaves computed outputs unknown, as they are before anything is deployed.
 	FirstPreview bool
-	// StackOutputs are made up for every stack reference. With none, its outputs are unknown.
+	// StackOutputs get placeholders in every stack reference. With none, its outputs are unknown.
 	StackOutputs []string
 	// Fixtures are the results of functions by token, and the outputs of stacks by name.
 	Fixtures map[string]any
@@ -47,7 +47,7 @@ type Settings struct {
 
 // A Record is what a program did.
 type Record struct {
-	Ledger *tracer.Ledger
+	Placeholders *placeholder.Set
 	// Resources leave out the stack, and are in no fixed order.
 	Resources []*Registration
 	Exports   map[string]any
@@ -55,8 +55,8 @@ type Record struct {
 	ExportSources map[string]model.Source
 	// Errors are those that the program logged.
 	Errors []string
-	// MadeUp says that the program was given a made-up value that a first preview would know.
-	MadeUp bool
+	// GavePlaceholder says that the program was given a placeholder that a first preview would know.
+	GavePlaceholder bool
 	// Unanswered are the functions whose results would have led to further resources.
 	Unanswered []string
 }
@@ -72,7 +72,7 @@ type Monitor struct {
 
 // New returns a monitor that has seen nothing.
 func New(settings Settings) *Monitor {
-	return &Monitor{Settings: settings, record: Record{Ledger: settings.Ledger}, byURN: map[string]*Registration{}}
+	return &Monitor{Settings: settings, record: Record{Placeholders: settings.Placeholders}, byURN: map[string]*Registration{}}
 }
 
 // Record returns what the program has done so far.
@@ -107,7 +107,8 @@ func (m *Monitor) logError(message string) {
 // LeaveUnanswered records that a function was not evaluated.
 func (m *Monitor) LeaveUnanswered(token string) {
 	m.update(func(record *Record) {
-		if record.MadeUp = true; !slices.Contains(record.Unanswered, token) {
+		record.GavePlaceholder = true
+		if !slices.Contains(record.Unanswered, token) {
 			record.Unanswered = append(record.Unanswered, token)
 		}
 	})
@@ -132,6 +133,6 @@ func (m *Monitor) add(r *Registration) error {
 	}
 	m.byURN[r.URN] = r
 	m.record.Resources = append(m.record.Resources, r)
-	m.record.MadeUp = m.record.MadeUp || r.Read || r.Remote || r.ID != nil
+	m.record.GavePlaceholder = m.record.GavePlaceholder || r.Read || r.Remote || r.ID != nil
 	return nil
 }

@@ -24,7 +24,8 @@ func (m *Monitor) applyNaming(r *Registration, prior *model.Resource) {
 	field := model.ParsePath(entry.NameField)
 	var name any = naming.Name
 	if prior != nil {
-		if name, _ = field.In(prior.Inputs); prior.Details[AutoNamedDetail] != true {
+		name, _ = field.In(prior.Inputs)
+		if prior.Details[AutoNamedDetail] != true {
 			return
 		}
 	}
@@ -79,7 +80,7 @@ func (k keeper) keep(current, prior any, at, pattern model.Path) any {
 	if slices.ContainsFunc(k.absent, overlaps) || !isPlain(current) {
 		return current
 	}
-	return property.Map(prior, func(part any) any { return part })
+	return model.Copy(prior, nil)
 }
 
 func (k keeper) inside(current, prior any, at, pattern model.Path) {
@@ -91,7 +92,8 @@ func (k keeper) inside(current, prior any, at, pattern model.Path) {
 			if step != "*" && step != key {
 				continue
 			}
-			if container[key] = k.keep(container[key], before[key], at.Child(key), rest); container[key] == nil {
+			container[key] = k.keep(container[key], before[key], at.Child(key), rest)
+			if container[key] == nil {
 				delete(container, key)
 			}
 		}

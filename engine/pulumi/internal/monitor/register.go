@@ -91,7 +91,7 @@ func (m *Monitor) priorOf(r *Registration) *model.Resource {
 		return nil
 	}
 	for _, candidate := range append([]string{r.URN}, r.FormerURNs...) {
-		if prior := m.Prior[m.Ledger.Scrub(candidate)]; prior != nil {
+		if prior := m.Prior[m.Placeholders.Scrub(candidate)]; prior != nil {
 			return prior
 		}
 	}

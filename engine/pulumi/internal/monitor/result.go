@@ -4,20 +4,20 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
-// A Result is the outputs of a resource or a function: some known, and the rest made up on demand.
+// A Result is the outputs of a resource or a function: some known, and placeholders for the rest.
 type Result struct {
-	Subject *tracer.Subject
-	ledger  *tracer.Ledger
-	known   map[string]any
+	Subject      *placeholder.Subject
+	placeholders *placeholder.Set
+	known        map[string]any
 	// withheld leaves unknown the outputs that are not known.
 	withheld bool
 	// marked are the fields that the provider or the program marks as secret.
@@ -27,19 +27,19 @@ type Result struct {
 // NoResult is the result of a resource that no monitor answered.
 func NoResult(address string) *Result {
 	origin := model.Origin{Kind: model.FromResource, Address: address}
-	return &Result{Subject: &tracer.Subject{Origin: origin, Seed: address, Label: urn.Parse(address).Name}, withheld: true}
+	return &Result{Subject: &placeholder.Subject{Origin: origin, Seed: address, Label: urn.Parse(address).Name}, withheld: true}
 }
 
 func (m *Monitor) resourceResult(r *Registration, prior *model.Resource) *Result {
 	entry := catalog.Lookup(model.Pulumi, r.Type)
-	subject := &tracer.Subject{
+	subject := &placeholder.Subject{
 		Origin: model.Origin{Kind: model.FromResource, Address: r.URN},
-		Seed:   m.Ledger.Scrub(r.URN), Label: m.Ledger.Scrub(r.Name), Secret: evidence(entry, r.SecretOutputs),
+		Seed:   m.Placeholders.Scrub(r.URN), Label: m.Placeholders.Scrub(r.Name), Secret: evidence(entry, r.SecretOutputs),
 	}
 	if prior != nil {
 		subject.Seed = prior.Address
 	}
-	result := &Result{Subject: subject, ledger: m.Ledger, known: map[string]any{}, withheld: m.FirstPreview && r.ID == nil}
+	result := &Result{Subject: subject, placeholders: m.Placeholders, known: map[string]any{}, withheld: m.FirstPreview && r.ID == nil}
 	result.marked = slices.Clone(r.SecretOutputs)
 	if entry != nil {
 		result.marked = append(result.marked, entry.Secrets...)
@@ -49,7 +49,8 @@ func (m *Monitor) resourceResult(r *Registration, prior *model.Resource) *Result
 		maps.Copy(result.known, r.Inputs)
 	}
 	if r.Read {
-		subject.Origin.Kind, subject.Origin.Version = model.FromData, secret.Digest(r.ID)
+		subject.Origin.Kind = model.FromData
+		subject.Origin.Version = secret.Digest(r.ID)
 		subject.Seed = r.Type + fingerprint(r.ID)
 		result.withheld = property.IsUnknown(r.ID)
 	}
@@ -83,7 +84,7 @@ func (r *Result) ID() any {
 	return id
 }
 
-// At returns one output for a program that needs no types. What is made up is a string.
+// At returns one output for a program that needs no types. A placeholder is a string.
 func (r *Result) At(path model.Path) any {
 	var value any
 	if len(path) > 0 {
@@ -92,7 +93,8 @@ func (r *Result) At(path model.Path) any {
 	hidden := catalog.Covers(r.marked, path)
 	for _, step := range path {
 		inner, wrapped := property.Unwrap(value)
-		if hidden = hidden || wrapped; !property.IsUnknown(inner) {
+		hidden = hidden || wrapped
+		if !property.IsUnknown(inner) {
 			value, _ = model.Path{step}.In(inner)
 		}
 	}
@@ -100,7 +102,7 @@ func (r *Result) At(path model.Path) any {
 	case value == nil && r.withheld:
 		value = property.Unknown{}
 	case value == nil:
-		value = r.ledger.Text(r.Subject, path)
+		value = r.placeholders.Text(r.Subject, path)
 	}
 	if hidden {
 		return property.Secret{Value: value}
@@ -111,15 +113,16 @@ func (r *Result) At(path model.Path) any {
 // Outputs returns the known outputs and the others that a type declares. An SDK takes an output
 // that is left out for unknown.
 func (r *Result) Outputs(declared shape.Type) map[string]any {
-	fields, outputs := declared.Fields(), map[string]any{}
+	fields := declared.Fields()
+	outputs := map[string]any{}
 	for name, value := range r.known {
-		if value != nil && tracer.Fits(value, fields[name]) {
+		if value != nil && placeholder.Fits(value, fields[name]) {
 			outputs[name] = r.complete(value, model.Path{name}, fields[name])
 		}
 	}
 	for name, field := range fields {
 		if outputs[name] == nil && !r.withheld {
-			if value := r.ledger.Value(r.Subject, model.Path{name}, field); value != nil {
+			if value := r.placeholders.Value(r.Subject, model.Path{name}, field); value != nil {
 				outputs[name] = value
 			}
 		}
@@ -143,7 +146,7 @@ func (r *Result) isMarked(name string, value any) bool {
 }
 
 // complete adds to an input what a provider fills in inside it, such as metadata.name. An unknown
-// would make the whole output unknown, so these are tracers in a first preview too.
+// would make the whole output unknown, so these are placeholders in a first preview too.
 func (r *Result) complete(value any, path model.Path, declared shape.Type) any {
 	switch v := value.(type) {
 	case property.Secret:
@@ -166,10 +169,11 @@ func (r *Result) completeObject(object map[string]any, path model.Path, declared
 	for name, field := range declared.Fields() {
 		given := object[name]
 		switch {
-		case given != nil && tracer.Fits(given, field):
+		case given != nil && placeholder.Fits(given, field):
 			object[name] = r.complete(given, path.Child(name), field)
 		case given != nil || len(path) == 1 || field.Kind < shape.List:
-			if object[name] = r.ledger.Value(r.Subject, path.Child(name), field); object[name] == nil {
+			object[name] = r.placeholders.Value(r.Subject, path.Child(name), field)
+			if object[name] == nil {
 				delete(object, name)
 			}
 		}

@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
-	"sync"
+	"slices"
 	"sync/atomic"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -73,38 +74,33 @@ func (s *server) guard(ctx context.Context, request any, _ *grpc.UnaryServerInfo
 }
 
 // features are what the monitor supports, by the names that older SDKs ask for them.
-func features() map[string]rpc.ResourceMonitorFeature {
-	return map[string]rpc.ResourceMonitorFeature{
-		"secrets":            rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_SECRETS,
-		"resourceReferences": rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_RESOURCE_REFERENCES,
-		"outputValues":       rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_OUTPUT_VALUES,
-		"aliasSpecs":         rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_ALIAS_SPECS,
-		"replacementTrigger": rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_REPLACEMENT_TRIGGER,
-		"deletedWith":        rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_DELETED_WITH,
-		"replaceWith":        rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_REPLACE_WITH,
-		"transforms":         rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_TRANSFORMS,
-		"invokeTransforms":   rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_INVOKE_TRANSFORMS,
-		"parameterization":   rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_PARAMETERIZATION,
-		"resourceHooks":      rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_RESOURCE_HOOKS,
-		"errorHooks":         rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_ERROR_HOOKS,
-	}
+var features = map[string]rpc.ResourceMonitorFeature{
+	"secrets":            rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_SECRETS,
+	"resourceReferences": rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_RESOURCE_REFERENCES,
+	"outputValues":       rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_OUTPUT_VALUES,
+	"aliasSpecs":         rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_ALIAS_SPECS,
+	"replacementTrigger": rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_REPLACEMENT_TRIGGER,
+	"deletedWith":        rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_DELETED_WITH,
+	"replaceWith":        rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_REPLACE_WITH,
+	"transforms":         rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_TRANSFORMS,
+	"invokeTransforms":   rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_INVOKE_TRANSFORMS,
+	"parameterization":   rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_PARAMETERIZATION,
+	"resourceHooks":      rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_RESOURCE_HOOKS,
+	"errorHooks":         rpc.ResourceMonitorFeature_RESOURCE_MONITOR_FEATURE_ERROR_HOOKS,
 }
 
 func (*server) SupportsFeature(_ context.Context, request *rpc.SupportsFeatureRequest) (*rpc.SupportsFeatureResponse, error) {
-	_, supported := features()[request.GetId()]
+	_, supported := features[request.GetId()]
 	return &rpc.SupportsFeatureResponse{HasSupport: supported}, nil
 }
 
 func (s *server) GetDeploymentInfo(context.Context, *emptypb.Empty) (*rpc.DeploymentInfo, error) {
 	m := s.monitor
-	info := &rpc.DeploymentInfo{
+	return &rpc.DeploymentInfo{
 		Project: m.Project.Name, Stack: m.Stack.Name, Organization: Organization,
 		Config: m.Config, ConfigSecretKeys: m.SecretKeys, DryRun: true, Parallel: Parallel,
-	}
-	for _, feature := range features() {
-		info.SupportedFeatures = append(info.SupportedFeatures, feature)
-	}
-	return info, nil
+		SupportedFeatures: slices.Collect(maps.Values(features)),
+	}, nil
 }
 
 // Parallel is how many calls a program is told that it may have under way.
@@ -133,8 +129,7 @@ type engine struct {
 	rpc.UnimplementedEngineServer
 	monitor *Monitor
 
-	mu   sync.Mutex
-	root string
+	root atomic.Value
 }
 
 func (e *engine) Log(_ context.Context, request *rpc.LogRequest) (*emptypb.Empty, error) {
@@ -145,15 +140,12 @@ func (e *engine) Log(_ context.Context, request *rpc.LogRequest) (*emptypb.Empty
 }
 
 func (e *engine) GetRootResource(context.Context, *rpc.GetRootResourceRequest) (*rpc.GetRootResourceResponse, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return &rpc.GetRootResourceResponse{Urn: e.root}, nil
+	root, _ := e.root.Load().(string)
+	return &rpc.GetRootResourceResponse{Urn: root}, nil
 }
 
 func (e *engine) SetRootResource(_ context.Context, request *rpc.SetRootResourceRequest) (*rpc.SetRootResourceResponse, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.root = request.GetUrn()
+	e.root.Store(request.GetUrn())
 	return &rpc.SetRootResourceResponse{}, nil
 }
 

@@ -99,7 +99,7 @@ func (s *server) ReadResource(_ context.Context, request *rpc.ReadResourceReques
 	return &rpc.ReadResourceResponse{Urn: r.URN, Id: request.GetId(), Properties: properties}, err
 }
 
-// ExistsResource answers yes in one run and no in the other, as for any other made-up boolean.
+// ExistsResource answers yes in one run and no in the other, as for any other placeholder boolean.
 func (s *server) ExistsResource(_ context.Context, request *rpc.ExistsResourceRequest) (*rpc.ExistsResourceResponse, error) {
 	result := s.monitor.Invoke(request.GetType(), map[string]any{"id": request.GetId()})
 	return &rpc.ExistsResourceResponse{Exists: result.Outputs(shape.NewObject(shape.Members{"exists": "boolean"}, nil))["exists"] == true}, nil
@@ -119,7 +119,8 @@ func (s *server) Invoke(ctx context.Context, request *rpc.ResourceInvokeRequest)
 	}
 	var outputs map[string]any
 	if request.GetTok() == "pulumi:pulumi:getResource" {
-		if outputs, err = s.getResource(args); err != nil {
+		outputs, err = s.getResource(args)
+		if err != nil {
 			return nil, err
 		}
 	} else {
@@ -145,7 +146,7 @@ func (s *server) getResource(args map[string]any) (map[string]any, error) {
 
 // Call answers a method of a plugin's resource. Its result is unknown.
 func (s *server) Call(context.Context, *rpc.ResourceCallRequest) (*rpc.CallResponse, error) {
-	s.monitor.update(func(record *Record) { record.MadeUp = true })
+	s.monitor.update(func(record *Record) { record.GavePlaceholder = true })
 	result, err := encodeObject(map[string]any{"result": property.Unknown{}})
 	return &rpc.CallResponse{Return: result}, err
 }

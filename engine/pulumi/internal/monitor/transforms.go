@@ -73,7 +73,8 @@ func (t *transforms) apply(ctx context.Context, address string, request *rpc.Reg
 		if err != nil {
 			return nil, err
 		}
-		result.Properties, result.Options = cmp.Or(response.GetProperties(), result.GetProperties()), cmp.Or(response.GetOptions(), result.GetOptions())
+		result.Properties = cmp.Or(response.GetProperties(), result.GetProperties())
+		result.Options = cmp.Or(response.GetOptions(), result.GetOptions())
 	}
 	return result, nil
 }
@@ -81,7 +82,8 @@ func (t *transforms) apply(ctx context.Context, address string, request *rpc.Reg
 // withDependencies makes an Output of each input that does not carry its dependencies itself. The
 // engine does so only for a resource that has transforms of its own.
 func withDependencies(request *rpc.RegisterResourceRequest) *structpb.Struct {
-	carried, fields := map[string][]string{}, maps.Clone(request.GetObject().GetFields())
+	carried := map[string][]string{}
+	fields := maps.Clone(request.GetObject().GetFields())
 	for name, value := range decodeObject(request.GetObject(), carried) {
 		needed := request.GetPropertyDependencies()[name].GetUrns()
 		if slices.ContainsFunc(needed, func(address string) bool { return !slices.Contains(carried[name], address) }) {

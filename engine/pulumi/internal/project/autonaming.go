@@ -49,10 +49,11 @@ func (p *Project) Naming(stack *Stack, resourceType, name string) Naming {
 
 // expand returns "" for a pattern that refers to something unknown, such as the organization.
 func (p *Project) expand(pattern string, stack *Stack, name string) string {
+	values := map[string]string{"name": name, "project": p.Name, "stack": stack.Name}
 	complete := true
 	expanded := namedPart().ReplaceAllStringFunc(pattern, func(part string) string {
 		part = part[len("${") : len(part)-len("}")]
-		value := map[string]string{"name": name, "project": p.Name, "stack": stack.Name}[part]
+		value := values[part]
 		if key, isConfig := strings.CutPrefix(part, "config."); isConfig {
 			value = stack.Text(p.FullKey(key))
 		}

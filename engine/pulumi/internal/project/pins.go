@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A lockFormat finds provider SDKs in one kind of file. Its pattern captures a name and a version.
@@ -67,13 +68,12 @@ func (p *Project) pinsIn(file string, pattern *regexp.Regexp) []model.Pin {
 	}
 	content, _ := p.Tree.Text(file)
 	text := string(content)
-	versions, lines := map[string][]string{}, map[string]int{}
-	line, counted := 1, 0
+	versions := map[string][]string{}
+	lines := map[string]int{}
 	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
-		line, counted = line+strings.Count(text[counted:match[2]], "\n"), match[2]
 		name := strings.ReplaceAll(text[match[2]:match[3]], "_", "-")
 		if versions[name] == nil {
-			lines[name] = line
+			lines[name] = source.LineAt(content, match[2])
 		}
 		versions[name] = append(versions[name], strings.Trim(text[match[4]:match[5]], ` "',\`))
 	}

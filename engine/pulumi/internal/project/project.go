@@ -54,12 +54,11 @@ func Load(tree *source.Tree, dir string) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{Tree: tree, Dir: dir, Doc: doc, Declarations: []*yamldoc.Doc{doc}}
-	if p.Name = p.text("name"); p.Name == "" {
+	p.Name = p.text("name")
+	if p.Name == "" {
 		return nil, doc.Errorf(model.Path{"name"}, "a project needs a name")
 	}
-	if p.Runtime = p.text("runtime"); p.Runtime == "" {
-		p.Runtime = p.text("runtime", "name")
-	}
+	p.Runtime = cmp.Or(p.text("runtime"), p.text("runtime", "name"))
 	p.Main = path.Join(dir, strings.ReplaceAll(p.text("main"), `\`, "/"))
 	return p, nil
 }

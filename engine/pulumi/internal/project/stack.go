@@ -84,7 +84,8 @@ func (p *Project) Stack(name string, overrides map[string]any) (*Stack, error) {
 	}
 	for key, value := range overrides {
 		setting := stack.setting(p.FullKey(key))
-		setting.Value, setting.Doc = value, nil
+		setting.Value = value
+		setting.Doc = nil
 	}
 	return stack, nil
 }
@@ -137,7 +138,9 @@ func (p *Project) declare(setting *Setting, entry *yamldoc.Doc) {
 		return
 	}
 	declared, _ := schema["type"].(string)
-	setting.Type, setting.Secret, setting.Doc = strings.ToLower(declared), schema["secret"] == true, entry
+	setting.Type = strings.ToLower(declared)
+	setting.Secret = schema["secret"] == true
+	setting.Doc = entry
 	for _, field := range []string{"default", "value"} {
 		if schema[field] != nil {
 			p.assign(setting, entry.Sub(field))
@@ -149,7 +152,8 @@ func (p *Project) declare(setting *Setting, entry *yamldoc.Doc) {
 }
 
 func (p *Project) assign(setting *Setting, entry *yamldoc.Doc) {
-	setting.Value, setting.Doc = withEncrypted(entry.Value), entry
+	setting.Value = withEncrypted(entry.Value)
+	setting.Doc = entry
 	if setting.Type == "" && entry.File() == p.Doc.File() {
 		setting.Type = typeOf(entry.Value)
 	}

@@ -11,7 +11,7 @@ import (
 // Unknown is a value that a preview does not have.
 type Unknown struct{}
 
-// A Secret is a value that Pulumi encrypts. Value is Unknown if only its ciphertext is at hand.
+// A Secret is a value that Pulumi encrypts. Value is Unknown if only its ciphertext is available.
 type Secret struct{ Value any }
 
 // A Reference stands for a whole resource. A component has no ID.

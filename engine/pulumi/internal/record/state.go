@@ -49,13 +49,13 @@ func ReadState(file string, content []byte) (*model.Graph, error) {
 
 func parseState(content []byte) ([]*Resource, error) {
 	var state stateFile
-	if err := json.Unmarshal(content, &state); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, fmt.Errorf("is not JSON: line %d does not parse", source.LineAt(content, int(syntax.Offset)))
-		}
-	} else if state.Checkpoint != nil {
+	err := json.Unmarshal(content, &state)
+	switch syntax, isSyntax := errors.AsType[*json.SyntaxError](err); {
+	case isSyntax:
+		return nil, fmt.Errorf("is not JSON: line %d does not parse", source.LineAt(content, int(syntax.Offset)))
+	case err == nil && state.Checkpoint != nil:
 		return cmp.Or(state.Checkpoint.Latest, &deployment{}).Resources, nil
-	} else if state.Deployment != nil {
+	case err == nil && state.Deployment != nil:
 		return state.Deployment.Resources, nil
 	}
 	return nil, errors.New("is no Pulumi state: give the output of `pulumi stack export`, or a checkpoint")

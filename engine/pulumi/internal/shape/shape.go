@@ -9,7 +9,7 @@ import (
 // Kind is the JSON type of a value.
 type Kind int
 
-// The kinds. No value can be made up for an Opaque type, such as a resource or an asset.
+// The kinds. There is no placeholder for an Opaque type, such as a resource or an asset.
 const (
 	Opaque Kind = iota
 	Any

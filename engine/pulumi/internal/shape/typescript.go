@@ -66,8 +66,10 @@ func declarations(text string) map[string]string {
 		start := end
 		end += len(line)
 		trimmed := strings.TrimLeft(line, " ")
-		indent, inner := len(line)-len(trimmed), open[len(open)-1]
-		if trimmed = strings.TrimSpace(trimmed); trimmed == "}" && indent == inner.indent {
+		indent := len(line) - len(trimmed)
+		inner := open[len(open)-1]
+		trimmed = strings.TrimSpace(trimmed)
+		if trimmed == "}" && indent == inner.indent {
 			bodies[inner.name[1:]] = text[inner.start:start]
 			open = open[:len(open)-1]
 		} else if name := blockName(trimmed); name != "" {
@@ -93,9 +95,11 @@ func members(body string) Members {
 	if body == "" {
 		return nil
 	}
-	fields, statement := Members{}, ""
+	fields := Members{}
+	statement := ""
 	for line := range strings.Lines(body) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "*") || strings.HasPrefix(line, "/") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "*") || strings.HasPrefix(line, "/") {
 			continue
 		}
 		statement += line

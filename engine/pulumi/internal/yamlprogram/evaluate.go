@@ -39,7 +39,7 @@ type symbol struct {
 	done         bool
 }
 
-// A pending is a place in a function's result. What is there is made up once the access is complete.
+// A pending is a place in a function's result. It gets its placeholder once the access is complete.
 type pending struct {
 	result *monitor.Result
 	path   model.Path
@@ -58,7 +58,8 @@ func (e *evaluator) tracked(evaluate func() any) (value any, dependencies []stri
 	e.dependencies = nil
 	value = evaluate()
 	slices.Sort(e.dependencies)
-	dependencies, e.dependencies = slices.Compact(e.dependencies), outer
+	dependencies = slices.Compact(e.dependencies)
+	e.dependencies = outer
 	return value, dependencies
 }
 
@@ -107,7 +108,8 @@ func (e *evaluator) define(name string, usedAt model.Path) any {
 }
 
 func (e *evaluator) config(key string) any {
-	text, setting := e.monitor.Config[key], e.monitor.Stack.Settings[key]
+	text := e.monitor.Config[key]
+	setting := e.monitor.Stack.Settings[key]
 	var value any
 	if setting != nil && setting.Type == "string" || json.Unmarshal([]byte(text), &value) != nil {
 		value = text
@@ -125,15 +127,15 @@ func (e *evaluator) valueAt(at model.Path) any {
 	return e.value(written, at)
 }
 
-func (e *evaluator) value(written any, at model.Path) any { return settle(e.expression(written, at)) }
+func (e *evaluator) value(written any, at model.Path) any { return resolve(e.expression(written, at)) }
 
-// settle turns what can only be accessed into a property value.
-func settle(value any) any {
+// resolve turns what can only be accessed into a property value.
+func resolve(value any) any {
 	switch v := value.(type) {
 	case pending:
 		return v.result.At(v.path)
 	case property.Secret:
-		return property.Secret{Value: settle(v.Value)}
+		return property.Secret{Value: resolve(v.Value)}
 	case *monitor.Registration:
 		if !v.Custom {
 			return property.Reference{URN: v.URN}
@@ -184,15 +186,18 @@ func (e *evaluator) interpolate(text string, at model.Path) any {
 		reference, following, closed := strings.Cut(after, "}")
 		switch {
 		case !found:
-			parts, rest = append(parts, before), ""
+			parts = append(parts, before)
+			rest = ""
 		case !strings.HasPrefix(after, "{"):
-			parts, rest = append(parts, before+"$"), strings.TrimPrefix(after, "$")
+			parts = append(parts, before+"$")
+			rest = strings.TrimPrefix(after, "$")
 		case !closed:
 			return e.fail(at, "a reference has no closing brace")
 		case len(reference)+len("$}") == len(text):
 			return e.access(reference[1:], at)
 		default:
-			parts, rest = append(parts, before, settle(e.access(reference[1:], at))), following
+			parts = append(parts, before, resolve(e.access(reference[1:], at)))
+			rest = following
 		}
 	}
 	return lift(parts, func(known any) any { return join(known.([]any), "") })
@@ -237,7 +242,7 @@ func (e *evaluator) descend(value any, path model.Path, at model.Path) any {
 	if inner, found := path[:1].In(value); found {
 		return e.descend(inner, path[1:], at)
 	}
-	if e.isMadeUp(value) {
+	if e.holdsPlaceholder(value) {
 		return derived(value, path)
 	}
 	return e.fail(at, "the value has nothing at %s", path)

@@ -14,11 +14,12 @@ import (
 
 // call evaluates fn::NAME. Early versions of the language wrote the names with capitals.
 func (e *evaluator) call(name string, written any, at model.Path) any {
-	if strings.Contains(name, ":") {
-		return e.invoke(name, e.value(written, at), at)
-	}
 	argument := e.value(written, at)
-	switch name = strings.ToLower(name); name {
+	if strings.Contains(name, ":") {
+		return e.invoke(name, argument, at)
+	}
+	name = strings.ToLower(name)
+	switch name {
 	case "invoke":
 		return e.invokeLong(argument, at)
 	case "secret":
@@ -79,7 +80,7 @@ func (e *evaluator) computePair(name string, first, second any, at model.Path) a
 		return join(list, text(first))
 	case name == "select" && isIndex && index >= 0 && index < float64(len(list)):
 		return list[int(index)]
-	case e.isMadeUp([]any{first, second}):
+	case e.holdsPlaceholder([]any{first, second}):
 		return derived(second, name, first)
 	case name == "split":
 		var parts []any
@@ -92,7 +93,7 @@ func (e *evaluator) computePair(name string, first, second any, at model.Path) a
 }
 
 func (e *evaluator) fromBase64(encoded string, at model.Path) any {
-	if e.isMadeUp(encoded) {
+	if e.holdsPlaceholder(encoded) {
 		return derived(encoded, "fromBase64")
 	}
 	decoded, err := base64.StdEncoding.DecodeString(encoded)
@@ -103,7 +104,7 @@ func (e *evaluator) fromBase64(encoded string, at model.Path) any {
 }
 
 func (e *evaluator) readFile(file string, at model.Path) any {
-	if e.isMadeUp(file) {
+	if e.holdsPlaceholder(file) {
 		return derived(file, "readFile")
 	}
 	name := path.Join(path.Dir(e.doc.File()), file)
@@ -146,10 +147,12 @@ func (e *evaluator) invoke(token string, arguments any, at model.Path) any {
 	return result
 }
 
-func (e *evaluator) isMadeUp(value any) bool { return len(e.monitor.Ledger.Find(toJSON(value))) > 0 }
+func (e *evaluator) holdsPlaceholder(value any) bool {
+	return len(e.monitor.Placeholders.Find(toJSON(value))) > 0
+}
 
-// derived stands for what an operation makes of a tracer whose real type is not a string. It
-// keeps the tracer, so that the result is unknown with the same origin.
+// derived stands for what an operation makes of a placeholder whose real type is not a string. It
+// keeps the placeholder, so that the result is unknown with the same origin.
 func derived(value any, operation ...any) any { return text(value) + toJSON(operation) }
 
 func join(parts []any, separator string) string {

@@ -55,7 +55,8 @@ func (e *evaluator) resource(key string) any {
 	r.Custom = !r.Remote
 	inputsAt := at.Child("properties")
 	if fields["get"] != nil {
-		r.Read, inputsAt = true, at.Child("get", "state")
+		r.Read = true
+		inputsAt = at.Child("get", "state")
 		r.ID, r.Dependencies = e.tracked(func() any { return cmp.Or(e.valueAt(at.Child("get", "id")), any("")) })
 	}
 	r.Source = model.Source{Location: e.doc.LocateKey(at), Field: func(field model.Path) model.Location {
@@ -65,7 +66,8 @@ func (e *evaluator) resource(key string) any {
 	e.readOptions(r, at.Child("options"))
 	if r.Type == urn.StackReferenceType {
 		r.Inputs["name"] = cmp.Or(r.Inputs["name"], any(r.Name))
-		r.Read, r.ID = true, r.Inputs["name"]
+		r.Read = true
+		r.ID = r.Inputs["name"]
 	}
 	if err := e.monitor.Register(r); err != nil {
 		return e.fail(at, "%v", err)
@@ -75,12 +77,14 @@ func (e *evaluator) resource(key string) any {
 }
 
 func (e *evaluator) readInputs(r *monitor.Registration, at model.Path) {
-	r.Inputs, r.InputDependencies = map[string]any{}, map[string][]string{}
+	r.Inputs = map[string]any{}
+	r.InputDependencies = map[string][]string{}
 	written, _ := at.In(e.doc.Value)
 	if _, isReference := written.(string); isReference {
 		value, dependencies := e.tracked(func() any { return e.valueAt(at) })
 		object, _ := value.(map[string]any)
-		r.Inputs, r.Dependencies = model.Copy(object, nil), append(r.Dependencies, dependencies...)
+		r.Inputs = model.Copy(object, nil)
+		r.Dependencies = append(r.Dependencies, dependencies...)
 		return
 	}
 	for _, name := range e.names(at...) {
@@ -93,7 +97,8 @@ func (e *evaluator) readInputs(r *monitor.Registration, at model.Path) {
 
 func (e *evaluator) readOptions(r *monitor.Registration, at model.Path) {
 	options, _ := e.valueAt(at).(map[string]any)
-	r.Parent, r.ID = first(urns(options["parent"])), cmp.Or(r.ID, options["import"])
+	r.Parent = first(urns(options["parent"]))
+	r.ID = cmp.Or(r.ID, options["import"])
 	r.Dependencies = append(r.Dependencies, urns(options["dependsOn"])...)
 	r.Options = monitor.Options{
 		Protect: flag(options["protect"]), Retain: flag(options["retainOnDelete"]), DeleteBeforeReplace: options["deleteBeforeReplace"] == true,
@@ -102,7 +107,7 @@ func (e *evaluator) readOptions(r *monitor.Registration, at model.Path) {
 		SecretOutputs: texts(options["additionalSecretOutputs"]), Aliases: aliases(options["aliases"]), Provider: first(urns(options["provider"])),
 	}
 	if name := e.providers[urn.Package(r.Type)]; name != "" && r.Provider == "" && !urn.IsProvider(r.Type) {
-		r.Provider = first(urns(settle(e.symbol(name, at))))
+		r.Provider = first(urns(resolve(e.symbol(name, at))))
 	}
 }
 

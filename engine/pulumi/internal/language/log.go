@@ -12,12 +12,12 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
-// maxJournal bounds how much of a journal is read.
-const maxJournal = 64 << 20
+// maxLog bounds how much of a log is read.
+const maxLog = 64 << 20
 
-// A journal is a file of JSON lines in which a launcher says what the protocol does not. A line
+// A launcherLog is a file of JSON lines in which a launcher says what the protocol does not. A line
 // about a token is written before the call that needs it.
-type journal struct {
+type launcherLog struct {
 	path string
 
 	mu      sync.Mutex
@@ -37,22 +37,22 @@ type entry struct {
 	Members shape.Members
 }
 
-func (j *journal) lookup(name string) entry {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if _, found := j.entries[name]; !found {
-		j.catchUp()
+func (l *launcherLog) lookup(name string) entry {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if _, found := l.entries[name]; !found {
+		l.catchUp()
 	}
-	return j.entries[name]
+	return l.entries[name]
 }
 
 // readsIn lists what the program read of a tree's own files.
-func (j *journal) readsIn(tree *source.Tree) []string {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.catchUp()
+func (l *launcherLog) readsIn(tree *source.Tree) []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.catchUp()
 	var names []string
-	for _, path := range j.reads {
+	for _, path := range l.reads {
 		if name, inside := tree.Rel(path); inside && (tree.Has(name) || len(tree.Under(name)) > 0) {
 			names = append(names, name)
 		}
@@ -61,27 +61,24 @@ func (j *journal) readsIn(tree *source.Tree) []string {
 	return slices.Compact(names)
 }
 
-func (j *journal) catchUp() {
-	if info, err := os.Lstat(j.path); err != nil || !info.Mode().IsRegular() || info.Size() <= j.offset {
+func (l *launcherLog) catchUp() {
+	if info, err := os.Lstat(l.path); err != nil || !info.Mode().IsRegular() || info.Size() <= l.offset {
 		return
 	}
-	file, err := os.Open(j.path)
+	file, err := os.Open(l.path)
 	if err != nil {
 		return
 	}
 	defer func() { _ = file.Close() }()
-	added, _ := io.ReadAll(io.NewSectionReader(file, j.offset, maxJournal-j.offset))
+	added, _ := io.ReadAll(io.NewSectionReader(file, l.offset, maxLog-l.offset))
 	added = added[:bytes.LastIndexByte(added, '\n')+1]
-	j.offset += int64(len(added))
-	if j.entries == nil {
-		j.entries = map[string]entry{}
-	}
+	l.offset += int64(len(added))
 	for line := range bytes.Lines(added) {
 		var e entry
 		if json.Unmarshal(line, &e) == nil && e.Read != "" {
-			j.reads = append(j.reads, e.Read)
+			l.reads = append(l.reads, e.Read)
 		} else {
-			j.entries[e.Name] = e
+			l.entries[e.Name] = e
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package tracer
+package placeholder
 
 import (
 	"encoding/base64"
@@ -12,26 +12,26 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// maxDepth and maxFields bound one made-up attribute, since some types nest without end.
+// maxDepth and maxFields bound one placeholder attribute, since some types nest without end.
 const (
 	maxDepth  = 4
 	maxFields = 300
 )
 
-// The lengths of a made-up list of scalars.
+// The lengths of a placeholder list of scalars.
 const (
 	usualLength = 3
 	longLength  = 9
 )
 
-// Value makes up an attribute of a type. It is nil for a type that has no made-up values.
-func (l *Ledger) Value(subject *Subject, path model.Path, declared shape.Type) any {
-	maker := maker{l, subject, maxFields}
+// Value returns a placeholder for an attribute of a type. It is nil for a type that has no placeholders.
+func (s *Set) Value(subject *Subject, path model.Path, declared shape.Type) any {
+	maker := maker{s, subject, maxFields}
 	return maker.value(path, declared)
 }
 
 type maker struct {
-	ledger     *Ledger
+	set        *Set
 	subject    *Subject
 	fieldsLeft int
 }
@@ -42,11 +42,11 @@ func (m *maker) value(path model.Path, declared shape.Type) any {
 	}
 	switch declared.Kind {
 	case shape.String, shape.Any:
-		return m.ledger.Text(m.subject, path)
+		return m.set.Text(m.subject, path)
 	case shape.Number:
-		return m.ledger.Number(m.subject, path)
+		return m.set.Number(m.subject, path)
 	case shape.Boolean:
-		return m.ledger.variant == First
+		return m.set.variant == First
 	case shape.List:
 		return m.list(path, *declared.Element)
 	case shape.Map:
@@ -57,12 +57,12 @@ func (m *maker) value(path model.Path, declared shape.Type) any {
 	return nil
 }
 
-// mapping has a tracer for a key, since the real keys are unknown too.
+// mapping has a placeholder for a key, since the real keys are unknown too.
 func (m *maker) mapping(path model.Path, element shape.Type) any {
 	object := map[string]any{}
 	if value := m.value(path, element); value != nil {
-		object[m.ledger.Text(m.subject, path.Child("*"))] = value
-		for _, key := range m.ledger.Needs.MapKeys {
+		object[m.set.Text(m.subject, path.Child("*"))] = value
+		for _, key := range m.set.Needs.MapKeys {
 			object[key] = m.value(path.Child(key), element)
 		}
 	}
@@ -72,8 +72,8 @@ func (m *maker) mapping(path model.Path, element shape.Type) any {
 // list is as long as programs expect, such as three zones. That the variants differ in length
 // shows which resources are made once for each element.
 func (m *maker) list(path model.Path, element shape.Type) any {
-	length := usualLength + int(m.ledger.variant)
-	if m.ledger.Needs.LongLists {
+	length := usualLength + int(m.set.variant)
+	if m.set.Needs.LongLists {
 		length += longLength - usualLength
 	}
 	switch {
@@ -84,7 +84,8 @@ func (m *maker) list(path model.Path, element shape.Type) any {
 	}
 	list := make([]any, length)
 	for i := range list {
-		if list[i] = m.value(path.Child(i), element); list[i] == nil {
+		list[i] = m.value(path.Child(i), element)
+		if list[i] == nil {
 			return nil
 		}
 	}
@@ -95,7 +96,8 @@ func (m *maker) object(path model.Path, declared shape.Type) any {
 	if len(path.Keys()) >= maxDepth || m.fieldsLeft <= 0 {
 		return nil
 	}
-	fields, object := declared.Fields(), map[string]any{}
+	fields := declared.Fields()
+	object := map[string]any{}
 	m.fieldsLeft -= len(fields)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if value := m.value(path.Child(name), fields[name]); value != nil {
@@ -120,8 +122,8 @@ func Fits(value any, declared shape.Type) bool {
 	return true
 }
 
-// dress gives a core the form that programs parse in an attribute of its name.
-func (l *Ledger) dress(core string, subject *Subject, path model.Path, entropy []byte) string {
+// format gives a core the form that programs parse in an attribute of its name.
+func (s *Set) format(core string, subject *Subject, path model.Path, entropy []byte) string {
 	name := subject.Label
 	if keys := path.Keys(); len(keys) > 0 {
 		name = keys[len(keys)-1].(string)
@@ -137,7 +139,7 @@ func (l *Ledger) dress(core string, subject *Subject, path model.Path, entropy [
 		return strings.ReplaceAll("arn:aws:*:*:*:*/*", "*", core)
 	case endsIn("url", "uri", "issuer"):
 		return "https://" + core + ".invalid/" + core
-	case endsIn("json", "policy", "secretstring", "kubeconfig"), l.Needs.JSON && endsIn("value", "body", "content", "data", "text", "stdout"):
+	case endsIn("json", "policy", "secretstring", "kubeconfig"), s.Needs.JSON && endsIn("value", "body", "content", "data", "text", "stdout"):
 		return `{"` + core + `":"` + core + `"}`
 	case endsIn("domain", "domainname", "hostname", "dnsname", "fqdn"):
 		return core + "." + core + ".invalid"

@@ -1,6 +1,7 @@
-package trial
+package runner
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"os"
@@ -8,24 +9,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
-	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/tracer"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
 
-// A guess is the type that is made up for a config key whose value is not at hand.
+// A guess is the type of the placeholder for a config key whose value is not available.
 type guess struct {
 	// kind is "string", "number", "boolean", "object", "list", "file" or "folder".
 	kind string
 	// allowed are the values that the program accepts, if it has said.
 	allowed []string
 	tried   []string
-	// dir is where a made-up file or folder is put, and from is the folder that its path starts in.
+	// dir is where a placeholder file or folder is put, and from is the folder that its path starts in.
 	dir, from string
 }
+
+// notations are for the kinds that TypeScript spells in another way.
+var notations = map[string]string{"list": "string[]", "object": "{[key: string]: string}"}
 
 // guesses are by full key: for encrypted keys, and for those that are required but not set.
 type guesses map[string]guess
@@ -38,9 +42,12 @@ var ambient = map[string][]string{
 	"gcp:region":  {"gcp.config.region"},
 }
 
-func (t *Trial) firstGuesses() guesses {
-	p, stack, reads := t.Settings.Project, t.Settings.Stack, t.reads
-	g, named := guesses{}, map[string]bool{}
+func (r *Runner) firstGuesses() guesses {
+	p := r.Settings.Project
+	stack := r.Settings.Stack
+	reads := r.reads
+	g := guesses{}
+	named := map[string]bool{}
 	for key, setting := range stack.Settings {
 		named[setting.Name()] = true
 		if _, encrypted := setting.Value.(project.Encrypted); encrypted || setting.Value == nil {
@@ -48,11 +55,11 @@ func (t *Trial) firstGuesses() guesses {
 		}
 	}
 	for key, spellings := range ambient {
-		if stack.Settings[key] == nil && slices.ContainsFunc(spellings, t.Code.Mentions) {
+		if stack.Settings[key] == nil && slices.ContainsFunc(spellings, r.Code.Mentions) {
 			g[key] = guess{kind: "string"}
 		}
 	}
-	// A made-up object is a gap, so none is added before the program asks for it.
+	// A placeholder object is a gap, so none is added before the program asks for it.
 	for name, read := range reads {
 		if !read.Optional && !named[name] && read.Type != "object" && !strings.Contains(name, ":") {
 			g[p.FullKey(name)] = guess{kind: read.Type}
@@ -67,7 +74,7 @@ func kindOf(typeName, key string) string {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(typeName), word) })
 	}
 	switch {
-	case has("array", "list"), has("object") && tracer.IsPlural(key):
+	case has("array", "list"), has("object") && placeholder.IsPlural(key):
 		return "list"
 	case has("object"):
 		return "object"
@@ -80,7 +87,7 @@ func kindOf(typeName, key string) string {
 }
 
 // render returns the config that a program is given, and which of its keys are secret.
-func (g guesses) render(stack *project.Stack, ledger *tracer.Ledger) (config map[string]string, secretKeys []string) {
+func (g guesses) render(stack *project.Stack, placeholders *placeholder.Set) (config map[string]string, secretKeys []string) {
 	config = map[string]string{}
 	settings := maps.Clone(stack.Settings)
 	for key := range g {
@@ -89,7 +96,7 @@ func (g guesses) render(stack *project.Stack, ledger *tracer.Ledger) (config map
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		value, encrypted := g.value(settings[key], ledger)
+		value, encrypted := g.value(settings[key], placeholders)
 		if text, isText := value.(string); isText {
 			config[key] = text
 		} else {
@@ -103,10 +110,10 @@ func (g guesses) render(stack *project.Stack, ledger *tracer.Ledger) (config map
 	return config, secretKeys
 }
 
-func (g guesses) value(setting *project.Setting, ledger *tracer.Ledger) (value any, encrypted bool) {
+func (g guesses) value(setting *project.Setting, placeholders *placeholder.Set) (value any, encrypted bool) {
 	if guessed, isGuessed := g[setting.Key]; isGuessed {
 		whole, encrypted := setting.Value.(project.Encrypted)
-		return guessed.value(subjectOf(setting, whole.Ciphertext), ledger), encrypted
+		return guessed.value(subjectOf(setting, whole.Ciphertext), placeholders), encrypted
 	}
 	paths := map[project.Encrypted]model.Path{}
 	for _, leaf := range property.Leaves(setting.Value) {
@@ -116,40 +123,36 @@ func (g guesses) value(setting *project.Setting, ledger *tracer.Ledger) (value a
 	}
 	return property.Map(setting.Value, func(part any) any {
 		if inner, ok := part.(project.Encrypted); ok {
-			return ledger.Text(subjectOf(setting, inner.Ciphertext), paths[inner])
+			return placeholders.Text(subjectOf(setting, inner.Ciphertext), paths[inner])
 		}
 		return part
 	}), len(paths) > 0
 }
 
-func subjectOf(setting *project.Setting, ciphertext string) *tracer.Subject {
+func subjectOf(setting *project.Setting, ciphertext string) *placeholder.Subject {
 	var evidence model.Evidence
 	if ciphertext != "" || setting.Secret {
 		evidence = model.ByMark
 	} else if secret.Named(setting.Name()) {
 		evidence = model.ByName
 	}
-	return &tracer.Subject{
+	return &placeholder.Subject{
 		Origin: model.Origin{Kind: model.FromVariable, Address: setting.Key, Version: ciphertext},
 		Seed:   setting.Key + ciphertext, Label: setting.Name(), Secret: func(model.Path) model.Evidence { return evidence },
 	}
 }
 
-func (g guess) value(subject *tracer.Subject, ledger *tracer.Ledger) any {
+func (g guess) value(subject *placeholder.Subject, placeholders *placeholder.Set) any {
 	if len(g.allowed) > 0 {
-		return g.allowed[int(ledger.Variant())%len(g.allowed)]
+		return g.allowed[int(placeholders.Variant())%len(g.allowed)]
 	}
 	if g.dir != "" {
-		return g.path(ledger.Text(subject, nil))
+		return g.path(placeholders.Text(subject, nil))
 	}
-	notation := map[string]string{"list": "string[]", "object": "{[key: string]: string}"}[g.kind]
-	if notation == "" {
-		notation = g.kind
-	}
-	return ledger.Value(subject, nil, shape.Parse(notation, nil))
+	return placeholders.Value(subject, nil, shape.Parse(cmp.Or(notations[g.kind], g.kind), nil))
 }
 
-// path makes a file that holds a tracer, or an empty folder. Its path is relative, so that a
+// path makes a file that holds a placeholder, or an empty folder. Its path is relative, so that a
 // program may join it to its own folder.
 func (g guess) path(name string) string {
 	path := filepath.Join(g.dir, filepath.Base(name))
@@ -164,7 +167,7 @@ func (g guess) path(name string) string {
 	return path
 }
 
-// objects lists the keys for which an object was made up, whose real fields are then missing.
+// objects lists the keys that got a placeholder for an object, whose real fields are then missing.
 func (g guesses) objects() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(g)), func(key string) bool { return g[key].kind != "object" })
 }

@@ -1,4 +1,4 @@
-package trial
+package runner
 
 import (
 	"cmp"
@@ -21,16 +21,16 @@ func Site(r *monitor.Registration) string {
 	return fmt.Sprint(r.Type, r.Frames[:min(len(r.Frames), 1)], r.Source.Location)
 }
 
-// Pair matches by URN, and what is left, whose names were computed from tracers, by site.
+// Pair matches by URN, and what is left, whose names were computed from placeholders, by site.
 func Pair(main, other *monitor.Record) Pairing {
 	pairing := Pairing{map[*monitor.Registration]*monitor.Registration{}, map[string]bool{}}
 	unmatched := make(map[string]*monitor.Registration, len(other.Resources))
 	for _, r := range other.Resources {
-		unmatched[other.Ledger.Scrub(r.URN)] = r
+		unmatched[other.Placeholders.Scrub(r.URN)] = r
 	}
 	var left []*monitor.Registration
 	for _, r := range main.Resources {
-		if key := main.Ledger.Scrub(r.URN); unmatched[key] != nil {
+		if key := main.Placeholders.Scrub(r.URN); unmatched[key] != nil {
 			pairing.Twins[r] = unmatched[key]
 			delete(unmatched, key)
 		} else {
@@ -47,7 +47,8 @@ func Pair(main, other *monitor.Record) Pairing {
 	slices.SortFunc(left, byURN)
 	for _, r := range left {
 		if candidates := bySite[Site(r)]; len(candidates) > 0 {
-			pairing.Twins[r], bySite[Site(r)] = candidates[0], candidates[1:]
+			pairing.Twins[r] = candidates[0]
+			bySite[Site(r)] = candidates[1:]
 		}
 	}
 	for site, candidates := range bySite {

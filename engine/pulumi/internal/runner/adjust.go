@@ -1,0 +1,160 @@
+package runner
+
+import (
+	"encoding/json"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+type errorPatterns struct{ missing, mistyped, mapKey, index, json *regexp.Regexp }
+
+var patterns = sync.OnceValue(func() errorPatterns {
+	return errorPatterns{
+		missing: regexp.MustCompile(`(?i)missing required configuration variable '([^'\s]+)'`),
+		mistyped: regexp.MustCompile(`Configuration '([^'\s]+)' value '.*' is not a (?:valid '?([\w ]+)|legal enum value \((\[.*\])\))|` +
+			`unable to parse required configuration variable '([^'\s]+)'`),
+		mapKey: regexp.MustCompile(`KeyError: '([^']+)'`),
+		json:   regexp.MustCompile(`is not valid JSON|in JSON at position|JSONDecodeError|looking for beginning of value`),
+		index:  regexp.MustCompile(`index out of range`),
+	}
+})
+
+// adjust changes the placeholders so that a crash may not happen again, and reports whether it
+// found anything to change. The surest corrections come first.
+func (r *Runner) adjust(outcome *language.Outcome) bool {
+	if outcome.Failure == nil || outcome.Failure.Cause != language.Crash {
+		return false
+	}
+	output := outcome.Failure.Output
+	return r.addMissing(output) || r.correctType(output) || r.correctUse(outcome) ||
+		r.addNeed(outcome) || r.addOptional() || r.forgetStackOutputs()
+}
+
+func (r *Runner) isOpen(key string) bool {
+	_, guessed := r.guesses[key]
+	return !guessed && r.Settings.Stack.Settings[key] == nil
+}
+
+func (r *Runner) addMissing(output string) bool {
+	match := patterns().missing.FindStringSubmatch(output)
+	if match == nil || !r.isOpen(match[1]) {
+		return false
+	}
+	key := match[1]
+	r.guesses[key] = guess{kind: kindOf(r.reads[key[strings.LastIndex(key, ":")+1:]].Type, key)}
+	return true
+}
+
+// correctType follows the SDK's complaint about a guessed key.
+func (r *Runner) correctType(output string) bool {
+	match := patterns().mistyped.FindStringSubmatch(output)
+	if match == nil {
+		return false
+	}
+	key := match[1] + match[4]
+	g, guessed := r.guesses[key]
+	if guessed && g.allowed == nil && json.Unmarshal([]byte(match[3]), &g.allowed) == nil {
+		r.guesses[key] = g
+		return true
+	}
+	return guessed && r.tryKind(key, kindOf(match[2], key), "list", "object", "number", "boolean")
+}
+
+// tryKind moves a guess on to the first of some kinds that has not been tried.
+func (r *Runner) tryKind(key string, kinds ...string) bool {
+	old := r.guesses[key]
+	next := guess{tried: append(slices.Clone(old.tried), old.kind, "string")}
+	index := slices.IndexFunc(kinds, func(kind string) bool { return !slices.Contains(next.tried, kind) })
+	if index < 0 {
+		return false
+	}
+	next.kind = kinds[index]
+	if next.kind == "file" || next.kind == "folder" {
+		dir, _, _ := r.Settings.Project.Entry()
+		next.from = r.Settings.Project.Tree.Abs(dir)
+		next.dir, _ = os.MkdirTemp("", "iac-advisor-")
+		r.scratch = append(r.scratch, next.dir)
+	}
+	r.guesses[key] = next
+	return true
+}
+
+// correctUse follows an error that quotes a placeholder, which the program took for a path or a number.
+func (r *Runner) correctUse(outcome *language.Outcome) bool {
+	message := strings.ToLower(outcome.Failure.Message)
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+	}
+	wantsNumber := says("int()", "float", "atoi", "parseint")
+	for _, quoted := range outcome.Placeholders.Find(outcome.Failure.Output) {
+		key := quoted.Origin().Address
+		g, guessed := r.guesses[key]
+		switch suggested := r.Settings.Project.Suggested(key); {
+		case !guessed || quoted.Origin().Kind != model.FromVariable:
+			if wantsNumber && !slices.Contains(r.needs.Digits, quoted.Origin()) {
+				r.needs.Digits = append(r.needs.Digits, quoted.Origin())
+				return true
+			}
+		case suggested != "" && quoted.Evidence() == "":
+			g.allowed = []string{suggested}
+			r.guesses[key] = g
+			return true
+		case says("no such file", "not a directory"):
+			return r.tryKind(key, "file", "folder")
+		case wantsNumber:
+			return r.tryKind(key, "number")
+		}
+	}
+	return false
+}
+
+// addNeed gives placeholders the key, the index or the JSON that the program did not find in one.
+func (r *Runner) addNeed(outcome *language.Outcome) bool {
+	output := outcome.Failure.Output
+	if len(outcome.Resources) == 0 && !outcome.GavePlaceholder {
+		return false
+	}
+	if match := patterns().mapKey.FindStringSubmatch(output); match != nil && !slices.Contains(r.needs.MapKeys, match[1]) {
+		r.needs.MapKeys = append(r.needs.MapKeys, match[1])
+		return true
+	}
+	if !r.needs.LongLists && patterns().index.MatchString(output) {
+		r.needs.LongLists = true
+		return true
+	}
+	if !r.needs.JSON && patterns().json.MatchString(output) {
+		r.needs.JSON = true
+		return true
+	}
+	return false
+}
+
+// addOptional adds placeholders for the keys that the code gets with no default. That a key is absent means
+// something only where the stack's whole config is available.
+func (r *Runner) addOptional() (added bool) {
+	p := r.Settings.Project
+	stack := r.Settings.Stack
+	if p.StackFiles()[stack.Name] != "" && !stack.Imports {
+		return false
+	}
+	for name, read := range r.reads {
+		if key := p.FullKey(name); read.OfConfig && !read.Defaulted && read.Type != "object" && r.isOpen(key) {
+			r.guesses[key] = guess{kind: read.Type}
+			added = true
+		}
+	}
+	return added
+}
+
+// forgetStackOutputs leaves other stacks' outputs unknown, which breaks less than a wrong type.
+func (r *Runner) forgetStackOutputs() bool {
+	had := r.Settings.StackOutputs != nil
+	r.Settings.StackOutputs = nil
+	return had
+}

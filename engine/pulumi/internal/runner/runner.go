@@ -1,0 +1,146 @@
+// Package runner runs a program for one stack as often as it takes to tell what it knows from what
+// it was only given: mostly twice, side by side, with different placeholders.
+package runner
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
+)
+
+// maxRounds bounds how often the runs are repeated with further config.
+const maxRounds = 12
+
+// A Runner runs one stack of a program.
+type Runner struct {
+	Program language.Program
+	// Settings leave to the runner the config, the placeholders and all that differs between runs.
+	Settings monitor.Settings
+	Code     *code.Index
+
+	reads   map[string]code.ConfigRead
+	guesses guesses
+	needs   placeholder.Needs
+	// scratch are the folders that hold placeholder files.
+	scratch []string
+}
+
+// Runs are the outcomes that a graph is built from.
+type Runs struct {
+	// Main gives the resources. It has the first placeholders, and where it can, for computed outputs too.
+	Main *language.Outcome
+	// Preview has the second placeholders, and unknown computed outputs. It is nil if it alone failed.
+	Preview *language.Outcome
+	// Control has the second placeholders for computed outputs too. It is run only to explain a
+	// resource that Preview lacks.
+	Control *language.Outcome
+
+	// Failure is what kept resources from Main, or nil.
+	Failure *language.Failure
+	// MayBePlaceholder says that a placeholder may have caused the failure.
+	MayBePlaceholder bool
+	// PlaceholderObjects are the config keys that got a placeholder for an object.
+	PlaceholderObjects []string
+}
+
+// Run runs the program as often as it takes.
+func (r *Runner) Run(ctx context.Context) *Runs {
+	defer func() {
+		for _, dir := range r.scratch {
+			_ = os.RemoveAll(dir)
+		}
+	}()
+	runs := r.runUntilConfigured(ctx)
+	runs.PlaceholderObjects = r.guesses.objects()
+	runs.Failure = runs.Main.Failure
+	main, preview := runs.Main, runs.Preview
+	switch {
+	case main.Failure != nil && preview.Failure != nil:
+		runs.Failure = preview.Failure
+		runs.MayBePlaceholder = preview.GavePlaceholder || r.readsPlaceholderConfig()
+	case main.Failure != nil:
+		// A callback could not use a computed output's placeholder, so do without them.
+		runs.Main = r.run(ctx, placeholder.First, true)
+		runs.MayBePlaceholder = true
+	case preview.Failure != nil:
+		runs.Preview = nil
+		runs.Control = r.run(ctx, placeholder.Second, false)
+	case lacksAny(preview.Record, main.Record):
+		runs.Control = r.run(ctx, placeholder.Second, false)
+	}
+	if runs.Preview == nil && runs.Control.Failure != nil {
+		runs.Failure = runs.Control.Failure
+		runs.MayBePlaceholder = true
+	}
+	return runs
+}
+
+func (r *Runner) runUntilConfigured(ctx context.Context) *Runs {
+	r.reads = r.Code.ConfigReads()
+	r.guesses = r.firstGuesses()
+	r.Settings.StackOutputs = r.Code.StackOutputs()
+	for round := 1; ; round++ {
+		runs := r.runPair(ctx)
+		if round == maxRounds {
+			return runs
+		}
+		adjusted := r.adjust(runs.Preview) || r.adjust(runs.Main)
+		if !adjusted {
+			return runs
+		}
+	}
+}
+
+func (r *Runner) runPair(ctx context.Context) *Runs {
+	var runs Runs
+	var both sync.WaitGroup
+	both.Go(func() { runs.Main = r.run(ctx, placeholder.First, false) })
+	both.Go(func() { runs.Preview = r.run(ctx, placeholder.Second, true) })
+	both.Wait()
+	return &runs
+}
+
+func (r *Runner) run(ctx context.Context, variant placeholder.Variant, firstPreview bool) (outcome *language.Outcome) {
+	settings := r.Settings
+	settings.Placeholders = placeholder.NewSet(variant)
+	settings.FirstPreview = firstPreview
+	settings.Placeholders.Needs = r.needs
+	defer func() {
+		if fault := recover(); fault != nil {
+			failure := &language.Failure{Cause: language.Stopped, Message: fmt.Sprintf("internal error: %v", fault)}
+			outcome = &language.Outcome{Record: &monitor.Record{Placeholders: settings.Placeholders}, Failure: failure}
+		}
+	}()
+	settings.Config, settings.SecretKeys = r.guesses.render(settings.Stack, settings.Placeholders)
+	outcome = r.Program.Run(ctx, settings)
+	if outcome.Failure != nil {
+		outcome.Failure.Message = settings.Placeholders.ScrubMessage(outcome.Failure.Message)
+	}
+	return outcome
+}
+
+// readsPlaceholderConfig reports whether the program may have read a config value that is not the real one.
+func (r *Runner) readsPlaceholderConfig() bool {
+	stack := r.Settings.Stack
+	for key := range r.guesses {
+		if stack.Settings[key] == nil || stack.Settings[key].Value == nil {
+			return true
+		}
+	}
+	for _, setting := range stack.Settings {
+		if setting.HasEncrypted() && r.Code.Mentions(setting.Name()) {
+			return true
+		}
+	}
+	return stack.Imports
+}
+
+func lacksAny(record, of *monitor.Record) bool {
+	return len(Pair(of, record).Twins) < len(of.Resources)
+}
