@@ -30,12 +30,16 @@ func (d *differ) decide(step *model.Step) {
 	certain, possible := c.forced()
 	switch {
 	case possible && d.neverReplaces:
-		step.Action, step.Certain, step.Refused = model.Update, certain, true
+		step.Action = model.Update
+		step.Certain = certain
+		step.Refused = true
 		step.Note = "Crossplane never replaces, and the provider refuses to change this field in place"
 	case possible:
-		step.Action, step.Certain = model.Replace, certain
+		step.Action = model.Replace
+		step.Certain = certain
 		step.CreateFirst = c.createsFirst()
-		if step.Refused = after.Lifecycle.Protect && (!d.protectsByState || step.Before.Lifecycle.Protect); step.Refused {
+		step.Refused = after.Lifecycle.Protect && (!d.protectsByState || step.Before.Lifecycle.Protect)
+		if step.Refused {
 			step.Note = "it is protected, so the run will stop"
 		}
 	case len(step.Changes) > 0:
@@ -52,7 +56,8 @@ func (d *differ) decide(step *model.Step) {
 	}
 	was, now := step.Before.Provider, after.Provider
 	if differs(was.Account, now.Account) || differs(was.Region, now.Region) {
-		step.Certain, step.Note = step.Certain && step.Action == model.Replace, "its provider now points at another account or region"
+		step.Certain = step.Certain && step.Action == model.Replace
+		step.Note = "its provider now points at another account or region"
 	}
 }
 
@@ -61,11 +66,14 @@ func differs(a, b string) bool { return a != "" && b != "" && a != b }
 // forced reports whether the resource certainly, or possibly, cannot be changed in place.
 func (c *comparison) forced() (certain, possible bool) {
 	for _, change := range c.step.Changes {
-		certain, possible = certain || change.Forces && change.Certain, possible || change.Forces
+		certain = certain || change.Forces && change.Certain
+		possible = possible || change.Forces
 	}
 	for _, trigger := range c.step.After.Lifecycle.ReplaceTriggers {
 		if fires, sure := c.fires(trigger); fires && !certain {
-			c.step.Trigger, certain, possible = trigger.Address, sure, true
+			c.step.Trigger = trigger.Address
+			certain = sure
+			possible = true
 		}
 	}
 	return certain, possible

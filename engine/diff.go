@@ -76,7 +76,8 @@ func (d *differ) match() []*model.Resource {
 	unclaimed := maps.Clone(d.former)
 	claim := func(step *model.Step, address string) {
 		if former := unclaimed[address]; former != nil && step.Before == nil {
-			step.Before, d.moved[address] = former, step.After.Address
+			step.Before = former
+			d.moved[address] = step.After.Address
 			delete(unclaimed, address)
 		}
 	}
@@ -103,9 +104,11 @@ func (d *differ) departure(resource *model.Resource) *model.Step {
 	case forgotten || resource.Mode == model.Read:
 		step.Action = model.Forget
 	case resource.Sample != "" && !d.samples[resource.Sample]:
-		step.Action, step.Note = model.Forget, "it belongs to a sample, which is taken not to be deployed"
+		step.Action = model.Forget
+		step.Note = "it belongs to a sample, which is taken not to be deployed"
 	case d.protectedFromDeletion(resource):
-		step.Refused, step.Note = true, "it is protected, so the run will stop"
+		step.Refused = true
+		step.Note = "it is protected, so the run will stop"
 	case resource.Lifecycle.Retain:
 		step.Action = model.Forget
 	}

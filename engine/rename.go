@@ -76,7 +76,8 @@ func (d *differ) pairBy(removed, added *[]*model.Step, key func(r *model.Resourc
 
 // setSuccessor doubts a rename into an uncertain step, whose real address a moved block may well name.
 func (d *differ) setSuccessor(step, successor *model.Step) {
-	step.Successor, d.moved[step.Before.Address] = successor.After.Address, successor.After.Address
+	step.Successor = successor.After.Address
+	d.moved[step.Before.Address] = successor.After.Address
 	if step.Certain && !successor.Certain {
 		markUncertain(step, successor.Note)
 	}
@@ -100,7 +101,8 @@ func (d *differ) physicalName(r *model.Resource, inBefore bool) string {
 	if entry == nil || entry.NameField == "" {
 		return ""
 	}
-	inputs, name := withHidden(r.Values), entry.Name(r.Values)
+	inputs := withHidden(r.Values)
+	name := entry.Name(r.Values)
 	if unknown, ok := catalog.Find(inputs, model.ParsePath(entry.NameField)).(*model.Unknown); ok && d.comparesUnknownNames {
 		name = d.describe(unknown, inBefore)
 	}

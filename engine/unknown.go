@@ -14,7 +14,8 @@ func (c *comparison) compareUnknown(path model.Path, before any, was, now *model
 	recomputed := false
 	for _, origin := range now.Origins {
 		if changes, certain := c.recomputed(origin); changes && !change.Certain {
-			recomputed, change.Certain = true, certain
+			recomputed = true
+			change.Certain = certain
 			if origin.Kind == model.FromResource {
 				change.Cause = origin.Address
 			}
@@ -71,7 +72,8 @@ func (c *comparison) sameUnknown(was, now *model.Unknown) (same, certain bool) {
 		}
 		same = false
 		// Two resources of one type share many attributes, but never the one that tells them apart.
-		step, formerType := c.steps[origin.Address], c.typeBefore(was.Origins[i].Address)
+		step := c.steps[origin.Address]
+		formerType := c.typeBefore(was.Origins[i].Address)
 		certain = certain || origin.Kind == model.FromResource && former.Kind == model.FromResource &&
 			origin.Attribute == former.Attribute && slices.Contains([]string{"id", "arn", "self_link", "selfLink"}, origin.Attribute) &&
 			step != nil && step.Before != nil && step.After.Type == formerType

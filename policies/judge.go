@@ -67,7 +67,8 @@ func (p part) index() object {
 		}
 	}
 	fields := p.project()
-	fields["environment"], fields["resources"] = p.input.Graph.Environment, named
+	fields["environment"] = p.input.Graph.Environment
+	fields["resources"] = named
 	return fields
 }
 
@@ -95,7 +96,8 @@ func (s *Set) judge(ctx context.Context, rules []Rule, build func(*document) obj
 		faults = append(faults, err)
 		for i, results := range found {
 			some, err := doc.verdicts(batch[i], results)
-			verdicts, faults = append(verdicts, some...), append(faults, err)
+			verdicts = append(verdicts, some...)
+			faults = append(faults, err)
 		}
 	}
 	return supersede(verdicts, rules), errors.Join(faults...)

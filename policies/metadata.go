@@ -21,7 +21,8 @@ func readMetadata(module *ast.Module) (*Rule, error) {
 	if index < 0 {
 		return nil, nil
 	}
-	annotation, path := module.Annotations[index], module.Package.Path
+	annotation := module.Annotations[index]
+	path := module.Package.Path
 	rule := &Rule{Tools: slices.Clone(allTools), Scope: ProjectScope, Supersedes: []string{}}
 	err := decodeCustom(annotation.Custom, rule)
 	if err == nil {

@@ -24,7 +24,8 @@ func (s *Set) JudgeMigration(ctx context.Context, from, to *Input, pairs []*mode
 
 func (p part) side() object {
 	fields := p.project()
-	fields["environment"], fields["failed"] = p.input.Graph.Environment, p.input.Graph.Failed
+	fields["environment"] = p.input.Graph.Environment
+	fields["failed"] = p.input.Graph.Failed
 	return fields
 }
 

@@ -18,7 +18,8 @@ func physical(r *model.Resource, entry *catalog.Entry) any {
 	name := entry.Name(r.Values)
 	switch {
 	case name != "" && value == nil:
-		described["name"], described["path"] = name, model.ParsePath(entry.NameFallback)
+		described["name"] = name
+		described["path"] = model.ParsePath(entry.NameFallback)
 	case name != "":
 		described["name"] = name
 	case !slices.ContainsFunc(r.Unknown, func(u model.Unknown) bool { return slices.Equal(u.Path, path) }):
@@ -44,7 +45,8 @@ func follow(value any, field model.Path) (model.Path, any) {
 	var path model.Path
 	for _, key := range field {
 		if list, ok := value.([]any); ok && len(list) == 1 {
-			path, value = append(path, 0), list[0]
+			path = append(path, 0)
+			value = list[0]
 		}
 		path = append(path, key)
 		value, _ = model.Path{key}.In(value)

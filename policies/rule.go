@@ -149,7 +149,8 @@ func (l *Library) addFile(folder Folder, name string, custom bool) (*ast.Module,
 	if page, err := fs.ReadFile(folder.Files, path.Join(path.Dir(name), "README.md")); err == nil && (!custom || rule.Help == "") {
 		rule.Help = string(source.Decode(page))
 	}
-	if rule.custom = custom; custom {
+	rule.custom = custom
+	if custom {
 		rule.Category = "custom"
 	}
 	l.Rules = append(l.Rules, *rule)

@@ -62,10 +62,12 @@ func (t *terms) object(fields object) *ast.Term {
 	if len(fields) == 0 {
 		return ast.InternedEmptyObject
 	}
-	items, hash := make([][2]*ast.Term, 0, len(fields)), uint64(0)
+	items := make([][2]*ast.Term, 0, len(fields))
+	var hash uint64
 	for key, field := range fields {
 		item := ast.Item(t.text(key), t.of(field))
-		items, hash = append(items, item), hash+maphash.Comparable(t.seed, item)
+		items = append(items, item)
+		hash += maphash.Comparable(t.seed, item)
 	}
 	if known := t.objects[hash]; known != nil {
 		has := known.Value.(ast.Object)

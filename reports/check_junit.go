@@ -79,7 +79,8 @@ func newJUnitCase(n notice) junitCase {
 }
 
 func junitFinding(n notice) junitCase {
-	c, text := newJUnitCase(n), plain(n.at.String())+": "+n.text()
+	c := newJUnitCase(n)
+	text := plain(n.at.String()) + ": " + n.text()
 	if n.urgency() == model.Info {
 		c.Output = text
 	} else {
@@ -89,7 +90,8 @@ func junitFinding(n notice) junitCase {
 }
 
 func junitGap(n notice) junitCase {
-	c, outcome := newJUnitCase(n), &junitOutcome{Message: n.lines[0], Text: n.text()}
+	c := newJUnitCase(n)
+	outcome := &junitOutcome{Message: n.lines[0], Text: n.text()}
 	if n.severity == model.Error {
 		c.Error = outcome
 	} else {
@@ -103,7 +105,8 @@ func (s *junitSuites) add(project string, tool model.Tool, c junitCase) {
 	suite := s.byName[c.Class]
 	if suite == nil {
 		suite = &junitSuite{junitCounts: junitCounts{Name: c.Class}}
-		s.byName[c.Class], s.Suites = suite, append(s.Suites, suite)
+		s.byName[c.Class] = suite
+		s.Suites = append(s.Suites, suite)
 	}
 	suite.Cases = append(suite.Cases, c)
 	suite.count(c)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/analyze"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // checkMarkdown fits a pull request's comment. The gaps have a share of their own, so that many
@@ -41,9 +42,10 @@ func (d *document) budgeted(title string, items []phrase, budget int) {
 	}
 	d.heading(3, title)
 	for i, item := range items {
-		if budget -= len("- " + item.markdownLines("  ")); budget < 0 {
+		budget -= len("- " + item.markdownLines("  "))
+		if budget < 0 {
 			d.list(false, items[:i])
-			d.paragraph(prose(count(len(items)-i, "more item")+" did not fit: "), code("iac-advisor check"), prose(" prints them all."))
+			d.paragraph(prose(words.Count(len(items)-i, "more item")+" did not fit: "), code("iac-advisor check"), prose(" prints them all."))
 			return
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // excerptWidth is how much of a long line is shown.
@@ -42,26 +43,29 @@ func (t *terminal) finding(f model.Finding) {
 		bar := t.paint(blue, "|")
 		t.printf("%s %s\n%s %s %s\n%s %s %s\n", margin, bar, t.paint(blue, number), bar, line, margin, bar, t.paint(severityStyles[f.Severity], marks))
 	}
-	note := func(label, text string) { t.hanging(margin+" ", "= "+label, text) }
-	for _, related := range f.Related {
-		note("because:", fmt.Sprintf("%s (%s)", related.Message, t.place(related.Location)))
-	}
-	if len(f.Others) > 0 {
-		note("also:", someOf(f.Others, 3))
-	}
-	if len(f.Environments) > 0 && !slices.Equal(f.Environments, []string{model.DefaultEnvironment}) {
-		note("in:", strings.Join(f.Environments, ", "))
-	}
-	if !f.New {
-		note("note:", "the base has this finding too")
-	}
-	if f.Fix != "" {
-		note("fix:", f.Fix)
+	for _, detail := range details(f, t.place) {
+		t.hanging(margin+" ", "= "+detail.label+":", detail.text)
 	}
 	t.printf("\n")
 }
 
-// underline returns a line of source, and the marks to print under the blamed part of it.
+// A detail is a line that explains a finding.
+type detail struct{ label, text string }
+
+func details(f model.Finding, place func(model.Location) string) []detail {
+	var all []detail
+	for _, related := range f.Related {
+		all = append(all, detail{"because", fmt.Sprintf("%s (%s)", related.Message, place(related.Location))})
+	}
+	all = append(all, detail{"also", someOf(f.Others, 3)}, detail{"in", environmentNames(f.Environments)})
+	if !f.New {
+		all = append(all, detail{"note", "the base has this finding too"})
+	}
+	all = append(all, detail{"fix", f.Fix})
+	return slices.DeleteFunc(all, func(d detail) bool { return d.text == "" })
+}
+
+// underline returns a line of source, and the marks to print under the marked part of it.
 func underline(excerpt string, at model.Location) (line, marks string) {
 	runes := []rune(strings.TrimRight(excerpt, " \t\r"))
 	first := min(max(at.Column-1, 0), len(runes))
@@ -79,14 +83,14 @@ func underline(excerpt string, at model.Location) (line, marks string) {
 	to := min(from+excerptWidth, len(runes))
 	end = min(end, to)
 	show := func(part []rune) string { return plain(strings.ReplaceAll(string(part), "\t", "    ")) }
-	before, blamed, after := show(runes[from:first]), show(runes[first:end]), show(runes[end:to])
+	before, marked, after := show(runes[from:first]), show(runes[first:end]), show(runes[end:to])
 	if from > 0 {
 		before = "..." + before
 	}
 	if to < len(runes) {
 		after += "..."
 	}
-	return before + blamed + after, strings.Repeat(" ", twwidth.Width(before)) + strings.Repeat("^", max(twwidth.Width(blamed), 1))
+	return before + marked + after, strings.Repeat(" ", twwidth.Width(before)) + strings.Repeat("^", max(twwidth.Width(marked), 1))
 }
 
 func someOf(names []string, most int) string {
@@ -106,7 +110,7 @@ func findingsSummary(result *analyze.Result) string {
 			old++
 		}
 	}
-	text := fmt.Sprintf("%s, %s, %d info", count(counts[model.Error], "error"), count(counts[model.Warning], "warning"), counts[model.Info])
+	text := fmt.Sprintf("%s, %s, %d info", words.Count(counts[model.Error], "error"), words.Count(counts[model.Warning], "warning"), counts[model.Info])
 	if old > 0 {
 		text += fmt.Sprintf(" (%d already in the base)", old)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // coverage ends a run by saying what was checked and what was not.
@@ -79,8 +80,8 @@ func coverageSummary(result *analyze.Result) string {
 		gaps += len(project.Gaps)
 	}
 	if statuses[model.Checked] == len(result.Projects) {
-		return fmt.Sprintf("%s checked, with no gaps.", count(len(result.Projects), "project"))
+		return fmt.Sprintf("%s checked, with no gaps.", words.Count(len(result.Projects), "project"))
 	}
 	return fmt.Sprintf("%s: %d checked, %d partial, %d failed; %s not checked.",
-		count(len(result.Projects), "project"), statuses[model.Checked], statuses[model.Partial], statuses[model.Failed], count(gaps, "gap"))
+		words.Count(len(result.Projects), "project"), statuses[model.Checked], statuses[model.Partial], statuses[model.Failed], words.Count(gaps, "gap"))
 }

@@ -64,7 +64,8 @@ func (p phrase) runs() []phrase {
 	start := 0
 	for i := range p {
 		if i == len(p)-1 || p[i].Style == asListing || p[i+1].Style == asListing {
-			runs, start = append(runs, p[start:i+1]), i+1
+			runs = append(runs, p[start:i+1])
+			start = i + 1
 		}
 	}
 	return runs

@@ -39,9 +39,13 @@ func (t *terminal) document(d *document) {
 
 func (t *terminal) phrase(marker string, p phrase, width int) {
 	for _, run := range p.runs() {
-		lines, look, indent := wrap(run.text("`"), width-len(marker)), style(""), ""
+		lines := wrap(run.text("`"), width-len(marker))
+		look := style("")
+		indent := ""
 		if run[0].Style == asListing {
-			lines, look, indent = plainLines(run[0].Text), cyan, "    "
+			lines = plainLines(run[0].Text)
+			look = cyan
+			indent = "    "
 		}
 		for _, line := range lines {
 			t.printf("%s%s%s\n", marker, indent, t.paint(look, line))
@@ -70,17 +74,13 @@ func (p phrase) text(quote string) string {
 func wrap(text string, width int) []string {
 	var lines []string
 	for paragraph := range strings.Lines(text) {
-		line, used := "", 0
+		line := ""
 		for word := range strings.FieldsSeq(paragraph) {
-			size := twwidth.Width(word)
-			switch {
-			case line == "":
-				line, used = word, size
-			case used+1+size <= width:
-				line, used = line+" "+word, used+1+size
-			default:
-				lines, line, used = append(lines, line), word, size
+			if line != "" && twwidth.Width(line+" "+word) > width {
+				lines = append(lines, line)
+				line = ""
 			}
+			line = strings.TrimPrefix(line+" "+word, " ")
 		}
 		lines = append(lines, line)
 	}

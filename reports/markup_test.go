@@ -99,7 +99,8 @@ func TestMarkupInANameStaysText(t *testing.T) {
 	t.Run("gitlab", func(t *testing.T) { assertNoControls(t, gitlabIssues(t, marked)[0].Description) })
 	t.Run("sarif", func(t *testing.T) {
 		text := *validSARIF(t, marked).Results[0].Message.Text
-		if assertNoControls(t, text); !strings.Contains(text, `\[c\](https`) {
+		assertNoControls(t, text)
+		if !strings.Contains(text, `\[c\](https`) {
 			t.Errorf("a link got through: %q", text)
 		}
 	})

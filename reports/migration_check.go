@@ -20,7 +20,8 @@ func MigrationCheckFormats() map[string]MigrationCheckFormat {
 			return format(w, check.Result, options)
 		}
 	}
-	formats["table"], formats["json"] = migrationCheckTable, migrationCheckJSON
+	formats["table"] = migrationCheckTable
+	formats["json"] = migrationCheckJSON
 	return formats
 }
 

@@ -65,7 +65,8 @@ func TestTofuImportsAndForgets(t *testing.T) {
 	}
 	got := map[string]string{}
 	for _, change := range plan.ResourceChanges {
-		if got[change.Address] = string(change.Change.Actions[0]); change.Change.Importing != nil {
+		got[change.Address] = string(change.Change.Actions[0])
+		if change.Change.Importing != nil {
 			got[change.Address] = change.Change.Importing.ID
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/analyze"
 	"github.com/iac-advisor/iac-advisor/analyze/migration"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // MigrationPlanFormats are the formats of a migration's plan, by name.
@@ -53,7 +54,7 @@ func migrationPlanTable(w io.Writer, plan *analyze.MigrationPlan, options Option
 	}
 	t.printf("\n")
 	t.coverage(plan.Result)
-	t.printf("%s\n", t.paint(bold, fmt.Sprintf("%d of %s ready to import. %s", ready, count(len(plan.Resources), "resource"), coverageSummary(plan.Result))))
+	t.printf("%s\n", t.paint(bold, fmt.Sprintf("%d of %s ready to import. %s", ready, words.Count(len(plan.Resources), "resource"), coverageSummary(plan.Result))))
 	return t.Flush()
 }
 

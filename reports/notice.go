@@ -32,15 +32,9 @@ func findingNotice(f model.Finding) notice {
 	n := notice{rule: plain(f.Rule), severity: f.Severity, old: !f.New, lines: plainLines(f.Message)}
 	n.place(f.Location, f.Project)
 	n.fingerprint = uniqueFingerprint(f.Tool, f.Project, f.Fingerprint)
-	for _, related := range f.Related {
-		n.explain("because", fmt.Sprintf("%s (%s)", related.Message, placeText(related.Location)))
+	for _, detail := range details(f, placeText) {
+		n.explain(detail.label, detail.text)
 	}
-	n.explain("also", someOf(f.Others, 3))
-	n.environments(f.Environments)
-	if n.old {
-		n.explain("note", "the base has this finding too")
-	}
-	n.explain("fix", f.Fix)
 	return n
 }
 
@@ -48,7 +42,8 @@ func findingNotice(f model.Finding) notice {
 func gapNotice(project *analyze.Project, gap model.Gap) notice {
 	n := notice{rule: gapPrefix + plain(gap.Code), severity: model.Warning, old: gap.Accepted, lines: plainLines("not checked: " + gap.Reason)}
 	if project.Status == model.Failed {
-		n.severity, n.old = model.Error, false
+		n.severity = model.Error
+		n.old = false
 	}
 	fallback := project.Path
 	if len(project.Files) > 0 {
@@ -56,7 +51,7 @@ func gapNotice(project *analyze.Project, gap model.Gap) notice {
 	}
 	n.place(gap.Location, fallback)
 	n.fingerprint = uniqueFingerprint(project.Tool, project.Path, gap.Fingerprint)
-	n.environments(gap.Environments)
+	n.explain("in", environmentNames(gap.Environments))
 	n.explain("remedy", gap.Remedy)
 	return n
 }
@@ -98,7 +93,8 @@ func (n *notice) place(at model.Location, fallback string) {
 		n.explain("at", placeText(at))
 		at = model.Location{File: at.File}
 	}
-	at.File, at.Line = cmp.Or(at.File, fallback), max(at.Line, 1)
+	at.File = cmp.Or(at.File, fallback)
+	at.Line = max(at.Line, 1)
 	n.at = at
 }
 
@@ -108,10 +104,11 @@ func (n *notice) explain(label, text string) {
 	}
 }
 
-func (n *notice) environments(names []string) {
-	if !slices.Equal(names, []string{model.DefaultEnvironment}) {
-		n.explain("in", strings.Join(names, ", "))
+func environmentNames(names []string) string {
+	if slices.Equal(names, []string{model.DefaultEnvironment}) {
+		return ""
 	}
+	return strings.Join(names, ", ")
 }
 
 func placeText(at model.Location) string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // commentBudget keeps the details under GitHub's limit of 65,536 characters for a comment.
@@ -52,12 +53,14 @@ func diffLines(steps []*model.Step) []string {
 		if !worthShowing(step) {
 			continue
 		}
-		sign, lines := "!", &rest
+		sign := "!"
+		lines := &rest
 		switch step.Action {
 		case model.Create, model.Import:
 			sign = "+"
 		case model.Delete, model.Replace:
-			sign, lines = "-", &losses
+			sign = "-"
+			lines = &losses
 		}
 		*lines = append(*lines, plain(fmt.Sprintf("%s %s (%s)", sign, model.WithoutStack(step.Resource().Address), stepHeadline(step))))
 		if step.Note != "" {
@@ -72,8 +75,9 @@ func diffLines(steps []*model.Step) []string {
 
 func fit(lines []string, budget int) string {
 	for i, line := range lines {
-		if budget -= len(line) + 1; budget < 0 {
-			lines = append(lines[:i:i], fmt.Sprintf("# %s more; `iac-advisor preview` prints them all", count(len(lines)-i, "line")))
+		budget -= len(line) + 1
+		if budget < 0 {
+			lines = append(lines[:i:i], fmt.Sprintf("# %s more; `iac-advisor preview` prints them all", words.Count(len(lines)-i, "line")))
 			break
 		}
 	}

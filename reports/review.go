@@ -7,6 +7,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze/toolchoice"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // maxRows is how many findings, gaps or shapes a review lists. Its JSON has them all.
@@ -62,9 +63,9 @@ func (r *review) introduction() {
 		}
 	}
 	text := fmt.Sprintf("The scan found %s, with %s in the environments that it evaluated.",
-		count(len(r.report.Facts.Projects), "project"), count(resources, "resource"))
+		words.Count(len(r.report.Facts.Projects), "project"), words.Count(resources, "resource"))
 	if incomplete > 0 {
-		text += fmt.Sprintf(" It could not evaluate all of %s, so the counts may be low: the facts say what was left out.", count(incomplete, "project"))
+		text += fmt.Sprintf(" It could not evaluate all of %s, so the counts may be low: the facts say what was left out.", words.Count(incomplete, "project"))
 	}
 	r.paragraph(prose(text + " There are no scores: each conclusion names the facts behind it."))
 	r.list(false, sentences(r.report.Notes))
@@ -149,6 +150,14 @@ func (r *review) risks() {
 	r.table(rows, "Risk", "Here", "What to know")
 }
 
+// tableOr writes a sentence in place of a table with no rows.
+func (r *review) tableOr(none string, rows [][]phrase, header ...string) {
+	r.table(rows, header...)
+	if len(rows) == 0 {
+		r.paragraph(prose(none))
+	}
+}
+
 func (r *review) file(name string) span { return code(r.path(name)) }
 
 func (r *review) place(at model.Location) span {
@@ -159,8 +168,8 @@ func (r *review) place(at model.Location) span {
 }
 
 // firstRows writes a table of at most maxRows rows, and says where the rest is.
-func (r *review) firstRows(rows [][]phrase, header ...string) {
-	r.table(rows[:min(len(rows), maxRows)], header...)
+func (r *review) firstRows(none string, rows [][]phrase, header ...string) {
+	r.tableOr(none, rows[:min(len(rows), maxRows)], header...)
 	if len(rows) > maxRows {
 		r.paragraph(prose(fmt.Sprintf("And %d more, which ", len(rows)-maxRows)), code("--format json"), prose(" lists."))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze/toolchoice"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // maxPlaces is how many places a cell names.
@@ -21,7 +22,7 @@ func (r *review) facts() {
 	r.list(false, highlights)
 	r.projects()
 	r.shapes()
-	r.strains()
+	r.workarounds()
 	r.findings()
 	r.gaps()
 	r.answers()
@@ -42,9 +43,7 @@ func (r *review) projects() {
 			resources, number(p.Lines), {prose(strings.Join(p.Providers, ", "))}, {prose(p.Backend)}, {badge(string(p.Status), p.Status)},
 		})
 	}
-	if r.table(rows, "Project", "Tool", "Resources", "Lines", "Providers", "State", "Scan"); len(rows) == 0 {
-		r.paragraph(prose("None yet."))
-	}
+	r.tableOr("None yet.", rows, "Project", "Tool", "Resources", "Lines", "Providers", "State", "Scan")
 }
 
 func (r *review) shapes() {
@@ -56,24 +55,20 @@ func (r *review) shapes() {
 			{prose(toolchoice.Series(shape.Varying))},
 		})
 	}
-	if r.firstRows(rows, "Shape", "Uses", "Alike", "Resources each", "What differs"); len(rows) == 0 {
-		r.paragraph(prose("No module, component or XR kind is used twice, and no project is a copy of another."))
-	}
+	r.firstRows("No module, component or XR kind is used twice, and no project is a copy of another.", rows, "Shape", "Uses", "Alike", "Resources each", "What differs")
 }
 
-func (r *review) strains() {
+func (r *review) workarounds() {
 	if !slices.ContainsFunc(r.report.Facts.Projects, func(p toolchoice.ProjectFacts) bool { return p.Tool == model.OpenTofu }) {
 		return
 	}
-	r.heading(3, "Logic that strains HCL")
+	r.heading(3, "Workarounds in HCL")
 	var rows [][]phrase
-	for _, strain := range r.report.Facts.Strains {
-		first := strain.Locations[:min(len(strain.Locations), maxPlaces)]
-		rows = append(rows, []phrase{{prose(toolchoice.Sentence(strain.Meaning))}, number(len(strain.Locations)), joined(first, lineBreak(), r.place)})
+	for _, workaround := range r.report.Facts.Workarounds {
+		first := workaround.Locations[:min(len(workaround.Locations), maxPlaces)]
+		rows = append(rows, []phrase{{prose(toolchoice.Sentence(workaround.Meaning))}, number(len(workaround.Locations)), joined(first, lineBreak(), r.place)})
 	}
-	if r.table(rows, "What", "Places", "First"); len(rows) == 0 {
-		r.paragraph(prose("No scripts, API calls, provisioners or nested loops."))
-	}
+	r.tableOr("No scripts, API calls, provisioners or nested loops.", rows, "What", "Places", "First")
 }
 
 func (r *review) findings() {
@@ -88,11 +83,9 @@ func (r *review) findings() {
 		}
 		rows = append(rows, []phrase{{badge(string(finding.Severity), finding.Severity), lineBreak(), code(finding.Rule)}, what})
 	}
-	if r.firstRows(rows, "Rule", "Finding"); len(rows) == 0 {
-		r.paragraph(prose("None in what was evaluated."))
-	}
+	r.firstRows("None in what was evaluated.", rows, "Rule", "Finding")
 	if suppressed := r.report.Facts.Suppressed; suppressed > 0 {
-		r.paragraph(prose(fmt.Sprintf("Not listed: %s.", count(suppressed, "suppressed finding"))))
+		r.paragraph(prose(fmt.Sprintf("Not listed: %s.", words.Count(suppressed, "suppressed finding"))))
 	}
 }
 
@@ -107,37 +100,31 @@ func (r *review) gaps() {
 	}
 	if len(rows) > 0 {
 		r.heading(3, "Not evaluated")
-		r.firstRows(rows, "Gap", "Reason")
+		r.firstRows("", rows, "Gap", "Reason")
 	}
 }
 
 func (r *review) answers() {
 	r.heading(3, "Answers")
+	var doubts []phrase
 	var rows [][]phrase
 	for _, group := range r.report.Groups {
 		var given []string
 		for _, fact := range group.Facts {
-			if fact.Source == toolchoice.Answered {
-				given = append(given, fact.Key+": "+factValue(fact))
+			if fact.Source != toolchoice.Answered {
+				continue
+			}
+			answer := fact.Key + ": " + factValue(fact)
+			given = append(given, answer)
+			if fact.Hint != "" {
+				doubts = append(doubts, phrase{prose("Worth a second look: "), strong(group.Name), prose(" says "), code(answer), prose(", but " + fact.Hint + ".")})
 			}
 		}
 		if len(given) > 0 {
 			rows = append(rows, []phrase{{strong(group.Name)}, joined(given, lineBreak(), code), {r.place(group.Location)}})
 		}
 	}
-	if r.table(rows, "Group", "Answers", "Given in"); len(rows) == 0 {
-		r.paragraph(prose("None were given."))
-	}
-	var doubts []phrase
-	for _, group := range r.report.Groups {
-		for _, fact := range group.Facts {
-			if fact.Source == toolchoice.Answered && fact.Hint != "" {
-				doubts = append(doubts, phrase{
-					prose("Worth a second look: "), strong(group.Name), prose(" says "), code(fact.Key + ": " + factValue(fact)), prose(", but " + fact.Hint + "."),
-				})
-			}
-		}
-	}
+	r.tableOr("None were given.", rows, "Group", "Answers", "Given in")
 	r.list(false, doubts)
 }
 
@@ -149,7 +136,8 @@ func (r *review) openQuestions() {
 			if !slices.Contains(group.Missing, question.Key) {
 				continue
 			}
-			if waiting = append(waiting, lineBreak(), prose(group.Name)); group.Fact(question.Key).Hint != "" {
+			waiting = append(waiting, lineBreak(), prose(group.Name))
+			if group.Fact(question.Key).Hint != "" {
 				waiting = append(waiting, aside(" ("+group.Fact(question.Key).Hint+")"))
 			}
 		}
@@ -158,12 +146,10 @@ func (r *review) openQuestions() {
 		}
 	}
 	r.heading(3, "Open questions")
-	if len(rows) == 0 {
-		r.paragraph(prose("None that could change a recommendation."))
-		return
+	r.tableOr("None that could change a recommendation.", rows, "Question", "Key and choices", "Open for")
+	if len(rows) > 0 {
+		r.paragraph(code("iac-advisor report --ask"), prose(" asks these and saves the answers."))
 	}
-	r.table(rows, "Question", "Key and choices", "Open for")
-	r.paragraph(code("iac-advisor report --ask"), prose(" asks these and saves the answers."))
 }
 
 func factValue(fact toolchoice.Fact) string {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze/toolchoice"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 	"github.com/iac-advisor/iac-advisor/policies/decision"
 	"github.com/iac-advisor/iac-advisor/reports/internal/diagram"
 )
@@ -16,7 +17,7 @@ func (r *review) ownership() {
 	var rows [][]phrase
 	for _, group := range r.report.Groups {
 		today := joined(group.Current, lineBreak(), func(tool model.Tool) span {
-			return prose(tool.Title() + ", " + count(group.Resources[tool], "resource"))
+			return prose(tool.Title() + ", " + words.Count(group.Resources[tool], "resource"))
 		})
 		if len(today) == 0 {
 			today = toolNames(nil)
@@ -25,7 +26,8 @@ func (r *review) ownership() {
 			{strong(group.Name)}, today, joined(owners(group), prose(" "), func(tool model.Tool) span { return badge(toolchoice.Title(tool), tool) }),
 		})
 	}
-	if r.table(rows, "Group", "Before", "After"); len(rows) > 0 {
+	r.table(rows, "Group", "Before", "After")
+	if len(rows) > 0 {
 		r.diagram(ownershipDiagram(r.report.Groups))
 	}
 	if ungrouped := r.report.Ownership.Ungrouped; len(ungrouped) > 0 {
@@ -44,13 +46,8 @@ func owners(group *toolchoice.Group) []model.Tool {
 
 func ownershipDiagram(groups []*toolchoice.Group) *diagram.Diagram {
 	drawn := &diagram.Diagram{Title: "Which tool owns each group, before and after", Columns: []string{"Before", "Group", "After"}}
-	placed := map[diagram.Node]int{}
 	toolNode := func(tool model.Tool, column int) int {
-		node := diagram.Node{Label: toolchoice.Title(tool), Class: string(tool), Column: column}
-		if _, ok := placed[node]; !ok {
-			placed[node] = drawn.Add(node)
-		}
-		return placed[node]
+		return drawn.AddOnce(diagram.Node{Label: toolchoice.Title(tool), Class: string(tool), Column: column})
 	}
 	for _, group := range groups {
 		detail := "nothing yet"
@@ -59,7 +56,7 @@ func ownershipDiagram(groups []*toolchoice.Group) *diagram.Diagram {
 			for _, owned := range group.Resources {
 				total += owned
 			}
-			detail = count(total, "resource")
+			detail = words.Count(total, "resource")
 		}
 		node := drawn.Add(diagram.Node{Label: plain(group.Name), Detail: detail, Column: 1})
 		for _, tool := range group.Current {
@@ -83,10 +80,6 @@ func ownershipDiagram(groups []*toolchoice.Group) *diagram.Diagram {
 func (r *review) links() {
 	r.heading(3, "Links between projects")
 	links := r.report.Ownership.Links
-	if len(links) == 0 {
-		r.paragraph(prose("No evaluated project reads another's state or stack."))
-		return
-	}
 	var rows [][]phrase
 	for _, link := range links {
 		target := phrase{code(link.Target), aside(" (no match in the scan)")}
@@ -97,13 +90,14 @@ func (r *review) links() {
 		}
 		rows = append(rows, []phrase{{r.file(link.From.Path)}, target, {prose(linkWords(link))}, {r.place(link.Location)}})
 	}
-	r.diagram(r.linkDiagram(links[:min(len(links), maxRows)]))
-	r.firstRows(rows, "Project", "Reads", "Through", "At")
+	if len(links) > 0 {
+		r.diagram(r.linkDiagram(links[:min(len(links), maxRows)]))
+	}
+	r.firstRows("No evaluated project reads another's state or stack.", rows, "Project", "Reads", "Through", "At")
 }
 
 func (r *review) linkDiagram(links []toolchoice.Link) *diagram.Diagram {
 	drawn := &diagram.Diagram{Title: "Each arrow leads from a project to the outputs that it reads"}
-	placed := map[diagram.Node]int{}
 	place := func(project *toolchoice.ProjectRef, outside string) int {
 		if project == nil && outside == "" {
 			return drawn.Add(diagram.Node{Label: unnamedTarget})
@@ -112,10 +106,7 @@ func (r *review) linkDiagram(links []toolchoice.Link) *diagram.Diagram {
 		if project != nil {
 			node = diagram.Node{Label: plain(r.path(project.Path)), Detail: project.Tool.Title(), Class: string(project.Tool)}
 		}
-		if _, ok := placed[node]; !ok {
-			placed[node] = drawn.Add(node)
-		}
-		return placed[node]
+		return drawn.AddOnce(node)
 	}
 	for _, link := range links {
 		edge := diagram.Edge{From: place(&link.From, ""), To: place(link.To, link.Target), Label: linkWords(link), Dashed: link.To == nil}

@@ -65,29 +65,29 @@ func worthShowing(step *model.Step) bool { return step.Action != model.Same || s
 
 // stepHeadline says in words what a step does.
 func stepHeadline(step *model.Step) string {
-	words := []string{string(step.Action)}
+	clauses := []string{string(step.Action)}
 	if order := replacementOrder(step); order != "" {
-		words = append(words, strings.ReplaceAll(order, "-", " "))
+		clauses = append(clauses, strings.ReplaceAll(order, "-", " "))
 	}
 	if previous := previousAddress(step); previous != "" {
-		words = append(words, "was "+model.WithoutStack(previous))
+		clauses = append(clauses, "was "+model.WithoutStack(previous))
 	}
 	if step.Trigger != "" {
-		words = append(words, "triggered by "+model.WithoutStack(step.Trigger))
+		clauses = append(clauses, "triggered by "+model.WithoutStack(step.Trigger))
 	}
 	if step.Successor != "" {
-		words = append(words, "comes back as "+model.WithoutStack(step.Successor))
+		clauses = append(clauses, "comes back as "+model.WithoutStack(step.Successor))
 	}
 	if wave := step.Resource().Wave; wave > 0 && step.Action == model.Create {
-		words = append(words, fmt.Sprintf("wave %d", wave))
+		clauses = append(clauses, fmt.Sprintf("wave %d", wave))
 	}
 	if step.Refused {
-		words = append(words, "refused")
+		clauses = append(clauses, "refused")
 	}
 	if !step.Certain {
-		words = append(words, "uncertain")
+		clauses = append(clauses, "uncertain")
 	}
-	return strings.Join(words, ", ")
+	return strings.Join(clauses, ", ")
 }
 
 // A fieldLine is one input in a plan.
@@ -167,9 +167,10 @@ func valueText(resource *model.Resource, path model.Path) string {
 	}
 	value, _ := path.In(resource.Inputs)
 	if value == nil {
-		if value, _ = path.In(resource.Recorded); value == nil {
-			return ""
-		}
+		value, _ = path.In(resource.Recorded)
+	}
+	if value == nil {
+		return ""
 	}
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)

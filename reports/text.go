@@ -47,10 +47,3 @@ func plainLines(text string) []string {
 
 // Plain makes an error's text safe for a terminal.
 func Plain(text string) string { return strings.Join(plainLines(text), "\n  ") }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

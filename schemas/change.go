@@ -73,7 +73,7 @@ func (c comparison) into(step string, keywords ...any) comparison {
 	return c
 }
 
-// add blames a keyword of the field's schema, or the nearest place above it.
+// add points at a keyword of the field's schema, or the nearest place above it.
 func (c comparison) add(kind, keyword, problem string) *Change {
 	*c.changes = append(*c.changes, Change{
 		Kind: kind, Version: c.version, Field: c.field, At: c.at.Child(keyword), Problem: problem, Certain: true,

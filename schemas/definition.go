@@ -74,7 +74,8 @@ func Define(object map[string]any) *Definition {
 }
 
 func (d *Definition) readXRD(apiVersion string) {
-	d.Composite, d.V2 = true, apiVersion == "v2"
+	d.Composite = true
+	d.V2 = apiVersion == "v2"
 	d.ClaimKind = textAt(d.object, "spec", "claimNames", "kind")
 	switch {
 	case d.Scope != "":

@@ -89,7 +89,8 @@ func edited(object map[string]any, path model.Path, value any) map[string]any {
 	switch parent := valueAt(object, path[:len(path)-1]...).(type) {
 	case map[string]any:
 		key, _ := path[len(path)-1].(string)
-		if parent[key] = value; remove {
+		parent[key] = value
+		if remove {
 			delete(parent, key)
 		}
 	case []any:

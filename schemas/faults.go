@@ -53,7 +53,7 @@ func envelopeFaults(xrd map[string]any, d *Definition, unknown []model.Path) []V
 	if d == nil || d.Scope == LegacyCluster && !d.V2 {
 		return t.Validate(xrd, unknown)
 	}
-	// Crossplane's own rules would blame the whole of spec for these.
+	// Crossplane's own rules would point at the whole of spec for these.
 	var faults []Violation
 	xrd, spec = maps.Clone(xrd), maps.Clone(spec)
 	for _, name := range LegacyFields {

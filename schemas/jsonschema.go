@@ -130,7 +130,8 @@ func distinct[T any](items []T, valueOf func(T) any) []any {
 	seen := map[string]bool{}
 	for _, item := range items {
 		if key := asJSON(valueOf(item)); !seen[key] {
-			values, seen[key] = append(values, valueOf(item)), true
+			values = append(values, valueOf(item))
+			seen[key] = true
 		}
 	}
 	return values

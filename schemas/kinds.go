@@ -72,7 +72,7 @@ func IsProviderKind(apiVersion string) bool {
 	return false
 }
 
-// LooksManaged reports whether an object whose CRD is not at hand is a managed resource.
+// LooksManaged reports whether an object whose CRD is not available is a managed resource.
 func LooksManaged(object map[string]any) bool {
 	if _, has := (model.Path{"spec", "forProvider"}).In(object); has {
 		return true
@@ -84,7 +84,7 @@ func isProviderSetting(kind string) bool {
 	return strings.Contains(kind, "ProviderConfig") || kind == "StoreConfig"
 }
 
-// ScopeOf returns the scope of a kind whose definition is not at hand, or "" if its name does not
+// ScopeOf returns the scope of a kind whose definition is not available, or "" if its name does not
 // tell. Providers keep their namespaced kinds in groups with the label "m".
 func ScopeOf(apiVersion, kind string) Scope {
 	if t := Builtin(apiVersion, kind); t != nil {

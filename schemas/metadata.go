@@ -37,7 +37,8 @@ func (t *Type) checkName(metadata map[string]any) []Violation {
 		violations = malformed(model.Path{"namespace"}, "is no valid namespace", validation.ValidateNamespaceName(namespace, false))
 	}
 	group, _ := SplitAPIVersion(t.APIVersion)
-	name, check := textAt(metadata, "name"), validation.NameIsDNSSubdomain
+	name := textAt(metadata, "name")
+	check := validation.NameIsDNSSubdomain
 	if name == "" || t.native && slices.Contains(freelyNamedGroups, group) {
 		return violations
 	}

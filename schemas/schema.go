@@ -56,7 +56,8 @@ func (s *Schema) At(path model.Path) (*Schema, int) {
 		return anything, len(path)
 	}
 	for i, step := range path {
-		if s = s.child(step); s == nil {
+		s = s.child(step)
+		if s == nil {
 			return nil, i
 		}
 	}
@@ -97,7 +98,8 @@ func fromStructural(from *structural.Structural) *Schema {
 		Items: fromStructural(from.Items), Default: from.Default.Object,
 	}
 	if additional := from.AdditionalProperties; additional != nil {
-		if s.Values = fromStructural(additional.Structural); s.Values == nil && additional.Bool {
+		s.Values = fromStructural(additional.Structural)
+		if s.Values == nil && additional.Bool {
 			s.Values = anything
 		}
 	}
@@ -117,7 +119,9 @@ func fromStructural(from *structural.Structural) *Schema {
 }
 
 func (s *Schema) setLimits(from *structural.ValueValidation) {
-	s.Required, s.Format, s.Pattern = from.Required, from.Format, from.Pattern
+	s.Required = from.Required
+	s.Format = from.Format
+	s.Pattern = from.Pattern
 	s.Minimum, s.Maximum, s.MultipleOf = from.Minimum, from.Maximum, from.MultipleOf
 	s.ExclusiveMinimum, s.ExclusiveMaximum = from.ExclusiveMinimum, from.ExclusiveMaximum
 	s.MinLength, s.MaxLength = from.MinLength, from.MaxLength

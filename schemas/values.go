@@ -13,6 +13,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // checkValues finds what breaks the schema's types, enums, required fields and bounds.
@@ -148,17 +149,17 @@ func bound(keyword jsonschema.ErrorKind) string {
 	case *kind.MultipleOf:
 		return "must be a multiple of " + decimal(keyword.Want)
 	case *kind.MinLength:
-		return "must have at least " + count(keyword.Want, "character")
+		return "must have at least " + words.Count(keyword.Want, "character")
 	case *kind.MaxLength:
-		return "must have at most " + count(keyword.Want, "character")
+		return "must have at most " + words.Count(keyword.Want, "character")
 	case *kind.MinItems:
-		return "must have at least " + count(keyword.Want, "item")
+		return "must have at least " + words.Count(keyword.Want, "item")
 	case *kind.MaxItems:
-		return "must have at most " + count(keyword.Want, "item")
+		return "must have at most " + words.Count(keyword.Want, "item")
 	case *kind.MinProperties:
-		return "must have at least " + count(keyword.Want, "field")
+		return "must have at least " + words.Count(keyword.Want, "field")
 	case *kind.MaxProperties:
-		return "must have at most " + count(keyword.Want, "field")
+		return "must have at most " + words.Count(keyword.Want, "field")
 	}
 	return "breaks the schema's " + strings.Join(keyword.KeywordPath(), ".")
 }
@@ -166,11 +167,4 @@ func bound(keyword jsonschema.ErrorKind) string {
 func decimal(number *big.Rat) string {
 	value, _ := number.Float64()
 	return strconv.FormatFloat(value, 'f', -1, 64)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

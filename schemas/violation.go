@@ -88,7 +88,9 @@ func resolvePath(text string, value any) model.Path {
 		if step == nil {
 			return path.Child(model.ParsePath(text)...)
 		}
-		path, value, text = append(path, step), valueAt(value, step), strings.TrimPrefix(rest, ".")
+		path = append(path, step)
+		value = valueAt(value, step)
+		text = strings.TrimPrefix(rest, ".")
 	}
 	return path
 }

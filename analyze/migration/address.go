@@ -17,7 +17,8 @@ func (m *member) words() (words []string, own int) {
 	}
 	steps := addressStep().FindAllStringSubmatch(m.Address, -1)
 	for _, step := range steps {
-		own, words = len(words), append(words, step[1])
+		own = len(words)
+		words = append(words, step[1])
 		if key := strings.Trim(step[2], `"`); key != "" {
 			words = append(words, key)
 		}

@@ -52,10 +52,12 @@ func (p *Plan) behaviours() []behaviour {
 
 // otherProviders concerns the resources outside the account and region that most of their provider's are in.
 func (p *Plan) otherProviders() behaviour {
-	counts, usual := map[model.Provider]int{}, map[string]model.Provider{}
+	counts := map[model.Provider]int{}
+	usual := map[string]model.Provider{}
 	for _, mapping := range p.Resources {
 		provider := mapping.member.Provider
-		if counts[provider]++; counts[provider] > counts[usual[provider.Name]] {
+		counts[provider]++
+		if counts[provider] > counts[usual[provider.Name]] {
 			usual[provider.Name] = provider
 		}
 	}
@@ -72,7 +74,7 @@ func toPulumi() []behaviour {
 		{"replacement order", func(m *member) bool { return m.Lifecycle.CreateFirst },
 			"pulumi convert only warns of create_before_destroy. Creating first is Pulumi's default, but a provider may delete first when the name is set by hand."},
 		{"auto-naming", func(m *member) bool { return pulumiEntry(m).AutoNamed && named(m) },
-			"Keep the name in the program: without it Pulumi makes one up, which replaces the object."},
+			"Keep the name in the program: without it Pulumi generates one, which replaces the object."},
 		{"auto-naming", func(m *member) bool { return pulumiEntry(m).AutoNamed && !named(m) && !m.sets(m.entry.PrefixField) },
 			"The provider chose the name, and Pulumi would choose another. Write the present name into the program."},
 		{"protection", protected, "pulumi convert drops prevent_destroy. Set protect: true."},

@@ -46,7 +46,10 @@ func (m *match) describe(tool model.Tool) *model.Pair {
 	}
 	if m.to != nil {
 		c := compare(m.from, m.to)
-		pair.To, pair.Differences, pair.Unmarked, pair.Unignored = m.to.Resource, c.differences, c.unmarked, unignored(m.from, m.to)
+		pair.To = m.to.Resource
+		pair.Differences = c.differences
+		pair.Unmarked = c.unmarked
+		pair.Unignored = unignored(m.from, m.to)
 		adopt(pair, m.from, m.to)
 	}
 	return pair

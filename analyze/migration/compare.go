@@ -42,7 +42,7 @@ func (c *comparison) compareRegions(source, target *field) {
 	}
 }
 
-// compareNaming finds a physical name that Pulumi would make up anew.
+// compareNaming finds a physical name that Pulumi would generate anew.
 func (c *comparison) compareNaming(source, target *field) {
 	entry := c.to.entry
 	if c.to.tool != model.Pulumi || !entry.AutoNamed || c.to.sets(entry.NameField) || c.to.sets(entry.PrefixField) || c.to.recorded() != nil {
@@ -135,16 +135,17 @@ func (c *comparison) compareItems(common model.Path, from, to *field) {
 	var lone []*field
 	rest := slices.Clone(to.items)
 	for _, item := range from.items {
-		var trial *comparison
+		var attempt *comparison
 		index := slices.IndexFunc(rest, func(other *field) bool {
-			trial = &comparison{from: c.from, to: c.to}
-			trial.compare(common, item, other)
-			return len(trial.differences) == 0
+			attempt = &comparison{from: c.from, to: c.to}
+			attempt.compare(common, item, other)
+			return len(attempt.differences) == 0
 		})
 		if index < 0 {
 			lone = append(lone, item)
 		} else {
-			rest, c.unmarked = slices.Delete(rest, index, index+1), append(c.unmarked, trial.unmarked...)
+			rest = slices.Delete(rest, index, index+1)
+			c.unmarked = append(c.unmarked, attempt.unmarked...)
 		}
 	}
 	switch {

@@ -12,7 +12,11 @@ import (
 func differences(from, to *member) []string {
 	var paths []string
 	for _, d := range compare(from, to).differences {
-		paths = append(paths, d.Path.String()+map[bool]string{true: "!"}[d.Forces])
+		path := d.Path.String()
+		if d.Forces {
+			path += "!"
+		}
+		paths = append(paths, path)
 	}
 	return paths
 }

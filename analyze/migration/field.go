@@ -39,7 +39,8 @@ func (m *member) fields() *field {
 		at(unknown.Path).unknown = true
 	}
 	for _, secret := range m.Secrets {
-		at(secret.Path).secret, at(secret.Path).marked = true, secret.Marked
+		at(secret.Path).secret = true
+		at(secret.Path).marked = secret.Marked
 	}
 	inputs, _ := m.root().In(m.Inputs)
 	if top := reader.read(inputs, m.root(), nil, true); top != nil && top.keys != nil {

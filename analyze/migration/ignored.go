@@ -41,19 +41,23 @@ func translate(path model.Path, from, to *member) (model.Path, bool) {
 		return model.Path{"*"}, true
 	}
 	var common model.Path
-	own, inBlock := to.root(), true
+	own := to.root()
+	inBlock := true
 	for _, step := range path[min(len(from.root()), len(path)):] {
 		key, isKey := step.(string)
 		if isKey && inBlock {
 			shared := from.entry.CommonKey(common, key)
-			if key, isKey = to.entry.OwnKey(common, shared); !isKey || shared == "" {
+			translated, found := to.entry.OwnKey(common, shared)
+			if !found || shared == "" {
 				return nil, false
 			}
 			common = common.Child(shared)
+			key = translated
 		}
-		if inBlock = !isKey; isKey {
+		if isKey {
 			own = own.Child(key)
 		}
+		inBlock = !isKey
 	}
 	return own, true
 }

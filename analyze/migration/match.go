@@ -72,7 +72,8 @@ func matchAll(sources, targets []*member, configured map[string]string) *matcher
 }
 
 func (m *matcher) pair(found *match, to *member, by string) {
-	found.to, found.by, found.candidates, found.settled, m.taken[to] = to, by, nil, true, true
+	*found = match{from: found.from, to: to, by: by, settled: true}
+	m.taken[to] = true
 }
 
 // configuredFor returns what the configuration names as a source's counterpart, or "".
@@ -95,7 +96,8 @@ func (m *matcher) applyConfiguration(configured map[string]string) {
 		if name == "" {
 			continue
 		}
-		found.settled, found.candidates = true, m.free(named[name])
+		found.settled = true
+		found.candidates = m.free(named[name])
 		alike := slices.DeleteFunc(slices.Clone(found.candidates), func(target *member) bool { return target.kind() != found.from.kind() })
 		if len(alike) > 0 {
 			found.candidates = alike
@@ -120,7 +122,8 @@ func (m *matcher) apply(c criterion) {
 			}
 		}
 	}
-	wanted, suitors := map[*match][]*member{}, map[*member]int{}
+	wanted := map[*match][]*member{}
+	claims := map[*member]int{}
 	for _, found := range m.matches {
 		if found.settled {
 			continue
@@ -129,15 +132,16 @@ func (m *matcher) apply(c criterion) {
 			wanted[found] = append(wanted[found], targets[key{found.from.kind(), value}]...)
 		}
 		for _, target := range wanted[found] {
-			suitors[target]++
+			claims[target]++
 		}
 	}
 	for _, found := range m.matches {
 		switch options := wanted[found]; {
-		case len(options) == 1 && suitors[options[0]] == 1:
+		case len(options) == 1 && claims[options[0]] == 1:
 			m.pair(found, options[0], c.name)
 		case len(options) > 0 && found.candidates == nil:
-			found.candidates, found.settled = options, c.conclusive && len(options) > 1 && suitors[options[0]] == 1
+			found.candidates = options
+			found.settled = c.conclusive && len(options) > 1 && claims[options[0]] == 1
 		}
 	}
 }

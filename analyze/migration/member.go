@@ -37,7 +37,7 @@ func (m *member) kind() string {
 		module, _, _ := strings.Cut(parts[1], "/")
 		name = parts[0] + strings.TrimPrefix(module, "index") + parts[2]
 	case m.tool == model.Crossplane:
-		if parts = strings.Split(name, "."); len(parts) > 3 {
+		if parts := strings.Split(name, "."); len(parts) > 3 {
 			name = parts[2] + parts[1] + parts[0]
 		}
 	}

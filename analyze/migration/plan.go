@@ -65,7 +65,8 @@ func NewPlan(source Side, request Request) (*Plan, error) {
 		return nil, err
 	}
 	plan := &Plan{Request: request, Source: source, Resources: []*Mapping{}}
-	selected, names := request.Only.matcher(), namer{tool: request.To, taken: map[string]bool{}}
+	selected := request.Only.matcher()
+	names := namer{tool: request.To, taken: map[string]bool{}}
 	for _, m := range source.members() {
 		if selected(m) {
 			plan.Resources = append(plan.Resources, plan.mapping(m, names))
@@ -77,7 +78,8 @@ func NewPlan(source Side, request Request) (*Plan, error) {
 	if source.Project.Tool == model.OpenTofu && !request.KeepHCL {
 		plan.findForgotten()
 	}
-	plan.Changes, plan.Steps = plan.changes(), plan.steps()
+	plan.Changes = plan.changes()
+	plan.Steps = plan.steps()
 	return plan, nil
 }
 
@@ -102,7 +104,8 @@ func (p *Plan) mapping(m *member, names namer) *Mapping {
 		return mapping
 	}
 	mapping.Name = names.name(m, mapping.Type)
-	if mapping.Missing = p.missing(mapping); mapping.Missing != "" {
+	mapping.Missing = p.missing(mapping)
+	if mapping.Missing != "" {
 		mapping.ID = ""
 	} else if p.To == model.Crossplane {
 		mapping.ForProvider = locators(m, catalog.Lookup(p.To, mapping.Type))

@@ -39,7 +39,8 @@ func TestIDsAreNeverInvented(t *testing.T) {
 	} {
 		var got []string
 		for _, mapping := range mustPlan(t, source, Request{To: tool}).Resources {
-			if got = append(got, mapping.ID); mapping.Importable() == (mapping.ID == "") {
+			got = append(got, mapping.ID)
+			if mapping.Importable() == (mapping.ID == "") {
 				t.Errorf("%s has the id %q, and is missing %q", mapping.From, mapping.ID, mapping.Missing)
 			}
 		}

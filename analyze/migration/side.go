@@ -39,9 +39,10 @@ func (s Side) members() []*member {
 }
 
 // unevaluated returns the resources that a state records behind a gap, such as an unknown count or a
-// module that is not at hand, and the stand-ins whose instances they are.
+// module that could not be read, and the stand-ins whose instances they are.
 func (s Side) unevaluated() (members []*member, expanded map[*model.Resource]bool) {
-	standIns, expanded := map[string]*model.Resource{}, map[*model.Resource]bool{}
+	standIns := map[string]*model.Resource{}
+	expanded = map[*model.Resource]bool{}
 	for _, resource := range s.Graph.Resources {
 		if resource.Uncertain {
 			standIns[engine.BlockOf(resource.Address)] = resource
@@ -55,8 +56,10 @@ func (s Side) unevaluated() (members []*member, expanded map[*model.Resource]boo
 		instance := *step.Before
 		instance.Values = model.Values{Unknown: []model.Unknown{{}}}
 		if standIn := standIns[engine.BlockOf(instance.Address)]; standIn != nil {
-			instance, expanded[standIn] = *standIn, true
-			instance.Address, instance.Uncertain = step.Before.Address, false
+			instance = *standIn
+			expanded[standIn] = true
+			instance.Address = step.Before.Address
+			instance.Uncertain = false
 		}
 		members = append(members, newMember(s.Project.Tool, &instance, step.Before))
 	}

@@ -189,7 +189,8 @@ func (r *answersReader) texts(doc *yamldoc.Doc, key string) []string {
 func (r *answersReader) paths(doc *yamldoc.Doc) []string {
 	paths := r.texts(doc, keyPaths)
 	for i, name := range paths {
-		if paths[i] = path.Clean(strings.ReplaceAll(name, `\`, "/")); path.IsAbs(paths[i]) {
+		paths[i] = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+		if path.IsAbs(paths[i]) {
 			r.fail(doc.Sub(i), "a path must lead from the repository's root or from this file's folder")
 		}
 	}

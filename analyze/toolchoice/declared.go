@@ -104,7 +104,8 @@ func (l lineage) ancestors(resource *model.Resource) []string {
 
 // usesIn lists a graph's module instances, components and XRs, and its own resources as a possible copy.
 func usesIn(p *project, graph *model.Graph) []use {
-	made, lineage := map[string][]*model.Resource{}, newLineage(graph)
+	made := map[string][]*model.Resource{}
+	lineage := newLineage(graph)
 	for _, resource := range graph.Resources {
 		if resource.Mode != model.Managed {
 			continue

@@ -51,7 +51,7 @@ func Scan(result *analyze.Result) (*Estate, error) {
 	}
 	e.findLinks()
 	e.facts = Facts{
-		Projects: []ProjectFacts{}, Shapes: findShapes(e.projects), Strains: findStrains(tree, e.projects),
+		Projects: []ProjectFacts{}, Shapes: findShapes(e.projects), Workarounds: findWorkarounds(tree, e.projects),
 		Findings: append([]model.Finding{}, result.Findings...), Suppressed: len(result.Suppressed),
 	}
 	for _, p := range e.projects {

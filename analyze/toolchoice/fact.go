@@ -6,6 +6,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // manyInstances is how often a shape must repeat before it suggests that many teams ask for it.
@@ -47,7 +48,7 @@ func (e *Estate) factsOf(g *Group) []Fact {
 	for _, question := range Questions() {
 		fact := Fact{Key: question.Key, Source: Missing}
 		if value, answered := g.answers.Values[question.Key]; answered {
-			fact.Source, fact.Value, fact.Location = Answered, value, g.answers.locate(question.Key)
+			fact = Fact{Key: question.Key, Source: Answered, Value: value, Location: g.answers.locate(question.Key)}
 		}
 		if suggested, hint := e.hint(g, question.Key); suggested != fact.Value {
 			fact.Hint = hint
@@ -91,23 +92,23 @@ func (e *Estate) hint(g *Group, key string) (suggested any, why string) {
 			}
 		}
 	case keyLogic:
-		if places := e.strained(g, strainProgram, strainHTTP, strainLocalExec); len(places) > 0 {
-			return true, fmt.Sprintf("the HCL calls a script or an API in %s, such as %s", counted(len(places), "place"), places[0])
+		if places := e.workaroundsIn(g, workaroundProgram, workaroundHTTP, workaroundLocalExec); len(places) > 0 {
+			return true, fmt.Sprintf("the HCL calls a script or an API in %s, such as %s", words.Count(len(places), "place"), places[0])
 		}
 	case keyHosts:
-		if places := e.strained(g, strainHost); len(places) > 0 {
-			return true, fmt.Sprintf("provisioners work inside servers in %s, such as %s", counted(len(places), "place"), places[0])
+		if places := e.workaroundsIn(g, workaroundHost); len(places) > 0 {
+			return true, fmt.Sprintf("provisioners work inside servers in %s, such as %s", words.Count(len(places), "place"), places[0])
 		}
 	}
 	return nil, ""
 }
 
-func (e *Estate) strained(g *Group, kinds ...string) []model.Location {
+func (e *Estate) workaroundsIn(g *Group, kinds ...string) []model.Location {
 	files := filesOf(g.scope.projects, model.OpenTofu)
 	var places []model.Location
-	for _, strain := range e.facts.Strains {
-		for _, at := range strain.Locations {
-			if _, inGroup := slices.BinarySearch(files, at.File); inGroup && slices.Contains(kinds, strain.Kind) {
+	for _, workaround := range e.facts.Workarounds {
+		for _, at := range workaround.Locations {
+			if _, inGroup := slices.BinarySearch(files, at.File); inGroup && slices.Contains(kinds, workaround.Kind) {
 				places = append(places, at)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // maxHighlighted is how many shapes, and how many much-read projects, get a highlight.
@@ -13,11 +14,11 @@ const maxHighlighted = 3
 
 // Facts are what the scan found. The answers are in the groups.
 type Facts struct {
-	Highlights []Highlight     `json:"highlights"`
-	Projects   []ProjectFacts  `json:"projects"`
-	Shapes     []Shape         `json:"shapes"`
-	Strains    []Strain        `json:"strains"`
-	Findings   []model.Finding `json:"findings"`
+	Highlights  []Highlight     `json:"highlights"`
+	Projects    []ProjectFacts  `json:"projects"`
+	Shapes      []Shape         `json:"shapes"`
+	Workarounds []Workaround    `json:"strains"`
+	Findings    []model.Finding `json:"findings"`
 	// Suppressed counts the findings that a comment, the baseline or the configuration silences.
 	Suppressed int `json:"suppressed"`
 }
@@ -72,11 +73,11 @@ func (e *Estate) highlights() []Highlight {
 	for _, tool := range tools() {
 		projects := ofTool(e.projects, tool)
 		if held := secretsOf(projects); held.Clear > 0 {
-			add(held.First, "%s keeps the secrets of %s %s.", Title(tool), counted(held.Clear, "resource"), whereInClear(tool))
+			add(held.First, "%s keeps the secrets of %s %s.", Title(tool), words.Count(held.Clear, "resource"), whereInClear(tool))
 		}
 		exposed := slices.DeleteFunc(ownedBy(projects), func(i *instance) bool { return !i.exposed() })
 		if len(exposed) > 0 {
-			add(exposed[0].Location, "Nothing stops a change to the code from deleting the data of %s.", counted(len(exposed), Title(tool)+" resource"))
+			add(exposed[0].Location, "Nothing stops a change to the code from deleting the data of %s.", words.Count(len(exposed), Title(tool)+" resource"))
 		}
 	}
 	read := slices.DeleteFunc(slices.Clone(e.projects), func(p *project) bool { return len(e.readers(p)) == 0 })

@@ -56,11 +56,13 @@ func (e *Estate) decide(ctx context.Context, answers *Answers, scope scope) (*Gr
 		input.Choices[question.Key] = question.values()
 	}
 	var err error
-	if group.Result, err = decision.Decide(ctx, input); err != nil {
+	group.Result, err = decision.Decide(ctx, input)
+	if err != nil {
 		return nil, err
 	}
 	group.Facts = e.factsOf(group)
-	group.Headline, group.Reason = group.headline(), group.reason()
+	group.Headline = group.headline()
+	group.Reason = group.reason()
 	return group, nil
 }
 

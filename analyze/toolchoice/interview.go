@@ -45,7 +45,8 @@ func (e *Estate) interviewOn(ctx context.Context, answers *Answers, scope scope,
 			continue
 		}
 		answers.Values[question.Key] = value
-		if group, err = e.decide(ctx, answers, scope); err != nil {
+		group, err = e.decide(ctx, answers, scope)
+		if err != nil {
 			return err
 		}
 	}

@@ -48,7 +48,8 @@ func (e *Estate) findLinks() {
 			writers[key] = append(writers[key], writer{p.ref(), written.container})
 		}
 	}
-	e.links, e.linksTo = []Link{}, map[ProjectRef][]Link{}
+	e.links = []Link{}
+	e.linksTo = map[ProjectRef][]Link{}
 	for _, p := range e.projects {
 		linked := map[string]bool{}
 		for _, environment := range p.Environments {
@@ -67,7 +68,8 @@ func (e *Estate) findLinks() {
 }
 
 func (e *Estate) addLink(link Link) {
-	if e.links = append(e.links, link); link.To != nil {
+	e.links = append(e.links, link)
+	if link.To != nil {
 		e.linksTo[*link.To] = append(e.linksTo[*link.To], link)
 	}
 }
@@ -114,7 +116,8 @@ func (s state) writtenBy(writers map[state][]writer) *ProjectRef {
 			found = append(found, w.project)
 		}
 	}
-	if found = slices.Compact(found); len(found) != 1 {
+	found = slices.Compact(found)
+	if len(found) != 1 {
 		return nil
 	}
 	return &found[0]

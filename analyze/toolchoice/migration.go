@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 	"github.com/iac-advisor/iac-advisor/policies/decision"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
@@ -90,22 +91,22 @@ func (m *Move) cautionOn(resources []*instance) {
 	}
 	if len(unmapped) > 0 {
 		m.caution("The catalog knows a counterpart in %s for %d of %s, and none for %s.",
-			Title(m.To), mapped, counted(len(resources), "resource"), Series(sorted(unmapped)))
+			Title(m.To), mapped, words.Count(len(resources), "resource"), Series(sorted(unmapped)))
 	}
 	n := tallyOf(resources)
 	if n.holdsData > 0 {
-		m.caution("Take a backup first: there is data in %s.", counted(n.holdsData, "resource"))
+		m.caution("Take a backup first: there is data in %s.", words.Count(n.holdsData, "resource"))
 	}
 	if n.protected > 0 {
-		m.caution("Carry over the protection of %s: %s.", counted(n.protected, "resource"), protectionIn(m.From, m.To))
+		m.caution("Carry over the protection of %s: %s.", words.Count(n.protected, "resource"), protectionIn(m.From, m.To))
 	}
 	switch {
 	case m.From == model.OpenTofu && m.To == model.Pulumi && len(resources) > n.createFirst:
 		m.caution("The order of replacement flips for %s: OpenTofu deletes first, and Pulumi creates first.",
-			counted(len(resources)-n.createFirst, "resource"))
+			words.Count(len(resources)-n.createFirst, "resource"))
 	case m.From == model.Pulumi && m.To == model.OpenTofu && n.createFirst > 0:
 		m.caution("The order of replacement flips for %s: Pulumi creates first, and OpenTofu deletes first.",
-			counted(n.createFirst, "resource"))
+			words.Count(n.createFirst, "resource"))
 	}
 }
 

@@ -42,7 +42,8 @@ func newProject(analyzed *analyze.Project, unmarked map[string]bool) *project {
 	}
 	for _, environment := range p.Environments {
 		graph := environment.Graph
-		requests, encrypted := requestFiles(graph), encryptsState(graph)
+		requests := requestFiles(graph)
+		encrypted := encryptsState(graph)
 		for _, resource := range graph.Resources {
 			if resource.Mode == model.Managed {
 				owned := &instance{resource, p, requests[resource.Parent]}
@@ -90,7 +91,8 @@ func (i *instance) secrets(stateEncrypted, unmarked bool) SecretCount {
 	held := unmarked || entry != nil && len(entry.SecretOutputs) > 0
 	for _, secret := range i.Secrets {
 		if entry == nil || !catalog.Covers(entry.WriteOnly, secret.Path) {
-			held, unmarked = true, unmarked || !secret.Marked
+			held = true
+			unmarked = unmarked || !secret.Marked
 		}
 	}
 	// OpenTofu's mark only hides a value from the terminal.

@@ -93,8 +93,8 @@ func outline(report *Report) string {
 	for _, s := range report.Facts.Shapes {
 		line("shape %s %s: %d uses, %d alike, %d resources, %v", s.Kind, s.Name, s.Instances, s.Alike, s.Resources, s.Varying)
 	}
-	for _, strain := range report.Facts.Strains {
-		line("strain %s: %v", strain.Kind, strain.Locations)
+	for _, workaround := range report.Facts.Workarounds {
+		line("strain %s: %v", workaround.Kind, workaround.Locations)
 	}
 	for _, link := range report.Ownership.Links {
 		line("link %s: %s is %v", link.From.Path, link.Target, link.To)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // A Risk is one of the four that every choice of tool must answer for.
@@ -88,24 +89,23 @@ func (e *Estate) secretsInState() Risk {
 	var unread []string
 	for _, tool := range tools() {
 		var paths []string
-		inClear := 0
 		for _, p := range ofTool(e.projects, tool) {
 			if p.secrets.Clear > 0 {
-				paths, inClear = append(paths, p.Path), inClear+p.secrets.Clear
+				paths = append(paths, p.Path)
 			}
 			if p.Status != model.Checked {
 				unread = append(unread, p.Path)
 			}
 		}
-		if inClear > 0 {
-			risk.add(Present, "%s keeps the secrets of %s in clear, in %s. %s", Title(tool), counted(inClear, "resource"), Series(paths), secretRemedy(tool))
+		if inClear := secretsOf(ofTool(e.projects, tool)).Clear; inClear > 0 {
+			risk.add(Present, "%s keeps the secrets of %s in clear, in %s. %s", Title(tool), words.Count(inClear, "resource"), Series(paths), secretRemedy(tool))
 		}
 	}
 	exposed := slices.DeleteFunc(slices.Clone(e.facts.Findings), func(finding model.Finding) bool {
 		return finding.Severity != model.Error || finding.Rule != unmarkedSecretRule && finding.Rule != secretInRepoRule
 	})
 	if len(exposed) > 0 {
-		risk.add(Present, "The findings show a secret without its mark, or in the repository, in %s, such as %s.", counted(len(exposed), "place"), exposed[0].Location)
+		risk.add(Present, "The findings show a secret without its mark, or in the repository, in %s, such as %s.", words.Count(len(exposed), "place"), exposed[0].Location)
 	}
 	if len(unread) > 0 {
 		risk.add(Possible, "There may be more in what was not evaluated of %s.", Series(unread))

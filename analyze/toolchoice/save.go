@@ -64,7 +64,8 @@ func (a *Answers) fill(mapping *yaml.Node) error {
 		if err := node.Encode(pair.value); err != nil {
 			return fmt.Errorf("writing %s: %w", pair.key, err)
 		}
-		if node.LineComment = comment; node.Kind == yaml.SequenceNode {
+		node.LineComment = comment
+		if node.Kind == yaml.SequenceNode {
 			node.Style = yaml.FlowStyle
 		}
 	}

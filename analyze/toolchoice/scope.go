@@ -52,7 +52,8 @@ func (e *Estate) scopeOf(answers *Answers) scope {
 			s.notes = append(s.notes, fmt.Sprintf("%s: %s holds no project, so it adds nothing to the group %s.", place, name, answers.Name))
 		}
 	}
-	if s.skipped = unscanned > 0 && unscanned == len(answers.Paths); s.skipped {
+	s.skipped = unscanned > 0 && unscanned == len(answers.Paths)
+	if s.skipped {
 		s.notes = []string{fmt.Sprintf("The group %s is left out: it is outside the paths that were scanned.", answers.Name)}
 		return s
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // leastCopied is how many resources two projects must share before they count as copies.
@@ -109,7 +110,8 @@ func shapeOf(uses []use) Shape {
 	for _, u := range uses {
 		signature := u.signature(func(r *model.Resource) string { return r.Type })
 		// Uses that make nothing, such as those of a module that is not there, are not known to be alike.
-		if alike[signature]++; alike[signature] > shape.Alike && len(u.made) > 0 {
+		alike[signature]++
+		if alike[signature] > shape.Alike && len(u.made) > 0 {
 			shape.Alike, shape.Resources = alike[signature], len(u.made)
 		}
 		shape.Projects = append(shape.Projects, u.project.ref())
@@ -144,14 +146,14 @@ func (s Shape) sentence() string {
 		for i, p := range s.Projects {
 			paths[i] = p.Path
 		}
-		return fmt.Sprintf("%s each declare the same %s: one module or component could replace the copies.", Series(paths), counted(s.Resources, "resource"))
+		return fmt.Sprintf("%s each declare the same %s: one module or component could replace the copies.", Series(paths), words.Count(s.Resources, "resource"))
 	}
 	kinds := map[ShapeKind]string{module: "module", component: "component", composite: "XR kind"}
 	text := fmt.Sprintf("The %s %s is used %d times", kinds[s.Kind], s.Name, s.Instances)
 	if len(s.Projects) > 1 {
-		text += " in " + counted(len(s.Projects), "project")
+		text += " in " + words.Count(len(s.Projects), "project")
 	}
-	made := strings.TrimPrefix(counted(s.Resources, "resource"), "1 ")
+	made := strings.TrimPrefix(words.Count(s.Resources, "resource"), "1 ")
 	switch {
 	case s.Alike == s.Instances:
 		text += ", each making the same " + made

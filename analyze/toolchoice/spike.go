@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 	"github.com/iac-advisor/iac-advisor/policies/decision"
 )
 
@@ -79,7 +80,7 @@ func behaviourOf(tool model.Tool) Candidate {
 func (c *Candidate) measure(e *Estate, projects []*project, owned []*instance) {
 	c.Measured = true
 	lines := e.countLines(filesOf(projects, c.Tool))
-	c.Lines.Here = fmt.Sprintf("%s for %s.", counted(lines, "line"), counted(len(owned), "resource"))
+	c.Lines.Here = fmt.Sprintf("%s for %s.", words.Count(lines, "line"), words.Count(len(owned), "resource"))
 	n := tallyOf(owned)
 	if c.Tool == model.Crossplane {
 		c.Replacement.Here = fmt.Sprintf("Holding data: %d. Kept on deletion: %d.", n.holdsData, n.retained)

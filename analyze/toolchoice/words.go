@@ -41,14 +41,6 @@ func Series(items []string) string {
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
-// counted writes a number with a noun whose plural adds an s.
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // sorted returns a set's members in order, and never nil, which JSON would write as null.
 func sorted[K ~string, V any](set map[K]V) []K {
 	keys := slices.AppendSeq([]K{}, maps.Keys(set))

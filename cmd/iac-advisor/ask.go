@@ -98,7 +98,8 @@ func (a *asker) read(prompt string) (string, error) {
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		if line, err = a.input.ReadString('\n'); line != "" {
+		line, err = a.input.ReadString('\n')
+		if line != "" {
 			err = nil
 		}
 		done <- err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -32,9 +31,7 @@ Exit status: 0 passed, 1 findings, 2 wrong usage or configuration, 3 a project f
 		if err != nil {
 			return err
 		}
-		err = outputs.write(cmd, func(format string, w io.Writer, options reports.Options) error {
-			return reports.CheckFormats[format](w, result, options)
-		})
+		err = writeReport(cmd, outputs, reports.CheckFormats, result)
 		if err == nil && outputs.format.value == "github" {
 			err = appendStepSummary(result)
 		}

@@ -55,22 +55,22 @@ type runFlags struct {
 
 func addRunFlags(cmd *cobra.Command) *runFlags {
 	f := &runFlags{engine: addChoice(cmd, "engine", "evaluate in process, or with the installed tools", "embedded", "cli")}
-	flags, o, e := cmd.Flags(), &f.options, &f.options.Engine
-	flags.StringVar(&o.Environment, "environment", "", "evaluate only the environment or stack `NAME`")
-	flags.StringVar(&o.Base, "base", "", "compare the working tree with its merge base with the git revision `REV`")
-	flags.StringArrayVar(&o.States, "state", nil, "compare with a state file, as `[PROJECT[:ENV]=]FILE`")
-	flags.StringArrayVar(&o.Plans, "plan", nil, "take the steps from a plan's JSON, as `[PROJECT[:ENV]=]FILE`")
-	flags.StringVar(&o.ConfigFrom, "config-from", "", "take the configuration, baseline and policies from the git revision `REV`")
-	flags.BoolVar(&e.NoExec, "no-exec", false, "run no program; what needs one is a gap")
-	flags.BoolVar(&e.AllowNetwork, "allow-network", false, "let programs reach the network")
-	flags.BoolVar(&e.RequireIsolation, "require-isolation", false, "run no program that cannot be cut off from the network")
-	flags.StringArrayVar(&e.PassEnv, "env", nil, "let programs see the environment variable `NAME`")
-	flags.DurationVar(&e.Timeout, "timeout", 0, "stop one run of a program after this `DURATION`")
-	flags.StringArrayVar(&e.Vars, "var", nil, "set an OpenTofu variable, as `NAME=VALUE`")
-	flags.StringArrayVar(&e.VarFiles, "var-file", nil, "read OpenTofu variables from `FILE`")
-	flags.BoolVar(&e.FetchModules, "fetch-modules", false, "download registry and git modules into a cache outside the repository")
-	flags.StringToStringVar(&e.Functions, "function", nil, "run a Crossplane function over gRPC, as `NAME=ADDRESS` or NAME=EXECUTABLE")
-	flags.StringArrayVar(&e.SchemaDirs, "schemas", nil, "validate Crossplane resources against the CRDs in `DIR`")
+	flags := cmd.Flags()
+	flags.StringVar(&f.options.Environment, "environment", "", "evaluate only the environment or stack `NAME`")
+	flags.StringVar(&f.options.Base, "base", "", "compare the working tree with its merge base with the git revision `REV`")
+	flags.StringArrayVar(&f.options.States, "state", nil, "compare with a state file, as `[PROJECT[:ENV]=]FILE`")
+	flags.StringArrayVar(&f.options.Plans, "plan", nil, "take the steps from a plan's JSON, as `[PROJECT[:ENV]=]FILE`")
+	flags.StringVar(&f.options.ConfigFrom, "config-from", "", "take the configuration, baseline and policies from the git revision `REV`")
+	flags.BoolVar(&f.options.Engine.NoExec, "no-exec", false, "run no program; what needs one is a gap")
+	flags.BoolVar(&f.options.Engine.AllowNetwork, "allow-network", false, "let programs reach the network")
+	flags.BoolVar(&f.options.Engine.RequireIsolation, "require-isolation", false, "run no program that cannot be cut off from the network")
+	flags.StringArrayVar(&f.options.Engine.PassEnv, "env", nil, "let programs see the environment variable `NAME`")
+	flags.DurationVar(&f.options.Engine.Timeout, "timeout", 0, "stop one run of a program after this `DURATION`")
+	flags.StringArrayVar(&f.options.Engine.Vars, "var", nil, "set an OpenTofu variable, as `NAME=VALUE`")
+	flags.StringArrayVar(&f.options.Engine.VarFiles, "var-file", nil, "read OpenTofu variables from `FILE`")
+	flags.BoolVar(&f.options.Engine.FetchModules, "fetch-modules", false, "download registry and git modules into a cache outside the repository")
+	flags.StringToStringVar(&f.options.Engine.Functions, "function", nil, "run a Crossplane function over gRPC, as `NAME=ADDRESS` or NAME=EXECUTABLE")
+	flags.StringArrayVar(&f.options.Engine.SchemaDirs, "schemas", nil, "validate Crossplane resources against the CRDs in `DIR`")
 	return f
 }
 

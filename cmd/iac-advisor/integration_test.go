@@ -115,7 +115,8 @@ func runShell(ts *testscript.TestScript, script, want string) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		got, err = exit.ExitCode(), nil
 	}
-	if ts.Check(err); strconv.Itoa(got) != want {
+	ts.Check(err)
+	if strconv.Itoa(got) != want {
 		ts.Fatalf("exit status %d, want %s", got, want)
 	}
 }

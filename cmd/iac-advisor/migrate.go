@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -54,9 +53,7 @@ Each side is PATH[:ENV]. A bare --state FILE is the source's. The exit status is
 		if err != nil {
 			return err
 		}
-		err = outputs.write(cmd, func(format string, w io.Writer, options reports.Options) error {
-			return formats[format](w, check, options)
-		})
+		err = writeReport(cmd, outputs, formats, check)
 		return cmp.Or(err, gate.status(check.Result))
 	}
 	hideFlags(cmd, "plan")
@@ -87,14 +84,14 @@ func newMigratePlan() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		request.From, request.To, request.Out = from[0], analyze.Tool(to.value), cmp.Or(*out, "OUT")
+		request.From = from[0]
+		request.To = analyze.Tool(to.value)
+		request.Out = cmp.Or(*out, "OUT")
 		plan, err := analyze.PlanMigration(cmd.Context(), options, request)
 		if err != nil {
 			return err
 		}
-		err = outputs.write(cmd, func(format string, w io.Writer, options reports.Options) error {
-			return reports.MigrationPlanFormats[format](w, plan, options)
-		})
+		err = writeReport(cmd, outputs, reports.MigrationPlanFormats, plan)
 		switch {
 		case err != nil:
 			return err

@@ -40,13 +40,21 @@ func addOutputFlags(cmd *cobra.Command, formats []string) *outputs {
 	return o
 }
 
+// writeReport writes a result to the outputs, each in its format.
+func writeReport[T any, F ~func(io.Writer, T, reports.Options) error](cmd *cobra.Command, o *outputs, formats map[string]F, result T) error {
+	return o.write(cmd, func(format string, w io.Writer, options reports.Options) error {
+		return formats[format](w, result, options)
+	})
+}
+
 // write calls render for standard output and for each file.
 func (o *outputs) write(cmd *cobra.Command, render func(format string, w io.Writer, options reports.Options) error) error {
 	faults := []error{render(o.format.value, cmd.OutOrStdout(), terminalOptions())}
 	for _, file := range o.files {
 		var content bytes.Buffer
 		options := terminalOptions()
-		options.Color, options.Width = false, 0
+		options.Color = false
+		options.Width = 0
 		err := render(file.format, &content, options)
 		if err == nil {
 			err = replaceFile(file.path, content.Bytes())

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"github.com/iac-advisor/iac-advisor/reports"
@@ -23,9 +21,7 @@ func newPreview() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		err = outputs.write(cmd, func(format string, w io.Writer, options reports.Options) error {
-			return reports.PreviewFormats[format](w, result, options)
-		})
+		err = writeReport(cmd, outputs, reports.PreviewFormats, result)
 		if err == nil && result.Incomplete(*strict) {
 			return exitIncomplete
 		}

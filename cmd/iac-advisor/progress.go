@@ -55,7 +55,8 @@ func (p *progress) draw() {
 func (p *progress) stop() {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	if p.stopped = true; p.shown {
+	p.stopped = true
+	if p.shown {
 		fmt.Fprint(os.Stderr, "\r\x1b[K")
 	}
 }

@@ -44,7 +44,8 @@ func newRender() *cobra.Command {
 	cliFlags := crossplaneFlags()
 	cmd.Flags().AddFlagSet(cliFlags)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
-		request.XR, request.Composition, request.Engine.CLI = files[0], files[1], engine.value == "cli"
+		request.XR, request.Composition = files[0], files[1]
+		request.Engine.CLI = engine.value == "cli"
 		if len(files) == 3 {
 			request.Functions = files[2]
 		}

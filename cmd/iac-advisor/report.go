@@ -105,7 +105,8 @@ func (f *answersFile) load(estate *toolchoice.Estate, root string) (err error) {
 			name = inside
 		}
 	}
-	if f.groups, err = toolchoice.ParseAnswers(name, f.content); len(f.groups) == 0 {
+	f.groups, err = toolchoice.ParseAnswers(name, f.content)
+	if len(f.groups) == 0 {
 		f.groups = estate.DefaultAnswers()
 	}
 	return err

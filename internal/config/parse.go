@@ -51,7 +51,8 @@ func readRule(rule field, dir string) Rule {
 	var exclude Globs
 	if _, short := rule.value().(string); !short {
 		rule.allow("severity", "exclude")
-		severity, exclude = rule.key("severity"), globs(rule.key("exclude"), dir)
+		severity = rule.key("severity")
+		exclude = globs(rule.key("exclude"), dir)
 	}
 	return Rule{model.Severity(severity.choice("error", "warning", "info", string(Off))), exclude}
 }

@@ -45,7 +45,7 @@ func (r Repository) Export(ctx context.Context, commit, dir string) (missing []s
 			blobs = append(blobs, entry{fields[0], fields[2], name})
 			continue
 		}
-		// A submodule that is not at hand stays empty, and whatever needs it becomes a gap.
+		// A submodule that is not checked out stays empty, and whatever needs it becomes a gap.
 		inner := Repository{filepath.Join(r.Root, name)}
 		if found, _ := Find(inner.Root); found == inner && os.MkdirAll(filepath.Join(dir, name), 0o755) == nil {
 			_, _ = inner.Export(ctx, fields[2], filepath.Join(dir, name))

@@ -53,7 +53,7 @@ func Find(file string, lines []string) []Comment {
 func cutOpener(before string) (code string, ok bool) {
 	before = strings.TrimRight(before, " \t")
 	for _, opener := range []string{"{{- /*", "{{/*", "/**", "/*", "//", "#"} {
-		if code, ok = strings.CutSuffix(before, opener); ok {
+		if code, ok := strings.CutSuffix(before, opener); ok {
 			unescaped := strings.ReplaceAll(code, `\"`, "")
 			return strings.TrimRight(code, "#/"), strings.Count(unescaped, `"`)%2 == 0
 		}

@@ -4,7 +4,8 @@ import "strings"
 
 // yamlEnd goes by indentation, which also works for the YAML inside a template.
 func yamlEnd(lines []string, first int) int {
-	depth, head := indent(lines[first]), strings.TrimSpace(lines[first])
+	depth := indent(lines[first])
+	head := strings.TrimSpace(lines[first])
 	whole := strings.HasPrefix(head, "---") || strings.HasPrefix(head, "apiVersion:") && startsDocument(lines, first)
 	last := first
 	for i := first + 1; i < len(lines); i++ {

@@ -15,32 +15,32 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// wardenName is the name under which this program runs itself as the first process of a sandbox.
-const wardenName = "iac-advisor-warden"
+// initName is the name under which this program runs itself as the first process of a sandbox.
+const initName = "iac-advisor-init"
 
-// maxMessage bounds the warden's report.
+// maxMessage bounds the init process's report.
 const maxMessage = 4096
 
-// orders are what the warden is told, as its first argument.
-type orders struct {
+// initOptions are what the init process is told, as its first argument.
+type initOptions struct {
 	Sandbox
 	Hide []string
 }
 
-// report is the warden's answer, once it has started the command or failed to.
+// report is the init process's answer, once it has started the command or failed to.
 type report struct {
 	Isolation Isolation
 	Error     string
 }
 
-// startIsolated starts the warden in new namespaces, and it starts the command. Only a process
+// startIsolated starts the init process in new namespaces, and it starts the command. Only a process
 // inside them can set up their mounts and loopback interface without being root outside.
 func startIsolated(sandbox *Sandbox, prepare func() *exec.Cmd) (*child, error) {
 	ours, theirs, err := socketPair()
 	if err != nil {
 		return nil, err
 	}
-	cmd := underWarden(prepare(), sandbox)
+	cmd := underInit(prepare(), sandbox)
 	cmd.ExtraFiles = []*os.File{theirs}
 	killGroup, err := startGroup(cmd)
 	_ = theirs.Close()
@@ -61,9 +61,9 @@ func startIsolated(sandbox *Sandbox, prepare func() *exec.Cmd) (*child, error) {
 	return &child{cmd: cmd, isolation: isolation, dial: dialThrough(ours), kill: kill}, nil
 }
 
-func underWarden(cmd *exec.Cmd, sandbox *Sandbox) *exec.Cmd {
-	encoded, _ := json.Marshal(orders{*sandbox, credentialPaths()})
-	cmd.Args = append([]string{wardenName, string(encoded)}, cmd.Args...)
+func underInit(cmd *exec.Cmd, sandbox *Sandbox) *exec.Cmd {
+	encoded, _ := json.Marshal(initOptions{*sandbox, credentialPaths()})
+	cmd.Args = append([]string{initName, string(encoded)}, cmd.Args...)
 	cmd.Path = "/proc/self/exe"
 	cmd.SysProcAttr = newUserNamespace()
 	cmd.SysProcAttr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_DAC_OVERRIDE}
@@ -104,7 +104,7 @@ func socketPair() (*net.UnixConn, *os.File, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	theirs := os.NewFile(uintptr(fds[1]), "warden")
+	theirs := os.NewFile(uintptr(fds[1]), "init")
 	ours, err := connection(fds[0])
 	if err != nil {
 		_ = theirs.Close()
@@ -120,9 +120,9 @@ func connection(fd int) (net.Conn, error) {
 	return net.FileConn(file)
 }
 
-func readReport(warden *net.UnixConn) (Isolation, error) {
+func readReport(socket *net.UnixConn) (Isolation, error) {
 	message := make([]byte, maxMessage)
-	size, err := warden.Read(message)
+	size, err := socket.Read(message)
 	var answer report
 	if err == nil {
 		err = json.Unmarshal(message[:size], &answer)
@@ -133,17 +133,17 @@ func readReport(warden *net.UnixConn) (Isolation, error) {
 	return answer.Isolation, err
 }
 
-// dialThrough has the warden connect, and takes the connected socket from it.
-func dialThrough(warden *net.UnixConn) dialer {
+// dialThrough has the init process connect, and takes the connected socket from it.
+func dialThrough(socket *net.UnixConn) dialer {
 	var turn sync.Mutex
 	return func(_ context.Context, address string) (net.Conn, error) {
 		turn.Lock()
 		defer turn.Unlock()
-		if _, err := warden.Write([]byte(address)); err != nil {
+		if _, err := socket.Write([]byte(address)); err != nil {
 			return nil, err
 		}
 		message, control := make([]byte, maxMessage), make([]byte, unix.CmsgSpace(4))
-		size, controlSize, _, _, err := warden.ReadMsgUnix(message, control)
+		size, controlSize, _, _, err := socket.ReadMsgUnix(message, control)
 		if err != nil {
 			return nil, err
 		}

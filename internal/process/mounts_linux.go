@@ -26,7 +26,7 @@ func credentialPaths() []string {
 }
 
 // mountAll does as many of the mounts as the machine allows. A container often refuses a new /proc.
-func mountAll(given orders) (ownProc bool, err error) {
+func mountAll(given initOptions) (ownProc bool, err error) {
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
 		return false, err
 	}
@@ -76,7 +76,7 @@ func hide(path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil // What the warden cannot see, the program cannot either.
+		return nil // What the init process cannot see, the program cannot either.
 	case info.IsDir():
 		return unix.Mount("tmpfs", path, "tmpfs", unix.MS_RDONLY, "")
 	}

@@ -100,7 +100,8 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	stdout, stderr := &boundedBuffer{limit: limit, stop: cancel}, &boundedBuffer{limit: limit, stop: cancel}
 	started, err := launch(command.Sandbox, func() *exec.Cmd {
 		cmd := exec.Command(path, command.Args...)
-		cmd.Dir, cmd.Env = command.Dir, command.environment()
+		cmd.Dir = command.Dir
+		cmd.Env = command.environment()
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = command.Stdin, stdout, stderr
 		cmd.WaitDelay = pipeGrace
 		return cmd

@@ -72,7 +72,8 @@ func (d *Doc) Extent(path model.Path) model.Location {
 func (d *Doc) TextLine(path model.Path, line int) int {
 	d, path = d.written(path)
 	_, node := d.descend(path)
-	if node = dealias(node); node.Style&yaml.LiteralStyle == 0 {
+	node = dealias(node)
+	if node.Style&yaml.LiteralStyle == 0 {
 		line = 0
 	}
 	return d.moved(model.Location{File: d.file, Line: node.Line + line}).Line

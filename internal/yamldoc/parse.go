@@ -53,12 +53,13 @@ func Parse(file string, text []byte, dialect Dialect) ([]*Doc, []*Error) {
 	var docs []*Doc
 	var faults []*Error
 	budget := &budget{left: max(minExpansion, len(text))}
-	for _, part := range splitDocuments(jsonAsYAML(text)) {
+	for _, part := range Split(jsonAsYAML(text)) {
 		node, fault := parseNode(file, part)
 		if node != nil {
 			decoder := decoder{file: file, dialect: dialect, budget: budget}
 			value := decoder.value(node, 0)
-			if fault = decoder.fault; fault == nil && value != nil {
+			fault = decoder.fault
+			if fault == nil && value != nil {
 				docs = append(docs, &Doc{Value: value, file: file, node: node})
 			}
 		}
@@ -93,12 +94,6 @@ func ParseOne(file string, text []byte, dialect Dialect) (*Doc, *Error) {
 	return docs[0], nil
 }
 
-// A part is one document's text, and the number of lines before it.
-type part struct {
-	text   []byte
-	offset int
-}
-
 // A Document is the text of one document of a stream.
 type Document struct {
 	Text []byte
@@ -106,40 +101,32 @@ type Document struct {
 	Line int
 }
 
-// Split cuts a stream into its documents, whether or not they parse.
+// Split cuts a stream into its documents, whether or not they parse. YAML allows a document marker
+// inside no scalar.
 func Split(text []byte) []Document {
-	var documents []Document
-	for _, part := range splitDocuments(text) {
-		documents = append(documents, Document{Text: part.text, Line: part.offset + 1})
-	}
-	return documents
-}
-
-// splitDocuments cuts at document markers, which YAML allows inside no scalar.
-func splitDocuments(text []byte) []part {
-	var parts []part
-	start, offset, at, line := 0, 0, 0, 0
-	directive := false
+	documents := []Document{{Line: 1}}
+	line, directive := 1, false
 	for content := range bytes.Lines(text) {
 		rest, marked := bytes.CutPrefix(content, []byte("---"))
 		if marked && (len(rest) == 0 || bytes.ContainsAny(rest[:1], " \t\r\n")) {
 			if !directive {
-				parts = append(parts, part{text[start:at], offset})
-				start, offset = at, line
+				text = text[len(documents[len(documents)-1].Text):]
+				documents = append(documents, Document{Line: line})
 			}
 			directive = false
 		} else if bytes.HasPrefix(content, []byte("%YAML")) || bytes.HasPrefix(content, []byte("%TAG")) {
 			directive = true
 		}
-		at += len(content)
+		last := &documents[len(documents)-1]
+		last.Text = text[:len(last.Text)+len(content)]
 		line++
 	}
-	return append(parts, part{text[start:], offset})
+	return documents
 }
 
-func parseNode(file string, part part) (*yaml.Node, *Error) {
+func parseNode(file string, part Document) (*yaml.Node, *Error) {
 	var document yaml.Node
-	loader, err := yaml.NewLoader(bytes.NewReader(part.text), yaml.WithV3Defaults())
+	loader, err := yaml.NewLoader(bytes.NewReader(part.Text), yaml.WithV3Defaults())
 	if err == nil {
 		err = loader.Load(&document)
 	}
@@ -149,12 +136,12 @@ func parseNode(file string, part part) (*yaml.Node, *Error) {
 	if err != nil {
 		return nil, describe(file, part, err)
 	}
-	shift(&document, part.offset)
+	shift(&document, part.Line-1)
 	return document.Content[0], nil
 }
 
-func describe(file string, part part, err error) *Error {
-	fault := &Error{model.Location{File: file, Line: part.offset + 1, Column: 1}, err.Error()}
+func describe(file string, part Document, err error) *Error {
+	fault := &Error{model.Location{File: file, Line: part.Line, Column: 1}, err.Error()}
 	load, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return fault
@@ -162,7 +149,7 @@ func describe(file string, part part, err error) *Error {
 	fault.Message = load.Message
 	mark := load.Mark
 	// An unclosed quote or bracket is noticed at the end of the text, far from the fault.
-	if lines := bytes.Count(bytes.TrimRight(part.text, "\r\n"), []byte("\n")) + 1; mark.Line > lines {
+	if lines := bytes.Count(bytes.TrimRight(part.Text, "\r\n"), []byte("\n")) + 1; mark.Line > lines {
 		mark = load.ContextMark
 		mark.Line = min(mark.Line, lines)
 	}
@@ -171,10 +158,10 @@ func describe(file string, part part, err error) *Error {
 		mark = load.ContextMark
 	}
 	if mark.Line > 0 {
-		fault.Location.Line, fault.Location.Column = part.offset+mark.Line, max(mark.Column, 1)
+		fault.Location.Line, fault.Location.Column = part.Line-1+mark.Line, max(mark.Column, 1)
 	}
 	if load.ContextMsg != "" && load.ContextMark.Line > 0 {
-		fault.Message += fmt.Sprintf(" (%s that starts on line %d)", load.ContextMsg, part.offset+load.ContextMark.Line)
+		fault.Message += fmt.Sprintf(" (%s that starts on line %d)", load.ContextMsg, part.Line-1+load.ContextMark.Line)
 	}
 	return fault
 }

@@ -38,7 +38,8 @@ func (d *decoder) fail(node *yaml.Node, format string, args ...any) {
 func (d *decoder) value(node *yaml.Node, depth int) any {
 	if d.aliases > 0 {
 		// A long string costs by its length, since whatever writes the value out repeats it.
-		if d.budget.left -= 1 + len(node.Value)/64; d.budget.left < 0 {
+		d.budget.left -= 1 + len(node.Value)/64
+		if d.budget.left < 0 {
 			d.fail(node, "aliases expand past the limit of %d values", minExpansion)
 		}
 	}

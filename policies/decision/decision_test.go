@@ -19,7 +19,8 @@ func TestTable(t *testing.T) {
 	}
 	ran := 0
 	for result := range results {
-		if ran++; !result.Pass() {
+		ran++
+		if !result.Pass() {
 			t.Errorf("%s", result)
 		}
 	}

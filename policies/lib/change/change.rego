@@ -12,7 +12,7 @@ forcing(step) := array.concat(
 )
 
 # METADATA
-# description: The field to blame for a replacement. It is empty for a deletion or a trigger.
+# description: The field that forces a replacement. It is empty for a deletion or a trigger.
 blamed(step) := forcing(step)[0].path if count(forcing(step)) > 0
 
 else := ""

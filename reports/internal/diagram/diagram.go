@@ -1,6 +1,8 @@
 // Package diagram draws a directed graph from left to right, as Mermaid or as shapes for an SVG.
 package diagram
 
+import "slices"
+
 // A Diagram is a graph whose text holds no control characters.
 type Diagram struct {
 	Title string
@@ -25,6 +27,14 @@ type Edge struct {
 	From, To int
 	Label    string
 	Dashed   bool
+}
+
+// AddOnce is Add for a node that the diagram may have already.
+func (d *Diagram) AddOnce(node Node) int {
+	if index := slices.Index(d.Nodes, node); index >= 0 {
+		return index
+	}
+	return d.Add(node)
 }
 
 // Add appends a node and returns its index.

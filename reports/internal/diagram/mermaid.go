@@ -15,7 +15,8 @@ func (d *Diagram) Mermaid() string {
 	}
 	for column, caption := range d.Columns {
 		var nodes strings.Builder
-		if d.writeNodes(&nodes, column, "    "); nodes.Len() > 0 {
+		d.writeNodes(&nodes, column, "    ")
+		if nodes.Len() > 0 {
 			fmt.Fprintf(&out, "  subgraph c%d [\"%s\"]\n%s  end\n", column, MermaidText(caption), nodes.String())
 		}
 	}

@@ -99,7 +99,8 @@ func (d *Diagram) arrange() (columns [][]*slot, routes []route) {
 			if column < last.column {
 				next = place(-1, column)
 			}
-			previous.right, next.left = append(previous.right, next), append(next.left, previous)
+			previous.right = append(previous.right, next)
+			next.left = append(next.left, previous)
 			route.slots = append(route.slots, next)
 		}
 		routes = append(routes, route)

@@ -68,19 +68,15 @@ func (s *Server) Stop() {
 
 func freePorts(count int) ([]string, error) {
 	var ports []string
-	var listeners []net.Listener
-	defer func() {
-		for _, listener := range listeners {
-			_ = listener.Close()
-		}
-	}()
 	for range count {
 		listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 		if err != nil {
 			return nil, err
 		}
 		_, port, _ := net.SplitHostPort(listener.Addr().String())
-		listeners, ports = append(listeners, listener), append(ports, port)
+		ports = append(ports, port)
+		// Each stays open until all are chosen, so that no port comes twice.
+		defer func() { _ = listener.Close() }()
 	}
 	return ports, nil
 }
@@ -104,7 +100,9 @@ func (s *Server) run(ctx context.Context, dir, program string, args ...string) e
 	}
 	defer func() { _ = log.Close() }()
 	process := exec.CommandContext(ctx, program, args...)
-	process.Dir, process.Stdout, process.Stderr = dir, log, log
+	process.Dir = dir
+	process.Stdout = log
+	process.Stderr = log
 	if err := process.Start(); err != nil {
 		return err
 	}

@@ -75,10 +75,10 @@ func (c *collection) addGroup(ctx context.Context, server *apiserver.Server, gro
 }
 
 func (c *collection) addNative(name string, published map[string]object) {
-	if c.schemas[name] == nil {
-		if c.schemas[name] = replaced[strings.TrimPrefix(path.Ext(name), ".")]; c.schemas[name] == nil {
-			c.schemas[name] = c.native(published[name], published)
-		}
+	if schema := replaced[strings.TrimPrefix(path.Ext(name), ".")]; schema != nil {
+		c.schemas[name] = schema
+	} else if c.schemas[name] == nil {
+		c.schemas[name] = c.native(published[name], published)
 	}
 }
 

@@ -35,7 +35,8 @@ func (c *collection) confirmRequired(ctx context.Context, server *apiserver.Serv
 	for _, u := range c.shallowestUses() {
 		schema := c.schemas[u.schema]
 		listed, _ := schema["required"].([]any)
-		if listed = append(listed, unpublished[u.schema]...); len(listed) == 0 {
+		listed = append(listed, unpublished[u.schema]...)
+		if len(listed) == 0 {
 			continue
 		}
 		faults, err := u.faultsWhenEmpty(ctx, server)
@@ -46,7 +47,8 @@ func (c *collection) confirmRequired(ctx context.Context, server *apiserver.Serv
 			field := u.path.Child(name).Keys()
 			return !slices.ContainsFunc(faults, func(fault model.Path) bool { return fault.HasPrefix(field) })
 		})
-		if schema["required"] = listed; len(listed) == 0 {
+		schema["required"] = listed
+		if len(listed) == 0 {
 			delete(schema, "required")
 		}
 	}
@@ -57,7 +59,8 @@ func (c *collection) shallowestUses() []use {
 	var queue []use
 	seen := map[string]bool{}
 	for _, k := range c.kinds {
-		queue, seen[k.Schema] = append(queue, use{kind: k, schema: k.Schema}), true
+		queue = append(queue, use{kind: k, schema: k.Schema})
+		seen[k.Schema] = true
 	}
 	slices.SortFunc(queue, func(a, b use) int { return cmp.Compare(a.schema, b.schema) })
 	for i := 0; i < len(queue); i++ {
@@ -70,7 +73,8 @@ func (c *collection) shallowestUses() []use {
 				field, path = values, path.Child("key")
 			}
 			if ref, isRef := field["$ref"].(string); isRef && !seen[ref] {
-				queue, seen[ref] = append(queue, use{queue[i].kind, ref, path}), true
+				queue = append(queue, use{queue[i].kind, ref, path})
+				seen[ref] = true
 			}
 		}
 	}
@@ -91,7 +95,9 @@ func (u use) faultsWhenEmpty(ctx context.Context, server *apiserver.Server) ([]m
 	if probe["metadata"] == nil {
 		probe["metadata"] = object{}
 	}
-	probe["apiVersion"], probe["kind"], objectAt(probe, "metadata")["name"] = u.kind.APIVersion, u.kind.Kind, "probe"
+	probe["apiVersion"] = u.kind.APIVersion
+	probe["kind"] = u.kind.Kind
+	objectAt(probe, "metadata")["name"] = "probe"
 	_, err := server.Try(ctx, apiserver.Collection(u.kind.APIVersion, u.kind.Plural, u.kind.Scope == "Namespaced"), probe)
 	refusal, refused := errors.AsType[*apiserver.Refusal](err)
 	if !refused {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,9 +16,9 @@ type sources struct {
 }
 
 func indexSources(graph *model.Graph) sources {
-	s := sources{graph, map[string]*model.Resource{}, map[string]*model.Resource{}}
+	s := sources{graph, graph.ByAddress(), map[string]*model.Resource{}}
 	for _, resource := range slices.Backward(graph.Resources) {
-		s.byAddress[resource.Address], s.byBlock[engine.BlockOf(resource.Address)] = resource, resource
+		s.byBlock[engine.BlockOf(resource.Address)] = resource
 	}
 	return s
 }
@@ -43,10 +44,7 @@ func (s sources) protects(address string) bool {
 func (c resourceChange) after(s sources) *model.Resource {
 	planned := c.stored(c.Change.After, c.Change.AfterSensitive).resource(model.Source{Location: s.locate(c.Address)})
 	unknown := flagged(c.Change.AfterUnknown, nil)
-	evaluated := s.byAddress[c.Address]
-	if evaluated == nil {
-		evaluated = s.byBlock[engine.BlockOf(c.Address)]
-	}
+	evaluated := cmp.Or(s.byAddress[c.Address], s.byBlock[engine.BlockOf(c.Address)])
 	if evaluated == nil {
 		for _, path := range unknown {
 			planned.Unknown = append(planned.Unknown, model.Unknown{Path: path, Origins: []model.Origin{{Kind: model.FromPlaceholder, Address: c.Address}}})
@@ -54,7 +52,10 @@ func (c resourceChange) after(s sources) *model.Resource {
 		return planned
 	}
 	joined := *evaluated
-	joined.Address, joined.Parent, joined.Uncertain, joined.Recorded = c.Address, c.ModuleAddress, false, planned.Recorded
+	joined.Address = c.Address
+	joined.Parent = c.ModuleAddress
+	joined.Uncertain = false
+	joined.Recorded = planned.Recorded
 	joined.Values = fill(evaluated.Values, planned.Values, unknown, evaluated.Address != c.Address && !evaluated.Uncertain)
 	return &joined
 }
@@ -69,11 +70,10 @@ func fill(evaluated, planned model.Values, stillUnknown []model.Path, sibling bo
 		hidden[i] = found.Path
 	}
 	for _, found := range planned.Secrets {
-		if _, configured := evaluated.Inputs[found.Path[0].(string)]; configured && !under(found.Path, hidden) {
-			// Secrets that the configuration hides lower down are judged by what it knows of them.
-			if !slices.ContainsFunc(hidden, func(path model.Path) bool { return path.HasPrefix(found.Path) }) {
-				filled.Secrets, hidden = append(filled.Secrets, found), append(hidden, found.Path)
-			}
+		// Secrets that the configuration hides lower down are judged by what it knows of them.
+		if _, configured := evaluated.Inputs[found.Path[0].(string)]; configured && !overlaps(found.Path, hidden) {
+			filled.Secrets = append(filled.Secrets, found)
+			hidden = append(hidden, found.Path)
 		}
 	}
 	filled.Inputs, _ = rewrite(evaluated.Inputs, nil, func(path model.Path, _ any) bool { return under(path, hidden) }).(map[string]any)
@@ -84,12 +84,17 @@ func fill(evaluated, planned model.Values, stillUnknown []model.Path, sibling bo
 	}
 	for _, unknown := range evaluated.Unknown {
 		known, found := unknown.Path.In(planned.Inputs)
-		overlaps := func(path model.Path) bool { return path.HasPrefix(unknown.Path) || unknown.Path.HasPrefix(path) }
-		if !found || computed(unknown) || slices.ContainsFunc(stillUnknown, overlaps) || under(unknown.Path, hidden) || !set(filled.Inputs, unknown.Path, known) {
+		usable := found && !computed(unknown) && !overlaps(unknown.Path, stillUnknown) && !under(unknown.Path, hidden)
+		replaced := usable && set(filled.Inputs, unknown.Path, known)
+		if !replaced {
 			filled.Unknown = append(filled.Unknown, unknown)
 		}
 	}
 	return filled
+}
+
+func overlaps(path model.Path, others []model.Path) bool {
+	return slices.ContainsFunc(others, func(other model.Path) bool { return path.HasPrefix(other) || other.HasPrefix(path) })
 }
 
 func computed(unknown model.Unknown) bool {

@@ -47,15 +47,18 @@ func ReadPlan(evaluated *model.Graph, content []byte) (*engine.Plan, error) {
 	case file.PlannedValues == nil && file.ResourceChanges == nil:
 		return nil, errors.New("it is no plan; give the output of `tofu show -json FILE`, for a FILE from `tofu plan -out=FILE`")
 	}
-	graph, sources := *evaluated, indexSources(evaluated)
-	graph.Resources, graph.Gaps = nil, remainingGaps(evaluated.Gaps, file.Errored)
+	graph := *evaluated
+	sources := indexSources(evaluated)
+	graph.Resources = nil
+	graph.Gaps = remainingGaps(evaluated.Gaps, file.Errored)
 	plan := &engine.Plan{Graph: &graph}
 	for _, change := range file.ResourceChanges {
 		if change.Mode != "managed" || change.Deposed != "" {
 			continue
 		}
 		step := change.step(sources)
-		if plan.Steps = append(plan.Steps, step); step.After != nil {
+		plan.Steps = append(plan.Steps, step)
+		if step.After != nil {
 			graph.Resources = append(graph.Resources, step.After)
 		}
 	}

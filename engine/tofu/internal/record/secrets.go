@@ -81,7 +81,8 @@ func (s stored) values() model.Values {
 		found := model.Secret{Path: path, Evidence: model.ByName, Marked: under(path, sensitive), Source: fmt.Sprintf("%s of %s", path, s.address)}
 		switch {
 		case entry.HoldsSecret(path):
-			found.Evidence, found.Marked = model.BySchema, true
+			found.Evidence = model.BySchema
+			found.Marked = true
 		case entry != nil && catalog.Covers(entry.Secrets, path):
 			found.Marked = true
 		case found.Marked:

@@ -108,7 +108,8 @@ func parseState(content []byte) ([]stored, error) {
 func outputs(recorded map[string]stateOutput) []stored {
 	all := stored{address: "the outputs", attributes: map[string]any{}}
 	for name, output := range recorded {
-		if all.attributes[name] = output.Value; output.Sensitive {
+		all.attributes[name] = output.Value
+		if output.Sensitive {
 			all.sensitive = append(all.sensitive, model.Path{name})
 		}
 	}

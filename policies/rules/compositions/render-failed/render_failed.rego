@@ -13,7 +13,7 @@ findings contains finding if {
 	finding := {
 		"ref": fact.ref,
 		"severity": _severity(fact),
-		"message": $"{_subject(fact)} will fail for {_victim(fact)}: {fact.message}",
+		"message": $"{_subject(fact)} will fail for {_failing_xr(fact)}: {fact.message}",
 		"fix": _fix(fact),
 		"cause": _severity(fact),
 		"related": simulation.reproduce(fact, simulation.until_pass(fact.pass)),
@@ -29,7 +29,7 @@ _subject(fact) := $"step {fact.step} of Composition {fact.composition}" if {
 	fact.step != ""
 } else := $"Composition {fact.composition}"
 
-_victim(fact) := "every XR" if {
+_failing_xr(fact) := "every XR" if {
 	fact.always
 } else := fact.xr
 

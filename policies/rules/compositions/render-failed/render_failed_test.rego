@@ -13,7 +13,7 @@ test_an_error_for_a_real_xr if {
 	contains(finding.fix, "first pass")
 }
 
-test_a_warning_for_a_made_up_xr if {
+test_a_warning_for_a_generated_xr if {
 	given := object.union(fact, {"made_up": true})
 	some finding in rule.findings with input.facts.render_failure as [given]
 	finding.severity == "warning"

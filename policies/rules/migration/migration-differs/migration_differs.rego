@@ -31,7 +31,7 @@ _effect(difference) := "will be changed" if {
 	input.to.tool == "crossplane"
 } else := "will be replaced"
 
-_contrast(difference) := $"{difference.path} is not set, so Pulumi makes up a new name" if {
+_contrast(difference) := $"{difference.path} is not set, so Pulumi generates a new name" if {
 	difference.auto_named
 } else := $"{difference.path} is {_shown(difference.to)} here, and {_shown(difference.from)} in the source"
 

@@ -46,7 +46,7 @@ _wording("match-integer", fact) := [
 ]
 
 _wording("cycle", fact) := [
-	$"{simulation.listing(fact.cycle)} will never be created: {_circle(fact)}{_hidden(fact)}",
+	$"{simulation.listing(fact.cycle)} will never be created: {_cycle(fact)}{_hidden(fact)}",
 	"let one of them be created without waiting",
 ]
 
@@ -73,7 +73,7 @@ _other_condition(fact) := $"wait for the condition {fact.conditions[0]}" if {
 	fact.conditions != []
 } else := $"a {fact.kind} is ready as soon as it exists, so do not wait for a condition"
 
-_circle(fact) := "it waits for itself" if {
+_cycle(fact) := "it waits for itself" if {
 	count(fact.cycle) == 1
 } else := "they wait for each other"
 

@@ -11,7 +11,7 @@ import data.lib.iac
 findings contains finding if {
 	some step in _renames
 	finding := {
-		"ref": _blamed(step),
+		"ref": _subject(step),
 		"severity": _severity(step),
 		"message": concat("", [
 			$"{iac.label(step.before)} will be deleted{_loss(step)}, ",
@@ -41,7 +41,7 @@ _successor(step) := "a child of another parent" if {
 	iac.label(iac.resources[step.successor]) == iac.label(step.before)
 } else := iac.label(iac.resources[step.successor])
 
-_blamed(step) := _renamed_call(step).ref if {
+_subject(step) := _renamed_call(step).ref if {
 	_renamed_call(step)
 } else := step.successor
 

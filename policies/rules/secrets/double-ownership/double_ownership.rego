@@ -12,19 +12,19 @@ findings contains finding if {
 	some owners in _owners
 	count(owners) > 1
 	some owner in owners
-	rivals := {rival | some rival in owners; rival.project != owner.project}
-	count(rivals) > 0
+	others := {other | some other in owners; other.project != owner.project}
+	count(others) > 0
 	finding := {
 		"ref": owner.ref,
 		"path": owner.path,
 		"severity": _severity(owners),
-		"message": $`{owner.label} manages "{owner.name}", which {min(rivals).project} manages too: each undoes the other`,
+		"message": $`{owner.label} manages "{owner.name}", which {min(others).project} manages too: each undoes the other`,
 		"fix": $"keep one owner; {_reading[owner.tool]}",
-		"related": [_related(rival) | some rival in array.slice(sort(rivals), 0, 5)],
+		"related": [_related(other) | some other in array.slice(sort(others), 0, 5)],
 	}
 }
 
-_related(rival) := {"ref": rival.ref, "path": rival.path, "message": $"{rival.label} has the same name"}
+_related(other) := {"ref": other.ref, "path": other.path, "message": $"{other.label} has the same name"}
 
 _owners[key] contains owner if {
 	some project in input.projects

@@ -32,7 +32,7 @@ findings contains finding if {
 		"severity": _tofu_severity(secrets),
 		"message": concat(" ", [
 			$`output "{output.name}" carries {_tofu_source(secrets[0])} but is not sensitive,`,
-			_tofu_fate(output, secrets[0]),
+			_tofu_outcome(output, secrets[0]),
 		]),
 		"fix": "add sensitive = true to the output",
 	}
@@ -80,7 +80,7 @@ _tofu_source(secret) := secret.source if {
 	secret.source != ""
 } else := "a secret"
 
-_tofu_fate(output, secret) := "so the plan will stop" if {
+_tofu_outcome(output, secret) := "so the plan will stop" if {
 	secret.marked
 } else := $"and {output.details.unmasked[secret.path]} takes the mark off, so it is printed in clear" if {
 	output.details.unmasked[secret.path]

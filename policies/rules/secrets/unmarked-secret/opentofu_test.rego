@@ -32,7 +32,7 @@ test_tofu_declarations[name] if {
 test_tofu_resources[name] if {
 	some name, row in {
 		"unmasked": [{"unmasked": {"value": "nonsensitive()"}}, 1],
-		"from a variable, which is blamed itself": [{}, 0],
+		"from a variable, which has its own finding": [{}, 0],
 	}
 	resource := {"ref": "r", "address": "a.c", "secrets": [tofu_secret], "details": row[0]}
 	found := rule.findings with input as {"project": {"tool": "opentofu"}, "declarations": [], "resources": [resource]}

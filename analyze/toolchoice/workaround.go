@@ -11,24 +11,24 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
-// A Strain is one way in which the HCL does what a program would do more plainly.
-type Strain struct {
+// A Workaround is one way in which the HCL does what a program would do more plainly. The JSON calls it a strain.
+type Workaround struct {
 	Kind      string           `json:"kind"`
 	Meaning   string           `json:"meaning"`
 	Locations []model.Location `json:"locations"`
 }
 
 const (
-	strainProgram     = "external-program"
-	strainHTTP        = "http-call"
-	strainLocalExec   = "local-exec"
-	strainHost        = "host-provisioner"
-	strainNestedLoop  = "nested-loop"
-	strainNestedBlock = "nested-dynamic-block"
+	workaroundProgram     = "external-program"
+	workaroundHTTP        = "http-call"
+	workaroundLocalExec   = "local-exec"
+	workaroundHost        = "host-provisioner"
+	workaroundNestedLoop  = "nested-loop"
+	workaroundNestedBlock = "nested-dynamic-block"
 )
 
-// findStrains reads the syntax, since evaluation leaves no trace of how a value was reached.
-func findStrains(tree *source.Tree, projects []*project) []Strain {
+// findWorkarounds reads the syntax, since evaluation leaves no trace of how a value was reached.
+func findWorkarounds(tree *source.Tree, projects []*project) []Workaround {
 	found := map[string][]model.Location{}
 	for _, name := range filesOf(projects, model.OpenTofu) {
 		if ext := path.Ext(name); ext != ".tf" && ext != ".tofu" {
@@ -40,21 +40,21 @@ func findStrains(tree *source.Tree, projects []*project) []Strain {
 		}
 		file, diagnostics := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
 		if body, ok := file.Body.(*hclsyntax.Body); ok && !diagnostics.HasErrors() {
-			_ = hclsyntax.Walk(body, &strainFinder{found: found})
+			_ = hclsyntax.Walk(body, &workaroundFinder{found: found})
 		}
 	}
-	strains := []Strain{
-		{Kind: strainProgram, Meaning: "an external data source runs a script for a value"},
-		{Kind: strainHTTP, Meaning: "an http data source calls an API"},
-		{Kind: strainLocalExec, Meaning: "a local-exec provisioner runs a command that no plan shows"},
-		{Kind: strainHost, Meaning: "a provisioner works inside a server"},
-		{Kind: strainNestedLoop, Meaning: "one loop inside another reshapes data"},
-		{Kind: strainNestedBlock, Meaning: "a dynamic block is nested three deep"},
+	workarounds := []Workaround{
+		{Kind: workaroundProgram, Meaning: "an external data source runs a script for a value"},
+		{Kind: workaroundHTTP, Meaning: "an http data source calls an API"},
+		{Kind: workaroundLocalExec, Meaning: "a local-exec provisioner runs a command that no plan shows"},
+		{Kind: workaroundHost, Meaning: "a provisioner works inside a server"},
+		{Kind: workaroundNestedLoop, Meaning: "one loop inside another reshapes data"},
+		{Kind: workaroundNestedBlock, Meaning: "a dynamic block is nested three deep"},
 	}
-	for i := range strains {
-		strains[i].Locations = slices.SortedFunc(slices.Values(found[strains[i].Kind]), model.Location.Compare)
+	for i := range workarounds {
+		workarounds[i].Locations = slices.SortedFunc(slices.Values(found[workarounds[i].Kind]), model.Location.Compare)
 	}
-	return slices.DeleteFunc(strains, func(strain Strain) bool { return len(strain.Locations) == 0 })
+	return slices.DeleteFunc(workarounds, func(workaround Workaround) bool { return len(workaround.Locations) == 0 })
 }
 
 // shallow keeps from the parser, which recurses, a file that the front end has refused for its nesting.
@@ -64,7 +64,8 @@ func shallow(text []byte) bool {
 	for _, char := range text {
 		switch char {
 		case '(', '[', '{':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return false
 			}
 		case ')', ']', '}':
@@ -74,12 +75,12 @@ func shallow(text []byte) bool {
 	return true
 }
 
-type strainFinder struct {
+type workaroundFinder struct {
 	found           map[string][]model.Location
 	loops, dynamics int
 }
 
-func (f *strainFinder) Enter(node hclsyntax.Node) hcl.Diagnostics {
+func (f *workaroundFinder) Enter(node hclsyntax.Node) hcl.Diagnostics {
 	f.nest(node, 1)
 	if kind := f.kindOf(node); kind != "" {
 		at := node.Range()
@@ -88,12 +89,12 @@ func (f *strainFinder) Enter(node hclsyntax.Node) hcl.Diagnostics {
 	return nil
 }
 
-func (f *strainFinder) Exit(node hclsyntax.Node) hcl.Diagnostics {
+func (f *workaroundFinder) Exit(node hclsyntax.Node) hcl.Diagnostics {
 	f.nest(node, -1)
 	return nil
 }
 
-func (f *strainFinder) nest(node hclsyntax.Node, step int) {
+func (f *workaroundFinder) nest(node hclsyntax.Node, step int) {
 	switch node := node.(type) {
 	case *hclsyntax.ForExpr:
 		f.loops += step
@@ -104,26 +105,26 @@ func (f *strainFinder) nest(node hclsyntax.Node, step int) {
 	}
 }
 
-func (f *strainFinder) kindOf(node hclsyntax.Node) string {
+func (f *workaroundFinder) kindOf(node hclsyntax.Node) string {
 	if _, isLoop := node.(*hclsyntax.ForExpr); isLoop && f.loops == 2 {
-		return strainNestedLoop
+		return workaroundNestedLoop
 	}
 	block, ok := node.(*hclsyntax.Block)
 	if !ok || len(block.Labels) == 0 {
 		return ""
 	}
 	if block.Type == "dynamic" && f.dynamics == 3 {
-		return strainNestedBlock
+		return workaroundNestedBlock
 	}
 	switch block.Type + " " + block.Labels[0] {
 	case "data external":
-		return strainProgram
+		return workaroundProgram
 	case "data http":
-		return strainHTTP
+		return workaroundHTTP
 	case "provisioner local-exec":
-		return strainLocalExec
+		return workaroundLocalExec
 	case "provisioner remote-exec", "provisioner file":
-		return strainHost
+		return workaroundHost
 	}
 	return ""
 }

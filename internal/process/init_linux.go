@@ -15,23 +15,23 @@ import (
 // parentSocket is the descriptor of the first of exec.Cmd's ExtraFiles.
 const parentSocket = 3
 
-// The warden takes over here, so that every program that links this package can be its own
-// warden, test binaries included, before the heavier packages initialize.
+// The init process takes over here, so that every program that links this package can be its own
+// init process, test binaries included, before the heavier packages initialize.
 func init() {
-	if len(os.Args) > 2 && os.Args[0] == wardenName {
-		syscall.Exit(runWarden(os.Args[1], os.Args[2:]))
+	if len(os.Args) > 2 && os.Args[0] == initName {
+		syscall.Exit(runInit(os.Args[1], os.Args[2:]))
 	}
 }
 
-// runWarden is process 1 of the sandbox. When it exits, the kernel ends all the others.
-func runWarden(encodedOrders string, argv []string) (exitCode int) {
+// runInit is process 1 of the sandbox. When it exits, the kernel ends all the others.
+func runInit(encodedOptions string, argv []string) (exitCode int) {
 	conn, err := connection(parentSocket)
 	if err != nil {
 		return 1
 	}
 	parent := conn.(*net.UnixConn)
 	var answer report
-	pid, err := startWard(encodedOrders, argv, &answer.Isolation)
+	pid, err := startCommand(encodedOptions, argv, &answer.Isolation)
 	if err != nil {
 		answer.Error = err.Error()
 	}
@@ -43,9 +43,9 @@ func runWarden(encodedOrders string, argv []string) (exitCode int) {
 	return reapUntil(pid)
 }
 
-func startWard(encodedOrders string, argv []string, had *Isolation) (pid int, err error) {
-	var given orders
-	if err := json.Unmarshal([]byte(encodedOrders), &given); err != nil {
+func startCommand(encodedOptions string, argv []string, had *Isolation) (pid int, err error) {
+	var given initOptions
+	if err := json.Unmarshal([]byte(encodedOptions), &given); err != nil {
 		return 0, err
 	}
 	dir, err := os.Getwd()
