@@ -2,6 +2,7 @@ package policies
 
 import (
 	"cmp"
+	"maps"
 	"strconv"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -103,7 +104,7 @@ func (p part) identity(r *model.Resource, inBase bool) object {
 
 func (p part) resource(r *model.Resource, inBase bool) object {
 	fields := p.identity(r, inBase)
-	fields["parent"], fields["dependencies"], fields["details"] = r.Parent, r.Dependencies, r.Details
+	maps.Copy(fields, object{"parent": r.Parent, "dependencies": r.Dependencies, "details": r.Details})
 	p.withValues(fields, r.Values)
 	if p.unread != nil {
 		maps.DeleteFunc(fields, p.unread)

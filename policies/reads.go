@@ -17,6 +17,8 @@ type read struct {
 	path []string
 	// whole says that the rule may also depend on everything under the field.
 	whole bool
+	// key is where the rule writes the last key of the path, if it does.
+	key *ast.Term
 }
 
 // mayRead reports whether leaving a field out of the input could change the rule's findings.
@@ -59,7 +61,7 @@ func readsOf(compiler *ast.Compiler, ref ast.Ref) []read {
 
 func (f *flow) use(value []alias) {
 	for _, a := range value {
-		f.reads = append(f.reads, read{a.field, true})
+		f.reads = append(f.reads, read{path: a.field, whole: true})
 	}
 }
 
@@ -68,14 +70,16 @@ func (f *flow) spend(steps int) bool {
 	return f.steps <= maxFlowSteps
 }
 
-func (f *flow) child(value []alias, key string) (child []alias) {
+// child returns what lies at a key of a value. A nil key is any.
+func (f frame) child(value []alias, term *ast.Term) (child []alias) {
+	key := f.key(term)
 	for _, a := range value {
 		switch {
 		case !f.spend(1):
 			return nil
 		case len(a.keys) == 0:
 			field := append(slices.Clip(a.field), key)
-			f.reads = append(f.reads, read{path: field})
+			f.reads = append(f.reads, read{path: field, key: term})
 			child = append(child, alias{field: field})
 		case sameKey(a.keys[0], key):
 			child = append(child, alias{a.keys[1:], a.field})
@@ -84,6 +88,7 @@ func (f *flow) child(value []alias, key string) (child []alias) {
 	return child
 }
 
+// under returns a value that holds another at a key.
 func under(key string, value []alias) (parent []alias) {
 	for _, a := range value {
 		parent = append(parent, alias{append([]string{key}, a.keys...), a.field})
@@ -129,7 +134,7 @@ func (f frame) body(body ast.Body) {
 		case []*ast.Term:
 			f.call(expr.Operator(), expr.Operands())
 		case *ast.Every:
-			f.unify(terms.Value, f.child(f.term(terms.Domain), anyKey))
+			f.unify(terms.Value, f.child(f.term(terms.Domain), nil))
 			f.body(terms.Body)
 		default:
 			f.use([]alias{{}})
@@ -165,11 +170,11 @@ func (f frame) call(operator ast.Ref, operands []*ast.Term) {
 	case operator.HasPrefix(ast.DefaultRootRef):
 		result = f.ref(operator)
 	case name == ast.Count.Name:
-		f.child(args[0], anyKey)
+		f.child(args[0], nil)
 	case name == ast.ObjectGet.Name && ast.IsConstant(operands[1].Value):
 		result = args[0]
 		for _, key := range keysOf(operands[1]) {
-			result = f.child(result, f.key(key))
+			result = f.child(result, key)
 		}
 		result = slices.Concat(result, args[2])
 	default:
@@ -206,7 +211,7 @@ func (f frame) unify(pattern *ast.Term, value []alias) {
 	if !f.isPattern(pattern) {
 		f.use(slices.Concat(value, f.term(pattern)))
 	} else if list, isList := pattern.Value.(*ast.Array); isList {
-		list.Foreach(func(item *ast.Term) { f.unify(item, f.child(value, anyKey)) })
+		list.Foreach(func(item *ast.Term) { f.unify(item, f.child(value, nil)) })
 	} else {
 		f.variables[pattern.Value.(ast.Var)] = value
 	}
@@ -253,6 +258,9 @@ func (f frame) member(item *ast.Term) []alias {
 }
 
 func (f frame) key(term *ast.Term) string {
+	if term == nil {
+		return anyKey
+	}
 	if key, isText := term.Value.(ast.String); isText {
 		return string(key)
 	}
@@ -274,7 +282,7 @@ func (f frame) ref(ref ast.Ref) (value []alias) {
 		value = f.term(ref[0])
 	}
 	for _, key := range ref[1:] {
-		value = f.child(value, f.key(key))
+		value = f.child(value, key)
 	}
 	return value
 }

@@ -17,10 +17,15 @@ func compileCustom(t *testing.T, imports, condition string) *Set {
 	t.Helper()
 	rule := "# METADATA\n# custom:\n#   severity: error\npackage team.sized\n\n" + imports +
 		"\n\nfindings contains {\"ref\": \"project\", \"message\": \"found\"} if {\n" + condition + "\n}\n"
-	library, err := Load(Folder{Name: "team", Files: fstest.MapFS{
+	return compileFolder(t, fstest.MapFS{
 		"rule.rego":   {Data: []byte(rule)},
 		"shared.rego": {Data: []byte("package team.shared\n\nsize(subject) := subject.inputs.size\n\nname(subject) := subject.name\n")},
-	}})
+	})
+}
+
+func compileFolder(t *testing.T, files fstest.MapFS) *Set {
+	t.Helper()
+	library, err := Load(Folder{Name: "team", Files: files})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,7 +127,7 @@ func TestALibraryBringsThoseThatItUses(t *testing.T) {
 	}
 }
 
-func compileBuiltins(t *testing.T) *Set {
+func compileBuiltins(t *testing.T) (*Library, *Set) {
 	t.Helper()
 	library, err := Load()
 	if err != nil {
@@ -132,11 +137,12 @@ func compileBuiltins(t *testing.T) *Set {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return set
+	return library, set
 }
 
 func TestWhatBuiltinRulesRead(t *testing.T) {
-	for _, rule := range compileBuiltins(t).rules {
+	_, set := compileBuiltins(t)
+	for _, rule := range set.rules {
 		if rule.Scope != ProjectScope {
 			continue
 		}
