@@ -4,6 +4,7 @@ package config
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -162,4 +163,9 @@ func (l *Loader) Line(name string, number int) string {
 		}
 	}
 	return ""
+}
+
+// Position spells the start of a range as file:line.
+func Position(at hcl.Range) string {
+	return fmt.Sprintf("%s:%d", strings.TrimPrefix(at.Filename, foreignPrefix), at.Start.Line)
 }

@@ -23,17 +23,25 @@ const (
 // A provider's own blocks look like arguments without its schema, and stay arguments.
 func nestedBlockLabels(parent, name string) (labels int, isBlock bool) {
 	switch parent + "/" + name {
-	case "/resource", "/data", "/ephemeral", "encryption/key_provider", "encryption/method", "check/data":
+	case "/resource", "/data", "/ephemeral", "/action", "encryption/key_provider", "encryption/method", "check/data":
 		return 2, true
-	case "/variable", "/output", "/module", "/provider", "/check", "terraform/backend", "resource/provisioner":
+	case "/variable", "/output", "/module", "/provider", "/check", "terraform/backend", "terraform/provider_meta",
+		"resource/provisioner", "removed/provisioner", "remote_state_data_sources/remote_state_data_source":
 		return 1, true
-	case "/locals", "/terraform", "/moved", "/import", "/removed", "terraform/cloud", "terraform/encryption",
-		"terraform/required_providers", "encryption/state", "encryption/plan", "state/fallback", "dynamic/content",
-		"resource/lifecycle", "resource/connection", "data/lifecycle", "ephemeral/lifecycle", "module/lifecycle",
-		"removed/lifecycle", "provisioner/connection", "variable/validation":
+	case "/locals", "/terraform", "/language", "/moved", "/import", "/removed",
+		"terraform/cloud", "terraform/encryption", "terraform/required_providers", "cloud/workspaces", "language/compatible_with",
+		"encryption/state", "encryption/plan", "encryption/remote_state_data_sources", "remote_state_data_sources/default",
+		"state/fallback", "plan/fallback", "fallback/fallback",
+		"resource/lifecycle", "data/lifecycle", "ephemeral/lifecycle", "module/lifecycle", "removed/lifecycle",
+		"resource/connection", "provisioner/connection", "removed/connection",
+		"lifecycle/precondition", "lifecycle/postcondition", "lifecycle/action_trigger",
+		"variable/validation", "output/precondition", "check/assert", "action/config", "dynamic/content":
 		return 0, true
 	}
-	return 1, name == "dynamic" && slices.Contains([]string{"resource", "data", "ephemeral", "provider", "content"}, parent)
+	if name == "_" {
+		return 0, metaNames[parent] != nil
+	}
+	return 1, name == "dynamic" && slices.Contains([]string{"resource", "data", "ephemeral", "provider", "config", "content", "_"}, parent)
 }
 
 func syntaxOf(parent, name string) stringSyntax {
@@ -41,7 +49,8 @@ func syntaxOf(parent, name string) stringSyntax {
 	case "variable/type", "resource/provider", "data/provider", "ephemeral/provider", "module/providers", "dynamic/iterator",
 		"resource/depends_on", "data/depends_on", "ephemeral/depends_on", "module/depends_on", "output/depends_on",
 		"lifecycle/ignore_changes", "lifecycle/replace_triggered_by", "moved/from", "moved/to", "removed/from", "import/to",
-		"state/method", "fallback/method":
+		"import/provider", "output/type", "action/provider", "action_trigger/events", "action_trigger/actions",
+		"state/method", "plan/method", "fallback/method":
 		return asExpression
 	}
 	if parent == "variable" || strings.HasSuffix(name, "description") && parent == "output" {
@@ -206,7 +215,6 @@ func (t *transcriber) expression(node hcl.Expression, syntax stringSyntax) hclsy
 
 func (t *transcriber) text(literal *hclsyntax.LiteralValueExpr, syntax stringSyntax) hclsyntax.Expression {
 	text, at := literal.Val.AsString(), literal.SrcRange
-	inside := hcl.Pos{Line: at.Start.Line, Column: at.Start.Column + 1, Byte: at.Start.Byte + 1}
 	read := parseTemplate
 	switch {
 	case syntax == asExpression && !strings.HasPrefix(text, "${"):
@@ -214,7 +222,7 @@ func (t *transcriber) text(literal *hclsyntax.LiteralValueExpr, syntax stringSyn
 	case syntax == asLiteral || !strings.Contains(text, "${") && !strings.Contains(text, "%{"):
 		return &hclsyntax.TemplateExpr{Parts: []hclsyntax.Expression{literal}, SrcRange: at}
 	}
-	parsed, problem := read(text, at.Filename, inside)
+	parsed, problem := read(text, at.Filename, insideQuotes(at))
 	if problem != nil {
 		problem.At = at
 		t.fail(problem)

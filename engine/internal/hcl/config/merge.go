@@ -20,7 +20,7 @@ type merger struct {
 // labelCount returns the number of labels of a block that has a name, and 0 for any other.
 func labelCount(blockType string) int {
 	switch blockType {
-	case "resource", "data", "ephemeral":
+	case "resource", "data", "ephemeral", "action":
 		return 2
 	case "variable", "output", "module", "provider", "check":
 		return 1
@@ -33,6 +33,7 @@ func (m *merger) addFile(body *hclsyntax.Body, override bool) []*Problem {
 	for _, block := range body.Blocks {
 		switch labels := labelCount(block.Type); {
 		case block.Type == "locals":
+			m.ordered = append(m.ordered, block)
 			problems = append(problems, m.addLocals(block, override)...)
 		case labels == 0:
 			m.ordered = append(m.ordered, block)
@@ -78,8 +79,7 @@ func (m *merger) addNamed(block *hclsyntax.Block, override bool) []*Problem {
 }
 
 func duplicate(what string, first, second hcl.Range) *Problem {
-	file := strings.TrimPrefix(first.Filename, foreignPrefix)
-	return &Problem{At: second, Message: fmt.Sprintf("%s is already declared at %s:%d", what, file, first.Start.Line)}
+	return &Problem{At: second, Message: what + " is already declared at " + Position(first)}
 }
 
 func providerKey(block *hclsyntax.Block) string {

@@ -3,7 +3,7 @@ package config
 import (
 	"fmt"
 	"path"
-	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -16,8 +16,15 @@ type Module struct {
 	Loader *Loader
 	Dir    string
 	Files  []string
+	// Ignored are the folder's other configuration files, which were left out, as those that git ignores are.
+	Ignored []string
 	// Problems are fatal: OpenTofu would not load the module.
 	Problems []*Problem
+
+	// Blocks are all top-level blocks, of unknown types too, with overrides applied to those that have names.
+	Blocks []*Block
+	// Stray are arguments outside any block.
+	Stray []*hclsyntax.Attribute
 
 	// Resources are keyed as references spell them: aws_vpc.main, data.aws_region.here.
 	Resources Ordered[*Resource]
@@ -27,13 +34,24 @@ type Module struct {
 	Calls     Ordered[*Block]
 	// Providers are keyed by name or name.alias.
 	Providers Ordered[*Block]
+	Checks    Ordered[*Block]
+	// Actions are keyed as references spell them: action.aws_lambda_invoke.notify.
+	Actions Ordered[*Block]
+
+	// RequiredProviders are keyed by local name.
+	RequiredProviders map[string]RequiredProvider
+	// RequiredVersions are the constraints in required_version, all of which hold.
+	RequiredVersions []string
 
 	Moved, Removed, Imports []*Block
 	// Backend is a backend or cloud block.
 	Backend, Encryption *Block
 
-	references sync.Map
+	derived sync.Map
 }
+
+// Derived returns something that depends on the module alone, which is computed once for each key.
+func Derived[T any](m *Module, key any, compute func() T) T { return once(&m.derived, key, compute) }
 
 // Foreign reports whether the module is someone else's.
 func (m *Module) Foreign() bool { return m.Loader.foreign }
@@ -61,7 +79,8 @@ func (o *Ordered[T]) set(name string, entry T) {
 func (l *Loader) Module(dir string) *Module {
 	return l.modules.Get(l.Tree, dir, func(tree *source.Tree) *Module {
 		l := l.Through(tree)
-		m := &Module{Loader: l, Dir: dir, Files: l.configFiles(dir)}
+		m := &Module{Loader: l, Dir: dir}
+		m.Files, m.Ignored = l.configFiles(dir)
 		var blocks merger
 		for _, name := range inLoadOrder(m.Files) {
 			f := l.file(name)
@@ -70,11 +89,13 @@ func (l *Loader) Module(dir string) *Module {
 				continue
 			}
 			m.Problems = append(m.Problems, blocks.addFile(f.body, isOverride(name))...)
+			m.Stray = append(m.Stray, InOrder(f.body.Attributes)...)
 		}
 		m.Locals = blocks.locals
 		for _, block := range blocks.ordered {
 			m.add(block)
 		}
+		m.addRequiredVersions()
 		return m
 	})
 }
@@ -83,32 +104,36 @@ func (l *Loader) Module(dir string) *Module {
 func (l *Loader) Preload(name string) { l.file(name) }
 
 // configFiles leaves out the files that git ignores, unless it ignores the whole module.
-func (l *Loader) configFiles(dir string) []string {
+func (l *Loader) configFiles(dir string) (listed, ignored []string) {
 	entries, _ := l.Tree.ReadDir(dir)
-	var all, listed []string
 	for _, entry := range entries {
-		if name := path.Join(dir, entry.Name()); IsConfigFile(name) && !entry.IsDir() {
-			all = append(all, name)
-			if l.Tree.Has(name) {
-				listed = append(listed, name)
-			}
+		switch name := path.Join(dir, entry.Name()); {
+		case !IsConfigFile(name) || entry.IsDir():
+		case l.Tree.Has(name):
+			listed = append(listed, name)
+		default:
+			ignored = append(ignored, name)
 		}
 	}
-	if len(listed) > 0 {
-		return listed
+	if len(listed) == 0 {
+		return ignored, nil
 	}
-	return all
+	return listed, ignored
 }
 
 func (m *Module) add(syntax *hclsyntax.Block) {
 	block := newBlock(syntax)
+	m.Blocks = append(m.Blocks, block)
 	switch block.Type {
 	case "resource", "data", "ephemeral":
-		m.addResource(block)
+		m.addResource(block, nil)
+	case "action":
+		m.Actions.set("action."+strings.Join(block.Labels, "."), block)
 	case "check":
+		m.Checks.set(block.Labels[0], block)
 		for _, nested := range block.Blocks {
 			if nested.Type == "data" && len(nested.Labels) == 2 {
-				m.addResource(nested)
+				m.addResource(nested, block)
 			}
 		}
 	case "variable":
@@ -130,26 +155,17 @@ func (m *Module) add(syntax *hclsyntax.Block) {
 	}
 }
 
-func (m *Module) addResource(block *Block) {
-	resource := &Resource{Block: block, Mode: block.Type, ResourceType: block.Labels[0], Name: block.Labels[1]}
+func (m *Module) addResource(block, check *Block) {
+	resource := &Resource{Block: block, Mode: block.Type, ResourceType: block.Labels[0], Name: block.Labels[1], InCheck: check}
 	m.Resources.set(resource.Address(), resource)
-}
-
-func (m *Module) addSettings(settings *Block) {
-	for _, block := range settings.Blocks {
-		switch block.Type {
-		case "backend", "cloud":
-			m.Backend = block
-		case "encryption":
-			m.Encryption = block
-		}
-	}
 }
 
 // A Resource is a resource, data or ephemeral block.
 type Resource struct {
 	*Block
 	Mode, ResourceType, Name string
+	// InCheck is the check block that holds a data source, or nil. Only that check may refer to it.
+	InCheck *Block
 }
 
 // Managed is the Mode of a resource block.
@@ -161,15 +177,4 @@ func (r *Resource) Address() string {
 		return r.ResourceType + "." + r.Name
 	}
 	return fmt.Sprintf("%s.%s.%s", r.Mode, r.ResourceType, r.Name)
-}
-
-// UsesTofuFeatures reports whether the module has something that Terraform would not accept.
-func (m *Module) UsesTofuFeatures() bool {
-	isTofuFile := func(name string) bool {
-		_, extension := splitName(name)
-		return extension == ".tofu" || extension == ".tofu.json"
-	}
-	return m.Encryption != nil || slices.ContainsFunc(m.Files, isTofuFile) ||
-		slices.ContainsFunc(m.Providers.Names, func(name string) bool { return m.Providers.Get(name).Expr("for_each") != nil }) ||
-		slices.ContainsFunc(m.Resources.Names, func(name string) bool { return m.Resources.Get(name).Lifecycle("enabled") != nil })
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
 )
 
 var extensions = []string{".tf", ".tf.json", ".tofu", ".tofu.json"}
@@ -28,6 +30,18 @@ func IsConfigFile(name string) bool {
 func isOverride(name string) bool {
 	stem, _ := splitName(path.Base(name))
 	return stem == "override" || strings.HasSuffix(stem, "_override")
+}
+
+// InOverride reports whether a range is in an override file. A block's header is only if it overrides nothing.
+func InOverride(at hcl.Range) bool { return isOverride(strings.TrimPrefix(at.Filename, foreignPrefix)) }
+
+// InJSON reports whether a range is in a JSON file.
+func InJSON(at hcl.Range) bool { return strings.HasSuffix(at.Filename, ".json") }
+
+// IsTofuFile reports whether a configuration file is one that only OpenTofu reads.
+func IsTofuFile(name string) bool {
+	_, extension := splitName(name)
+	return strings.HasPrefix(extension, ".tofu")
 }
 
 // inLoadOrder drops each .tf file that has a .tofu twin, and puts overrides last.

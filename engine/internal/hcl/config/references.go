@@ -30,12 +30,12 @@ func (m *Module) References(expression hclsyntax.Expression) []Reference {
 	if expression == nil {
 		return nil
 	}
-	return once(&m.references, expression, func() []Reference { return appendReferences(nil, expression) })
+	return Derived(m, expression, func() []Reference { return appendReferences(nil, expression) })
 }
 
 // BlockReferences lists what one of the module's blocks refers to, at any depth.
 func (m *Module) BlockReferences(block *Block) []Reference {
-	return once(&m.references, block, func() []Reference {
+	return Derived(m, block, func() []Reference {
 		var references []Reference
 		block.Walk(func(expression hclsyntax.Expression) { references = appendReferences(references, expression) })
 		return references

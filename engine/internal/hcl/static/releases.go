@@ -1,0 +1,126 @@
+package static
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+)
+
+// A release is a minor version with all its patches.
+type release int
+
+const (
+	v0_8  release = 8
+	v0_12 release = 12
+	v0_13 release = 13
+	v0_15 release = 15
+	v1_0  release = 100
+	v1_1          = v1_0 + 1
+	v1_3          = v1_0 + 3
+	v1_4          = v1_0 + 4
+	v1_5          = v1_0 + 5
+	v1_7          = v1_0 + 7
+	v1_10         = v1_0 + 10
+
+	newestOpenTofu  = v1_0 + 12
+	newestTerraform = v1_0 + 15
+
+	// lastPatch is the highest that any release has had.
+	lastPatch = 31
+)
+
+func (r release) String() string { return fmt.Sprintf("%d.%d", r/v1_0, r%v1_0) }
+
+func (r release) next() release {
+	if r == v0_15 {
+		return v1_0
+	}
+	return r + 1
+}
+
+// allows reports whether some release from first up to, and without, end meets all constraints.
+func allows(constraints []string, first, end release) bool {
+	var all version.Constraints
+	for _, text := range constraints {
+		// One that does not parse is a fault of its own.
+		parsed, _ := version.NewConstraint(text)
+		all = append(all, parsed...)
+	}
+	for r := first; r < end; r = r.next() {
+		for patch := range lastPatch + 1 {
+			if all.Check(version.Must(version.NewVersion(fmt.Sprintf("%s.%d", r, patch)))) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// allowsTerraformBefore goes by all modules, since one release runs the whole tree.
+func (t *tree) allowsTerraformBefore(end release) bool {
+	allowed, known := t.allowedBefore[end]
+	if known {
+		return allowed
+	}
+	var constraints []string
+	first := v0_12
+	for _, p := range t.places {
+		constraints = append(constraints, p.RequiredVersions...)
+		for _, block := range p.Blocks {
+			first = max(first, introducedIn(block))
+		}
+	}
+	slices.Sort(constraints)
+	t.allowedBefore[end] = allows(slices.Compact(constraints), first, end)
+	return t.allowedBefore[end]
+}
+
+// introducedIn returns a release before which Terraform does not know a block.
+func introducedIn(block *config.Block) release {
+	switch block.Type {
+	case "resource":
+		if block.Labels[0] == "terraform_data" {
+			return v1_4
+		}
+	case "variable":
+		if block.Expr("nullable") != nil {
+			return v1_1
+		}
+	case "moved":
+		return v1_1
+	case "import", "check":
+		return v1_5
+	case "removed":
+		return v1_7
+	case "ephemeral", "action":
+		return v1_10
+	}
+	return v0_12
+}
+
+type (
+	olderKey struct{}
+	newerKey struct{ newest release }
+)
+
+// needsOlder and needsNewer also go by the callers, whose release runs this module too.
+func (p *place) needsOlder() bool {
+	needs := config.Derived(p.module, olderKey{}, func() bool {
+		return !allows(p.RequiredVersions, v0_12, newestTerraform+1) && allows(p.RequiredVersions, v0_8, v0_12)
+	})
+	return needs || p.parent != nil && p.parent.needsOlder()
+}
+
+func (p *place) needsNewer() bool {
+	newest := newestOpenTofu
+	if p.tree.Dialect == Terraform {
+		newest = newestTerraform
+	}
+	needs := config.Derived(p.module, newerKey{newest}, func() bool {
+		return !allows(slices.Concat(p.RequiredVersions, p.analysis.tofuVersions), v0_8, newest+1)
+	})
+	return needs || p.parent != nil && p.parent.needsNewer()
+}
