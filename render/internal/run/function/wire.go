@@ -16,10 +16,10 @@ func (r *Request) Message(input Object) (*fnv1.RunFunctionRequest, error) {
 		Desired:           e.state(r.Desired),
 		Input:             e.object(input),
 		Context:           e.object(Shallow(r.Context)),
-		RequiredResources: mapValues(r.Required, e.list),
-		ExtraResources:    mapValues(r.Extra, e.list),
-		RequiredSchemas:   mapValues(r.Schemas, func(schema Object) *fnv1.Schema { return &fnv1.Schema{OpenapiV3: e.object(schema)} }),
-		Credentials: mapValues(r.Credentials, func(data map[string][]byte) *fnv1.Credentials {
+		RequiredResources: MapValues(r.Required, e.list),
+		ExtraResources:    MapValues(r.Extra, e.list),
+		RequiredSchemas:   MapValues(r.Schemas, func(schema Object) *fnv1.Schema { return &fnv1.Schema{OpenapiV3: e.object(schema)} }),
+		Credentials: MapValues(r.Credentials, func(data map[string][]byte) *fnv1.Credentials {
 			return &fnv1.Credentials{Source: &fnv1.Credentials_CredentialData{CredentialData: &fnv1.CredentialData{Data: data}}}
 		}),
 	}
@@ -50,7 +50,7 @@ func (e *encoder) resource(resource Resource) *fnv1.Resource {
 }
 
 func (e *encoder) state(state State) *fnv1.State {
-	message := &fnv1.State{Resources: mapValues(state.Resources, e.resource)}
+	message := &fnv1.State{Resources: MapValues(state.Resources, e.resource)}
 	if state.Composite.Object != nil || state.Composite.Ready != fnv1.Ready_READY_UNSPECIFIED || state.Composite.ConnectionDetails != nil {
 		message.Composite = e.resource(state.Composite)
 	}
@@ -65,7 +65,8 @@ func (e *encoder) list(objects []Object) *fnv1.Resources {
 	return message
 }
 
-func mapValues[From, To any](entries map[string]From, convert func(From) To) map[string]To {
+// MapValues returns a map with each value converted.
+func MapValues[From, To any](entries map[string]From, convert func(From) To) map[string]To {
 	converted := make(map[string]To, len(entries))
 	for name, entry := range entries {
 		converted[name] = convert(entry)

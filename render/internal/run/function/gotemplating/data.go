@@ -49,14 +49,9 @@ func (f *Function) data(request *function.Request, copied bool) function.Object 
 }
 
 func setEach[T any](object function.Object, key string, entries map[string]T, convert func(T) any) {
-	if len(entries) == 0 {
-		return
+	if len(entries) > 0 {
+		object[key] = function.MapValues(entries, convert)
 	}
-	converted := make(function.Object, len(entries))
-	for name, entry := range entries {
-		converted[name] = convert(entry)
-	}
-	object[key] = converted
 }
 
 func encoded(value []byte) any { return base64.StdEncoding.EncodeToString(value) }
