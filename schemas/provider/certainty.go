@@ -67,7 +67,7 @@ func (s *Schema) excuseMissing(faults []Fault, blocks []model.Path) []Fault {
 			if s.provider.sparse() {
 				continue
 			}
-			// A single required field is seldom replaced, and the case for it does not rest on the other name.
+			// A list of fields of which one is needed grows more often than a required field gains a rival.
 			fault.Certain = fault.Certain && fault.Name != ""
 		}
 		kept = append(kept, fault)
@@ -146,6 +146,9 @@ func (p *Provider) surely(problem Problem, e evidence) bool {
 	switch {
 	case p.older == p.newer:
 		return true
+	case e.other == agrees && (problem == Enum || problem == UnknownType):
+		// These go when a cloud retires them, so one may have come and gone between two major versions.
+		return p.sameMajor(p.older) && p.sameMajor(p.newer)
 	case e.other == agrees:
 		return !open || p.sameMajor(p.newer)
 	case !p.sameMajor(e.version) || limit:

@@ -39,15 +39,18 @@ var separators = strings.NewReplacer("_", "", "-", "")
 
 func letters(name string) string { return strings.ToLower(separators.Replace(name)) }
 
-// oneSlip reports whether two words differ by one letter that is added, dropped or changed, or by two that are swapped.
-func oneSlip(a, b string) bool {
-	const short = 3
-	if min(len(a), len(b)) < short {
+// oneSlip reports whether what was written has one letter added, dropped or changed, or two swapped.
+// It leaves out the ways in which providers' new names have differed from their old ones.
+func oneSlip(written, known string) bool {
+	const shortName, shortWord = 3, 5
+	if min(len(written), len(known)) < shortName || written == known+"s" {
 		return false
 	}
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+	start := 0
+	for start < min(len(written), len(known)) && written[start] == known[start] {
+		start++
 	}
+	a, b := written[start:], known[start:]
 	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
@@ -57,6 +60,14 @@ func oneSlip(a, b string) bool {
 		return false
 	case len(a) == 2 && len(b) == 2:
 		return a[0] == b[1] && a[1] == b[0]
+	case len(a) == 1 && len(b) == 1:
+		// Abbreviations such as LRS and ZRS are a letter apart.
+		return len(wordAt(known, start)) >= shortWord
 	}
-	return len(a) <= 1 && len(b) <= 1
+	return len(a)+len(b) == 1
+}
+
+func wordAt(name string, i int) string {
+	word, _, _ := strings.Cut(name[strings.LastIndex(name[:i], "_")+1:], "_")
+	return word
 }

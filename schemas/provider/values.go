@@ -189,14 +189,16 @@ func outside(l *record.Limits, most, least float64) bool {
 }
 
 func allowed(l *record.Limits, text string) bool {
-	if slices.ContainsFunc(l.Enum, func(value string) bool { return value == text || l.AnyCase && strings.EqualFold(value, text) }) {
-		return true
+	words := []string{text}
+	if l.Split && strings.Contains(strings.TrimSpace(text), " ") {
+		words = strings.Fields(text)
 	}
-	joined := " " + strings.Join(l.Enum, " ") + " "
-	if l.AnyCase {
-		joined, text = strings.ToLower(joined), strings.ToLower(text)
+	for _, word := range words {
+		if !slices.ContainsFunc(l.Enum, func(value string) bool { return value == word || l.AnyCase && strings.EqualFold(value, word) }) {
+			return false
+		}
 	}
-	return l.Split && strings.Contains(joined, " "+text+" ")
+	return true
 }
 
 // leadingZeros were allowed in an address by the Go that older providers were built with.

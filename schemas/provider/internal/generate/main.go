@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/iac-advisor/iac-advisor/internal/tfplugin"
 	"github.com/iac-advisor/iac-advisor/schemas/provider/internal/learn"
 	"github.com/iac-advisor/iac-advisor/schemas/provider/internal/record"
 )
@@ -118,18 +117,10 @@ func ask(ctx context.Context, binary string) (map[record.Key][]*record.Field, er
 		return nil, err
 	}
 	defer provider.Close()
+	learnt, err := provider.Entries(ctx)
 	entries := map[record.Key][]*record.Field{}
-	for key, root := range record.Convert(provider.Schema) {
+	for key, root := range learnt {
 		entries[key] = []*record.Field{root}
-		if key.Kind == record.Function {
-			continue
-		}
-		err := provider.Learn(ctx, key, root)
-		if tfplugin.Crashed(err) {
-			log.Print(err)
-		} else if err != nil {
-			return nil, err
-		}
 	}
-	return entries, nil
+	return entries, err
 }

@@ -24,32 +24,45 @@ const (
 	junkNumber = 1987650000
 )
 
-// Learn adds to a type what the provider's validation reveals, for its shallowest blocks first.
-// After an error the type keeps what was learnt until then.
-func (p *Provider) Learn(ctx context.Context, key record.Key, root *record.Field) error {
+// learn adds to a type what the provider's validation reveals, for its shallowest blocks first. With
+// persist it goes on to the other blocks after a crash, which it still returns.
+func (p *Provider) learn(ctx context.Context, key record.Key, root *record.Field, persist bool) error {
+	var crash error
 	queue := [][]*record.Field{{root}}
 	for left := fieldBudget / size(root); left > 0 && len(queue) > 0; left-- {
-		chain := queue[0]
+		b := p.newBlock(ctx, key, queue[0])
 		queue = queue[1:]
-		b := &block{ctx: ctx, provider: p, key: key, chain: chain, Field: chain[len(chain)-1]}
-		for _, f := range b.Fields {
-			if f.ReadOnly() {
-				continue
+		hasFields := func(f *record.Field) bool { return f.Form != record.Value }
+		for _, f := range b.settable {
+			if hasFields(f) {
+				queue = append(queue, append(slices.Clone(b.chain), f))
 			}
-			b.settable = append(b.settable, f)
-			if f.Form != record.Value {
-				queue = append(queue, append(slices.Clone(chain), f))
-			}
-		}
-		for _, ancestor := range chain[1:] {
-			b.path = append(b.path, ancestor.Name)
 		}
 		b.learnLimits(b.learnRelations())
-		if b.err != nil {
-			return fmt.Errorf("validating %s: %w", key, b.err)
+		if persist && tfplugin.Crashed(b.err) && slices.ContainsFunc(b.settable, hasFields) {
+			// Some validators do not expect a nested block to lack its required arguments.
+			b.err, b.settable = nil, slices.DeleteFunc(b.settable, hasFields)
+			b.learnLimits(b.learnRelations())
 		}
+		if b.err == nil {
+			continue
+		}
+		err := fmt.Errorf("validating %s %v: %w", key, b.path, b.err)
+		if !persist || !tfplugin.Crashed(err) {
+			return err
+		}
+		crash = err
 	}
-	return nil
+	return crash
+}
+
+func (p *Provider) newBlock(ctx context.Context, key record.Key, chain []*record.Field) *block {
+	b := &block{ctx: ctx, provider: p, key: key, chain: chain, Field: chain[len(chain)-1]}
+	b.settable = slices.DeleteFunc(slices.Clone(b.Fields), (*record.Field).ReadOnly)
+	for _, ancestor := range chain[1:] {
+		b.path = append(b.path, ancestor.Name)
+	}
+	return b
 }
 
 func size(f *record.Field) int {

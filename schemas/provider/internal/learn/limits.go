@@ -94,7 +94,13 @@ func stringLimits(texts []string) *record.Limits {
 	case strings.Contains(texts[0], "contains an invalid JSON"):
 		return &record.Limits{Format: record.JSON}
 	}
-	return enum(texts[0])
+	limits := enum(texts[0])
+	if limits != nil {
+		// Some providers list a map's keys, in no fixed order.
+		slices.Sort(limits.Enum)
+		limits.Enum = slices.Compact(limits.Enum)
+	}
+	return limits
 }
 
 // doubt returns a value that the provider refuses only if the limits mean what they seem to.
@@ -149,8 +155,6 @@ func enum(text string) *record.Limits {
 			}
 			limits.Enum = append(limits.Enum, value)
 		}
-		slices.Sort(limits.Enum)
-		limits.Enum = slices.Compact(limits.Enum)
 	} else {
 		limits.Enum, limits.Split = strings.Fields(list), true
 	}

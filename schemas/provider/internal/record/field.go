@@ -72,7 +72,7 @@ type Field struct {
 // Limits are what a provider's validation asks of a string or number.
 type Limits struct {
 	Enum []string `json:"e,omitempty"`
-	// Split says that Enum was cut at spaces, so that neighbours may be one value.
+	// Split says that Enum was cut at spaces, so that several of its words may be one value.
 	Split   bool `json:"s,omitempty"`
 	AnyCase bool `json:"c,omitempty"`
 	// Empty says that "" passes, whatever the other limits are.
