@@ -23,13 +23,12 @@ type member struct {
 	only Dialect
 }
 
+// The zero kind is an argument that the code for its block checks.
 type kind int
 
 const (
-	// expression is an argument that the code for its block checks.
-	expression kind = iota
 	// constantString and constantBool are arguments that the tools read before they evaluate anything.
-	constantString
+	constantString kind = iota + 1
 	constantBool
 	oneBlock
 	blocks

@@ -172,7 +172,7 @@ module "m" {
 resource "terraform_data" "first" {
   input = [module.m.ful_name, terraform_data.secnod.id, vars.stage, stage, path.modul]
   provisioner "local_exec" { command = "true" }
-  lifecycle { prevent_destory = true }
+  lifecycle { prevent_detroy = true }
 }
 -- second.tf.json --
 {"resource": {"terraform_data": {"second": {"input": "${local.region}"}}}}
