@@ -24,7 +24,7 @@ var (
 )
 
 // TestAgainstValidation gives random blocks to Check and to the real provider. The blocks have the
-// right shape, since OpenTofu and not the provider refuses the others.
+// right names and types, since OpenTofu and not the provider refuses the others.
 func TestAgainstValidation(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs providers")
@@ -77,10 +77,11 @@ func compare(t *testing.T, binary string, r Requirement) {
 			t.Fatal(err)
 		}
 		faults := slices.DeleteFunc(schema.Check(body), func(f Fault) bool { return !f.Certain })
+		valid := len(diagnostics) == 0 && !g.incomplete
 		switch {
-		case len(diagnostics) == 0 && len(faults) > 0:
+		case valid && len(faults) > 0:
 			t.Errorf("only we refuse %s: %s\n%.600s", key, faults[0].Message, fmt.Sprint(body))
-		case len(diagnostics) == 0:
+		case valid:
 			accepted++
 		case len(faults) > 0:
 			caught++
@@ -100,6 +101,8 @@ type generator struct {
 	random *rand.Rand
 	// mistakes is how many more may be made.
 	mistakes int
+	// incomplete says that an argument was left out which the schema requires. OpenTofu refuses that itself.
+	incomplete bool
 }
 
 func (g *generator) slips() bool {
@@ -121,6 +124,7 @@ func (g *generator) block(block, recorded *record.Field) (object, cty.Value) {
 	body, values := object{}, map[string]cty.Value{}
 	for _, f := range block.Fields {
 		if !chosen[f.Name] {
+			g.incomplete = g.incomplete || f.Has(record.Required)
 			continue
 		}
 		guide := recorded.Child(f.Name)

@@ -77,7 +77,7 @@ func TestVersions(t *testing.T) {
 		"wrong type, newer":       {aws("6.90.0"), queue, object{"name": []any{}}, "wrong type name"},
 		"older than any":          {aws("3.20.0"), queue, object{"tenant_policy": "a"}, "unknown argument tenant_policy?"},
 		"beta may have it":        {beta, "google_compute_network", object{"name": "a", "zzz": 1, "routing_mode": "ORBITAL"}, ""},
-		"misspelt in beta":        {beta, "google_compute_network", object{"name": "a", "descripton": "b"}, "unknown argument descripton → description"},
+		"misspelt in beta":        {beta, "google_compute_network", object{"name": "a", "dexcription": "b"}, "unknown argument dexcription → description"},
 		"azurerm 3 may have it":   {azure3, "azurerm_resource_group", group("zzz"), ""},
 		"misspelt in azurerm 3":   {azure3, "azurerm_resource_group", group("tgas"), "unknown argument tgas → tags"},
 		"in no azurerm":           {azure4, "azurerm_resource_group", group("zzz"), "unknown argument zzz"},
@@ -118,7 +118,7 @@ func TestUnknownType(t *testing.T) {
 
 func TestMisspelling(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
-		{"nmae", "name"}: true, {"tag", "tags"}: true, {"instanceType", "instance_type"}: true, {"instence_type", "instance_type"}: true,
+		{"anme", "name"}: true, {"tag", "tags"}: true, {"instanceType", "instance_type"}: true, {"instence_type", "instance_type"}: true,
 		{"pod_cidrs", "pod_cidr"}: false, {"ipv6_pool", "ipv4_pool"}: false, {"evs", "ecs"}: false, {"password_wo", "password"}: false,
 	} {
 		if _, got := nearestName(pair[0], pair[1:]); got != want {
