@@ -91,7 +91,7 @@ func (c *checker) work(ctx context.Context, j *job) error {
 
 // request asks for a job's project, as a revision has it.
 func (c *checker) request(v *revision, j *job) engine.Request {
-	request := engine.Request{Project: j.project, Environment: c.options.Environment, Reads: j.reads}
+	request := engine.Request{Project: j.project, Environment: c.options.Environment, Schemas: c.settings.providers, Reads: j.reads}
 	if v == c.base {
 		request.Project, request.Reads = j.former, nil
 	}

@@ -11,15 +11,17 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/policies"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 // settings are the configuration and what it points at, from the revision that is trusted.
 type settings struct {
 	*config.Config
-	policies []policies.Folder
-	schemas  []string
-	baseline *baseline
-	reads    source.Reads
+	policies  []policies.Folder
+	schemas   []string
+	providers *provider.Library
+	baseline  *baseline
+	reads     source.Reads
 }
 
 func (c *checker) loadSettings(ctx context.Context) (*settings, error) {
@@ -36,6 +38,10 @@ func (c *checker) loadSettings(ctx context.Context) (*settings, error) {
 		return nil, err
 	}
 	s.schemas, err = s.folders(trusted, "schemas", s.Schemas)
+	if err != nil {
+		return nil, err
+	}
+	s.providers, err = engine.ProviderSchemas(slices.Concat(c.options.Engine.SchemaDirs, s.schemas))
 	if err != nil {
 		return nil, err
 	}

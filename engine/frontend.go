@@ -7,6 +7,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 // A Frontend turns one tool's projects into graphs. It is bound to one source tree, and is safe
@@ -57,6 +58,8 @@ type Request struct {
 	// Prior holds the base's graphs by environment. They count as applied: an ignored input keeps
 	// its prior value, and a moved resource keeps its computed values.
 	Prior map[string]*model.Graph
+	// Schemas are the providers' schemas. If it is nil no input is checked against one.
+	Schemas *provider.Library
 	// Reads records what the front end reads of its tree for this request. It may be nil.
 	Reads *source.Reads
 }
@@ -96,7 +99,7 @@ type Options struct {
 
 	// Functions maps a Crossplane function's name to a gRPC address or an executable.
 	Functions map[string]string
-	// SchemaDirs are folders on disk that hold CRDs.
+	// SchemaDirs are files and folders on disk that hold CRDs or providers' schemas.
 	SchemaDirs []string
 	// Manifests is a stream of rendered Kubernetes objects that joins the tree's own, and
 	// ManifestsDir is the folder in the tree that their "# Source:" comments refer to.

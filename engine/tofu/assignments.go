@@ -22,14 +22,16 @@ import (
 // workspaceKey is the key among an environment's values that sets terraform.workspace.
 const workspaceKey = "terraform.workspace"
 
-// assignments returns an environment's values, the strongest last, and a graph of what could not be read.
-func (f *frontend) assignments(project *model.Project, environment environment) ([]eval.Assignment, *model.Graph) {
+// assignments returns an environment's values, the strongest last, the files that they are from, and a graph of what could not be read.
+func (f *frontend) assignments(project *model.Project, environment environment) ([]eval.Assignment, []*hclsyntax.Body, *model.Graph) {
 	var assignments []eval.Assignment
+	var bodies []*hclsyntax.Body
 	unread := &model.Graph{Environment: environment.name}
 	read := func(name string) {
 		body, problem := f.loader.Body(name)
 		switch {
 		case problem == nil:
+			bodies = append(bodies, body)
 		case problem.Encrypted:
 			assignments = append(assignments, f.unknownAssignments(project, name)...)
 			unread.Gaps = append(unread.Gaps, model.Gap{
@@ -66,7 +68,7 @@ func (f *frontend) assignments(project *model.Project, environment environment) 
 		name, text, _ := strings.Cut(pair, "=")
 		assignments = append(assignments, eval.Assignment{Name: name, Plain: text})
 	}
-	return assignments, unread
+	return assignments, bodies, unread
 }
 
 // unknownAssignments stands in for an encrypted file. Its values change only when its content does.

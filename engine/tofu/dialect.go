@@ -1,6 +1,7 @@
 package tofu
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -15,6 +16,11 @@ const (
 
 // dialect is OpenTofu unless something says Terraform, and nothing is OpenTofu's alone.
 func (f *frontend) dialect(root *config.Module, tofuFeatures bool) string {
+	return cmp.Or(f.evidentDialect(root, tofuFeatures), openTofu)
+}
+
+// evidentDialect returns "" if nothing says which tool runs a root module.
+func (f *frontend) evidentDialect(root *config.Module, tofuFeatures bool) string {
 	if tofuFeatures {
 		return openTofu
 	}
@@ -34,7 +40,7 @@ func (f *frontend) dialect(root *config.Module, tofuFeatures bool) string {
 		case f.tree.Has(path.Join(dir, ".terraform-version")), dir == "." && root.Backend != nil && root.Backend.Type == "cloud":
 			return terraform
 		case dir == ".":
-			return openTofu
+			return ""
 		}
 	}
 }

@@ -20,6 +20,7 @@ type frontend struct {
 	options     engine.Options
 	loader      *config.Loader
 	resolver    *modules.Resolver
+	validations *eval.Validations
 	folders     func() map[string]*folder
 	unitSources func() []unitSource
 }
@@ -30,7 +31,7 @@ func New(tree *source.Tree, options engine.Options) engine.Frontend {
 	if options.FetchModules {
 		fetcher = &modules.Fetcher{}
 	}
-	f := &frontend{tree: tree, options: options, loader: config.NewLoader(tree)}
+	f := &frontend{tree: tree, options: options, loader: config.NewLoader(tree), validations: &eval.Validations{}}
 	f.resolver, f.folders = modules.NewResolver(tree, fetcher), sync.OnceValue(f.scan)
 	f.unitSources = sync.OnceValue(f.readUnitSources)
 	return f
@@ -62,23 +63,28 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 }
 
 func (f *frontend) evaluate(ctx context.Context, request engine.Request, environment environment, unused []string) *model.Graph {
-	assignments, unread := f.assignments(request.Project, environment)
+	dir := f.folders()[request.Project.Path]
+	assignments, values, unread := f.assignments(request.Project, environment)
 	if unread.Failed {
 		return unread
 	}
+	pins, locked := f.pins(dir.path)
 	graph := eval.Evaluate(ctx, eval.Input{
 		Project: request.Project, Environment: environment.name, Loader: f.loader, Resolver: f.resolver,
 		Assignments: assignments, Unused: f.unusedAssignments(unused), Workspace: f.workspace(request.Project, environment),
 		Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name],
+		Values: values, Schemas: request.Schemas, Validations: f.validations,
+		Locked: locked, Static: f.staticOptions(request.Project), Library: f.isLibrary(request.Project),
+		Overridden: func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
 	})
 	graph.Gaps = append(graph.Gaps, unread.Gaps...)
-	graph.Pins = f.pins(request.Project.Path)
+	graph.Pins = pins
 	for _, file := range unused {
 		graph.Notes = append(graph.Notes, fmt.Sprintf("%s is unused: no environment reads it", file))
 	}
 	if f.options.CLI && request.Prior != nil {
 		graph.Notes = append(graph.Notes, "both revisions were evaluated by the embedded engine; give the real tool's plan with --plan")
 	}
-	f.searchStates(graph, f.folders()[request.Project.Path].states)
+	f.searchStates(graph, dir.states)
 	return graph
 }

@@ -52,17 +52,14 @@ func hostileInputs() map[string]struct{ main, code string } {
 		"try is no way in": {using(`try(indent(1e9, "a\nb"), "")`), "limit"},
 		"huge number":      {using(`"x${1e999999}"`), "expression"},
 		"template cycle":   {using(`templatestring(local.t, { t = local.t })`) + `locals { t = "$${templatestring(t, { t = t })}" }`, "limit"},
-		"reference cycle":  {using("local.a") + "locals {\n  a = local.b\n  b = local.a\n}", "expression"},
 		"nested brackets":  {using(strings.Repeat(`["]",`, 20_000)), "unreadable-file"},
 		"many operators":   {using(strings.Repeat("!", 50_000) + "true"), "unreadable-file"},
-		"module cycle":     {calling(`"./"`), "module-cycle"},
 		"module outside":   {calling(`"../../x"`), "module-not-read"},
 		"file above":       {using(`try(file("../x"), "")`), "outside-repository"},
 		"absolute file":    {using(`fileexists("/x/y")`), "outside-repository"},
 		"git's folder":     {using(`file(".git/config")`), "outside-repository"},
 		"link out":         {using(`fileset("link", "*")`), "outside-repository"},
-		"a provider's":     {using(`provider::aws::arn_parse("x")`), "function"},
-		"undeclared":       {using(`var.none`), "expression"},
+		"a provider's":     {using(`provider::aws::arn_parse("x")`) + "terraform {\n  required_providers { aws = {} }\n}", "function"},
 	}
 }
 
@@ -78,6 +75,13 @@ func TestWhatCannotBeEvaluatedIsAGap(t *testing.T) {
 				t.Errorf("want the gap %s and no fact, got %.300v", test.code, graph.Gaps)
 			}
 		})
+	}
+}
+
+func TestAModuleThatCallsItselfFailsWithAFinding(t *testing.T) {
+	graph := evaluate(t, "main.tf", calling(`"./"`))
+	if !graph.Failed || graph.Gaps[0].Code != model.GapModuleCycle || len(graph.Facts) != 1 {
+		t.Errorf("the gaps are %v, with %d facts", graph.Gaps, len(graph.Facts))
 	}
 }
 

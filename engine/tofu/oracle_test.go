@@ -15,6 +15,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/process"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/tooltest"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 // evaluateTree returns the one graph of the project at a tree's root.
@@ -23,7 +24,7 @@ func evaluateTree(t testing.TB, tree *source.Tree, options engine.Options, reque
 	frontend := tofu.New(tree, options)
 	for _, project := range frontend.Discover() {
 		if project.Path == "." {
-			request.Project = project
+			request.Project, request.Schemas = project, provider.New()
 			return frontend.Evaluate(context.Background(), request)[0]
 		}
 	}

@@ -42,6 +42,13 @@ func (f *Fact) Fields() map[string]any {
 	return fields
 }
 
+// CopyFact returns a copy of a fact's data, which can be redacted apart from it.
+func CopyFact(data FactData) FactData {
+	copied := reflect.New(reflect.TypeOf(data).Elem())
+	copied.Elem().Set(reflect.ValueOf(data).Elem())
+	return copied.Interface().(FactData)
+}
+
 // Redact passes each string of the fact's data through a function.
 func (f *Fact) Redact(redact func(string) string) {
 	for _, value := range f.values() {

@@ -29,3 +29,8 @@ func Hint(word string, choices []string) string {
 	}
 	return "the choices are " + strings.Join(choices, ", ")
 }
+
+// Misspelt reports whether a word is within a slip or two of the hand from another, which may be empty.
+func Misspelt(word, meant string) bool {
+	return meant != "" && levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(meant)) <= min(2, len(meant)/3)
+}

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -12,8 +11,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
-
-const maxModuleDepth = 32
 
 // A call is a module block in one scope.
 type call struct {
@@ -29,7 +26,7 @@ func (s *scope) call(name string) (*call, error) {
 	_, err := s.memo(config.Reference{"call", name}, func() *value.Value {
 		c := &call{block: s.node.Module.Calls.Get(name)}
 		c.source, c.version = s.callSetting(c.block, "source"), s.callSetting(c.block, "version")
-		c.node = s.load(c)
+		c.node = s.load(s.node, c.block, c.source, c.version)
 		if c.node != nil {
 			c.expansion = s.expand(c.block, "module."+name)
 			for _, m := range c.members {
@@ -57,64 +54,6 @@ func (s *scope) callSetting(block *config.Block, name string) string {
 		return ""
 	}
 	return v.Str()
-}
-
-// load resolves a call once for all instances of the calling module.
-func (s *scope) load(c *call) *node {
-	name := c.block.Labels[0]
-	if child, tried := s.node.children[name]; tried {
-		return child
-	}
-	found, err := s.resolve(c)
-	s.node.children[name] = nil
-	if err != nil {
-		s.node.missing[name] = err
-		return nil
-	}
-	child := newNode(s.node, c.block, found)
-	if found.Mount != "" {
-		s.disk.mounts[found.Mount] = found.Module.Loader.Tree
-	}
-	if !s.checkNesting(child) || !s.accept(found.Module) {
-		return nil
-	}
-	s.node.children[name] = child
-	return child
-}
-
-func (s *scope) resolve(c *call) (modules.Found, error) {
-	if c.source == "" {
-		return modules.Found{}, errors.New("its source is not known")
-	}
-	found, err := s.Resolver.Resolve(s.ctx, modules.Call{
-		Root: s.Project.Path, Key: s.node.callKey + c.block.Labels[0], Source: c.source, Version: c.version,
-		From: s.node.Found, Own: s.Loader,
-	})
-	switch {
-	case err != nil:
-	case len(found.Module.Files) == 0:
-		err = errors.New("its folder has no configuration files")
-	case found.Module.Foreign() && len(found.Module.Problems) > 0:
-		err = errors.New("one of its files does not parse")
-	}
-	return found, err
-}
-
-func (s *scope) checkNesting(child *node) bool {
-	gap := model.Gap{Subject: strings.TrimSuffix(child.prefix, "."), Location: s.place(child.call.Range())}
-	depth := 0
-	for n := child.parent; n != nil; n, depth = n.parent, depth+1 {
-		if n.Module == child.Module {
-			gap.Code, gap.Reason, gap.Remedy = model.GapModuleCycle, gap.Subject+" calls a module that it is itself in", "change its source"
-		}
-	}
-	if depth > maxModuleDepth {
-		gap.Code, gap.Reason, gap.Remedy = model.GapLimit, fmt.Sprintf("modules nest deeper than the limit of %d", maxModuleDepth), "flatten the modules"
-	}
-	if gap.Code != "" {
-		s.fail(gap)
-	}
-	return gap.Code == ""
 }
 
 // missingModule has the source and version in its subject, so that another version is a new gap.
@@ -161,6 +100,9 @@ func (s *scope) resolveCall(name string, rest hcl.Traversal) (*value.Value, hcl.
 	}
 	if child, after := c.instanceAt(rest); child != nil && len(after) > 0 {
 		if output, isAttribute := after[0].(hcl.TraverseAttr); isAttribute {
+			if child.node.Module.Outputs.Get(output.Name) == nil {
+				return nil, nil, &missingOutput{name, output.Name, child.node.Module}
+			}
 			v, err := child.output(output.Name)
 			if err != nil {
 				return nil, nil, fmt.Errorf("the output %q of module.%s: %w", output.Name, name, err)
@@ -207,25 +149,11 @@ func (s *scope) callValue(c *call) *value.Value {
 		for _, name := range child.node.Module.Outputs.Names {
 			v, err := child.output(name)
 			if err != nil {
-				v = child.failure(err, child.node.Module.Outputs.Get(name).Range(), "output."+name)
+				v = child.failureAt(err, child.node.Module.Outputs.Get(name).Range(), sources{subject: "output." + name})
 			}
 			outputs[name] = v
 		}
 		values[i] = value.Mapping(value.Object, outputs)
 	}
 	return c.gather(values)
-}
-
-func (s *scope) output(name string) (*value.Value, error) {
-	block := s.node.Module.Outputs.Get(name)
-	if block.Expr("value") == nil {
-		return nil, errUndeclared
-	}
-	return s.memo(config.Reference{"output", name}, func() *value.Value {
-		v := s.value(s.env, block.Expr("value"), "output."+name)
-		if config.IsTrue(block.Expr("sensitive")) && s.parent != nil {
-			v = v.Mark(value.Sensitive)
-		}
-		return v
-	})
 }

@@ -28,7 +28,9 @@ func newDisk(tree *source.Tree, root string) *disk {
 	return &disk{tree: tree, root: root, top: top, mounts: map[string]*source.Tree{}}
 }
 
-func (d *disk) Abs(name string) string {
+func (d *disk) Abs(name string) (string, error) { return d.abs(name), nil }
+
+func (d *disk) abs(name string) string {
 	if path.IsAbs(name) {
 		return path.Clean(name)
 	}
@@ -40,12 +42,12 @@ func (d *disk) find(name string) (*source.Tree, string, error) {
 	if path.IsAbs(name) {
 		name = path.Clean(name)
 		if !source.Within(name, d.top) {
-			return nil, "", refuseRead(source.ErrOutside)
+			return nil, "", errOutside
 		}
 		inTree = path.Join(".", strings.TrimPrefix(name, d.top))
 	}
 	if strings.HasPrefix(name, "~") || !filepath.IsLocal(filepath.FromSlash(inTree)) {
-		return nil, "", refuseRead(source.ErrOutside)
+		return nil, "", errOutside
 	}
 	for mount, tree := range d.mounts {
 		mount = path.Join(d.root, mount)
@@ -59,15 +61,24 @@ func (d *disk) find(name string) (*source.Tree, string, error) {
 	return d.tree, inTree, nil
 }
 
-// refuseRead tells our own refusals from a missing file, which try may catch.
-func refuseRead(err error) error {
+// readError tells our own limits from a missing file, which try may catch.
+func readError(tree *source.Tree, name string, err error) error {
 	switch {
 	case errors.Is(err, source.ErrOutside):
-		return &expr.Refusal{Code: model.GapOutsideRepository, Reason: "the file is outside the repository", Remedy: "keep the file in the repository, or pass its content in a variable"}
+		return errOutside
 	case errors.Is(err, source.ErrTooLarge):
-		return &expr.Refusal{Code: model.GapLimit, Reason: err.Error(), Remedy: "make the file smaller"}
+		return &expr.Limitation{Code: model.GapLimit, Reason: err.Error(), Remedy: "make the file smaller"}
+	case errors.Is(err, fs.ErrPermission):
+		return &expr.Limitation{Code: model.GapUnreadableFile, Reason: name + " cannot be read: " + err.Error(), Remedy: "make it readable"}
+	case errors.Is(err, fs.ErrNotExist):
+		return &missingFile{tree, name}
 	}
 	return err
+}
+
+var errOutside = &expr.Limitation{
+	Code: model.GapOutsideRepository, Reason: "the file is outside the repository",
+	Remedy: "keep the file in the repository, or pass its content in a variable",
 }
 
 func (d *disk) Read(name string) ([]byte, error) {
@@ -76,7 +87,7 @@ func (d *disk) Read(name string) ([]byte, error) {
 		return nil, err
 	}
 	content, err := tree.Read(name)
-	return content, refuseRead(err)
+	return content, readError(tree, name, err)
 }
 
 func (d *disk) Stat(name string) (fs.FileInfo, error) {
@@ -85,7 +96,7 @@ func (d *disk) Stat(name string) (fs.FileInfo, error) {
 		return nil, err
 	}
 	info, err := tree.Stat(name)
-	return info, refuseRead(err)
+	return info, readError(tree, name, err)
 }
 
 func (d *disk) List(dir string, depth int) ([]string, error) {
@@ -94,7 +105,7 @@ func (d *disk) List(dir string, depth int) ([]string, error) {
 		return nil, err
 	}
 	if _, err := tree.Resolve(dir); errors.Is(err, source.ErrOutside) {
-		return nil, refuseRead(err)
+		return nil, errOutside
 	}
 	return listFiles(tree, dir, ".", depth), nil
 }

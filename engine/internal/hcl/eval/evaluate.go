@@ -1,20 +1,26 @@
 // Package eval expands a root module into its graph, as a plan would.
 //
-// Everything is evaluated on demand and once, so the order comes from the references. With no
-// provider schemas, a resource is an open object: its arguments are as configured, and any other
-// attribute is an unknown with that attribute as its origin.
+// Everything is evaluated on demand and once, so the order comes from the references. A resource is
+// an open object: its arguments are as configured, and any other attribute is an unknown with that
+// attribute as its origin, and with its type if the provider's schema is known.
+//
+// What the real tool refuses is found in three steps: each module's validation with unknown
+// variables, the evaluation itself on the environment's values, and the static checks.
 package eval
 
 import (
 	"context"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/funcs"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 // Input is one root module in one environment.
@@ -25,6 +31,8 @@ type Input struct {
 	Resolver    *modules.Resolver
 	// Assignments set the root's variables. A later one wins.
 	Assignments []Assignment
+	// Values are the tfvars files that the assignments are from.
+	Values []*hclsyntax.Body
 	// Unused are those of tfvars files that no environment reads. They are only searched for secrets.
 	Unused []Assignment
 	// Workspace is terraform.workspace, or empty if that is unknown.
@@ -33,6 +41,17 @@ type Input struct {
 	Fixtures map[string]any
 	// Prior is the same environment in the base, or nil.
 	Prior *model.Graph
+
+	Validations *Validations
+	// Schemas may be nil.
+	Schemas *provider.Library
+	// Locked has the lock file's version of each provider, by its ShortSource.
+	Locked map[string]string
+	Static static.Options
+	// Library says that the root module is only ever called, so that its defaults are no one's values.
+	Library bool
+	// Overridden reports whether real runs may set a variable that has a default. It may be nil.
+	Overridden func(*config.Variable) bool
 }
 
 type evaluator struct {
@@ -43,12 +62,13 @@ type evaluator struct {
 	library funcs.Library
 	disk    *disk
 
+	tree      *node
 	root      *scope
 	scopes    []*scope
 	instances []*instance
 	byAddress map[string]*instance
-	// expanded counts instances of all kinds, and kept the size of the values that stay in memory.
-	expanded, kept int
+	// loaded counts module calls, expanded instances of all kinds, and kept the size of the values that stay in memory.
+	loaded, expanded, kept int
 	// doubt is above zero inside an instance that may not exist.
 	doubt int
 
@@ -58,32 +78,66 @@ type evaluator struct {
 	secrets  knownSecrets
 	// undecided lists by cause the blocks whose instances are unknown.
 	undecided map[string][]string
+
+	// validating says that variables, resources and modules are unknown, and that each block has one instance.
+	validating bool
+	// versions are the constraints on the tool's own version.
+	versions []string
+	// selected and used are by a provider's source.
+	selected map[string]*provider.Provider
+	used     map[string]bool
+	schemas  map[*config.Resource]*provider.Schema
+
+	faults  []placedFault
+	faulted map[faultKey]bool
+	// unresolved are the gaps of names and cycles, which count only if the static checks do not explain them.
+	unresolved       []model.Gap
+	refusedVariables map[nodeReference]bool
+	// unknownRepetitions are the counts and for_eaches that are unknown.
+	unknownRepetitions []unknownRepetition
 }
 
-// Evaluate returns the graph of a root module.
-func Evaluate(ctx context.Context, input Input) *model.Graph {
+func newEvaluator(ctx context.Context, input Input) *evaluator {
 	e := &evaluator{
 		Input: input, ctx: ctx, graph: &model.Graph{Environment: input.Environment},
-		byAddress: map[string]*instance{}, assigned: map[string]Assignment{}, reported: map[[2]string]int{}, secrets: newKnownSecrets(),
-		undecided: map[string][]string{},
+		disk: newDisk(input.Loader.Tree, input.Project.Path), prior: input.Prior.ByAddress(), secrets: newKnownSecrets(),
+		byAddress: map[string]*instance{}, assigned: map[string]Assignment{}, reported: map[[2]string]int{}, undecided: map[string][]string{},
+		selected: map[string]*provider.Provider{}, schemas: map[*config.Resource]*provider.Schema{},
+		faulted: map[faultKey]bool{}, refusedVariables: map[nodeReference]bool{},
 	}
-	e.disk = newDisk(input.Loader.Tree, input.Project.Path)
 	e.library.Files, e.library.Loader = e.disk, e.Loader
 	for _, assignment := range input.Assignments {
 		e.assigned[assignment.Name] = assignment
 	}
-	e.prior = e.Prior.ByAddress()
+	return e
+}
 
-	module := input.Loader.Module(input.Project.Path)
-	if e.accept(module) {
-		e.root = e.newScope(newNode(nil, nil, modules.Found{Module: module, Path: "."}), nil, member{})
-		e.root.evaluateAll()
+// Evaluate returns the graph of a root module.
+func Evaluate(ctx context.Context, input Input) *model.Graph {
+	e := newEvaluator(ctx, input)
+	e.tree = newNode(nil, nil, modules.Found{Module: input.Loader.Module(input.Project.Path), Path: "."})
+	if e.accept(e.tree.Module) {
+		e.loadCalls(e.tree)
+	}
+	if !e.graph.Failed {
+		e.plan()
 	}
 	if !e.graph.Failed {
 		e.export()
 	}
+	e.exportFaults()
 	e.hideSecrets()
 	return e.graph
+}
+
+func (e *evaluator) plan() {
+	e.versions, e.used = requiredVersions(e.tree), e.usedProviders()
+	e.tree.walk(e.validate)
+	e.root = e.newScope(e.tree, nil, member{})
+	e.root.evaluateAll()
+	// Those with a computed source are loaded by now.
+	e.tree.walk(e.validate)
+	e.checkStatically()
 }
 
 func (e *evaluator) export() {
@@ -101,6 +155,8 @@ func (e *evaluator) export() {
 	}
 	e.root.node.walk(e.exportBlocks)
 	e.hideMovedAway()
+	e.checkRepetitions(imports)
+	e.noteMissingSchemas()
 }
 
 func (e *evaluator) locate(at hcl.Range) model.Location { return e.Loader.Locate(at) }

@@ -106,8 +106,14 @@ func (s *scope) expand(block *config.Block, address string) expansion {
 	}
 	by := s.value(s.env, option.expression, address)
 	x, err := option.expand(by, maxInstances-s.expanded)
+	// An argument of another resource may be a list here, and a set to its provider.
+	if option.name == "for_each" && err != nil && by.IsSequence() && s.basisOf(sources{subject: address, expression: option.expression}).loose {
+		if set, notSet := by.Convert(cty.Set(cty.String)); notSet == nil {
+			x, err = option.expand(set, maxInstances-s.expanded)
+		}
+	}
 	if err != nil {
-		by = s.failure(err, option.expression.Range(), address)
+		by = s.failure(err, option.expression, address)
 		// An unknown always expands, to its stand-in.
 		x, _ = option.expand(by, 0)
 	}
@@ -132,6 +138,11 @@ func (s *scope) admit(x expansion, block *config.Block, address string) expansio
 	if s.graph.Failed {
 		return expansion{}
 	}
+	if x.shape != value.Unknown && !s.uncertain {
+		for _, m := range x.members {
+			s.node.existing[address], s.node.existing[address+m.key.String()] = true, true
+		}
+	}
 	s.budget.Grant(stepsPerInstance * len(x.members))
 	return x
 }
@@ -141,8 +152,13 @@ func tooManyInstances() error {
 }
 
 func expandCount(by *value.Value, room int) (expansion, error) {
-	if by.Kind() == value.Unknown {
-		return expansion{shape: value.Unknown, members: []member{counted(key{kind: unknownKey}, value.Pending("index", by))}}, nil
+	switch {
+	case by.Shape() == value.Bool:
+		return expansion{}, &advisedError{"count must be a number, not a bool", "write CONDITION ? 1 : 0"}
+	case !by.MayBe(value.Number, value.String):
+		return expansion{}, &advisedError{"count must be a number, not " + by.Shape().Described(), "give it a number, such as the length() of a list"}
+	case by.Kind() == value.Unknown:
+		return expansion{shape: value.Unknown, members: []member{counted(key{kind: unknownKey}, value.Pending("index", by).Typed(cty.Number))}}, nil
 	}
 	count, err := by.AsInt()
 	switch {
@@ -158,23 +174,20 @@ func expandCount(by *value.Value, room int) (expansion, error) {
 	return x, nil
 }
 
-// expandEach takes a list too: an argument of another resource may be a set in its schema.
 func expandEach(by *value.Value, room int) (expansion, error) {
-	if by.IsSequence() {
-		var err error
-		by, err = by.Convert(cty.Set(cty.String))
-		if err != nil {
-			return expansion{}, errors.New("for_each must be a map, or a set of strings")
-		}
-	}
+	_, unchanged := by.Origin()
 	switch {
-	case by.Opaque() || by.IsSequence() && !by.Known():
-		standIn := keyed(key{kind: unknownKey}, value.Pending("key", by), by.Element())
+	case by.Shape() == value.List || by.Shape() == value.Tuple:
+		return expansion{}, &advisedError{"for_each must be a map or a set of strings, not a list", "wrap a list of strings in toset(), or build a map with a for expression"}
+	case !by.MayBe(value.Map, value.Object, value.Set):
+		return expansion{}, &advisedError{"for_each must be a map or a set of strings, not " + by.Shape().Described(), "give it a map or a set, and {} for no instance"}
+	case by.Has(value.Sensitive) && (!by.Opaque() || unchanged):
+		return expansion{}, &advisedError{"for_each must not be sensitive, since its keys would be shown", "pass keys that are no secrets through nonsensitive()"}
+	case by.Kind() == value.Set && slices.ContainsFunc(by.Items(), func(item *value.Value) bool { return !item.MayBe(value.String) }):
+		return expansion{}, &advisedError{"a set in for_each must hold only strings", "convert its elements with tostring(), or build a map with a for expression"}
+	case by.Opaque() || by.Kind() == value.Set && !by.Known():
+		standIn := keyed(key{kind: unknownKey}, value.Pending("key", by).Typed(cty.String), by.Element())
 		return expansion{shape: value.Unknown, members: []member{standIn}}, nil
-	case !by.IsMapping() && !by.IsSequence() || by.IsSequence() && slices.ContainsFunc(by.Items(), isNull):
-		return expansion{}, errors.New("for_each must be a map, or a set of strings")
-	case by.Has(value.Sensitive):
-		return expansion{}, errors.New("for_each must not be sensitive, since its keys would be shown")
 	case len(by.Items()) > max(room, 0):
 		return expansion{}, tooManyInstances()
 	}

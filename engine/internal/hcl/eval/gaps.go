@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
@@ -85,15 +86,27 @@ func secretOnLine(loader *config.Loader, at model.Location) []model.Location {
 	return nil
 }
 
-// value evaluates an expression that belongs to a subject, such as local.tags. A failure is a gap,
-// and its result unknown.
+// value evaluates an expression that belongs to a subject, such as local.tags. A failure is a fault
+// or a gap, and its result unknown.
 func (s *scope) value(env expr.Env, expression hclsyntax.Expression, subject string) *value.Value {
 	v, err := env.Eval(expression)
 	if err == nil {
 		err = s.keep(v)
 	}
 	if err != nil {
-		return s.failure(err, expression.Range(), subject)
+		return s.failure(err, expression, subject)
+	}
+	return v
+}
+
+// valueAs is value for a place that needs a primitive, and takes no null.
+func (s *scope) valueAs(env expr.Env, expression hclsyntax.Expression, ty cty.Type, subject string) *value.Value {
+	v, err := s.value(env, expression, subject).Convert(ty)
+	if err == nil && isNull(v) {
+		err = fmt.Errorf("a %s is required, not null", ty.FriendlyName())
+	}
+	if err != nil {
+		return s.failure(err, expression, subject)
 	}
 	return v
 }
@@ -109,15 +122,20 @@ func (e *evaluator) keep(v *value.Value) error {
 	return nil
 }
 
-func (s *scope) failure(err error, at hcl.Range, subject string) *value.Value {
-	placeholder := model.Origin{Kind: model.FromPlaceholder, Address: s.prefix + subject}
+// failure reports an expression's error, and returns the unknown that stands for its value.
+func (s *scope) failure(err error, expression hclsyntax.Expression, subject string) *value.Value {
+	return s.failureAt(err, expression.Range(), sources{subject: subject, expression: expression})
+}
+
+func (s *scope) failureAt(err error, at hcl.Range, from sources) *value.Value {
+	placeholder := model.Origin{Kind: model.FromPlaceholder, Address: s.prefix + from.subject}
 	if at.Filename != "" {
 		placeholder.Version = value.Text(s.node.Module.Loader.Source(at)).Identity().Expression
 	}
 	if placed, is := errors.AsType[*expr.Error](err); is {
 		at = placed.At
 	}
-	subject = s.node.prefix + subject
+	subject := s.node.prefix + from.subject
 	// Of errors that are joined, the first is the cause.
 	message, _, _ := strings.Cut(err.Error(), "\n")
 	gap := model.Gap{
@@ -125,19 +143,27 @@ func (s *scope) failure(err error, at hcl.Range, subject string) *value.Value {
 		Reason: fmt.Sprintf("an expression in %s was not evaluated: %s", subject, message),
 		Remedy: fmt.Sprintf("check it with `%s plan`, or give the variables that it needs with --var-file", s.command()),
 	}
-	refusal, refused := errors.AsType[*expr.Refusal](err)
-	if refused {
-		gap.Code, gap.Remedy = refusal.Code, refusal.Remedy
+	limitation := expr.LimitationOf(err)
+	if limitation != nil {
+		gap.Code, gap.Remedy = limitation.Code, limitation.Remedy
 	}
 	switch {
-	case s.budget.Exhausted() || refused && s.kept > maxKept-expr.MaxValueSize:
+	case s.budget.Exhausted() || limitation != nil && s.kept > maxKept-expr.MaxValueSize:
 		gap.Subject = ""
 		s.fail(gap)
-	case refused || s.doubt == 0 && !s.uncertain:
+	case limitation != nil:
+		s.gap(gap)
+	case !s.certain():
+	case errors.Is(err, errUndeclared), errors.Is(err, errCycle), errors.Is(err, errIncomplete):
+		s.unresolved = append(s.unresolved, gap)
+	case !s.refuse(err, at, from):
 		s.gap(gap)
 	}
 	return value.FromOrigin(placeholder)
 }
+
+// certain reports whether the real tool surely evaluates what is being evaluated.
+func (s *scope) certain() bool { return s.doubt == 0 && !s.uncertain }
 
 // place locates a range, or if it is in someone else's module, the user's call that leads there.
 func (s *scope) place(at hcl.Range) model.Location { return s.locate(s.node.ownRange(at)) }

@@ -21,7 +21,7 @@ func (e *evaluator) imports() map[string]string {
 			if block.Expr("id") == nil {
 				continue
 			}
-			if id, err := s.value(env, block.Expr("id"), "import").Convert(cty.String); err == nil && !id.Has(value.Sensitive) {
+			if id := s.valueAs(env, block.Expr("id"), cty.String, "import"); !id.Has(value.Sensitive) {
 				ids[target] = id.Str()
 			}
 		}

@@ -29,12 +29,20 @@ type node struct {
 	moves    map[string][]move
 	// undecided holds the blocks that a gap counts among those with unknown instances.
 	undecided map[string]bool
+	// existing has the addresses in the module of the blocks and instances that surely exist, and
+	// expanded the dynamic blocks that surely make a block.
+	existing map[string]bool
+	expanded map[*config.Block]bool
+	// mistakes are the faults that the module has whatever its values.
+	mistakes  []fault
+	validated bool
 }
 
 func newNode(parent *node, call *config.Block, found modules.Found) *node {
 	n := &node{
 		Found: found, parent: parent, call: call, allMoves: movesOf(found.Module),
 		children: map[string]*node{}, missing: map[string]error{}, undecided: map[string]bool{},
+		existing: map[string]bool{}, expanded: map[*config.Block]bool{},
 		groups: map[*config.Resource]*group{}, needs: map[config.Reference][]*group{},
 	}
 	n.moves = indexMoves(n.allMoves)

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -23,12 +24,21 @@ func (s *scope) source(block *config.Block, object *value.Value) model.Source {
 // unless it came unchanged from a call's argument or a tfvars file. In someone else's module, a
 // value that was computed from an argument is that argument's too.
 func placeToEdit(at hcl.Range, v *value.Value, path model.Path) hcl.Range {
+	at, v = placeWritten(at, v, path)
+	if given, found := whereGiven(v.Trail(), !config.Own(at)); found {
+		return given
+	}
+	return at
+}
+
+// placeWritten returns where a block spells the value at a path, and the last value on the way there.
+func placeWritten(at hcl.Range, v *value.Value, path model.Path) (hcl.Range, *value.Value) {
 	for _, step := range path {
 		if block := blockOf(v); block != nil {
 			name, _ := step.(string)
 			if expression := block.Expr(name); expression != nil {
 				at = expression.Range()
-			} else if nested := block.Nested(name); nested != nil {
+			} else if nested := nestedOf(block, name); nested != nil {
 				at = nested.Range()
 			}
 		}
@@ -43,10 +53,17 @@ func placeToEdit(at hcl.Range, v *value.Value, path model.Path) hcl.Range {
 			at = narrow(at, trail.At.Range())
 		}
 	}
-	if given, found := whereGiven(v.Trail(), !config.Own(at)); found {
-		return given
+	return at, v
+}
+
+// nestedOf returns the first block, plain or dynamic, that makes blocks of a type.
+func nestedOf(block *config.Block, name string) *config.Block {
+	for _, nested := range block.Blocks {
+		if nested.Type == name || nested.Type == "dynamic" && slices.Equal(nested.Labels, []string{name}) {
+			return nested
+		}
 	}
-	return at
+	return nil
 }
 
 func blockOf(v *value.Value) *config.Block {
@@ -62,8 +79,13 @@ func itemAt(v *value.Value, step any) *value.Value {
 	case string:
 		return v.Field(step)
 	case int:
-		if v.IsSequence() && step >= 0 && step < len(v.Items()) {
-			return v.Items()[step]
+		written, dynamic, _ := v.UnknownBlocks()
+		items := slices.Concat(written, dynamic)
+		if v.IsSequence() {
+			items = v.Items()
+		}
+		if step >= 0 && step < len(items) {
+			return items[step]
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 // An instance is one instance of a resource, data or ephemeral block.
@@ -21,6 +22,8 @@ type instance struct {
 	inputs  *value.Value
 	// entry is nil for a type that the catalog lacks.
 	entry *catalog.Entry
+	// schema is nil for a type whose provider is not known.
+	schema *provider.Schema
 }
 
 func (i *instance) env() expr.Env { return i.member.bind(i.scope.env) }
@@ -45,7 +48,12 @@ func (s *scope) resource(block *config.Resource) (*value.Value, error) {
 
 func (s *scope) instantiate(block *config.Resource, address string, m member) *instance {
 	i := &instance{scope: s, block: block, member: m, address: s.prefix + address + m.key.String()}
-	i.inputs = s.arguments(i.env(), block.Block, address)
+	i.inputs, i.schema = s.arguments(i.env(), block.Block, address), s.schemaOf(s.node, block)
+	if s.certain() && block.InCheck == nil {
+		s.checkInputs(i.schema, block.Block, i.inputs, address)
+		s.checkEphemeral(i.schema, block, i.inputs)
+	}
+	s.members = append(s.members, i)
 	if block.Mode == config.Managed {
 		i.entry, i.aliases = catalog.Lookup(model.OpenTofu, block.ResourceType), i.formerAddresses()
 		s.node.group(block).add(i)
@@ -97,17 +105,30 @@ func (i *instance) open(block *value.Value, path model.Path, unknown func(model.
 	for n, name := range block.Keys() {
 		switch item := block.Items()[n]; {
 		case isNull(item), item.IsBlocks() && len(item.Items()) == 0:
+		case item.IsBlocks() && len(item.Items()) == 1 && i.isSingleBlock(path.Child(name)):
+			fields[name] = i.open(item.Items()[0], path.Child(name), unknown)
 		case item.IsBlocks():
 			fields[name] = item.Rebuild(func(index int, nested *value.Value) *value.Value {
 				return i.open(nested, path.Child(name, index), unknown)
 			})
-		case i.entry != nil && len(i.entry.Secrets) > 0:
-			fields[name] = i.guarded(item, path.Child(name))
 		default:
-			fields[name] = item
+			fields[name] = i.argument(item, path, name)
 		}
 	}
-	return value.Mapping(value.Object, fields).Open(unknown(path), func(name string) *value.Value { return unknown(path.Child(name)) })
+	return value.Mapping(value.Object, fields).Open(unknown(path), func(name string) (*value.Value, error) {
+		return i.attribute(unknown(path.Child(name)), path.Child(name))
+	})
+}
+
+// argument is what a reference gives for an argument of the block at a path.
+func (i *instance) argument(v *value.Value, path model.Path, name string) *value.Value {
+	if len(path) == 0 {
+		v = i.conformed(v, name)
+	}
+	if i.entry != nil && len(i.entry.Secrets) > 0 {
+		return i.guarded(v, path.Child(name))
+	}
+	return v
 }
 
 // computed adds what is known of an attribute that the provider fills in.

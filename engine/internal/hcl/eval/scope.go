@@ -29,6 +29,8 @@ type scope struct {
 	// values are memoized by reference. One that is being evaluated is nil.
 	values map[config.Reference]*value.Value
 	calls  map[string]*call
+	// members are the instances of the module's own resource blocks.
+	members []*instance
 	// providers are memoized by their configuration's key and instance.
 	providers map[string]model.Provider
 }
@@ -51,8 +53,8 @@ func (s *scope) address() string { return strings.TrimSuffix(s.prefix, ".") }
 
 func (s *scope) evaluateAll() {
 	module := s.node.Module
+	// Only what is in evaluation can be in a cycle, and here nothing is.
 	for _, name := range module.Resources.Names {
-		// Only a resource in evaluation is a cycle, and here none is.
 		_, _ = s.resource(module.Resources.Get(name))
 	}
 	for _, name := range module.Calls.Names {
@@ -60,6 +62,34 @@ func (s *scope) evaluateAll() {
 		for _, child := range c.scopes {
 			child.evaluateAll()
 		}
+	}
+	if !s.uncertain && !s.graph.Failed {
+		s.checkAll()
+	}
+}
+
+// checkAll evaluates what a plan would, though no resource needs it.
+func (s *scope) checkAll() {
+	module := s.node.Module
+	for _, name := range module.Variables.Names {
+		variable := module.Variables.Get(name)
+		if s.argumentFor(variable) != nil {
+			_, _ = s.variable(variable)
+		}
+		s.checkValidations(variable)
+	}
+	for _, name := range module.Locals.Names {
+		_, _ = s.local(module.Locals.Get(name))
+	}
+	for _, name := range module.Outputs.Names {
+		s.checkOutput(name)
+	}
+	for _, name := range module.Providers.Names {
+		s.checkProvider(name)
+	}
+	s.checkAssertions()
+	for _, i := range s.members {
+		i.checkConditions()
 	}
 }
 
@@ -83,6 +113,9 @@ func (s *scope) memo(key config.Reference, evaluate func() *value.Value) (*value
 // Resolve implements expr.Scope.
 func (s *scope) Resolve(traversal hcl.Traversal) (*value.Value, hcl.Traversal, error) {
 	r, module := config.ReferenceOf(traversal), s.node.Module
+	if s.validating && r[0] != "var" && r[0] != "local" {
+		return s.resolveUnknown(traversal), nil, nil
+	}
 	var v *value.Value
 	err, used := errUndeclared, 2
 	switch r[0] {
@@ -139,7 +172,7 @@ func (s *scope) setting(r config.Reference) (*value.Value, error) {
 	case "path.root":
 		return value.Text("."), nil
 	case "path.cwd":
-		return value.Text(s.disk.Abs(".")), nil
+		return value.Text(s.disk.abs(".")), nil
 	case "terraform.workspace", "tofu.workspace":
 		if s.Workspace != "" {
 			return value.Text(s.Workspace), nil
@@ -155,11 +188,14 @@ func (s *scope) setting(r config.Reference) (*value.Value, error) {
 func (e *evaluator) Call(env expr.Env, call *hclsyntax.FunctionCallExpr, args []*value.Value) (*value.Value, error) {
 	name := expr.FunctionName(call)
 	result, err := e.library.Call(env, name, args)
-	if !errors.Is(err, funcs.ErrUndefined) {
+	if undefined, is := err.(*funcs.Undefined); !is || !e.mayExist(undefined) { //nolint:errorlint // A wrapped one is from a call in a template.
 		return result, err
 	}
 	at := call.NameRange
 	if s, inModule := env.Scope.(*scope); inModule {
+		if refused := s.checkProviderFunction(name); refused != nil {
+			return nil, refused
+		}
 		at = s.node.ownRange(at)
 	}
 	e.gap(model.Gap{

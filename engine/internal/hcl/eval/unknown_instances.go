@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
@@ -13,6 +16,9 @@ import (
 
 // unknownInstances records the gap, or if another explains it already, what that one hides.
 func (s *scope) unknownInstances(block *config.Block, option repetition, address string, by *value.Value) {
+	if !s.uncertain && s.Prior != nil {
+		s.unknownRepetitions = append(s.unknownRepetitions, unknownRepetition{s, option, address, by})
+	}
 	// An unknown number of data sources is only an unknown value.
 	if s.uncertain || block.Type == "data" || block.Type == "ephemeral" {
 		return
@@ -74,7 +80,57 @@ func remedyFor(origins []model.Origin) string {
 	case has(model.FromData):
 		return "give the data source's result under `fixtures` in the configuration"
 	case has(model.FromPlaceholder):
-		return "close the gap of what it depends on"
+		return "correct the error, or close the gap, in what it depends on"
 	}
 	return "use --plan with a plan against the real state"
+}
+
+type unknownRepetition struct {
+	scope   *scope
+	option  repetition
+	subject string
+	by      *value.Value
+}
+
+// checkRepetitions reports each count or for_each that only resources of the same change decide.
+// The real plan stops at those, as it must know the instances before it creates anything.
+func (e *evaluator) checkRepetitions(imports map[string]string) {
+	for _, r := range e.unknownRepetitions {
+		origins := r.by.Identity().Origins
+		knownEarly := func(origin model.Origin) bool { return !e.madeByThisChange(origin, imports) }
+		if len(origins) == 0 || slices.ContainsFunc(origins, knownEarly) || !r.by.MadeOnlyBy(staysUnknown) {
+			continue
+		}
+		err := &advisedError{
+			message: fmt.Sprintf("%s depends on %s.%s, which is not known until this change creates it", r.option.name, engine.BlockOf(origins[0].Address), origins[0].Attribute),
+			fix:     "decide the instances from values in the configuration, and use the created value only in their arguments",
+		}
+		r.scope.refuse(err, r.option.expression.Range(), sources{subject: r.subject, expression: r.option.expression})
+	}
+}
+
+// staysUnknown reports whether the real tool knows no more of an operation's result than we do.
+func staysUnknown(operation string) bool {
+	return slices.Contains([]string{"template", "for", "object", "==", "!", "?", "length", "compact", "distinct", "split", "lower", "upper"}, operation) ||
+		slices.ContainsFunc([]*hclsyntax.Operation{hclsyntax.OpGreaterThan, hclsyntax.OpLogicalAnd}, func(op *hclsyntax.Operation) bool {
+			return operation == op.Impl.Description()
+		})
+}
+
+// madeByThisChange reports whether an origin is a string that a provider chooses for a resource which the base lacks.
+func (e *evaluator) madeByThisChange(origin model.Origin, imports map[string]string) bool {
+	i := e.byAddress[origin.Address]
+	if i == nil || origin.Kind != model.FromResource || i.uncertain() || e.Prior.Failed {
+		return false
+	}
+	_, imported := imports[i.address]
+	inBase := func(address string) bool {
+		hides := func(gap model.Gap) bool {
+			return slices.ContainsFunc(gap.Hides, func(prefix string) bool { return strings.HasPrefix(address, prefix) })
+		}
+		return e.prior[address] != nil || slices.ContainsFunc(e.Prior.Gaps, hides)
+	}
+	field, _ := i.schema.Field(origin.Attribute)
+	chosen := origin.Attribute == "id" || field.Computed && !field.Optional && field.Type == cty.String
+	return chosen && !imported && !inBase(i.address) && !slices.ContainsFunc(i.aliases, inBase)
 }

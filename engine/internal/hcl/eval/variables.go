@@ -4,12 +4,12 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
 
 // An Assignment gives a root variable a value, in one of three ways.
@@ -27,17 +27,21 @@ type Assignment struct {
 func (s *scope) variable(variable *config.Variable) (*value.Value, error) {
 	return s.memo(config.Reference{"var", variable.Name}, func() *value.Value {
 		subject, rootName := "var."+variable.Name, ""
-		v, at := s.given(variable)
-		if fallback := variable.Expr("default"); fallback != nil && (v == nil || v.Kind() == value.Null && variable.NotNullable) {
-			v, at = s.value(s.env.Bare(), fallback, subject), nil
-		}
-		if v == nil {
+		v, given := s.given(variable)
+		fallback := variable.Expr("default")
+		var at value.Place
+		switch unset := v == nil || isNull(v) && variable.NotNullable; {
+		case unset && fallback != nil && !s.validating:
+			v, given = s.value(s.env.Bare(), fallback, subject), setting{s, fallback, subject}
+		case v == nil:
 			v = value.FromOrigin(model.Origin{Kind: model.FromVariable, Address: s.prefix + subject})
+		case given.expression != nil:
+			at = given.expression
 		}
 		if s.parent == nil {
 			rootName = variable.Name
 		}
-		v = s.classifyVariable(variable, s.constrain(variable, v).Pass(at, rootName))
+		v = s.classifyVariable(variable, s.constrain(variable, v, given).Pass(at, rootName))
 		if variable.Ephemeral {
 			v = v.Mark(value.Ephemeral)
 		}
@@ -45,55 +49,76 @@ func (s *scope) variable(variable *config.Variable) (*value.Value, error) {
 	})
 }
 
-// given returns what the call or the user sets a variable to, or nil, and where.
-func (s *scope) given(variable *config.Variable) (*value.Value, value.Place) {
+// A setting is where a variable gets its value: an expression of a subject in a scope. A flag and
+// the configuration file have no expression.
+type setting struct {
+	scope      *scope
+	expression hclsyntax.Expression
+	subject    string
+}
+
+// argumentFor returns the expression that a call or a tfvars file sets a variable to, or nil.
+func (s *scope) argumentFor(variable *config.Variable) hclsyntax.Expression {
 	if s.parent != nil {
-		argument := s.node.call.Expr(variable.Name)
-		if argument == nil {
-			return nil, nil
-		}
+		return s.node.call.Expr(variable.Name)
+	}
+	return s.assigned[variable.Name].Expr
+}
+
+// given returns what the call or the user sets a variable to, or nil.
+func (s *scope) given(variable *config.Variable) (*value.Value, setting) {
+	own := setting{s, s.argumentFor(variable), "var." + variable.Name}
+	assignment, assigned := s.assigned[variable.Name]
+	text, isText := assignment.Plain.(string)
+	switch {
+	case s.parent != nil && own.expression != nil:
 		if s.uncertain {
 			s.doubt++
 			defer func() { s.doubt-- }()
 		}
-		return s.parent.value(s.member.bind(s.parent.env), argument, "module."+s.node.name()), argument
-	}
-	assignment, assigned := s.assigned[variable.Name]
-	text, isText := assignment.Plain.(string)
-	switch subject := "var." + variable.Name; {
-	case !assigned:
-		return nil, nil
+		call := setting{s.parent, own.expression, "module." + s.node.name()}
+		return s.parent.value(s.member.bind(s.parent.env), call.expression, call.subject), call
+	case s.parent != nil || !assigned:
+		return nil, own
 	case assignment.Ciphertext != "":
-		return value.FromOrigin(model.Origin{Kind: model.FromVariable, Address: subject, Version: assignment.Ciphertext}), nil
-	case assignment.Expr != nil:
-		return s.value(s.env.Bare(), assignment.Expr, subject), assignment.Expr
+		return value.FromOrigin(model.Origin{Kind: model.FromVariable, Address: own.subject, Version: assignment.Ciphertext}), own
+	case own.expression != nil:
+		return s.value(s.env.Bare(), own.expression, own.subject), own
 	case isText && !variable.Type.IsPrimitiveType() && variable.Expr("type") != nil:
 		if parsed, problem := config.ParseExpression(text); problem == nil {
 			if v, err := s.env.Bare().Eval(parsed); err == nil {
-				return v, nil
+				return v, own
 			}
 		}
 	}
-	return value.FromPlain(assignment.Plain), nil
+	return value.FromPlain(assignment.Plain), own
 }
 
-func (s *scope) constrain(variable *config.Variable, v *value.Value) *value.Value {
-	if variable.Type == cty.DynamicPseudoType {
-		return v
-	}
+// constrain returns a value in a variable's type. One that does not fit is a fault of its setting.
+func (s *scope) constrain(variable *config.Variable, v *value.Value, given setting) *value.Value {
 	filled := v.WithDefaults(variable.Defaults)
 	converted, err := filled.Convert(variable.Type)
 	switch {
-	case err != nil && !v.Known():
-		// A provider's schema may give the value the shape that is asked for.
-		return filled
 	case err != nil:
-		err = fmt.Errorf("its value does not have the declared type: %w", err)
+		err = fmt.Errorf("the value does not fit the type of variable %q: %w", variable.Name, err)
+	case isNull(v) && variable.NotNullable && variable.Expr("default") == nil:
+		err = fmt.Errorf("variable %q is not nullable, so it cannot be null", variable.Name)
 	case converted.Size() > v.Size():
 		err = expr.Fits(converted.Size())
 	}
-	if err != nil {
-		return s.failure(err, variable.Range(), "var."+variable.Name)
+	if err == nil {
+		return converted
 	}
-	return converted
+	from, at := sources{subject: given.subject, expression: given.expression}, variable.Range()
+	if given.expression != nil {
+		at = given.expression.Range()
+	}
+	if !s.validating && (s.uncertain || !v.Known() && given.scope.basisOf(from).loose) {
+		// A provider's schema may give the value the shape that is asked for.
+		return filled
+	}
+	if given.expression != nil && (variable.Sensitive || variable.Ephemeral || secret.Named(variable.Name)) {
+		s.secrets.hidden[at] = true
+	}
+	return given.scope.failureAt(err, at, from)
 }

@@ -21,9 +21,9 @@ type Budget struct {
 	spent, depth int
 }
 
-// Limit returns the refusal to go past a limit.
+// Limit returns the error for going past a limit.
 func Limit(format string, args ...any) error {
-	return &Refusal{
+	return &Limitation{
 		Code:   model.GapLimit,
 		Reason: fmt.Sprintf(format, args...),
 		Remedy: "make it smaller, or split the root module",

@@ -2,9 +2,12 @@ package expr
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -21,6 +24,8 @@ func (e Env) call(x *hclsyntax.FunctionCallExpr) (*value.Value, error) {
 		return e.try(x.Args)
 	case name == "can" && len(x.Args) == 1:
 		return e.can(x.Args[0])
+	case name == "convert" && len(x.Args) == 2:
+		return e.convert(x.Args[0], x.Args[1])
 	}
 	args, err := e.all(x.Args)
 	if err != nil {
@@ -28,11 +33,11 @@ func (e Env) call(x *hclsyntax.FunctionCallExpr) (*value.Value, error) {
 	}
 	if x.ExpandFinal {
 		last := args[len(args)-1]
-		if last.Kind() == value.Unknown {
+		if last.Kind() == value.Unknown && last.MayBe(value.List, value.Tuple, value.Set) {
 			return value.Derive(FunctionName(x)+"...", args...), nil
 		}
 		if !last.IsSequence() {
-			return nil, errors.New("only a sequence can be expanded into arguments")
+			return nil, errors.New("only a list can be expanded into arguments")
 		}
 		args = args[:len(args)-1]
 		for _, item := range last.Items() {
@@ -43,12 +48,14 @@ func (e Env) call(x *hclsyntax.FunctionCallExpr) (*value.Value, error) {
 }
 
 func (e Env) try(candidates []hclsyntax.Expression) (*value.Value, error) {
+	var faults []error
 	for i, candidate := range candidates {
 		v, err := e.Eval(candidate)
 		switch {
-		case refused(err):
+		case limited(err):
 			return nil, err
 		case err != nil:
+			faults = append(faults, err)
 			continue
 		case !mayYetFail(v) || i == len(candidates)-1:
 			return v, nil
@@ -59,16 +66,35 @@ func (e Env) try(candidates []hclsyntax.Expression) (*value.Value, error) {
 		}
 		return value.Pending("try", v, fallback).Under(v), nil
 	}
-	return nil, errors.New("no argument of try succeeds")
+	if len(faults) == 0 {
+		return nil, errors.New("try needs at least one argument")
+	}
+	return nil, fmt.Errorf("no argument of try succeeds: %w", errors.Join(faults...))
+}
+
+// convert is Terraform's function, whose second argument is a type.
+func (e Env) convert(argument, constraint hclsyntax.Expression) (*value.Value, error) {
+	v, err := e.Eval(argument)
+	if err != nil {
+		return nil, err
+	}
+	ty, defaults, diagnostics := typeexpr.TypeConstraintWithDefaults(constraint)
+	if diagnostics.HasErrors() {
+		return nil, errors.New("the second argument of convert must be a type")
+	}
+	if err := e.Budget.Spend(v.Size()); err != nil {
+		return nil, err
+	}
+	return v.WithDefaults(defaults).Convert(ty)
 }
 
 func (e Env) can(candidate hclsyntax.Expression) (*value.Value, error) {
 	v, err := e.Eval(candidate)
 	switch {
-	case refused(err):
+	case limited(err):
 		return nil, err
 	case err == nil && v.Kind() == value.Unknown:
-		return value.Pending("can", v), nil
+		return value.Pending("can", v).Typed(cty.Bool), nil
 	}
 	return value.Truth(err == nil), nil
 }

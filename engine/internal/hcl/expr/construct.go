@@ -1,7 +1,7 @@
 package expr
 
 import (
-	"errors"
+	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -10,8 +10,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 )
 
-var errNull = errors.New("the value must not be null")
-
 // as evaluates an expression to a primitive type. The result may be unknown, but not null.
 func (e Env) as(expression hclsyntax.Expression, ty cty.Type) (*value.Value, error) {
 	v, err := e.Eval(expression)
@@ -19,7 +17,7 @@ func (e Env) as(expression hclsyntax.Expression, ty cty.Type) (*value.Value, err
 		return nil, err
 	}
 	if v.Kind() == value.Null {
-		err = errNull
+		err = fmt.Errorf("a %s is required, not null", ty.FriendlyName())
 	} else {
 		v, err = v.Convert(ty)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
+	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // A Scope gives meaning to the names that an expression does not bind itself.
@@ -48,28 +49,6 @@ func (e Env) With(name string, v *value.Value) Env {
 
 // Bare returns the environment with no names at all.
 func (e Env) Bare() Env { return Env{Host: e.Host, Budget: e.Budget} }
-
-// An Error is an expression's failure, at the innermost place known.
-type Error struct {
-	At  hcl.Range
-	Err error
-}
-
-func (e *Error) Error() string { return e.Err.Error() }
-func (e *Error) Unwrap() error { return e.Err }
-
-// A Refusal is an error of ours and not of the configuration, so try and can do not catch it.
-type Refusal struct {
-	// Code, Reason and Remedy are those of the gap.
-	Code, Reason, Remedy string
-}
-
-func (r *Refusal) Error() string { return r.Reason }
-
-func refused(err error) bool {
-	_, is := errors.AsType[*Refusal](err)
-	return is
-}
 
 // Eval returns an expression's value. Its error is an *Error.
 func (e Env) Eval(expression hclsyntax.Expression) (*value.Value, error) {
@@ -127,5 +106,5 @@ func (e Env) eval(expression hclsyntax.Expression) (*value.Value, error) {
 	case *hclsyntax.FunctionCallExpr:
 		return e.call(x)
 	}
-	return nil, fmt.Errorf("an expression of the kind %T cannot be evaluated", expression)
+	return nil, &Limitation{Code: model.GapExpression, Reason: fmt.Sprintf("an expression of the kind %T cannot be evaluated", expression), Remedy: "report it"}
 }

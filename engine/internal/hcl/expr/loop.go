@@ -20,10 +20,10 @@ func (e Env) loop(x *hclsyntax.ForExpr) (*value.Value, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case !source.Iterable():
+		return nil, &Error{At: x.CollExpr.Range(), Err: fmt.Errorf("a for expression needs a collection, not %s", source.Shape().Described())}
 	case source.Opaque():
 		return e.loopOverUnknown(x, source)
-	case !source.IsSequence() && !source.IsMapping():
-		return nil, fmt.Errorf("a %s value cannot be iterated", source.Kind())
 	}
 	var rounds []round
 	deciders, decided, size := value.Nil.DecidedBy(source), true, 0
@@ -70,7 +70,7 @@ func (e Env) round(x *hclsyntax.ForExpr, key, item *value.Value) (r round, err e
 	if err == nil {
 		r.item, err = e.Eval(x.ValExpr)
 	}
-	if err != nil && !r.keep.Known() && !refused(err) {
+	if err != nil && !r.keep.Known() && !limited(err) {
 		// The condition may be there to guard against this very error.
 		return round{keep: r.keep, item: value.Nil}, nil
 	}
@@ -79,7 +79,7 @@ func (e Env) round(x *hclsyntax.ForExpr, key, item *value.Value) (r round, err e
 
 func (e Env) loopOverUnknown(x *hclsyntax.ForExpr, source *value.Value) (*value.Value, error) {
 	r, err := e.round(x, value.Pending("key", source), source.Element())
-	if refused(err) {
+	if limited(err) {
 		return nil, err
 	}
 	if err != nil || r.item == nil {
@@ -115,7 +115,7 @@ func collect(x *hclsyntax.ForExpr, rounds []round) (*value.Value, error) {
 		if x.Group {
 			groups[key] = append(groups[key], r.item)
 		} else if fields[key] != nil {
-			return nil, errors.New("two elements have the same key")
+			return nil, &Error{At: x.KeyExpr.Range(), Err: errors.New("two elements get the same key; put ... after the value to group them")}
 		}
 		fields[key], keys[i] = r.item, r.key
 	}

@@ -37,29 +37,50 @@ func (e Env) conditional(x *hclsyntax.ConditionalExpr) (*value.Value, error) {
 	return result.DecidedBy(condition), nil
 }
 
-// unify lets types that do not fit pass: the branch that was taken is what a fix would keep.
 func (e Env) unify(result, unused *value.Value) (*value.Value, error) {
-	if result.Opaque() || unused.Kind() == value.Null && unused.Type() == cty.DynamicPseudoType {
+	if unused.Kind() == value.Null && unused.Type() == cty.DynamicPseudoType {
 		return result, nil
 	}
-	if err := e.Budget.Spend(result.Size() + unused.Size()); err != nil {
+	if _, err := e.commonType(result, unused); err != nil {
 		return nil, err
+	}
+	if result.Opaque() {
+		return result, nil
 	}
 	return result.LikeBoth(unused), nil
 }
 
+func (e Env) commonType(a, b *value.Value) (cty.Type, error) {
+	if err := e.Budget.Spend(a.Size() + b.Size()); err != nil {
+		return cty.NilType, err
+	}
+	return value.CommonType(a, b)
+}
+
+// eitherBranch overlooks a branch that fails, as HCL does while the condition is unknown.
 func (e Env) eitherBranch(condition *value.Value, first, second hclsyntax.Expression) (*value.Value, error) {
 	branches := []*value.Value{value.Nil, value.Nil}
+	failed := false
 	for i, branch := range []hclsyntax.Expression{first, second} {
 		v, err := e.Eval(branch)
-		if refused(err) {
+		switch {
+		case limited(err):
 			return nil, err
-		}
-		if err == nil {
+		case err != nil:
+			failed = true
+		default:
 			branches[i] = v
 		}
 	}
-	return value.Pending("?", condition, branches[0], branches[1]).Revealing(branches...).DecidedBy(condition), nil
+	result := value.Pending("?", condition, branches[0], branches[1]).Revealing(branches...).DecidedBy(condition)
+	if failed {
+		return result, nil
+	}
+	ty, err := e.commonType(branches[0], branches[1])
+	if err != nil {
+		return nil, err
+	}
+	return result.Typed(ty), nil
 }
 
 func (e Env) binary(x *hclsyntax.BinaryOpExpr) (*value.Value, error) {
@@ -93,10 +114,10 @@ func (e Env) logical(x *hclsyntax.BinaryOpExpr, decisive bool) (*value.Value, er
 		result = value.Truth(decisive)
 	case leftErr != nil:
 		return nil, leftErr
-	case rightErr != nil && (left.Known() || refused(rightErr)):
+	case rightErr != nil && (left.Known() || limited(rightErr)):
 		return nil, rightErr
 	case !left.Known() || !right.Known():
-		result = value.Pending(operatorName(x.Op), left, right)
+		result = value.Pending(operatorName(x.Op), left, right).Typed(cty.Bool)
 	}
 	return result.DecidedBy(left, right), nil
 }
@@ -114,7 +135,7 @@ func (e Env) unary(x *hclsyntax.UnaryOpExpr) (*value.Value, error) {
 
 func not(v *value.Value) *value.Value {
 	if !v.Known() {
-		return value.Pending("!", v).DecidedBy(v)
+		return value.Pending("!", v).Typed(cty.Bool).DecidedBy(v)
 	}
 	return value.Truth(!v.IsTrue()).DecidedBy(v)
 }
@@ -129,11 +150,11 @@ func (e Env) arithmetic(op *hclsyntax.Operation, expressions ...hclsyntax.Expres
 		operands[i], numbers[i], known = operand, operand.Cty(), known && operand.Known()
 	}
 	if !known {
-		return value.Pending(operatorName(op), operands...).DecidedBy(operands...), nil
+		return value.Pending(operatorName(op), operands...).Typed(op.Type).DecidedBy(operands...), nil
 	}
 	number, err := op.Impl.Call(numbers)
 	if err != nil {
-		return nil, errors.New("the operation has no result")
+		return nil, errors.New("the operation has no result, as when zero is divided by zero")
 	}
 	result, err := value.FromCty(number)
 	if err != nil {

@@ -29,8 +29,11 @@ func (e Env) template(x *hclsyntax.TemplateExpr) (*value.Value, error) {
 
 func (e Env) templateLoop(x *hclsyntax.TemplateJoinExpr) (*value.Value, error) {
 	pieces, err := e.Eval(x.Tuple)
-	if err != nil || pieces.Opaque() {
-		return pieces, err
+	if err != nil {
+		return nil, err
+	}
+	if pieces.Opaque() {
+		return pieces.Typed(cty.String), nil
 	}
 	pieces, err = pieces.Convert(cty.List(cty.String))
 	if err != nil {

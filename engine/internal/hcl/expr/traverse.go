@@ -2,10 +2,10 @@ package expr
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 )
@@ -27,7 +27,7 @@ func (e Env) reference(traversal hcl.Traversal) (*value.Value, error) {
 		return follow(v, traversal[1:])
 	}
 	if e.Scope == nil {
-		return nil, fmt.Errorf("%q is not defined here", traversal.RootName())
+		return nil, e.unbound(traversal.RootName())
 	}
 	v, rest, err := e.Scope.Resolve(traversal)
 	if err != nil {
@@ -43,7 +43,7 @@ func follow(v *value.Value, steps hcl.Traversal) (_ *value.Value, err error) {
 		case hcl.TraverseAttr:
 			v, err = v.Attr(step.Name)
 			if err != nil {
-				return nil, fmt.Errorf("reading %q: %w", step.Name, err)
+				return nil, err
 			}
 		case hcl.TraverseIndex:
 			key, err := value.FromCty(step.Key)
@@ -85,14 +85,10 @@ func (e Env) splat(x *hclsyntax.SplatExpr) (*value.Value, error) {
 	case err != nil:
 		return nil, err
 	case source.Kind() == value.Unknown:
-		each, err := e.With(splatItem, source.Element()).Eval(x.Each)
-		if err != nil {
-			return nil, err
-		}
-		return value.Derive("splat", each), nil
+		return e.splatOfUnknown(x, source)
 	case source.Kind() == value.Null:
 		if ty := source.Type(); ty.IsListType() || ty.IsSetType() || ty.IsTupleType() {
-			return nil, errors.New("a null sequence cannot be splatted")
+			return nil, errors.New("the list is null, so [*] has nothing to go through")
 		}
 		return value.Sequence(value.Tuple, nil).DecidedBy(source), nil
 	case !source.IsSequence():
@@ -109,4 +105,21 @@ func (e Env) splat(x *hclsyntax.SplatExpr) (*value.Value, error) {
 		return value.Sequence(value.Tuple, items).Under(source), nil
 	}
 	return value.Sequence(value.List, items).Under(source), nil
+}
+
+func (e Env) splatOfUnknown(x *hclsyntax.SplatExpr, source *value.Value) (*value.Value, error) {
+	item := source.Element()
+	if !source.MayBe(value.List, value.Tuple, value.Set) {
+		// Any other value is taken for a list of itself.
+		item = item.Typed(source.Type())
+	}
+	each, err := e.With(splatItem, item).Eval(x.Each)
+	if err != nil {
+		return nil, err
+	}
+	result := value.Derive("splat", each)
+	if source.Shape() == value.List || source.Shape() == value.Set {
+		return result.Typed(cty.List(each.Type())), nil
+	}
+	return result, nil
 }

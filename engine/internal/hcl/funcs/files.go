@@ -2,6 +2,7 @@ package funcs
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -21,13 +22,14 @@ type Files interface {
 	Stat(name string) (fs.FileInfo, error)
 	// List returns the files under a folder, down to a depth, by their names from there.
 	List(dir string, depth int) ([]string, error)
-	Abs(name string) string
+	Abs(name string) (string, error)
 }
 
 func fileFunctions() map[string]builtin {
 	functions := map[string]builtin{
 		"abspath": onPaths(1, func(c call, names []string) (*value.Value, error) {
-			return value.Text(c.library.Files.Abs(names[0])), nil
+			abs, err := c.library.Files.Abs(names[0])
+			return value.Text(abs), err
 		}),
 		"file":       onContent(asText),
 		"filebase64": onContent(func(content []byte) (string, error) { return toBase64(content), nil }),
@@ -47,7 +49,7 @@ func onPaths(count int, run func(c call, names []string) (*value.Value, error)) 
 		for i, arg := range c.args {
 			name, err := arg.Convert(cty.String)
 			if err != nil || name.Kind() == value.Null {
-				return nil, errArguments
+				return nil, fmt.Errorf("argument %d must be a string, not %s", i+1, arg.Shape().Described())
 			}
 			if isUnknown(name) {
 				return value.Pending(c.name, c.args...).Summarizing(c.args...), nil

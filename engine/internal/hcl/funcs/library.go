@@ -8,13 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
 )
 
 // A Library runs functions for one evaluation.
@@ -22,7 +24,7 @@ type Library struct {
 	Files  Files
 	Loader *config.Loader
 
-	templates     map[string]hclsyntax.Expression
+	templates     map[string]*parsedTemplate
 	templateDepth int
 }
 
@@ -56,22 +58,28 @@ var builtins = sync.OnceValue(func() map[string]builtin {
 	return all
 })
 
-// ErrUndefined is the error of a call to a function that the library lacks.
-var ErrUndefined = errors.New("there is no such function")
+// An Undefined is the error of a call to a function that the library lacks.
+type Undefined struct{ Name string }
+
+func (u *Undefined) Error() string { return fmt.Sprintf("there is no function %q", u.Name) }
+
+// Nearest returns the function that was probably meant, or "".
+func (u *Undefined) Nearest() string {
+	return suggest.Nearest(u.Name, append(slices.Collect(maps.Keys(builtins())), "try", "can"))
+}
 
 // Call runs a function.
 func (l *Library) Call(env expr.Env, name string, args []*value.Value) (*value.Value, error) {
 	f, defined := builtins()[name]
 	switch {
+	case name == "can":
+		return nil, fmt.Errorf("can takes one argument, not %d", len(args))
 	case !defined:
-		return nil, ErrUndefined
+		return nil, &Undefined{name}
 	case len(args) < f.least || len(args) > f.most:
-		return nil, fmt.Errorf("%s does not take %d arguments", name, len(args))
+		return nil, fmt.Errorf("%s takes %s, not %d", name, f.arity(), len(args))
 	}
-	result, err := f.run(call{l, env, name, args})
-	if err == nil {
-		err = errors.Join(expr.Fits(result.Size()), env.Budget.Spend(len(result.Items())))
-	}
+	result, err := call{l, env, name, args}.run(f)
 	if err == nil {
 		return result, nil
 	}
@@ -79,4 +87,33 @@ func (l *Library) Call(env expr.Env, name string, args []*value.Value) (*value.V
 		return nil, err
 	}
 	return nil, fmt.Errorf("%s: %w", name, err)
+}
+
+func (c call) run(f builtin) (*value.Value, error) {
+	signature := signatures[c.name]
+	if err := signature.check(c.args); err != nil {
+		return nil, err
+	}
+	result, err := f.run(c)
+	if err != nil {
+		return nil, err
+	}
+	if signature.returns != cty.NilType {
+		result = result.Typed(signature.returns)
+	}
+	return result, errors.Join(expr.Fits(result.Size()), c.env.Budget.Spend(len(result.Items())))
+}
+
+func (f builtin) arity() string {
+	word := "arguments"
+	if f.least == 1 && (f.most == 1 || f.most == many) {
+		word = "argument"
+	}
+	switch f.most {
+	case f.least:
+		return fmt.Sprintf("%d %s", f.least, word)
+	case many:
+		return fmt.Sprintf("at least %d %s", f.least, word)
+	}
+	return fmt.Sprintf("%d or %d %s", f.least, f.most, word)
 }

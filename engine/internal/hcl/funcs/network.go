@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"errors"
 	"math/big"
 	"net"
 	"regexp"
@@ -38,7 +39,7 @@ func onNetwork(run func(network *net.IPNet, rest []cty.Value) (cty.Value, error)
 	return func(args []cty.Value) (cty.Value, error) {
 		_, network, err := net.ParseCIDR(withoutLeadingZeros(args[0].AsString()))
 		if err != nil {
-			return cty.NilVal, err
+			return cty.NilVal, errors.New("argument 1 is no CIDR block, such as 10.0.0.0/16")
 		}
 		return run(network, args[1:])
 	}
@@ -87,7 +88,7 @@ func subnets(network *net.IPNet, args []cty.Value) (cty.Value, error) {
 		}
 		next, wrapped := cidr.NextSubnet(last, prefix+bits)
 		if wrapped || !network.Contains(next.IP) {
-			return cty.NilVal, errArguments
+			return cty.NilVal, errors.New("the subnets do not fit in the network")
 		}
 		parts, last = append(parts, cty.StringVal(next.String())), next
 	}

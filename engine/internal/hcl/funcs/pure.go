@@ -2,7 +2,11 @@ package funcs
 
 import (
 	"errors"
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -11,7 +15,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 )
 
-// The errors of cty's functions quote their arguments, which could be secrets.
 var errArguments = errors.New("it does not accept these arguments")
 
 // A guard estimates the size of a result from converted arguments, before it is built.
@@ -24,6 +27,7 @@ func pure(f function.Function, guards ...guard) builtin {
 	if rest != nil {
 		b.most = many
 	}
+	returns := sync.OnceValue(func() cty.Type { return returnType(f) })
 	b.run = func(c call) (*value.Value, error) {
 		args := make([]*value.Value, len(c.args))
 		for i, arg := range c.args {
@@ -32,20 +36,49 @@ func pure(f function.Function, guards ...guard) builtin {
 				param = &params[i]
 			}
 			if arg.Kind() == value.Null && !param.AllowNull {
-				return nil, errNull
+				return nil, fmt.Errorf("argument %d is null", i+1)
 			}
 			var err error
 			args[i], err = arg.Convert(param.Type)
 			if err != nil {
-				return nil, err
+				return nil, fmt.Errorf("argument %d: %w", i+1, err)
 			}
 		}
 		if slices.ContainsFunc(args, func(arg *value.Value) bool { return !arg.Known() }) {
-			return c.pending()
+			return value.Derive(c.name, c.args...).Typed(returns()), nil
 		}
 		return c.compute(f, args, guards)
 	}
 	return b
+}
+
+// returnType is dynamic for a function whose result's type depends on its arguments.
+func returnType(f function.Function) cty.Type {
+	var types []cty.Type
+	for _, param := range f.Params() {
+		types = append(types, param.Type)
+	}
+	ty, err := f.ReturnType(types)
+	if err != nil || ty.HasDynamicTypes() {
+		return cty.DynamicPseudoType
+	}
+	return ty
+}
+
+var quoted = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s):? ?("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|` + "`.*`)")
+})
+
+// withoutValues keeps what an error of cty's says, less the arguments that it quotes, which could be secrets.
+func withoutValues(err error, args []*value.Value) error {
+	_, crashed := errors.AsType[function.PanicError](err)
+	secret := func(arg *value.Value) bool { return arg.Holds(value.Sensitive|value.Ephemeral) || arg.HoldsSecrets() }
+	message, _, _ := strings.Cut(quoted().ReplaceAllString(err.Error(), ""), "\n")
+	shown := func(arg *value.Value) bool { return len(arg.Str()) > 3 && strings.Contains(message, arg.Str()) }
+	if crashed || slices.ContainsFunc(args, secret) || slices.ContainsFunc(args, shown) {
+		return errArguments
+	}
+	return errors.New(message)
 }
 
 func (c call) compute(f function.Function, args []*value.Value, guards []guard) (*value.Value, error) {
@@ -66,7 +99,7 @@ func (c call) compute(f function.Function, args []*value.Value, guards []guard) 
 	}
 	computed, err := f.Call(converted)
 	if err != nil {
-		return nil, errArguments
+		return nil, withoutValues(err, args)
 	}
 	result, err := value.FromCty(computed)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 
 var (
 	errNull        = errors.New("an argument is null")
-	errNotList     = errors.New("a list or tuple is required")
+	errNotList     = errors.New("a list is required")
 	errOutOfBounds = errors.New("the index is out of range")
 )
 
@@ -52,8 +52,7 @@ func concat(c call) (*value.Value, error) {
 		if isUnknown(arg) {
 			return c.pending()
 		}
-		// An argument of another resource may be a set here and a list in its provider's schema.
-		if !arg.IsSequence() {
+		if !isList(arg) {
 			return nil, errNotList
 		}
 		count, lists = count+len(arg.Items()), lists && arg.Kind() == value.List
@@ -95,7 +94,7 @@ func element(c call) (*value.Value, error) {
 	case !isList(list):
 		return nil, errNotList
 	case count == 0:
-		return nil, errOutOfBounds
+		return nil, errors.New("the list is empty")
 	default:
 		return list.Items()[(i%count+count)%count].Under(list).DecidedBy(index), nil
 	}

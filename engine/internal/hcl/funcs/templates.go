@@ -35,7 +35,7 @@ func template(load func(l *Library, argument string) (string, error)) builtin {
 			return nil, errArguments
 		case isUnknown(argument):
 			return c.pending()
-		case !variables.IsMapping() && !isUnknown(variables):
+		case !variables.MayBe(value.Map, value.Object):
 			return nil, errNotMapping
 		}
 		text, err := load(c.library, argument.Str())
@@ -63,33 +63,55 @@ func (l *Library) render(env expr.Env, text string, variables *value.Value) (*va
 	if err != nil {
 		return nil, err
 	}
+	// The real function refuses a missing variable even in a branch that is not taken.
+	for _, name := range parsed.variables {
+		if variables.Field(name) == nil {
+			return nil, fmt.Errorf("the template uses a variable that it is not given: %w", &expr.Unbound{Name: name, Bound: variables.Keys()})
+		}
+	}
 	env = env.Bare()
 	for name, item := range variables.All() {
 		env = env.With(name.Str(), item)
 	}
-	result, err := env.Eval(parsed)
+	result, err := env.Eval(parsed.expression)
 	// The place is inside the template, so it gives way to that of the call.
 	if placed, is := errors.AsType[*expr.Error](err); is {
-		return nil, placed.Err
+		return nil, inTemplate(placed)
 	}
 	return result, err
 }
 
-func (l *Library) parse(env expr.Env, text string) (hclsyntax.Expression, error) {
+func inTemplate(placed *expr.Error) error {
+	if expr.LimitationOf(placed) != nil {
+		return placed.Err
+	}
+	return fmt.Errorf("line %d of the template: %w", placed.At.Start.Line, placed.Err)
+}
+
+type parsedTemplate struct {
+	expression hclsyntax.Expression
+	variables  []string
+}
+
+func (l *Library) parse(env expr.Env, text string) (*parsedTemplate, error) {
 	if parsed := l.templates[text]; parsed != nil {
 		return parsed, nil
 	}
 	if err := env.Budget.Spend(len(text)); err != nil {
 		return nil, err
 	}
-	parsed, problem := l.Loader.Template(text)
+	expression, problem := l.Loader.Template(text)
 	switch {
 	case problem != nil && problem.Limit:
 		return nil, expr.Limit("%s", problem.Message)
 	case problem != nil:
 		return nil, fmt.Errorf("line %d of the template does not parse", problem.At.Start.Line)
 	case l.templates == nil:
-		l.templates = map[string]hclsyntax.Expression{}
+		l.templates = map[string]*parsedTemplate{}
+	}
+	parsed := &parsedTemplate{expression: expression}
+	for _, traversal := range hclsyntax.Variables(expression) {
+		parsed.variables = append(parsed.variables, traversal.RootName())
 	}
 	l.templates[text] = parsed
 	return parsed, nil

@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"strings"
@@ -73,7 +74,7 @@ func format() builtin {
 		for i, arg := range c.args[1:] {
 			text, err := arg.Convert(cty.String)
 			if err != nil || arg.Kind() == value.Null {
-				return nil, errArguments
+				return nil, fmt.Errorf("%%s takes a string, not %s", arg.Shape().Described())
 			}
 			parts = append(parts, text, value.Text(pieces[i+1]))
 		}
@@ -127,7 +128,7 @@ func join() builtin {
 	return builtin{2, many, func(c call) (*value.Value, error) {
 		separator, err := c.args[0].Convert(cty.String)
 		if err != nil || separator.Kind() == value.Null {
-			return nil, errArguments
+			return nil, fmt.Errorf("argument 1 is the separator, and must be a string, not %s", c.args[0].Shape().Described())
 		}
 		parts := []*value.Value{value.Text("").Under(c.args...)}
 		for _, arg := range c.args[1:] {

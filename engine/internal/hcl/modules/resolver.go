@@ -83,11 +83,16 @@ func open(loader *config.Loader, dir string, found Found) (Found, error) {
 		return Found{}, err
 	}
 	if err != nil {
-		return Found{}, errors.New("its folder does not exist")
+		return Found{}, missingFolder{err}
 	}
 	found.Module = loader.Module(resolved)
 	return found, nil
 }
+
+type missingFolder struct{ cause error }
+
+func (missingFolder) Error() string   { return "its folder does not exist" }
+func (m missingFolder) Unwrap() error { return m.cause }
 
 type manifestEntry struct{ Key, Source, Version, Dir string }
 

@@ -124,3 +124,11 @@ func (p *place) needsNewer() bool {
 	})
 	return needs || p.parent != nil && p.parent.needsNewer()
 }
+
+// DemandsNewer reports whether version constraints allow only releases that are newer than any we know.
+func DemandsNewer(constraints []string) bool { return !allows(constraints, v0_8, newestTerraform+1) }
+
+// AllowsListFunction reports whether there are constraints, and they allow a release that has list() and map().
+func AllowsListFunction(constraints []string) bool {
+	return len(constraints) > 0 && allows(constraints, v0_8, v0_15)
+}

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"math/big"
@@ -9,45 +8,58 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// Errors never quote a value, which could be a secret.
-var (
-	errNoSuchKey   = errors.New("the collection has no such element")
-	errNotAnIndex  = errors.New("a whole number is required")
-	errIndexOfNull = errors.New("a null value has no elements")
-)
-
 // Attr returns an attribute of a mapping.
 func (v *Value) Attr(name string) (*Value, error) {
 	switch {
-	case v.kind == Unknown:
-		return v.part(Text(name)), nil
 	case v.blocks && len(v.items) == 1:
 		return v.items[0].Under(v).Attr(name)
-	case !v.IsMapping():
-		return nil, fmt.Errorf("a %s value has no attributes", v.kind)
+	case !v.MayBe(Map, Object):
+		return nil, noAttributes(v.Shape(), name)
+	case v.kind == Unknown:
+		return v.typedPart(Text(name))
 	}
+	return v.field(name, nil)
+}
+
+// field returns what a mapping holds under a name. key is the value that gave the name, if one did.
+func (v *Value) field(name string, key *Value) (*Value, error) {
 	if item := v.Field(name); item != nil {
 		return item.Under(v), nil
 	}
 	if v.Opaque() {
-		return v.term.rest(name).Under(v), nil
+		item, err := v.term.rest(name)
+		if err != nil {
+			return nil, err
+		}
+		return item.Under(v), nil
 	}
-	return nil, errNoSuchKey
+	if key == nil {
+		key = Text(name)
+	}
+	return nil, v.missing(key, v.keys)
+}
+
+func (v *Value) typedPart(key *Value) (*Value, error) {
+	ty, err := v.partType(key)
+	if err != nil {
+		return nil, err
+	}
+	return v.part(key).Typed(ty), nil
 }
 
 // Index returns an element of a collection.
 func (v *Value) Index(key *Value) (*Value, error) {
 	switch {
-	case v.kind == Null || key.kind == Null:
-		return nil, errIndexOfNull
+	case key.kind == Null:
+		return nil, errNullKey
+	case !key.MayBe(String, Number, Bool):
+		return nil, fmt.Errorf("the key is %s, and must be a string or a number", key.Shape().Described())
 	case v.kind == Unknown:
-		return v.part(key), nil
-	case v.isPrimitive() || v.kind == Set:
-		return nil, fmt.Errorf("a %s value cannot be indexed", v.kind)
+		return v.typedPart(key)
+	case v.kind == Null || v.isPrimitive() || v.kind == Set:
+		return nil, notIndexable(v.kind)
 	case key.kind == Unknown:
 		return v.anyOf(key), nil
-	case !key.isPrimitive():
-		return nil, fmt.Errorf("a %s value is no key", key.kind)
 	}
 	item, err := v.at(key)
 	if err != nil {
@@ -58,16 +70,16 @@ func (v *Value) Index(key *Value) (*Value, error) {
 
 func (v *Value) at(key *Value) (*Value, error) {
 	if v.IsMapping() {
-		return v.Attr(key.primitiveText())
+		return v.field(key.primitiveText(), key)
 	}
 	i, err := key.AsInt()
 	switch {
 	case err != nil && v.blocks:
 		return v.Attr(key.primitiveText())
 	case err != nil:
-		return nil, err
+		return nil, errListKey
 	case i < 0 || i >= len(v.items):
-		return nil, errNoSuchKey
+		return nil, outOfRange(len(v.items))
 	}
 	return v.items[i].Under(v), nil
 }
@@ -123,13 +135,13 @@ func Equal(a, b *Value) *Value {
 	case a.CertainlyNotEmpty() && b.isEmptyText(), b.CertainlyNotEmpty() && a.isEmptyText():
 		result = False
 	case a.kind == Unknown || b.kind == Unknown:
-		result = Pending("==", a, b)
+		result = Pending("==", a, b).Typed(cty.Bool)
 	case a.isPrimitive() || b.isPrimitive():
 		result = Truth(a.kind == b.kind && a.scalar.RawEquals(b.scalar))
 	case !a.Opaque() && !b.Opaque() && len(a.items) != len(b.items):
 		result = False
 	case a.partial || b.partial:
-		result = Pending("==", a, b)
+		result = Pending("==", a, b).Typed(cty.Bool)
 	default:
 		result = Truth(a.Cty().Equals(b.Cty()).True())
 	}

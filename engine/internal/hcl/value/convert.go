@@ -1,7 +1,6 @@
 package value
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,8 +8,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 )
-
-var errMixedTypes = errors.New("the elements have no type in common")
 
 // Convert returns the value as a type, by HCL's rules. Each part keeps its marks and its trail.
 func (v *Value) Convert(ty cty.Type) (*Value, error) {
@@ -20,7 +17,7 @@ func (v *Value) Convert(ty cty.Type) (*Value, error) {
 	case v.kind == Null:
 		return v.withScalar(Null, cty.NullVal(ty.WithoutOptionalAttributesDeep())), nil
 	case v.kind == Unknown:
-		return v.withScalar(Unknown, cty.UnknownVal(ty.WithoutOptionalAttributesDeep())), nil
+		return v.convertUnknown(ty)
 	case ty.IsPrimitiveType() && v.isPrimitive():
 		return v.toPrimitive(ty)
 	case v.blocks && len(v.items) == 1 && (ty.IsObjectType() || ty.IsMapType()):
@@ -34,7 +31,17 @@ func (v *Value) Convert(ty cty.Type) (*Value, error) {
 	case ty.IsMapType() && v.IsMapping(), (ty.IsListType() || ty.IsSetType()) && v.IsSequence():
 		return v.toCollection(kindOf(ty), ty.ElementType())
 	}
-	return nil, fmt.Errorf("a %s value cannot be converted to %s", v.kind, ty.FriendlyNameForConstraint())
+	return nil, fmt.Errorf("%s is required, not %s", describeType(ty), v.kind.Described())
+}
+
+func describeType(ty cty.Type) string {
+	switch {
+	case ty.IsTupleType():
+		return fmt.Sprintf("a tuple of length %d", ty.Length())
+	case ty.IsCollectionType() && ty.ElementType() != cty.DynamicPseudoType:
+		return "a " + ty.FriendlyName() + "s"
+	}
+	return kindOf(ty).Described()
 }
 
 func (v *Value) withScalar(kind Kind, scalar cty.Value) *Value {
@@ -52,7 +59,7 @@ func (v *Value) toPrimitive(ty cty.Type) (*Value, error) {
 	}
 	scalar, err := convert.Convert(v.scalar, ty)
 	if err != nil {
-		return nil, fmt.Errorf("the %s cannot be converted to a %s", v.kind, ty.FriendlyName())
+		return nil, fmt.Errorf("%s is required, and this %s is none", describeType(ty), v.kind)
 	}
 	converted, err := FromCty(scalar)
 	if err != nil {
@@ -66,10 +73,12 @@ func (v *Value) toObject(ty cty.Type) (*Value, error) {
 	items := make([]*Value, len(keys))
 	for i, key := range keys {
 		item := v.Field(key)
+		if item == nil && v.Opaque() {
+			// An attribute that the object lacks is judged below.
+			item, _ = v.term.rest(key)
+		}
 		switch {
 		case item != nil:
-		case v.Opaque():
-			item = v.term.rest(key)
 		case ty.AttributeOptional(key):
 			item = Nil
 		default:

@@ -12,8 +12,6 @@ import (
 // maxExponent keeps a number such as 1e999999999 from ever being spelt out.
 const maxExponent = 1 << 14
 
-var errHugeNumber = errors.New("the number is too large or too small")
-
 // FromCty converts a value that is known and has no marks.
 func FromCty(from cty.Value) (*Value, error) {
 	ty := from.Type()
@@ -28,7 +26,7 @@ func FromCty(from cty.Value) (*Value, error) {
 		return Truth(from.True()), nil
 	case ty == cty.Number:
 		if exponent := from.AsBigFloat().MantExp(nil); max(exponent, -exponent) > maxExponent {
-			return nil, errHugeNumber
+			return nil, ErrHugeNumber
 		}
 		return &Value{kind: Number, size: 1, scalar: from}, nil
 	}
@@ -54,20 +52,6 @@ func collectionFromCty(from cty.Value) (*Value, error) {
 		v.scalar = from
 	}
 	return v, nil
-}
-
-func kindOf(ty cty.Type) Kind {
-	switch {
-	case ty.IsListType():
-		return List
-	case ty.IsSetType():
-		return Set
-	case ty.IsMapType():
-		return Map
-	case ty.IsTupleType():
-		return Tuple
-	}
-	return Object
 }
 
 // Cty converts the value, without its marks. An open object becomes unknown.

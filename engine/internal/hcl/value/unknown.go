@@ -15,7 +15,7 @@ type term struct {
 	notNull   bool
 	notEmpty  bool
 	// rest makes the attributes that an open object does not list.
-	rest func(name string) *Value
+	rest func(name string) (*Value, error)
 	// like stands for each element of a collection whose keys are unknown, or for the value itself.
 	// Only its marks and secrets are certain.
 	like     *Value
@@ -105,7 +105,7 @@ func (v *Value) withTerm(change func(*term)) *Value {
 
 // Open returns an object that has further attributes, which rest makes. whole is the unknown that
 // stands for all of them together.
-func (v *Value) Open(whole *Value, rest func(name string) *Value) *Value {
+func (v *Value) Open(whole *Value, rest func(name string) (*Value, error)) *Value {
 	next := v.clone()
 	next.term = &term{operation: "object", operands: []*Value{whole}, rest: rest, notNull: true}
 	next.partial = true
@@ -156,7 +156,11 @@ func (v *Value) Element() *Value {
 	if v.kind != Unknown {
 		return Pending("element", v).Under(v)
 	}
-	return v.part(Pending("key", v))
+	element := v.part(Pending("key", v))
+	if ty := v.scalar.Type(); ty.IsCollectionType() {
+		return element.Typed(ty.ElementType())
+	}
+	return element
 }
 
 // Resembling returns an unknown that has the marks and secrets of a value, part for part.
@@ -170,4 +174,22 @@ func (v *Value) Resembles() *Value {
 		return nil
 	}
 	return v.term.like
+}
+
+// MadeOnlyBy reports whether every operation on the way from an unknown's origins to it passes a test.
+func (v *Value) MadeOnlyBy(passes func(operation string) bool) bool {
+	seen := map[*Value]bool{}
+	var visit func(*Value) bool
+	visit = func(part *Value) bool {
+		if !part.partial || seen[part] {
+			return true
+		}
+		seen[part] = true
+		fails := func(inner *Value) bool { return !visit(inner) }
+		if part.kind != Unknown {
+			return !part.Opaque() && !slices.ContainsFunc(part.items, fails)
+		}
+		return (part.term.operation == "" || passes(part.term.operation)) && !slices.ContainsFunc(part.term.operands, fails)
+	}
+	return visit(v)
 }

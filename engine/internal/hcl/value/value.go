@@ -85,13 +85,6 @@ func Truth(b bool) *Value {
 // Sequence returns a List or a Tuple.
 func Sequence(kind Kind, items []*Value) *Value { return collection(kind, nil, items) }
 
-// Blocks returns the nested blocks of one type.
-func Blocks(items []*Value) *Value {
-	v := collection(Tuple, nil, items)
-	v.blocks = true
-	return v
-}
-
 // Mapping returns a Map or an Object.
 func Mapping(kind Kind, fields map[string]*Value) *Value {
 	keys := slices.AppendSeq(make([]string, 0, len(fields)), maps.Keys(fields))
@@ -195,6 +188,3 @@ func (v *Value) clone() *Value {
 	next := *v
 	return &next
 }
-
-// IsBlocks reports whether the value is a list of nested blocks.
-func (v *Value) IsBlocks() bool { return v.blocks }

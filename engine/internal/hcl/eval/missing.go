@@ -1,0 +1,67 @@
+package eval
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+)
+
+// A missingFile is a file or a folder that the configuration names and the tree lacks.
+type missingFile struct {
+	tree *source.Tree
+	name string
+}
+
+func (m *missingFile) Error() string { return fmt.Sprintf("%s does not exist", m.name) }
+func (m *missingFile) Unwrap() error { return fs.ErrNotExist }
+
+// nearest returns the name that was probably meant, or "".
+func (m *missingFile) nearest() string {
+	dir, base := path.Split(m.name)
+	entries, err := m.tree.ReadDir(path.Clean(dir))
+	if err != nil && dir != "" {
+		if parent := (&missingFile{m.tree, path.Clean(dir)}).nearest(); parent != "" && m.exists(path.Join(parent, base)) {
+			return path.Join(parent, base)
+		}
+	}
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if near := suggest.Nearest(base, names); suggest.Misspelt(base, near) {
+		return dir + near
+	}
+	return ""
+}
+
+func (m *missingFile) exists(name string) bool {
+	_, err := m.tree.Stat(name)
+	return err == nil
+}
+
+var (
+	// Files with these endings are built, or are keys, so a repository seldom holds them.
+	suppliedEndings = []string{".zip", ".jar", ".war", ".gz", ".tgz", ".tar", ".pem", ".key", ".pub", ".crt", ".cer", ".p12", ".pfx", ".env", ".gpg", ".asc"}
+	suppliedFolders = []string{"build", "dist", "target", "out", "bin", "generated", "tmp", "vendor", "secrets", "keys", "certs", ".ssh", ".kube"}
+	suppliedWords   = []string{"secret", "credential", "token", "password", "key", "kubeconfig", "id_rsa", "id_ed25519", "account"}
+)
+
+// mayBeSupplied reports whether something may make the file before the real tool runs: a build,
+// another checkout, or a person who keeps it out of git.
+func (m *missingFile) mayBeSupplied() bool {
+	if m.tree.MayBeUntracked(m.name) {
+		return true
+	}
+	if m.nearest() != "" {
+		return false
+	}
+	base := strings.ToLower(path.Base(m.name))
+	return slices.Contains(suppliedEndings, path.Ext(base)) ||
+		slices.ContainsFunc(suppliedWords, func(word string) bool { return strings.Contains(base, word) }) ||
+		slices.ContainsFunc(strings.Split(path.Dir(m.name), "/"), func(dir string) bool { return slices.Contains(suppliedFolders, dir) })
+}

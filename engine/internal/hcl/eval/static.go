@@ -1,0 +1,90 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/funcs"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+)
+
+// checkStatically reports what is wrong with the syntax and the tree of modules. Where the evaluation
+// failed at the same place, this is the better report and takes its place.
+func (e *evaluator) checkStatically() {
+	nodes := map[*static.Module]*node{}
+	var mirror func(n *node) *static.Module
+	mirror = func(n *node) *static.Module {
+		m := &static.Module{Module: n.Module, Call: n.call, Children: map[string]*static.Module{}, Instances: n.existing, Expanded: n.expanded}
+		nodes[m] = n
+		for name, child := range n.children {
+			if child != nil {
+				m.Children[name] = mirror(child)
+			}
+		}
+		return m
+	}
+	root := mirror(e.tree)
+	faults := append(static.Check(root, e.Static), e.checkValues(root)...)
+	e.faults = slices.DeleteFunc(e.faults, func(f placedFault) bool {
+		return f.name == "" && slices.ContainsFunc(faults, func(found static.Fault) bool { return found.At.Overlaps(f.origin) })
+	})
+	for _, found := range faults {
+		e.reportStatic(nodes[found.In], found)
+	}
+	if len(faults) == 0 {
+		for _, gap := range e.unresolved {
+			e.gap(gap)
+		}
+	}
+}
+
+// checkValues returns the faults of the environment's tfvars files, and masks those that may be secrets.
+func (e *evaluator) checkValues(root *static.Module) []static.Fault {
+	var faults []static.Fault
+	for _, body := range e.Values {
+		for _, found := range static.CheckValues(body, root.Module, e.Static.Dialect) {
+			found.In = root
+			faults = append(faults, found)
+			name := strings.TrimPrefix(found.Subject, "var.")
+			variable, attribute := root.Variables.Get(name), body.Attributes[name]
+			if variable != nil && attribute != nil && (variable.Sensitive || secret.Named(name)) {
+				e.secrets.hidden[attribute.Expr.Range()] = true
+			}
+		}
+	}
+	return faults
+}
+
+func (e *evaluator) reportStatic(n *node, found static.Fault) {
+	if found.Doubt != "" {
+		e.gap(model.Gap{
+			Code: model.GapExpression, Subject: n.prefix + found.Subject, Location: e.locate(n.ownRange(found.At)),
+			Reason: fmt.Sprintf("%s, but %s", found.Message, found.Doubt), Remedy: fmt.Sprintf("check it with `%s plan`", e.command()),
+		})
+		return
+	}
+	data := &model.InvalidConfig{Message: found.Message, Fix: found.Fix, Name: found.Name, Nearest: found.Nearest}
+	e.report(n, fault{subject: found.Subject, origin: found.At, name: found.Message, data: data})
+}
+
+func requiredVersions(tree *node) []string {
+	var constraints []string
+	tree.walk(func(n *node) { constraints = append(constraints, n.Module.RequiredVersions...) })
+	slices.Sort(constraints)
+	return slices.Compact(constraints)
+}
+
+// mayExist reports whether a provider, or the release in use, may have a function that the library lacks.
+func (e *evaluator) mayExist(function *funcs.Undefined) bool {
+	switch {
+	case strings.HasPrefix(function.Name, "provider::"):
+		return true
+	case function.Name == "list" || function.Name == "map":
+		return static.AllowsListFunction(e.versions)
+	}
+	return !suggest.Misspelt(function.Name, function.Nearest()) && static.DemandsNewer(e.versions)
+}

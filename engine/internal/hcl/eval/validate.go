@@ -1,0 +1,247 @@
+package eval
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
+)
+
+// Validations keeps what validation found in the modules of one tree. Its zero value is ready, and
+// it is safe for concurrent use.
+type Validations struct{ byKey sync.Map }
+
+// A validation is what is wrong with a module whatever its values.
+type validation struct {
+	faults []fault
+	hidden map[hcl.Range]bool
+}
+
+// validate finds the mistakes of a node as the real validate does: it evaluates each block once,
+// whether or not it has instances, with every variable unknown. Roots that call the same module share the work.
+func (e *evaluator) validate(n *node) {
+	if n.validated {
+		return
+	}
+	n.validated = true
+	fresh := sync.OnceValue(func() validation { return e.validation(n) })
+	cached, _ := e.Validations.byKey.LoadOrStore(e.validationKey(n), fresh)
+	found := cached.(func() validation)()
+	maps.Copy(e.secrets.hidden, found.hidden)
+	for _, f := range found.faults {
+		e.report(n, f)
+	}
+	n.mistakes = found.faults
+}
+
+func (e *evaluator) validationKey(n *node) string {
+	var key strings.Builder
+	fmt.Fprintf(&key, "%p %v", n.Module, e.versions)
+	for _, name := range n.Module.Calls.Names {
+		if child := n.children[name]; child != nil {
+			fmt.Fprintf(&key, " %s=%p", name, child.Module)
+		}
+	}
+	providers := map[string]bool{}
+	for name := range n.Module.RequiredProviders {
+		providers[name] = true
+	}
+	for _, name := range n.Module.Resources.Names {
+		providers[localProvider(n.Module.Resources.Get(name))] = true
+	}
+	for _, name := range n.Module.Providers.Names {
+		providers[n.Module.Providers.Get(name).Labels[0]] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(providers)) {
+		fmt.Fprintf(&key, " %p %t", e.providerFor(n.Module, name), e.used[sourceOf(n.Module, name)])
+	}
+	return key.String()
+}
+
+func (e *evaluator) validation(n *node) validation {
+	// Its graph is thrown away, and with it any gap: the plan has those that matter.
+	v := newEvaluator(context.WithoutCancel(e.ctx), Input{Project: e.Project, Loader: e.Loader, Schemas: e.Schemas, Locked: e.Locked})
+	v.validating, v.library.Files = true, noFiles{}
+	v.tree, v.versions, v.selected, v.schemas, v.used = e.tree, e.versions, e.selected, e.schemas, e.used
+	s, module := v.newScope(n, nil, member{}), n.Module
+	v.budget.Grant(stepsPerInstance * len(module.Resources.Names))
+	for _, name := range module.Variables.Names {
+		s.validateVariable(module.Variables.Get(name))
+	}
+	for _, name := range module.Locals.Names {
+		_, _ = s.local(module.Locals.Get(name))
+	}
+	for _, name := range module.Outputs.Names {
+		s.checkOutput(name)
+	}
+	for _, name := range module.Resources.Names {
+		s.validateResource(module.Resources.Get(name))
+	}
+	for _, name := range module.Calls.Names {
+		s.validateCall(name)
+	}
+	for _, name := range module.Providers.Names {
+		s.checkProvider(name)
+	}
+	for _, name := range module.Actions.Names {
+		s.validateAction(module.Actions.Get(name))
+	}
+	s.checkAssertions()
+	found := validation{hidden: v.secrets.hidden}
+	for _, f := range v.faults {
+		found.faults = append(found.faults, f.fault)
+	}
+	return found
+}
+
+// anything is a value of which validate knows nothing.
+func anything() *value.Value { return value.FromOrigin(model.Origin{Kind: model.FromPlaceholder}) }
+
+// resolveUnknown is Resolve for what validate takes as unknown: resources, module calls and paths.
+func (s *scope) resolveUnknown(traversal hcl.Traversal) *value.Value {
+	r := config.ReferenceOf(traversal)
+	address, used := resourceAddress(r)
+	if resource := s.node.Module.Resources.Get(address); resource != nil && s.certain() {
+		s.checkReference(resource, traversal, used)
+	}
+	if r[0] == "ephemeral" {
+		return anything().Mark(value.Ephemeral)
+	}
+	return anything()
+}
+
+// checkReference holds a reference against the schema even where try, or a branch not taken, would hide its failure.
+func (s *scope) checkReference(resource *config.Resource, traversal hcl.Traversal, used int) {
+	steps := traversal[min(used, len(traversal)):]
+	if len(steps) == 0 {
+		return
+	}
+	_, indexed := steps[0].(hcl.TraverseIndex)
+	if indexed != (resource.Expr("count") != nil || resource.Expr("for_each") != nil) {
+		return
+	}
+	if indexed {
+		steps = steps[1:]
+	}
+	if refused := s.schemaOf(s.node, resource).Reference(pathOf(steps)); refused != nil {
+		s.report(s.node, fault{subject: resource.Address(), origin: traversal.SourceRange(), data: invalidInput(*refused)})
+	}
+}
+
+func (s *scope) validateVariable(variable *config.Variable) {
+	subject := "var." + variable.Name
+	if fallback := variable.Expr("default"); fallback != nil {
+		s.constrain(variable, s.value(s.env.Bare(), fallback, subject), setting{s, fallback, subject})
+	}
+	s.checkConditions(s.env, variable.Block, "validation", subject)
+}
+
+// standIn checks a block's count or for_each, and returns the environment of any one instance.
+func (s *scope) standIn(block *config.Block, subject string) expr.Env {
+	option, repeated := repetitionOf(block)
+	if !repeated {
+		return s.env
+	}
+	if _, err := option.expand(s.value(s.env, option.expression, subject), 0); err != nil {
+		s.failure(err, option.expression, subject)
+	}
+	switch option.name {
+	case "count":
+		return counted(key{}, anything().Typed(cty.Number)).bind(s.env)
+	case "for_each":
+		return keyed(key{}, anything().Typed(cty.String), anything()).bind(s.env)
+	}
+	return s.env
+}
+
+func (s *scope) validateResource(resource *config.Resource) {
+	subject := resource.Address()
+	env := s.standIn(resource.Block, subject)
+	inputs := s.arguments(env, resource.Block, subject)
+	schema, unknownType := s.typeOf(s.node, resource)
+	if unknownType != nil {
+		s.report(s.node, fault{subject: subject, origin: resource.Range(), name: resource.ResourceType, data: invalidInput(*unknownType)})
+	}
+	s.checkInputs(schema, resource.Block, inputs, subject)
+	s.checkEphemeral(schema, resource, inputs)
+	s.checkIgnoredNames(schema, resource)
+	for _, trigger := range listed(resource.Lifecycle("replace_triggered_by")) {
+		s.value(env, trigger, subject)
+	}
+	s.checkConditions(env, resource.Nested("lifecycle"), "precondition", subject)
+	env = env.With("self", anything())
+	s.checkConditions(env, resource.Nested("lifecycle"), "postcondition", subject)
+	for _, nested := range resource.Blocks {
+		if nested.Type == "provisioner" {
+			s.arguments(env, nested, subject)
+		}
+	}
+}
+
+func (s *scope) checkIgnoredNames(schema *provider.Schema, resource *config.Resource) {
+	for _, item := range listed(resource.Lifecycle("ignore_changes")) {
+		traversal, diagnostics := hcl.RelTraversalForExpr(item)
+		if diagnostics.HasErrors() {
+			continue
+		}
+		if refused := schema.Reference(pathOf(traversal)); refused != nil {
+			s.report(s.node, fault{subject: resource.Address(), origin: item.Range(), data: invalidInput(*refused)})
+		}
+	}
+}
+
+func (s *scope) validateCall(name string) {
+	block, subject := s.node.Module.Calls.Get(name), "module."+name
+	env := s.standIn(block, subject)
+	for _, argument := range block.Attributes {
+		if block.IsMetaArgument(argument) {
+			continue
+		}
+		v := s.value(env, argument.Expr, subject)
+		if child := s.node.children[name]; child != nil && child.Module.Variables.Get(argument.Name) != nil {
+			s.constrain(child.Module.Variables.Get(argument.Name), v, setting{s, argument.Expr, subject})
+		}
+	}
+}
+
+// checkProvider leaves out a configuration that nothing uses, as the real tool does.
+func (s *scope) checkProvider(key string) {
+	block := s.node.Module.Providers.Get(key)
+	if !s.used[sourceOf(s.node.Module, block.Labels[0])] {
+		return
+	}
+	arguments := s.providerArguments(block, step{name: key})
+	// An empty block may stand for one that the caller passes.
+	if len(arguments.Keys()) > 0 || !s.validating && s.parent == nil && !s.Library {
+		s.checkInputs(s.providerFor(s.node.Module, block.Labels[0]).Configuration(), block, arguments, "provider."+key)
+	}
+}
+
+func (s *scope) validateAction(block *config.Block) {
+	subject := "action." + strings.Join(block.Labels, ".")
+	if settings := block.Nested("config"); settings != nil {
+		s.arguments(s.standIn(block, subject), settings, subject)
+	}
+}
+
+// noFiles is the disk as validate sees it. Paths depend on the caller, so the plan reads the files.
+type noFiles struct{}
+
+var errNotRead = &expr.Limitation{}
+
+func (noFiles) Read(string) ([]byte, error)        { return nil, errNotRead }
+func (noFiles) Stat(string) (fs.FileInfo, error)   { return nil, errNotRead }
+func (noFiles) List(string, int) ([]string, error) { return nil, errNotRead }
+func (noFiles) Abs(string) (string, error)         { return "", errNotRead }

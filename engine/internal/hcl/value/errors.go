@@ -1,0 +1,87 @@
+package value
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/iac-advisor/iac-advisor/internal/secret"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+)
+
+// ErrHugeNumber is a limit of ours. Every other error of this package is the configuration's fault,
+// and quotes no value that could be a secret.
+var ErrHugeNumber = errors.New("the number is too large or too small")
+
+var (
+	errNotAnIndex = errors.New("a whole number is required")
+	errListKey    = errors.New("a list takes a whole number as its index")
+	errNullKey    = errors.New("the key is null")
+	errMixedTypes = errors.New("the elements have no type in common")
+)
+
+// A MissingKey is the error for an attribute or a key that a mapping lacks.
+type MissingKey struct {
+	In Kind
+	// Key is empty if it may be a secret.
+	Key     string
+	choices []string
+}
+
+func (e *MissingKey) Error() string {
+	word := "attribute"
+	if e.In == Map {
+		word = "key"
+	}
+	if e.Key == "" {
+		return fmt.Sprintf("the %s has no such %s", e.In, word)
+	}
+	return fmt.Sprintf("the %s has no %s %q", e.In, word, e.Key)
+}
+
+func (v *Value) missing(key *Value, choices []string) error {
+	err := &MissingKey{In: v.Shape()}
+	if key.Printable() {
+		err.Key = key.primitiveText()
+	}
+	if !v.Has(Sensitive | Ephemeral | tainted) {
+		err.choices = choices
+	}
+	return err
+}
+
+// Nearest returns the key that was probably meant, or "".
+func (e *MissingKey) Nearest() string {
+	if e.Key == "" {
+		return ""
+	}
+	return suggest.Nearest(e.Key, e.choices)
+}
+
+// Printable reports whether the value is a known primitive with no sign of being a secret.
+func (v *Value) Printable() bool {
+	return v.isPrimitive() && !v.Has(Sensitive|Ephemeral|tainted) && !secret.Random(v.Str())
+}
+
+func notIndexable(kind Kind) error {
+	if kind == Set {
+		return errors.New("a set has no order and no keys, so it takes no index")
+	}
+	return fmt.Errorf("the value is %s, which has no elements", kind.Described())
+}
+
+func noAttributes(kind Kind, name string) error {
+	if family(kind) == List {
+		return fmt.Errorf("the value is %s, so %q can only be read from its elements", kind.Described(), name)
+	}
+	return fmt.Errorf("the value is %s, which has no attribute %q", kind.Described(), name)
+}
+
+func outOfRange(length int) error {
+	switch length {
+	case 0:
+		return errors.New("the list is empty, so it has nothing at this index")
+	case 1:
+		return errors.New("the list has one element, so it has nothing at this index")
+	}
+	return fmt.Errorf("the list has %d elements, so it has nothing at this index", length)
+}

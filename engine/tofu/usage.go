@@ -1,0 +1,100 @@
+package tofu
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+// This file tells how a root module is really run, where that decides whether a failure is certain.
+
+func (f *frontend) staticOptions(project *model.Project) static.Options {
+	options := static.Options{Reusable: project.Reusable, Open: f.runByTerragrunt(project.Path) || f.mayLackFiles(project.Path)}
+	root := f.loader.Module(project.Path)
+	switch {
+	case project.Language == terraform:
+		options.Dialect = static.Terraform
+	case f.evidentDialect(root, root.UsesTofuFeatures()) == openTofu:
+		options.Dialect = static.OpenTofu
+	}
+	return options
+}
+
+// mayLackFiles reports whether git ignores configuration files, other than overrides, that a folder may have.
+func (f *frontend) mayLackFiles(dir string) bool {
+	for above := dir; ; above = path.Dir(above) {
+		for _, pattern := range f.tree.IgnorePatterns(above) {
+			name := path.Join(dir, strings.ReplaceAll(path.Base(pattern), "*", "x"))
+			if config.IsConfigFile(name) && !strings.Contains(pattern, "override") && !f.tree.Has(name) && f.tree.MayBeUntracked(name) {
+				return true
+			}
+		}
+		if above == "." {
+			return false
+		}
+	}
+}
+
+// isLibrary reports whether a reusable module is meant only to be called. One that merely has
+// variables and no provider block may as well be a small root.
+func (f *frontend) isLibrary(project *model.Project) bool {
+	if !project.Reusable {
+		return false
+	}
+	documented := slices.ContainsFunc(f.tree.Under(project.Path), func(name string) bool {
+		return path.Dir(name) == project.Path && strings.HasPrefix(strings.ToLower(path.Base(name)), "readme")
+	})
+	return documented || hasWord(project.Path, []string{"module", "modules", "lib", "components"}) || f.runByTerragrunt(project.Path)
+}
+
+// overridden reports whether real runs may set a variable that takes its default here.
+func (f *frontend) overridden(dir *folder, unused []string, variable *config.Variable) bool {
+	backend := f.loader.Module(dir.path).Backend
+	if backend != nil && (backend.Type == "cloud" || slices.Equal(backend.Labels, []string{"remote"})) {
+		return true
+	}
+	if isBlank(variable.Expr("default")) && (variable.Sensitive || secret.Named(variable.Name) || f.tree.MayBeUntracked(path.Join(dir.path, "terraform.tfvars"))) {
+		return true
+	}
+	name := regexp.QuoteMeta(variable.Name)
+	inValues := regexp.MustCompile(`(?m)^[\s#]*"?` + name + `"?\s*[=:]`)
+	inCommand := regexp.MustCompile(`TF_VAR_` + name + `\b|-var[ =]+["'\\]*` + name + `=`)
+	return slices.ContainsFunc(f.tree.Files(), func(file string) bool {
+		isValues := slices.Contains(unused, file) || source.Within(file, dir.path) && isValuesTemplate(file)
+		if !isValues && !mayRunTheTool(file) {
+			return false
+		}
+		text, _ := f.tree.Text(file)
+		return bytes.Contains(text, []byte(variable.Name)) && (isValues && inValues.Match(text) || inCommand.Match(text))
+	})
+}
+
+// isBlank reports whether a default is null, empty or a placeholder.
+func isBlank(fallback hclsyntax.Expression) bool {
+	switch fallback := fallback.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return fallback.Val.IsNull()
+	case *hclsyntax.TemplateExpr:
+		return !secret.Plausible(config.Constant(fallback))
+	}
+	return false
+}
+
+// isValuesTemplate is true of names such as terraform.tfvars.example.
+func isValuesTemplate(file string) bool {
+	return strings.Contains(path.Base(file), ".tfvars.") && path.Ext(file) != ".json"
+}
+
+func mayRunTheTool(file string) bool {
+	return slices.Contains([]string{"", ".sh", ".bash", ".ps1", ".yml", ".yaml", ".mk", ".md", ".env", ".envrc", ".toml", ".groovy", ".py"}, path.Ext(file))
+}

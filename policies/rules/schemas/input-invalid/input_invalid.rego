@@ -1,0 +1,46 @@
+# METADATA
+# title: A resource, data source or provider block breaks the provider's schema
+# custom:
+#   severity: error
+#   tools: [opentofu, pulumi]
+package rules.schemas["input-invalid"]
+
+findings contains finding if {
+	some fault in input.facts.invalid_input
+	finding := {
+		"ref": fault.ref,
+		"message": _message(fault),
+		"fix": _fix(fault),
+		"cause": [fault.problem, fault.path, fault.name],
+		"severity": _severity(fault),
+	}
+}
+
+_severity(fault) := "error" if {
+	fault.certain
+} else := "warning"
+
+_message(fault) := fault.message if {
+	fault.certain
+} else := $"{fault.message}, as far as the recorded versions of the provider show"
+
+_fix(fault) := $`did you mean "{fault.nearest}"?` if {
+	fault.nearest != ""
+} else := "check it against your version of the provider, or give that version's schema to --schemas" if {
+	not fault.certain
+} else := object.get(_fixes, fault.problem, "give it a value that the provider takes")
+
+_fixes := {
+	"unknown type": "use a type that this version of the provider has",
+	"unknown argument": "remove it, or use the name that this version of the provider has",
+	"unknown block": "remove it, or use the name that this version of the provider has",
+	"unknown attribute": "read an attribute that this version of the provider has",
+	"argument as block": "write it as NAME = VALUE",
+	"block as argument": "write it as NAME { ... }",
+	"missing": "add it",
+	"read-only": "remove it",
+	"conflict": "set only one of them",
+	"too many": "remove the extra ones",
+	"too few": "add the missing ones",
+	"wrong step": "correct the reference",
+}
