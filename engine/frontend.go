@@ -89,6 +89,8 @@ type Options struct {
 	RequireIsolation bool
 	// PassEnv names the environment variables that programs may see beyond the allow list.
 	PassEnv []string
+	// AllowRead are paths on disk that confined programs may read beyond their toolchain and packages.
+	AllowRead []string
 	// Timeout bounds one run of a program. Zero is the front end's default.
 	Timeout time.Duration
 

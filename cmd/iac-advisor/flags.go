@@ -65,6 +65,7 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 	flags.BoolVar(&f.options.Engine.AllowNetwork, "allow-network", false, "let programs reach the network")
 	flags.BoolVar(&f.options.Engine.RequireIsolation, "require-isolation", false, "run no program that cannot be cut off from the network")
 	flags.StringArrayVar(&f.options.Engine.PassEnv, "env", nil, "let programs see the environment variable `NAME`")
+	flags.StringArrayVar(&f.options.Engine.AllowRead, "allow-read", nil, "let programs read `PATH` in your home folder")
 	flags.DurationVar(&f.options.Engine.Timeout, "timeout", 0, "stop one run of a program after this `DURATION`")
 	flags.StringArrayVar(&f.options.Engine.Vars, "var", nil, "set an OpenTofu variable, as `NAME=VALUE`")
 	flags.StringArrayVar(&f.options.Engine.VarFiles, "var-file", nil, "read OpenTofu variables from `FILE`")

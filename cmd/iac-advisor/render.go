@@ -94,6 +94,7 @@ func addRenderFlags(flags *pflag.FlagSet, r *render.Request) {
 	flags.BoolVar(&r.Engine.AllowNetwork, "allow-network", false, "let a function's executable reach the network")
 	flags.BoolVar(&r.Engine.RequireIsolation, "require-isolation", false, "run no executable that cannot be cut off from the network")
 	flags.StringArrayVar(&r.Engine.PassEnv, "env", nil, "let a function's executable see the environment variable `NAME`")
+	flags.StringArrayVar(&r.Engine.AllowRead, "allow-read", nil, "let a function's executable read `PATH` in your home folder")
 	flags.DurationVar(&r.Engine.Timeout, "timeout", 0, "stop a call of a gRPC function, or crossplane, after this `DURATION` (default 1m)")
 }
 

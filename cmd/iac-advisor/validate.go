@@ -30,6 +30,11 @@ func checkFlags(options analyze.Options) error {
 			return fmt.Errorf("--var-file %s: no such file", file)
 		}
 	}
+	for _, path := range engine.AllowRead {
+		if _, err := os.Stat(path); err != nil {
+			return fmt.Errorf("--allow-read %s: no such file or folder", path)
+		}
+	}
 	for _, dir := range engine.SchemaDirs {
 		if _, err := os.Stat(dir); err != nil {
 			return fmt.Errorf("--schemas %s: no such folder", dir)

@@ -119,11 +119,15 @@ func (s *session) plan(ctx context.Context, project *model.Project, environment 
 	if err != nil && !strings.Contains(err.Error(), "Instance cannot be destroyed") {
 		return nil, err
 	}
-	if s.program != "tofu" {
-		// Only OpenTofu's show takes variables, which its encryption and module sources may need.
+	// Encryption and module sources may need variables. Terraform's show has taken them since const came.
+	if s.program != "tofu" && !hasConstVariable(s.root) {
 		variables = nil
 	}
 	return s.run(ctx, slices.Concat([]string{"show", "-json"}, variables, []string{planFile})...)
+}
+
+func hasConstVariable(root *config.Module) bool {
+	return slices.ContainsFunc(root.Variables.Names, func(name string) bool { return root.Variables.Get(name).Expr("const") != nil })
 }
 
 func (s *session) variableFlags(environment environment) ([]string, error) {
@@ -161,10 +165,11 @@ func (s *session) run(ctx context.Context, args ...string) ([]byte, error) {
 		Path: s.program, Args: slices.Concat(args[:1], []string{"-no-color"}, args[1:]), Dir: s.dir, Timeout: cmp.Or(s.options.Timeout, defaultTimeout), MaxOutput: maxPlanSize,
 		Env:     append([]string{"TF_IN_AUTOMATION=1", "TF_DATA_DIR=.terraform", "CHECKPOINT_DISABLE=1", "TF_WORKSPACE="}, s.env...),
 		PassEnv: s.options.PassEnv, InheritEnv: args[0] == "init",
-		Sandbox: &process.Sandbox{AllowNetwork: s.options.AllowNetwork, Require: s.options.RequireIsolation, Shield: []string{s.tree.Installed.Root}},
+		Sandbox: s.sandbox(),
 	}
 	if !command.InheritEnv {
 		command.Env = append(command.Env, s.standInCredentials()...)
+		command.Env = append(command.Env, s.offlineProxy()...)
 	}
 	result, err := process.Run(ctx, command)
 	switch {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/process"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
@@ -121,4 +123,35 @@ func (s *session) standInCredentials() []string {
 		name, _, _ := strings.Cut(setting, "=")
 		return slices.Contains(s.options.PassEnv, name)
 	})
+}
+
+// offlineProxy makes a provider's requests fail at once: nothing can listen on port 0. Google's
+// provider takes a failed name lookup for a passing fault, and retries it for five minutes.
+func (s *session) offlineProxy() []string {
+	if s.options.AllowNetwork {
+		return nil
+	}
+	return []string{"HTTPS_PROXY=http://127.0.0.1:0"}
+}
+
+// sandbox shows the tool its copy, the files of --var-file, and the providers that init has linked
+// from a plugin cache or a mirror.
+func (s *session) sandbox() *process.Sandbox {
+	sandbox := s.options.Sandbox(s.tree.Installed.Root)
+	sandbox.Write = []string{s.top}
+	sandbox.Read = append(sandbox.Read, s.options.VarFiles...)
+	// The levels are the registry, the namespace, the type, the version and the platform.
+	programs, _ := fs.Glob(os.DirFS(s.dir), ".terraform/providers/*/*/*/*/*/terraform-provider-*")
+	for _, program := range programs {
+		// The repository may have committed a link of that name, to a file of any kind.
+		path := filepath.Join(s.dir, program)
+		if _, err := exec.LookPath(path); err == nil {
+			sandbox.Read = append(sandbox.Read, path)
+		}
+		// The tool compares the whole package with the lock file.
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			sandbox.Read = append(sandbox.Read, filepath.Dir(path))
+		}
+	}
+	return sandbox
 }

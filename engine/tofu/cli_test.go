@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/tofu"
@@ -98,5 +99,12 @@ func TestDeposedInstanceShowsItsSecretAndIsNoResource(t *testing.T) {
 	graph, err := tofu.New(sourcetest.Tree(t, ""), engine.Options{}).(engine.RecordReader).ReadState("state", []byte(state))
 	if err != nil || len(graph.Resources) != 0 || len(graph.Facts) != 1 {
 		t.Errorf("got %+v, %v", graph, err)
+	}
+}
+
+func TestGoogleProviderPlansOffline(t *testing.T) {
+	plan, err := planWithTool(t, engine.Options{Timeout: time.Minute}, "main.tf", `resource "google_pubsub_topic" "orders" { name = "orders" }`)
+	if err != nil || len(plan.Steps) != 1 {
+		t.Errorf("got %+v, %v", plan, err)
 	}
 }

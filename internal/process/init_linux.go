@@ -57,7 +57,7 @@ func startCommand(encodedOptions string, argv []string, had *Isolation) (pid int
 			return 0, fmt.Errorf("setting up the loopback interface: %w", err)
 		}
 	}
-	ownProc, filesErr := mountAll(given)
+	ownProc, filesErr := mountAll(given.Mounts)
 	if filesErr != nil && given.Require {
 		return 0, fmt.Errorf("mounting: %w", filesErr)
 	}

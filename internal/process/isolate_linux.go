@@ -23,8 +23,8 @@ const maxMessage = 4096
 
 // initOptions are what the init process is told, as its first argument.
 type initOptions struct {
-	Sandbox
-	Hide []string
+	AllowNetwork, Require bool
+	Mounts                []mount
 }
 
 // report is the init process's answer, once it has started the command or failed to.
@@ -35,12 +35,12 @@ type report struct {
 
 // startIsolated starts the init process in new namespaces, and it starts the command. Only a process
 // inside them can set up their mounts and loopback interface without being root outside.
-func startIsolated(sandbox *Sandbox, prepare func() *exec.Cmd) (*child, error) {
+func startIsolated(command Command, prepare func() *exec.Cmd) (*child, error) {
 	ours, theirs, err := socketPair()
 	if err != nil {
 		return nil, err
 	}
-	cmd := underInit(prepare(), sandbox)
+	cmd := underInit(prepare(), command)
 	cmd.ExtraFiles = []*os.File{theirs}
 	killGroup, err := startGroup(cmd)
 	_ = theirs.Close()
@@ -61,8 +61,10 @@ func startIsolated(sandbox *Sandbox, prepare func() *exec.Cmd) (*child, error) {
 	return &child{cmd: cmd, isolation: isolation, dial: dialThrough(ours), kill: kill}, nil
 }
 
-func underInit(cmd *exec.Cmd, sandbox *Sandbox) *exec.Cmd {
-	encoded, _ := json.Marshal(initOptions{*sandbox, credentialPaths()})
+func underInit(cmd *exec.Cmd, command Command) *exec.Cmd {
+	sandbox := command.Sandbox
+	command.Path = cmd.Path
+	encoded, _ := json.Marshal(initOptions{sandbox.AllowNetwork, sandbox.Require, planMounts(command)})
 	cmd.Args = append([]string{initName, string(encoded)}, cmd.Args...)
 	cmd.Path = "/proc/self/exe"
 	cmd.SysProcAttr = newUserNamespace()

@@ -7,6 +7,6 @@ import (
 	"os/exec"
 )
 
-func startIsolated(*Sandbox, func() *exec.Cmd) (*child, error) {
+func startIsolated(Command, func() *exec.Cmd) (*child, error) {
 	return nil, errors.New("only Linux has namespaces")
 }

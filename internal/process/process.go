@@ -38,7 +38,8 @@ type Command struct {
 	Env []string
 	// PassEnv names the variables to pass on beyond the allow list.
 	PassEnv []string
-	// InheritEnv passes on the whole environment, for a tool that needs the user's own login.
+	// InheritEnv passes on the whole environment, for a tool that needs the user's own settings. A
+	// sandbox then leaves it the home folder too, less the logins.
 	InheritEnv bool
 
 	Stdin io.Reader
@@ -98,7 +99,7 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	limit := cmp.Or(command.MaxOutput, DefaultMaxOutput)
 	stdout, stderr := &boundedBuffer{limit: limit, stop: cancel}, &boundedBuffer{limit: limit, stop: cancel}
-	started, err := launch(command.Sandbox, func() *exec.Cmd {
+	started, err := launch(command, func() *exec.Cmd {
 		cmd := exec.Command(path, command.Args...)
 		cmd.Dir = command.Dir
 		cmd.Env = command.environment()

@@ -6,7 +6,8 @@ import (
 )
 
 // A Sandbox asks for a child to be run in Linux namespaces: it has a loopback interface and Unix
-// sockets but no network, sees no other process, and finds the usual credential files empty.
+// sockets but no network, and sees no other process. Of the home folder it sees only its executable's
+// installation, the folders on PATH and the paths below. Credential files elsewhere are empty.
 type Sandbox struct {
 	// AllowNetwork leaves the child on this machine's network.
 	AllowNetwork bool
@@ -14,6 +15,9 @@ type Sandbox struct {
 	Require bool
 	// Shield are folders that the child cannot change: its writes are discarded, or else refused.
 	Shield []string
+	// Read are further files and folders that the child needs, such as its packages, and Write those
+	// that it may change too. Links in them are followed, so the repository must not choose them.
+	Read, Write []string
 }
 
 // Isolation says what a child was kept from.
@@ -22,7 +26,7 @@ type Isolation struct {
 	Network bool
 	// Processes says that it saw no other process, and that none of its own can outlive it.
 	Processes bool
-	// Files says that the shielded folders and the credential files were out of its reach.
+	// Files says that the shielded folders, the home folder and the credential files were out of its reach.
 	Files bool
 }
 
@@ -40,9 +44,9 @@ func (i Isolation) String() string {
 }
 
 // launch starts the command that prepare returns, with as much of the sandbox as can be had.
-func launch(sandbox *Sandbox, prepare func() *exec.Cmd) (*child, error) {
-	if sandbox != nil {
-		started, err := startIsolated(sandbox, prepare)
+func launch(command Command, prepare func() *exec.Cmd) (*child, error) {
+	if sandbox := command.Sandbox; sandbox != nil {
+		started, err := startIsolated(command, prepare)
 		if err == nil {
 			return started, nil
 		}

@@ -36,6 +36,8 @@ type child struct {
 	env  []string
 	// outputs returns what the SDKs declare for a token.
 	outputs func(log *launcherLog, token string) shape.Type
+	// packages are the folders outside the repository that the program loads code from.
+	packages []string
 	// reads are known before any run.
 	reads []string
 	// install is the command that installs the program's packages.
@@ -116,14 +118,9 @@ func listen(ctx context.Context, dir string) (net.Listener, string, error) {
 }
 
 func (c *child) command(path string, args ...string) process.Command {
-	sandbox := &process.Sandbox{AllowNetwork: c.options.AllowNetwork, Require: c.options.RequireIsolation}
-	scratch, _ := filepath.EvalSymlinks(c.scratch)
-	for _, root := range slices.Compact([]string{c.tree.Installed.Root, c.tree.Root}) {
-		// A shield would also cover the monitor's socket.
-		if !strings.HasPrefix(scratch, root+string(filepath.Separator)) {
-			sandbox.Shield = append(sandbox.Shield, root)
-		}
-	}
+	sandbox := c.options.Sandbox(c.tree.Installed.Root, c.tree.Root)
+	sandbox.Read = append(sandbox.Read, c.packages...)
+	sandbox.Write = []string{c.scratch}
 	command := process.Command{
 		Path: path, Args: args, Dir: c.tree.Abs(c.dir), PassEnv: c.options.PassEnv,
 		Timeout: cmp.Or(c.options.Timeout, defaultTimeout), Sandbox: sandbox,

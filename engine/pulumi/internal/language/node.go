@@ -31,6 +31,7 @@ func prepareNode(_ context.Context, c *child) *Failure {
 	if runner == "" {
 		return &Failure{Cause: NoPackages, Message: "the package @pulumi/pulumi is not installed", Remedy: c.remedy()}
 	}
+	c.packages = packageFolders(c.tree.Installed.Abs(c.dir))
 	launcher, failure := c.writeLauncher("launch.cjs", nodeLauncher)
 	c.args = func(address string, settings monitor.Settings) []string {
 		return slices.Concat(strings.Fields(c.project.Option("nodeargs")), []string{
@@ -75,6 +76,19 @@ func findRunner(dir string) string {
 		}
 	}
 	return ""
+}
+
+// packageFolders returns each node_modules that Node searches from a folder. One that is a link
+// counts only if it leads to another node_modules, since the repository may have committed it.
+func packageFolders(dir string) []string {
+	var folders []string
+	for _, above := range ancestors(dir) {
+		folder := filepath.Join(above, "node_modules")
+		if target, _ := filepath.EvalSymlinks(folder); filepath.Base(target) == "node_modules" {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 var nodeInstalls = map[string]string{

@@ -13,7 +13,6 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
-	"github.com/iac-advisor/iac-advisor/internal/process"
 )
 
 //go:embed launch.py
@@ -33,7 +32,9 @@ func preparePython(ctx context.Context, c *child) *Failure {
 	c.args = func(string, monitor.Settings) []string { return []string{launcher, c.entry} }
 	c.env = []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONUTF8=1", "PYTHONWARNINGS=ignore", "IAC_ADVISOR_INSTALLED=" + c.tree.Installed.Root}
 	if home, err := os.UserHomeDir(); err == nil && runtime.GOOS == "linux" {
-		c.env = append(c.env, "PYTHONUSERBASE="+cmp.Or(os.Getenv("PYTHONUSERBASE"), filepath.Join(home, ".local")))
+		userBase := cmp.Or(os.Getenv("PYTHONUSERBASE"), filepath.Join(home, ".local"))
+		c.env = append(c.env, "PYTHONUSERBASE="+userBase)
+		c.packages, _ = filepath.Glob(filepath.Join(userBase, "lib*", "python*"))
 	}
 	c.outputs = func(log *launcherLog, token string) shape.Type {
 		scope := func(name string) shape.Members { return log.lookup(name).Members }
@@ -64,7 +65,7 @@ func (c *child) findPython(ctx context.Context, toolchain string) string {
 		}
 	}
 	if toolchain == "poetry" {
-		if python := interpreterIn(c.askPoetry(ctx)); python != "" {
+		if python := interpreterIn(c.poetryEnvironment(ctx)); python != "" {
 			return python
 		}
 	}
@@ -100,16 +101,4 @@ func interpreterIn(environment string) string {
 		}
 	}
 	return ""
-}
-
-// askPoetry returns the environment that Poetry keeps for the project outside the repository, or "".
-func (c *child) askPoetry(ctx context.Context) string {
-	command := c.command("poetry", "env", "info", "--path", "--no-plugins")
-	command.Dir = c.tree.Installed.Abs(c.dir)
-	command.PassEnv = []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "POETRY_CACHE_DIR", "POETRY_VIRTUALENVS_PATH"}
-	result, err := process.Run(ctx, command)
-	if err != nil || result.ExitCode != 0 {
-		return ""
-	}
-	return strings.TrimSpace(string(result.Stdout))
 }

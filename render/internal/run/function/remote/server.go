@@ -137,7 +137,7 @@ func (s *Server) start(ctx context.Context) (func(context.Context, string) (net.
 		Path:    path,
 		Args:    []string{"--insecure", fmt.Sprintf("--address=127.0.0.1:%d", port)},
 		PassEnv: s.options.PassEnv,
-		Sandbox: &process.Sandbox{AllowNetwork: s.options.AllowNetwork, Require: s.options.RequireIsolation, Shield: s.shield},
+		Sandbox: s.options.Sandbox(s.shield...),
 	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", name, err)
