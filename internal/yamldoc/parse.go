@@ -3,9 +3,11 @@ package yamldoc
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -57,6 +59,7 @@ func Parse(file string, text []byte, dialect Dialect) ([]*Doc, []*Error) {
 		node, fault := parseNode(file, part)
 		if node != nil {
 			decoder := decoder{file: file, dialect: dialect, budget: budget}
+			decoder.checkSpaces(node, false)
 			value := decoder.value(node, 0)
 			fault = decoder.fault
 			if fault == nil && value != nil {
@@ -134,7 +137,8 @@ func parseNode(file string, part Document) (*yaml.Node, *Error) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, describe(file, part, err)
+		fault := describe(file, part, err)
+		return nil, cmp.Or(oddSpaceBefore(file, part, fault.Location.Line), fault)
 	}
 	shift(&document, part.Line-1)
 	return document.Content[0], nil
@@ -147,6 +151,10 @@ func describe(file string, part Document, err error) *Error {
 		return fault
 	}
 	fault.Message = load.Message
+	// The parser quotes the name, which is as often a password.
+	if strings.HasPrefix(load.Message, "unknown anchor") {
+		fault.Message = "this alias has no anchor: a text that starts with * needs quotes"
+	}
 	mark := load.Mark
 	// An unclosed quote or bracket is noticed at the end of the text, far from the fault.
 	if lines := bytes.Count(bytes.TrimRight(part.Text, "\r\n"), []byte("\n")) + 1; mark.Line > lines {

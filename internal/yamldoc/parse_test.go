@@ -23,6 +23,7 @@ func TestValues(t *testing.T) {
 		"merge keys":          {"a: &x {p: 1, q: 2}\nb: {q: 3, <<: *x}", Core, object{"a": object{"p": int64(1), "q": int64(2)}, "b": object{"p": int64(1), "q": int64(3)}}},
 		"JSON with tabs":      {"{\n\t\"a\":\t[\"b\\/c\"]\n}", Core, object{"a": []any{"b/c"}}},
 		"JSON's surrogates":   {`{"a": "\ud83d\ude00 \\ud83d\\ude00"}`, Core, object{"a": `😀 \ud83d\ude00`}},
+		"odd spaces in text":  {"a: note:\u00a0x\nb: |\n  c:\u00a0d\n", Core, object{"a": "note:\u00a0x", "b": "c:\u00a0d\n"}},
 		"a directive":         {"%YAML 1.1\n---\na: b\n", Core, object{"a": "b"}},
 		"empty documents":     {"---\r\n# none\r\n---\r\na: b\r\n---\r\n", Core, object{"a": "b"}},
 	}
@@ -45,12 +46,18 @@ func TestFaultsCostOneDocument(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 10))
 	}
 	cases := map[string]struct{ text, want string }{
-		"duplicate key":  {"a: 1\nb: 2\na: 3\n", `f:5:1: duplicate key "a": it is also on line 3`},
-		"indentation":    {"a:\n  b: 1\n c: 2\n", "f:5:2: "},
-		"no colon":       {"a: 1\nb\n\nc: 2\n", "f:4:1: "},
-		"unclosed quote": {"a: 1\nb: \"x\nc: 2\n", "f:4:4: "},
-		"alias bomb":     {bomb, "aliases expand past the limit"},
-		"alias cycle":    {"a: &a [*a]\n", "nest deeper than the limit"},
+		"duplicate key":              {"a: 1\nb: 2\na: 3\n", `f:5:1: duplicate key "a": it is also on line 3`},
+		"indentation":                {"a:\n  b: 1\n c: 2\n", "f:5:2: "},
+		"no colon":                   {"a: 1\nb\n\nc: 2\n", "f:4:1: "},
+		"unclosed quote":             {"a: 1\nb: \"x\nc: 2\n", "f:4:4: "},
+		"alias bomb":                 {bomb, "aliases expand past the limit"},
+		"starred text":               {"a: *k2Vd\n", "f:3:4: this alias has no anchor"},
+		"odd space after a key":      {"a:\u00a01\nb:\u00a02\n\nc: 3\n", "f:3:3: here is a non-breaking space"},
+		"odd space after every key":  {"a:\u00a01\nb:\u00a02\n", "f:3:3: here is a non-breaking space"},
+		"odd space after a lone key": {"a:\n  b:\u00a01\n", "f:4:5: here is a non-breaking space"},
+		"odd space before a colon":   {"a\u200b: 1\n", "f:3:2: here is an unusual space (U+200B)"},
+		"odd indentation":            {"a:\n\u00a0\u00a0b: 1\n", "f:4:1: here is a non-breaking space"},
+		"alias cycle":                {"a: &a [*a]\n", "nest deeper than the limit"},
 	}
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {

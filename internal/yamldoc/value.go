@@ -59,6 +59,7 @@ func (d *decoder) value(node *yaml.Node, depth int) any {
 	case yaml.SequenceNode:
 		list := make([]any, len(node.Content))
 		for i, item := range node.Content {
+			d.checkSpaces(item, false)
 			list[i] = d.value(item, depth+1)
 		}
 		return list
@@ -71,6 +72,10 @@ func (d *decoder) mapping(node *yaml.Node, depth int) map[string]any {
 	var merged []any
 	for i := 0; i+1 < len(node.Content) && d.fault == nil; i += 2 {
 		key := dealias(node.Content[i])
+		d.checkSpaces(key, true)
+		if node.Content[i+1].Line > key.Line {
+			d.checkSpaces(node.Content[i+1], false)
+		}
 		value := d.value(node.Content[i+1], depth+1)
 		if isMergeKey(key) {
 			if list, ok := value.([]any); ok {

@@ -19,6 +19,7 @@ type header struct {
 // readHeader takes the keys at the left margin. In JSON, in a List and where the first key is
 // indented by mistake, it takes them at any depth.
 func readHeader(document yamldoc.Document) header {
+	document.Text = yamldoc.WithoutOddSpaces(document.Text)
 	h := header{line: document.Line, forProvider: holdsAny(document.Text, "\n  forProvider:", "\n    forProvider:")}
 	number := document.Line - 1
 	started := false
