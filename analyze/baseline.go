@@ -27,6 +27,38 @@ type BaselineFile struct {
 	Path           string
 	Content        []byte
 	Findings, Gaps int
+
+	// found are this run's entries, and supersedes tells the older ones that they replace.
+	found      baseline
+	supersedes func(baselineEntry) bool
+}
+
+// Merge makes Content anew from what the file holds now, which another run may have written since
+// this one began. The caller keeps other runs from writing until it has written Content.
+func (f *BaselineFile) Merge() error {
+	current := &baseline{}
+	text, err := os.ReadFile(f.Path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return fmt.Errorf("reading the baseline: %w", err)
+	default:
+		if err := current.parse(source.Decode(text)); err != nil {
+			return fmt.Errorf("%s%w", f.Path, err)
+		}
+	}
+	f.update(current)
+	return nil
+}
+
+func (f *BaselineFile) update(old *baseline) {
+	merge := func(old, found []baselineEntry) []baselineEntry {
+		return sortedEntries(append(slices.DeleteFunc(slices.Clone(old), f.supersedes), found...))
+	}
+	updated := baseline{Version: baselineVersion, Findings: merge(old.Findings, f.found.Findings), Gaps: merge(old.Gaps, f.found.Gaps)}
+	content, _ := json.MarshalIndent(updated, "", "  ")
+	f.Content = append(content, '\n')
+	f.Findings, f.Gaps = len(updated.Findings), len(updated.Gaps)
 }
 
 // A baseline lists the findings and gaps that a team has decided to live with for now.
@@ -140,18 +172,18 @@ func (c *checker) updateBaseline(result *Result) *BaselineFile {
 		return index >= 0 && entry.Tool != model.Crossplane ||
 			slices.ContainsFunc(c.paths, func(asked string) bool { return source.Within(entry.Project, asked) })
 	}
-	updated := baseline{Version: baselineVersion, Findings: slices.DeleteFunc(old.Findings, superseded), Gaps: slices.DeleteFunc(old.Gaps, superseded)}
+	var found baseline
 	for _, f := range result.Findings {
-		updated.Findings = append(updated.Findings, baselineEntry{Project: f.Project, Tool: f.Tool, Fingerprint: f.Fingerprint, Rule: f.Rule, Address: f.Address})
+		found.Findings = append(found.Findings, baselineEntry{Project: f.Project, Tool: f.Tool, Fingerprint: f.Fingerprint, Rule: f.Rule, Address: f.Address})
 	}
 	for _, project := range result.Projects {
 		for _, gap := range project.Gaps {
-			updated.Gaps = append(updated.Gaps, baselineEntry{Project: project.Path, Tool: project.Tool, Fingerprint: gap.Fingerprint, Code: gap.Code, Address: gap.Subject})
+			found.Gaps = append(found.Gaps, baselineEntry{Project: project.Path, Tool: project.Tool, Fingerprint: gap.Fingerprint, Code: gap.Code, Address: gap.Subject})
 		}
 	}
-	updated.Findings, updated.Gaps = sortedEntries(updated.Findings), sortedEntries(updated.Gaps)
-	content, _ := json.MarshalIndent(updated, "", "  ")
-	return &BaselineFile{Path: old.path, Content: append(content, '\n'), Findings: len(updated.Findings), Gaps: len(updated.Gaps)}
+	file := &BaselineFile{Path: old.path, found: found, supersedes: superseded}
+	file.update(old)
+	return file
 }
 
 func sortedEntries(entries []baselineEntry) []baselineEntry {

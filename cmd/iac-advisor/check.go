@@ -2,6 +2,9 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -48,7 +51,7 @@ Exit status: 0 passed, 1 findings, 2 wrong usage or configuration, 3 a project f
 
 func saveBaseline(cmd *cobra.Command, result *analyze.Result) error {
 	baseline := result.Baseline
-	if err := replaceFile(baseline.Path, baseline.Content); err != nil {
+	if err := mergeBaseline(baseline); err != nil {
 		return err
 	}
 	cmd.PrintErrf("wrote the baseline %s (findings: %d, gaps: %d)\n", reports.Plain(baseline.Path), baseline.Findings, baseline.Gaps)
@@ -56,4 +59,20 @@ func saveBaseline(cmd *cobra.Command, result *analyze.Result) error {
 		return exitIncomplete
 	}
 	return nil
+}
+
+// mergeBaseline keeps the entries that runs on other projects write at the same time.
+func mergeBaseline(baseline *analyze.BaselineFile) error {
+	if err := os.MkdirAll(filepath.Dir(baseline.Path), 0o755); err != nil {
+		return fmt.Errorf("writing %s: %w", baseline.Path, err)
+	}
+	unlock, err := lockBeside(baseline.Path)
+	if err != nil {
+		return fmt.Errorf("locking %s: %w", baseline.Path, err)
+	}
+	defer unlock()
+	if err := baseline.Merge(); err != nil {
+		return err
+	}
+	return replaceFile(baseline.Path, baseline.Content)
 }
