@@ -33,6 +33,7 @@ func (c *checker) conclude(ctx context.Context) (*Result, error) {
 		result.Compared = result.Compared || slices.ContainsFunc(j.environments, func(e *Environment) bool { return e.compared })
 	}
 	c.noteConfiguration(result)
+	c.mask(result)
 	if c.options.UpdateBaseline {
 		result.Baseline = c.updateBaseline(result)
 	}
@@ -76,7 +77,7 @@ func (c *checker) concludeFindings(ctx context.Context, result *Result) error {
 	silencer := c.newSilencer(library, texts)
 	for _, j := range c.jobs {
 		causes := merge(j.verdicts)
-		c.markOld(j, causes)
+		c.markOld(j, causes, texts)
 		silencer.sort(causes, result)
 	}
 	for _, j := range c.jobs {
@@ -87,9 +88,6 @@ func (c *checker) concludeFindings(ctx context.Context, result *Result) error {
 	}
 	slices.SortStableFunc(result.Findings, compare)
 	slices.SortStableFunc(result.Suppressed, func(a, b Suppressed) int { return compare(a.Finding, b.Finding) })
-	for i, finding := range result.Findings {
-		result.Findings[i].Excerpt = texts.excerpt(finding)
-	}
 	return nil
 }
 

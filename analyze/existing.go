@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/policies"
 )
 
 // markOld clears New on the findings that the base has too. Each of the base's accounts for one.
-func (c *checker) markOld(j *job, causes []*cause) {
+func (c *checker) markOld(j *job, causes []*cause, texts *texts) {
 	if c.base == nil {
 		return
 	}
@@ -29,7 +30,7 @@ func (c *checker) markOld(j *job, causes []*cause) {
 		}
 		environment = j.priorOf(&model.Graph{Environment: environment}, len(j.environments)).Environment
 		for _, found := range old[key{identity(verdict, address), environment}] {
-			if !claimed[found] && found.Severity.Rank() >= now.Rank() {
+			if !claimed[found] && found.Severity.Rank() >= now.Rank() && !j.replacesSecret(found.Finding, verdict.Finding, texts) {
 				claimed[found] = true
 				return true
 			}
@@ -56,4 +57,44 @@ func (j *job) previousAddresses() map[string]string {
 		}
 	}
 	return previous
+}
+
+// replacesSecret reports whether another secret now stands where the base has one in clear. The two
+// findings have one fingerprint, which must not depend on a secret.
+func (j *job) replacesSecret(before, after Finding, texts *texts) bool {
+	if after.Rule != "secret-in-repo" || j.untouched {
+		return false
+	}
+	var was, now []string
+	for _, graph := range j.prior {
+		was = append(was, secretDigests(graph, before.Location, model.BaseRevision, texts)...)
+	}
+	for _, environment := range j.environments {
+		now = append(now, secretDigests(environment.Graph, after.Location, "", texts)...)
+	}
+	return len(was) > 0 && len(now) > 0 && !slices.ContainsFunc(now, func(digest string) bool { return slices.Contains(was, digest) })
+}
+
+// secretDigests identifies the secret that is written at a place in two ways, of which one match is
+// enough: by its text, which may be spelt anew, and by the values made of it, whose other parts may change.
+func secretDigests(graph *model.Graph, at Location, revision string, texts *texts) []string {
+	var digests []string
+	add := func(values model.Values) {
+		for _, found := range values.Secrets {
+			if found.Digest != "" && found.Literal.File == at.File && found.Literal.Line == at.Line && found.Literal.Column == at.Column {
+				digests = append(digests, found.Digest)
+			}
+		}
+	}
+	for _, resource := range graph.Resources {
+		add(resource.Values)
+	}
+	for _, declaration := range graph.Declarations {
+		add(declaration.Values)
+	}
+	at.Revision = revision
+	if literal := texts.literal(at); literal != "" {
+		digests = append(digests, secret.Digest(secret.Core(literal)))
+	}
+	return digests
 }

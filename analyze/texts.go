@@ -1,10 +1,7 @@
 package analyze
 
 import (
-	"maps"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
@@ -22,10 +19,9 @@ type revisionFile struct{ revision, file string }
 
 // texts gives the lines of source files, each read once, and knows where their secrets are.
 type texts struct {
-	trees    map[string]*source.Tree
-	lines    map[revisionFile][]string
-	hidden   map[revisionFile][]Location
-	replacer *strings.Replacer
+	trees  map[string]*source.Tree
+	lines  map[revisionFile][]string
+	hidden map[revisionFile][]Location
 }
 
 func (c *checker) newTexts() *texts {
@@ -79,23 +75,32 @@ func (t *texts) of(revision, file string) []string {
 	return lines
 }
 
-// excerpt returns a finding's line with every secret masked: those that a front end found, and,
-// in case it missed one, whatever is assigned to a secret's name.
-func (t *texts) excerpt(finding Finding) string {
-	at := finding.Location
-	lines := t.of(at.Revision, at.File)
+// line returns the line at a place, or "" if it is not to be shown.
+func (t *texts) line(at Location) string {
 	// A state file is one long run of attributes, and its secrets are too many to trust a mask with.
-	if at.Line < 1 || at.Line > len(lines) || len(lines[at.Line-1]) > longestLine || strings.Contains(at.File, ".tfstate") {
+	if at.Line < 1 || strings.Contains(at.File, ".tfstate") {
 		return ""
 	}
-	line := []rune(secret.MaskLine(t.copies().Replace(lines[at.Line-1])))
-	for _, span := range t.hidden[revisionFile{at.Revision, at.File}] {
-		first, end := overlap(span, at.Line, len(line))
-		for i := first; i < end; i++ {
-			line[i] = secret.Mask
-		}
+	lines := t.of(at.Revision, at.File)
+	if at.Line > len(lines) || len(lines[at.Line-1]) > longestLine {
+		return ""
 	}
-	return string(line)
+	return lines[at.Line-1]
+}
+
+// literal returns the value that a span covers, without its quotes. It is "" for a YAML key, which
+// stands for a value on the lines below it.
+func (t *texts) literal(span Location) string {
+	var parts []string
+	for at := span; at.Line <= max(span.Line, span.EndLine); at.Line++ {
+		line := []rune(t.line(at))
+		first, end := overlap(span, at.Line, len(line))
+		if strings.HasPrefix(string(line[end:])+" ", ": ") {
+			return ""
+		}
+		parts = append(parts, string(line[first:end]))
+	}
+	return strings.Trim(strings.Join(parts, "\n"), "\"'` ,\n")
 }
 
 // overlap returns the indexes of the part of a line that a span covers.
@@ -113,29 +118,21 @@ func overlap(span Location, line, length int) (first, end int) {
 	return first, end
 }
 
-// copies masks each hidden literal wherever else it was pasted.
-func (t *texts) copies() *strings.Replacer {
-	if t.replacer != nil {
-		return t.replacer
-	}
-	literals := map[string]bool{}
+// literals returns the hidden values, which may have been pasted elsewhere.
+func (t *texts) literals() []string {
+	seen := map[Location]bool{}
+	var literals []string
 	for file, spans := range t.hidden {
-		lines := t.of(file.revision, file.file)
 		for _, span := range spans {
-			if span.Line >= 1 && span.Line <= len(lines) && len(lines[span.Line-1]) <= longestLine {
-				line := []rune(lines[span.Line-1])
-				first, end := overlap(span, span.Line, len(line))
-				literals[strings.Trim(string(line[first:end]), "\"'` ,")] = true
+			span.Revision = file.revision
+			if seen[span] || strings.Contains(span.File, ".tfstate") {
+				continue
+			}
+			seen[span] = true
+			if literal, _, _ := strings.Cut(t.literal(span), "\n"); len(literal) >= shortestCopy && secret.Plausible(literal) {
+				literals = append(literals, literal)
 			}
 		}
 	}
-	var pairs []string
-	// Backward, so that a literal comes before those that it starts with.
-	for _, literal := range slices.Backward(slices.Sorted(maps.Keys(literals))) {
-		if len(literal) >= shortestCopy && secret.Plausible(literal) {
-			pairs = append(pairs, literal, strings.Repeat(string(secret.Mask), utf8.RuneCountInString(literal)))
-		}
-	}
-	t.replacer = strings.NewReplacer(pairs...)
-	return t.replacer
+	return literals
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/reports"
 )
 
@@ -47,7 +48,7 @@ func execute() int {
 	case ctx.Err() != nil:
 		return int(exitInterrupted)
 	}
-	fmt.Fprintln(os.Stderr, "iac-advisor:", reports.Plain(err.Error()))
+	fmt.Fprintln(os.Stderr, "iac-advisor:", reports.Plain(secret.MaskMessage(err.Error())))
 	return int(exitUsage)
 }
 
