@@ -34,7 +34,7 @@ func toolchainOf(executable, dir string, untrusted []string) []string {
 	for _, entry := range filepath.SplitList(os.Getenv("PATH")) {
 		if t.trusts(entry) {
 			t.paths = append(t.paths, entry)
-			t.addVersionManager(entry)
+			t.addInstallation(entry)
 		}
 	}
 	for _, name := range []string{"LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"} {
@@ -79,11 +79,7 @@ func (t *toolchain) addExecutable(path string) {
 	t.executables = append(t.executables, path)
 	t.paths = append(t.paths, path)
 	dir, _ := follow(filepath.Dir(path))
-	t.addVersionManager(dir)
-	if filepath.Base(dir) == "bin" {
-		t.addIn(filepath.Dir(dir), installationParts)
-		t.addExecutable(basePython(filepath.Dir(dir)))
-	}
+	t.addInstallation(dir)
 	target, err := os.Readlink(path)
 	switch {
 	case err != nil:
@@ -95,10 +91,16 @@ func (t *toolchain) addExecutable(path string) {
 	}
 }
 
-// addVersionManager takes all of pyenv, asdf, mise, Volta and the like, if dir holds their shims.
-func (t *toolchain) addVersionManager(dir string) {
-	if root := filepath.Dir(dir); filepath.Base(dir) == "shims" || filepath.Base(root) == ".volta" {
-		t.add(root)
+// addInstallation adds what the executables in a folder need. For the shims of pyenv, asdf, mise,
+// Volta and the like, that is all of the version manager.
+func (t *toolchain) addInstallation(dir string) {
+	prefix := filepath.Dir(filepath.Clean(dir))
+	switch {
+	case filepath.Base(dir) == "shims" || filepath.Base(prefix) == ".volta":
+		t.add(prefix)
+	case filepath.Base(dir) == "bin":
+		t.addIn(prefix, installationParts)
+		t.addExecutable(basePython(prefix))
 	}
 }
 
