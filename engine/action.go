@@ -125,7 +125,7 @@ func (c *comparison) doubtUpdate() {
 	if step.After.Mode == model.Component {
 		return
 	}
-	if c.entry == nil || !c.entry.Curated {
+	if c.entry == nil || !c.entry.Probed && !c.entry.Curated {
 		markUncertain(step, fmt.Sprintf("the catalog does not know all that replaces a %s, so this update may be %s", step.After.Type, other))
 		c.mayReplace[step.After.Address] = !c.neverReplaces
 		return

@@ -98,6 +98,8 @@ type Options struct {
 	Vars         []string
 	VarFiles     []string
 	FetchModules bool
+	// ProvidersDir is a plugin cache or mirror on disk, whose providers are asked for schemas and plans.
+	ProvidersDir string
 
 	// Functions maps a Crossplane function's name to a gRPC address or an executable.
 	Functions map[string]string

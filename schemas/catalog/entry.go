@@ -25,9 +25,11 @@ const (
 type Entry struct {
 	// ID is the same for the type's counterparts in all tools: the OpenTofu type where there is one.
 	ID string `json:"id"`
-	// Curated says that the name and HoldsData are known, and that a field in neither ForceNew nor
-	// MayForceNew changes in place. Without it, the fields that are listed still hold.
+	// Curated says that the name and HoldsData are known, as well as all that Probed says.
 	Curated bool `json:"curated"`
+	// Probed says that a field in neither ForceNew nor MayForceNew changes in place. Without it,
+	// the fields that are listed still hold.
+	Probed bool `json:"-"`
 
 	// NameField holds the physical name. It is empty for a type with no name that must be unique.
 	NameField string `json:"name_field"`

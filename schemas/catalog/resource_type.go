@@ -44,6 +44,7 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 	entry := &Entry{
 		ID:            strings.TrimPrefix(r.id(), record.DataPrefix),
 		Curated:       r.curated != nil && (r.Probed || r.provider.opentofu == builtIn),
+		Probed:        r.Probed || r.provider.opentofu == builtIn,
 		NameField:     r.spell(tool, c.Name),
 		PrefixField:   r.spell(tool, c.Prefix),
 		NameScope:     c.Scope,
