@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,12 +22,12 @@ func (c *checker) openBase(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--base: %w", err)
 	}
-	tree, err := c.export(ctx, commit)
+	base, changes, err := c.copyBase(ctx, commit)
 	if err != nil {
 		return fmt.Errorf("--base: %w", err)
 	}
 	// The base was applied with its own values, but a change may be the one that first supplies them.
-	own, err := config.Find(tree, c.configDir())
+	own, err := config.Find(base.tree, c.configDir())
 	if err != nil {
 		own = &config.Config{}
 	}
@@ -35,8 +36,11 @@ func (c *checker) openBase(ctx context.Context) error {
 	if c.options.ConfigFrom == "" && effective.Projects != nil {
 		maps.Copy(effective.Projects, own.Projects)
 	}
-	c.base = c.openRevision(tree, &effective)
-	c.base.commit, c.base.changes = commit, changedFiles(tree, c.tree)
+	c.base = c.openRevision(base.tree.Borrowing(base.ignored), &effective)
+	c.base.commit, c.base.changes = commit, changes
+	if slices.ContainsFunc(c.base.projects, func(project *model.Project) bool { return project.Tool == model.Pulumi && project.Language != "yaml" }) {
+		base.lendToPrograms(c.tree)
+	}
 	return nil
 }
 
@@ -74,58 +78,18 @@ func (v *revision) touches(names []string) bool {
 	})
 }
 
-// pairWithBase finds each project's former self, and adds a job for each that is gone.
-func (c *checker) pairWithBase() {
-	formers := map[*model.Project]*model.Project{}
-	gone := slices.Clone(c.base.projects)
-	for _, matches := range []func(former, project *model.Project) bool{samePlace, c.moved} {
-		for _, project := range c.head.projects {
-			if formers[project] != nil {
-				continue
-			}
-			index := slices.IndexFunc(gone, func(former *model.Project) bool { return former.Tool == project.Tool && matches(former, project) })
-			if index >= 0 {
-				formers[project] = gone[index]
-				gone = slices.Delete(gone, index, index+1)
-			}
+// addedByFolder lists the files that only the working tree has, folder by folder.
+func (v *revision) addedByFolder() [][]string {
+	byFolder := map[string][]string{}
+	for _, change := range v.changes {
+		if change.AddedOrRemoved && !v.tree.Has(change.Name) {
+			dir := path.Dir(change.Name)
+			byFolder[dir] = append(byFolder[dir], change.Name)
 		}
 	}
-	jobs := map[*model.Project]*job{}
-	for _, j := range c.jobs {
-		j.former, jobs[formers[j.project]] = formers[j.project], j
+	var added [][]string
+	for _, dir := range slices.Sorted(maps.Keys(byFolder)) {
+		added = append(added, byFolder[dir])
 	}
-	for _, former := range c.selected(c.base) {
-		if slices.Contains(gone, former) {
-			c.jobs = append(c.jobs, &job{project: former, former: former, removed: true})
-		} else if jobs[former] == nil {
-			// The paths held some of the project's files, and the change deleted them all.
-			for project, paired := range formers {
-				if paired == former {
-					c.jobs = append(c.jobs, &job{project: project, former: former})
-				}
-			}
-		}
-	}
-	slices.SortFunc(c.jobs, func(a, b *job) int { return compareProjects(a.project, b.project) })
-}
-
-// samePlace holds for any two Crossplane projects: there is one, wherever its files are.
-func samePlace(former, project *model.Project) bool {
-	return former.Path == project.Path || project.Tool == model.Crossplane
-}
-
-// moved reports whether most of a project's own files are those of one that is gone. The state is
-// tied to a backend or a project name, not to a folder, so it moves along.
-func (c *checker) moved(former, project *model.Project) bool {
-	own, same := 0, 0
-	for _, file := range project.Files {
-		if !source.Within(file, project.Path) {
-			continue
-		}
-		own++
-		if name := strings.TrimPrefix(former.Path+"/"+strings.TrimPrefix(file, project.Path+"/"), "./"); sameFile(c.base.tree, name, c.tree, file) {
-			same++
-		}
-	}
-	return same > 0 && 2*same >= own
+	return added
 }

@@ -59,6 +59,9 @@ func (c *checker) load(ctx context.Context) error {
 	if err := c.discover(ctx); err != nil {
 		return err
 	}
+	if unreadable := c.tree.Unreadable(); len(c.jobs) == 0 && len(unreadable) > 0 {
+		return fmt.Errorf("no project was found under %s, and the folder %s cannot be read", c.describePaths(), unreadable[0])
+	}
 	if len(c.jobs) == 0 && !c.options.AllowEmpty {
 		return fmt.Errorf("no OpenTofu, Pulumi or Crossplane project under %s", c.describePaths())
 	}
@@ -122,7 +125,7 @@ func (c *checker) keepResults(earlier []*job) {
 		if old == nil || !old.current || hasRecord || old.reads.AffectedBy(c.pending...) {
 			continue
 		}
-		if reflect.DeepEqual(old.project, j.project) && reflect.DeepEqual(old.former, j.former) && old.removed == j.removed {
+		if reflect.DeepEqual(old.project, j.project) && reflect.DeepEqual(old.former, j.former) && old.removed == j.removed && old.doubt == j.doubt {
 			j.outcome = old.outcome
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // conclude turns the jobs into the result.
@@ -22,6 +23,9 @@ func (c *checker) conclude(ctx context.Context) (*Result, error) {
 	}
 	if c.base != nil {
 		result.Base = c.base.commit
+		if c.baseCopy.sparse {
+			result.Notes = append(result.Notes, "what this sparse checkout leaves out was neither checked nor compared")
+		}
 	}
 	if !c.options.SkipRules {
 		if err := c.concludeFindings(ctx, result); err != nil {
@@ -32,6 +36,7 @@ func (c *checker) conclude(ctx context.Context) (*Result, error) {
 		result.Projects = append(result.Projects, c.concludeProject(j))
 		result.Compared = result.Compared || slices.ContainsFunc(j.environments, func(e *Environment) bool { return e.compared })
 	}
+	c.addUnreadableFolders(result)
 	c.noteConfiguration(result)
 	c.mask(result)
 	if c.options.UpdateBaseline {
@@ -113,8 +118,55 @@ func (c *checker) concludeProject(j *job) *Project {
 	}
 	for i, gap := range project.Gaps {
 		project.Gaps[i].Accepted = old[gap.Fingerprint] || c.settings.baseline.hasGap(project, gap)
+		// Nothing else would tell of a change to a Stack.
+		if gap.Code == model.GapTerraformStack && c.base != nil && c.touchesFiles(j) {
+			project.Gaps[i].Accepted = false
+		}
+	}
+	if project.Status == model.Failed && c.isOldFailure(j, project.Gaps) {
+		project.FailedInBase = true
+		project.Notes = append(project.Notes, "it fails in the base too, and this change does not touch it; only --fail-on-existing fails on that")
 	}
 	return project
+}
+
+// failuresOfTheRun say nothing of the project. They also keep it from reading what the change may touch.
+var failuresOfTheRun = []string{
+	model.GapInternalError, model.GapPolicyFailed, model.GapCLIFailed, model.GapInterrupted, model.GapStopped,
+	model.GapRuntimeMissing, model.GapPackagesMissing, model.GapProgramStopped, model.GapNoIsolation,
+}
+
+func (c *checker) isOldFailure(j *job, gaps []Gap) bool {
+	return j.untouched && !c.options.migrating &&
+		!slices.ContainsFunc(c.records, func(rec *record) bool { return rec.job.project == j.project }) &&
+		!slices.ContainsFunc(gaps, func(gap Gap) bool { return slices.Contains(failuresOfTheRun, gap.Code) })
+}
+
+// addUnreadableFolders gives a gap for each folder that may hide a project to the project around
+// it, or else to the first.
+func (c *checker) addUnreadableFolders(result *Result) {
+	for _, dir := range c.tree.Unreadable() {
+		asked := slices.ContainsFunc(c.paths, func(name string) bool { return source.Within(dir, name) })
+		if !asked || c.settings.Exclude.Match(dir) || len(result.Projects) == 0 {
+			continue
+		}
+		owner := result.Projects[0]
+		for _, project := range result.Projects {
+			if source.Within(dir, project.Path) {
+				owner = project
+			}
+		}
+		gap := Gap{
+			Code: model.GapUnreadableFile, Subject: dir, Location: Location{File: dir}, Fingerprint: fingerprint("folder\x00" + dir),
+			Reason: fmt.Sprintf("the folder %s cannot be read, so no project in it was checked", dir), Remedy: "make it readable, or exclude it",
+			Environments: []string{},
+		}
+		for _, environment := range owner.Environments {
+			gap.Environments = append(gap.Environments, environment.Name)
+		}
+		gap.Accepted = c.settings.baseline.hasGap(owner, gap)
+		owner.Gaps, owner.Status = append(owner.Gaps, gap), owner.Status.Worst(model.Partial)
+	}
 }
 
 // noteConfiguration tells of what the configuration leaves out, or sets to no effect.

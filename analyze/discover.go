@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -88,7 +89,7 @@ func (c *checker) discover(ctx context.Context) error {
 	if err := c.openBase(ctx); err != nil {
 		return err
 	}
-	c.pairWithBase()
+	c.pairWithBase(ctx)
 	return nil
 }
 
@@ -96,19 +97,20 @@ func (c *checker) discover(ctx context.Context) error {
 func (c *checker) selected(v *revision) []*model.Project {
 	chosen := map[*model.Project]bool{}
 	for _, asked := range c.paths {
-		var nearest *model.Project
+		nearest := map[model.Tool]*model.Project{}
 		matched := false
 		for _, project := range v.projects {
 			holds := slices.ContainsFunc(project.Files, func(file string) bool { return source.Within(file, asked) })
 			if holds || source.Within(project.Path, asked) || v.crashed[project.Tool] != nil {
 				chosen[project], matched = true, true
 			} else if project.Tool != model.Crossplane && source.Within(asked, project.Path) {
-				nearest = project
+				maps.DeleteFunc(nearest, func(_ model.Tool, outer *model.Project) bool { return outer.Path != project.Path })
+				nearest[project.Tool] = project
 			}
 		}
 		// A template or an asset is in no project's list of files, yet it belongs to the one around it.
-		if !matched && nearest != nil {
-			chosen[nearest] = true
+		for _, project := range nearest {
+			chosen[project] = chosen[project] || !matched
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(v.projects), func(project *model.Project) bool { return !chosen[project] })

@@ -22,6 +22,8 @@ type job struct {
 	// former is the project in the base, or nil. For one that only the base has, it is project too.
 	former  *model.Project
 	removed bool
+	// doubt says why the project may not be former, or why a removed one may live on.
+	doubt string
 	outcome
 }
 
@@ -34,7 +36,7 @@ type outcome struct {
 
 	environments []*Environment
 	verdicts     []policies.Verdict
-	// prior holds the base's graphs by environment, and priorVerdicts what the rules found in them.
+	// prior holds the base's graphs by their environment's present name, and priorVerdicts what the rules found in them.
 	prior         map[string]*model.Graph
 	priorVerdicts []policies.Verdict
 	// untouched says that the change cannot affect the project, so that its base is itself.
@@ -74,7 +76,7 @@ func (c *checker) work(ctx context.Context, j *job) error {
 	if c.base != nil {
 		c.evaluateChange(ctx, j)
 	} else {
-		for _, graph := range c.evaluate(ctx, c.head, j, nil) {
+		for _, graph := range c.evaluate(ctx, c.head, c.request(c.head, j)) {
 			j.environments = append(j.environments, &Environment{
 				Name: graph.Environment, Graph: graph, Steps: engine.Diff(j.project.Tool, &model.Graph{}, graph).Steps,
 			})
@@ -102,12 +104,10 @@ func (c *checker) request(v *revision, j *job) engine.Request {
 	return request
 }
 
-func (c *checker) evaluate(ctx context.Context, v *revision, j *job, prior map[string]*model.Graph) (graphs []*model.Graph) {
-	request := c.request(v, j)
-	request.Prior = prior
-	crash := v.crashed[j.project.Tool]
+func (c *checker) evaluate(ctx context.Context, v *revision, request engine.Request) (graphs []*model.Graph) {
+	crash := v.crashed[request.Project.Tool]
 	if crash == nil {
-		crash = catch(func() { graphs = v.frontends[j.project.Tool].Evaluate(ctx, request) })
+		crash = catch(func() { graphs = v.frontends[request.Project.Tool].Evaluate(ctx, request) })
 	}
 	if crash != nil {
 		return []*model.Graph{crashedGraph(request.Project, crash)}

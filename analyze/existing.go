@@ -28,7 +28,7 @@ func (c *checker) markOld(j *job, causes []*cause, texts *texts) {
 		if moved := previous[address]; moved != "" {
 			address = moved
 		}
-		environment = j.priorOf(&model.Graph{Environment: environment}, len(j.environments)).Environment
+		environment = j.priorOf(environment).Environment
 		for _, found := range old[key{identity(verdict, address), environment}] {
 			if !claimed[found] && found.Severity.Rank() >= now.Rank() && !j.replacesSecret(found.Finding, verdict.Finding, texts) {
 				claimed[found] = true

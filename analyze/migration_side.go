@@ -148,7 +148,7 @@ func (s *side) evaluated() migration.Side {
 	environment := s.job.environments[0]
 	evaluated := migration.Side{Project: s.job.project, Graph: environment.Graph, Steps: environment.Steps}
 	if s.job.prior != nil {
-		evaluated.Base = s.job.priorOf(environment.Graph, 1)
+		evaluated.Base = s.job.priorOf(environment.Name)
 	}
 	return evaluated
 }

@@ -71,6 +71,15 @@ func (c *checker) matchRecord(rec *record, argument string) error {
 			matches = append(matches, j)
 		}
 	}
+	// A folder may hold the projects of two tools.
+	if len(matches) > 1 && !slices.ContainsFunc(matches, func(j *job) bool { return j.project.Path != matches[0].project.Path }) {
+		matches = preferring(matches, func(j *job) bool {
+			trial := *rec
+			trial.job = j
+			_, err := trial.plan(c.head.frontends[j.project.Tool], &model.Graph{})
+			return err == nil
+		})
+	}
 	switch {
 	case len(readers) == 0:
 		return fmt.Errorf("no project under %s takes such a file", c.describePaths())
@@ -104,7 +113,7 @@ func (c *checker) applyRecords(ctx context.Context, j *job) error {
 		var plan *engine.Plan
 		switch planner, plans := frontend.(engine.Planner); {
 		case rec != nil:
-			plan, err = rec.plan(frontend, environment.evaluated())
+			plan, err = rec.plan(frontend, engine.WithoutComparison(environment.Graph))
 			if err != nil {
 				return fmt.Errorf("%s: %w", rec.flag, err)
 			}
@@ -116,13 +125,6 @@ func (c *checker) applyRecords(ctx context.Context, j *job) error {
 		}
 	}
 	return nil
-}
-
-// evaluated returns the graph without the gaps of its comparison with the base.
-func (e *Environment) evaluated() *model.Graph {
-	graph := *e.Graph
-	graph.Gaps = slices.DeleteFunc(slices.Clone(graph.Gaps), engine.IsComparisonGap)
-	return &graph
 }
 
 func (c *checker) recordFor(j *job, environment *Environment) (*record, error) {

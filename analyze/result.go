@@ -63,6 +63,8 @@ type Project struct {
 	Notes []string
 	// Removed marks a project that only the base has.
 	Removed bool
+	// FailedInBase marks a project that the base has just as broken, and that the change does not touch.
+	FailedInBase bool
 }
 
 // An Environment is one graph of a project, and what a run of its tool would do.
@@ -93,11 +95,11 @@ func (p *Project) Resources() int {
 	return count
 }
 
-// Incomplete reports whether a project failed, or, if strict, has a gap that is in neither the
-// baseline nor the base.
+// Incomplete reports whether a project failed that is not FailedInBase, or, if strict, has a gap that
+// is in neither the baseline nor the base.
 func (r *Result) Incomplete(strict bool) bool {
 	return slices.ContainsFunc(r.Projects, func(project *Project) bool {
-		return project.Status == model.Failed ||
+		return project.Status == model.Failed && !project.FailedInBase ||
 			strict && slices.ContainsFunc(project.Gaps, func(gap Gap) bool { return !gap.Accepted })
 	})
 }

@@ -25,7 +25,9 @@ type workspace struct {
 	// paths are the given paths, from the root.
 	paths   []string
 	exports map[string]*source.Tree
-	scratch string
+	// baseCopy is nil until a base is asked for.
+	baseCopy *baseCopy
+	scratch  string
 }
 
 func openWorkspace(ctx context.Context, given []string) (*workspace, error) {
@@ -146,6 +148,12 @@ func (w *workspace) export(ctx context.Context, commit string) (*source.Tree, er
 	if tree := w.exports[commit]; tree != nil {
 		return tree, nil
 	}
+	tree, err := w.copyCommit(ctx, commit, "whole", func(string) bool { return false })
+	w.exports[commit] = tree
+	return tree, err
+}
+
+func (w *workspace) copyCommit(ctx context.Context, commit, purpose string, leftOut func(name string) bool) (*source.Tree, error) {
 	if w.scratch == "" {
 		var err error
 		w.scratch, err = os.MkdirTemp("", "iac-advisor-")
@@ -154,11 +162,11 @@ func (w *workspace) export(ctx context.Context, commit string) (*source.Tree, er
 		}
 	}
 	// The copy keeps the repository's folder name, which programs can see and put in their resources.
-	dir := filepath.Join(w.scratch, commit[:12], filepath.Base(w.tree.Root))
+	dir := filepath.Join(w.scratch, purpose+"-"+commit[:12], filepath.Base(w.tree.Root))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	missing, err := w.repository.Export(ctx, commit, dir)
+	missing, err := w.repository.Export(ctx, commit, dir, leftOut)
 	if err != nil {
 		return nil, err
 	}
@@ -170,7 +178,7 @@ func (w *workspace) export(ctx context.Context, commit string) (*source.Tree, er
 	if err != nil {
 		return nil, err
 	}
-	tree.Installed, w.exports[commit] = w.tree, tree
+	tree.Installed = w.tree
 	return tree, nil
 }
 

@@ -67,6 +67,7 @@ func Diff(tool model.Tool, before, after *model.Graph) *Plan {
 	}
 	graph.Gaps = slices.Concat(graph.Gaps, d.changedPins(plan.Steps), d.goneGaps())
 	d.findRenames(plan.Steps)
+	graph.Facts = slices.Concat(graph.Facts, d.renamedModules())
 	return plan
 }
 

@@ -7,9 +7,33 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// IsComparisonGap reports whether Diff added a gap.
-func IsComparisonGap(gap model.Gap) bool {
-	return slices.Contains([]string{model.GapBaseFailed, model.GapBasePartial, model.GapVersionChanged}, gap.Code)
+// WithoutComparison returns a plan's graph without the gaps and facts that comparing it added.
+func WithoutComparison(compared *model.Graph) *model.Graph {
+	graph := *compared
+	graph.Gaps = slices.DeleteFunc(slices.Clone(graph.Gaps), func(gap model.Gap) bool {
+		return slices.Contains([]string{model.GapBaseFailed, model.GapBasePartial, model.GapBaseUnmatched, model.GapVersionChanged}, gap.Code)
+	})
+	graph.Facts = slices.DeleteFunc(slices.Clone(graph.Facts), isRenamedModule)
+	return &graph
+}
+
+func isRenamedModule(fact *model.Fact) bool {
+	_, is := fact.Data.(*model.RenamedModule)
+	return is
+}
+
+// Doubt is for a plan whose two sides may not be one environment. It takes the certainty from the
+// steps that destroy something or are refused, and reports whether there are any.
+func (p *Plan) Doubt(why string) bool {
+	found := slices.ContainsFunc(p.Graph.Facts, isRenamedModule)
+	p.Graph.Facts = slices.DeleteFunc(slices.Clone(p.Graph.Facts), isRenamedModule)
+	for _, step := range p.Steps {
+		if step.Action == model.Delete || step.Action == model.Replace || step.Refused {
+			markUncertain(step, why)
+			found = true
+		}
+	}
+	return found
 }
 
 func baseFailed(base *model.Graph) model.Gap {

@@ -15,9 +15,17 @@ import (
 type Frontend interface {
 	// Discover finds the tool's projects among the tree's files. It runs no program.
 	Discover() []*model.Project
+	// Environments lists all of a project's environments, each with its state. It runs no program.
+	Environments(ctx context.Context, request Request) []model.Environment
 	// Evaluate returns a graph for each of the project's environments that the request selects.
 	// Trouble is a gap, a fact or a failed graph.
 	Evaluate(ctx context.Context, request Request) []*model.Graph
+}
+
+// A ModuleFinder is a Frontend whose projects can also be called as modules.
+type ModuleFinder interface {
+	// Tested returns as a project a folder that only tests and examples call. For any other it returns nil.
+	Tested(dir string) *model.Project
 }
 
 // A RecordReader is a Frontend that reads what its tool has recorded.

@@ -41,7 +41,7 @@ func findingNotice(f model.Finding) notice {
 // gapNotice is an error for a project that failed, and otherwise a warning.
 func gapNotice(project *analyze.Project, gap model.Gap) notice {
 	n := notice{rule: gapPrefix + plain(gap.Code), severity: model.Warning, old: gap.Accepted, lines: plainLines("not checked: " + gap.Reason)}
-	if project.Status == model.Failed {
+	if project.Status == model.Failed && !project.FailedInBase {
 		n.severity = model.Error
 		n.old = false
 	}

@@ -3,6 +3,8 @@
 package pulumi
 
 import (
+	"context"
+	"maps"
 	"path"
 	"runtime"
 	"slices"
@@ -14,6 +16,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 )
 
 type frontend struct {
@@ -57,4 +60,27 @@ func (f *frontend) Discover() []*model.Project {
 		}
 	}
 	return projects
+}
+
+// Environments implements engine.Frontend.
+func (f *frontend) Environments(_ context.Context, request engine.Request) []model.Environment {
+	tree := f.tree.Recording(request.Reads)
+	p, err := project.Load(tree, request.Project.Path)
+	if err != nil {
+		p = &project.Project{Tree: tree, Dir: request.Project.Path, Doc: &yamldoc.Doc{}}
+	}
+	files := p.StackFiles()
+	var environments []model.Environment
+	for _, name := range p.Stacks(slices.Collect(maps.Keys(request.Settings.Environments))) {
+		environment := model.Environment{Name: name, Implicit: len(files)+len(request.Settings.Environments) == 0}
+		environment.State = model.State{Backend: model.PulumiBackend, Address: p.Name}
+		if !environment.Implicit {
+			environment.State.Workspace = name
+		}
+		if files[name] != "" {
+			environment.Files = []string{files[name]}
+		}
+		environments = append(environments, environment)
+	}
+	return environments
 }

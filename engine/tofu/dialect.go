@@ -1,11 +1,12 @@
 package tofu
 
 import (
-	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
 )
 
 // The dialects, which are a project's Language.
@@ -14,9 +15,19 @@ const (
 	terraform = "terraform"
 )
 
-// dialect is OpenTofu unless something says Terraform, and nothing is OpenTofu's alone.
-func (f *frontend) dialect(root *config.Module, tofuFeatures bool) string {
-	return cmp.Or(f.evidentDialect(root, tofuFeatures), openTofu)
+// dialect is OpenTofu unless something says Terraform, and nothing is OpenTofu's alone. The root module comes first.
+func (f *frontend) dialect(modules []*config.Module) string {
+	if evident := f.evidentDialect(modules[0], slices.ContainsFunc(modules, (*config.Module).UsesTofuFeatures)); evident != "" {
+		return evident
+	}
+	var constraints []string
+	for _, module := range modules {
+		constraints = append(constraints, module.RequiredVersions...)
+	}
+	if slices.ContainsFunc(modules, (*config.Module).UsesTerraformFeatures) || static.OnlyTerraformMeets(constraints) {
+		return terraform
+	}
+	return openTofu
 }
 
 // evidentDialect returns "" if nothing says which tool runs a root module.

@@ -1,7 +1,6 @@
 package tofu
 
 import (
-	"maps"
 	"path"
 	"runtime"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A folder holds a module or a Terragrunt unit, with the other files for which it is the nearest.
@@ -21,6 +19,8 @@ type folder struct {
 	tfvars     []string
 	states     []string
 	terragrunt string
+	// stack holds the files of a Terraform Stack.
+	stack []string
 }
 
 func (f *frontend) scan() map[string]*folder {
@@ -33,7 +33,7 @@ func (f *frontend) scan() map[string]*folder {
 		case config.IsConfigFile(name):
 			folders[dir] = &folder{path: dir}
 			parsing.Go(func() error { f.loader.Preload(name); return nil })
-		case path.Base(name) == terragruntFile && folders[dir] == nil:
+		case (path.Base(name) == terragruntFile || isStackFile(name)) && folders[dir] == nil:
 			folders[dir] = &folder{path: dir}
 		}
 	}
@@ -45,6 +45,11 @@ func (f *frontend) scan() map[string]*folder {
 }
 
 func attach(folders map[string]*folder, name string) {
+	if isStackFile(name) {
+		owner := folders[path.Dir(name)]
+		owner.stack = append(owner.stack, name)
+		return
+	}
 	base := path.Base(name)
 	isTfvars := strings.HasSuffix(base, ".tfvars") || strings.HasSuffix(base, ".tfvars.json")
 	isState := strings.HasSuffix(base, ".tfstate") || strings.Contains(base, ".tfstate.") && strings.HasSuffix(base, ".backup")
@@ -69,36 +74,19 @@ func attach(folders map[string]*folder, name string) {
 // Discover implements engine.Frontend.
 func (f *frontend) Discover() []*model.Project {
 	folders := f.folders()
-	dirs := slices.Sorted(maps.Keys(folders))
-	dirs = slices.DeleteFunc(dirs, func(dir string) bool {
-		return f.tree.Has(path.Join(dir, "Pulumi.yaml")) || f.tree.Has(path.Join(dir, "Pulumi.yml")) || f.isScaffold(dir)
-	})
-	called := map[string]bool{}
-	for _, dir := range dirs {
-		for _, callee := range f.callees(dir) {
-			called[callee] = true
-		}
-	}
+	dirs, callers := f.moduleFolders()
 	var projects []*model.Project
 	covered := map[string]bool{}
 	// Folders that only call each other come second: no root leads to them, but they must not go unseen.
-	for _, wantCalled := range []bool{false, true} {
+	for _, wantRoot := range []bool{true, false} {
 		for _, dir := range dirs {
-			if called[dir] == wantCalled && !covered[dir] && !f.onlySharesSettings(dir, dirs) {
+			if f.isRoot(folders[dir], callers[dir]) == wantRoot && (wantRoot || !covered[dir]) && !f.onlySharesSettings(dir, dirs) {
 				projects = append(projects, f.project(folders[dir], covered))
 			}
 		}
 	}
 	slices.SortFunc(projects, func(a, b *model.Project) int { return strings.Compare(a.Path, b.Path) })
 	return projects
-}
-
-// isScaffold reports whether a folder is a template of a module, which parses only once it is filled in.
-func (f *frontend) isScaffold(dir string) bool {
-	return slices.ContainsFunc(f.loader.Module(dir).Problems, func(problem *config.Problem) bool {
-		text, _ := f.tree.Text(problem.At.Filename)
-		return source.IsScaffold(text)
-	})
 }
 
 // callees lists the folders of the local modules that a folder calls.
@@ -117,27 +105,41 @@ func (f *frontend) callees(dir string) []string {
 
 func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project {
 	root := f.loader.Module(dir.path)
-	files := slices.Concat(dir.tfvars, dir.states)
+	files := slices.Concat(dir.tfvars, dir.states, dir.stack)
 	for _, name := range []string{dir.terragrunt, path.Join(dir.path, lockFile)} {
 		if f.tree.Has(name) {
 			files = append(files, name)
 		}
 	}
-	seen, tofuFeatures := map[string]bool{dir.path: true}, false
-	for queue := []string{dir.path}; len(queue) > 0; queue = queue[1:] {
-		module := f.loader.Module(queue[0])
-		covered[queue[0]], files = true, append(files, module.Files...)
-		tofuFeatures = tofuFeatures || module.UsesTofuFeatures()
-		for _, callee := range f.callees(queue[0]) {
-			if !seen[callee] {
-				seen[callee], queue = true, append(queue, callee)
-			}
-		}
+	called := f.withCallees(dir.path)
+	for _, module := range called {
+		covered[module.Dir] = true
+	}
+	// A Stack's components stay projects of their own, since nothing else would check them.
+	for _, module := range slices.Concat(called, f.withCallees(f.components(dir)...)) {
+		files = append(files, module.Files...)
 	}
 	slices.Sort(files)
-	onlyTakesInputs := len(root.Providers.Names) == 0 && len(dir.tfvars) == 0 && len(root.Variables.Names) > 0
-	return &model.Project{
-		Tool: model.OpenTofu, Path: dir.path, Files: files, Language: f.dialect(root, tofuFeatures),
-		Reusable: root.Backend == nil && root.Encryption == nil && dir.terragrunt == "" && (onlyTakesInputs || f.runByTerragrunt(dir.path)),
+	project := &model.Project{Tool: model.OpenTofu, Path: dir.path, Files: slices.Compact(files), Language: f.dialect(called)}
+	if len(dir.stack) > 0 {
+		project.Language = terraform
+		return project
 	}
+	onlyTakesInputs := len(root.Providers.Names) == 0 && len(dir.tfvars) == 0 && len(root.Variables.Names) > 0
+	project.Reusable = root.Backend == nil && root.Encryption == nil && dir.terragrunt == "" && (onlyTakesInputs || f.runByTerragrunt(dir.path))
+	return project
+}
+
+// withCallees returns the modules in some folders, and then the local modules that they lead to.
+func (f *frontend) withCallees(dirs ...string) []*config.Module {
+	var found []*config.Module
+	seen := map[string]bool{}
+	for queue := dirs; len(queue) > 0; queue = queue[1:] {
+		if dir := queue[0]; !seen[dir] {
+			seen[dir] = true
+			found = append(found, f.loader.Module(dir))
+			queue = append(queue, f.callees(dir)...)
+		}
+	}
+	return found
 }

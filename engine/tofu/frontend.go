@@ -52,6 +52,9 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 	if dir.terragrunt != "" {
 		return terragruntGraphs(dir, request)
 	}
+	if len(dir.stack) > 0 && len(f.loader.Module(dir.path).Files) == 0 {
+		return withStack(nil, dir, request)
+	}
 	var graphs []*model.Graph
 	environments, unused := dir.environments(request.Settings)
 	for _, environment := range environments {
@@ -59,7 +62,7 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 			graphs = append(graphs, f.evaluate(ctx, request, environment, unused))
 		}
 	}
-	return graphs
+	return withStack(graphs, dir, request)
 }
 
 func (f *frontend) evaluate(ctx context.Context, request engine.Request, environment environment, unused []string) *model.Graph {

@@ -73,7 +73,7 @@ func (f *frontend) runByTerragrunt(dir string) bool {
 
 // onlySharesSettings reports whether a folder has just the terragrunt.hcl that units under it include.
 func (f *frontend) onlySharesSettings(dir string, dirs []string) bool {
-	return len(f.loader.Module(dir).Files) == 0 && slices.ContainsFunc(dirs, func(other string) bool {
+	return len(f.loader.Module(dir).Files) == 0 && len(f.folders()[dir].stack) == 0 && slices.ContainsFunc(dirs, func(other string) bool {
 		return other != dir && source.Within(other, dir) && f.folders()[other].terragrunt != ""
 	})
 }

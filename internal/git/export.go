@@ -29,7 +29,7 @@ var errMissing = errors.New("the clone lacks its content")
 // Export writes a commit's files into an empty folder. It reads the objects themselves, because
 // a checkout would run the repository's filters and an archive would obey its export-ignore.
 // It returns the files whose content the clone lacks, as a partial clone may.
-func (r Repository) Export(ctx context.Context, commit, dir string) (missing []string, err error) {
+func (r Repository) Export(ctx context.Context, commit, dir string, leftOut func(name string) bool) (missing []string, err error) {
 	listing, err := r.run(ctx, "ls-tree", "-r", "-z", "--full-tree", commit)
 	if err != nil {
 		return nil, fmt.Errorf("listing commit %.12s: %w", commit, err)
@@ -38,7 +38,7 @@ func (r Repository) Export(ctx context.Context, commit, dir string) (missing []s
 	for _, record := range records(listing) {
 		header, name, _ := strings.Cut(record, "\t")
 		fields := strings.Fields(header)
-		if len(fields) != 3 || !filepath.IsLocal(name) {
+		if len(fields) != 3 || !filepath.IsLocal(name) || leftOut(name) {
 			continue
 		}
 		if fields[0] != submoduleMode {
@@ -48,7 +48,7 @@ func (r Repository) Export(ctx context.Context, commit, dir string) (missing []s
 		// A submodule that is not checked out stays empty, and whatever needs it becomes a gap.
 		inner := Repository{filepath.Join(r.Root, name)}
 		if found, _ := Find(inner.Root); found == inner && os.MkdirAll(filepath.Join(dir, name), 0o755) == nil {
-			_, _ = inner.Export(ctx, fields[2], filepath.Join(dir, name))
+			_, _ = inner.Export(ctx, fields[2], filepath.Join(dir, name), func(string) bool { return false })
 		}
 	}
 	err = r.writeBlobs(ctx, blobs, dir, func(name string) { missing = append(missing, name) })

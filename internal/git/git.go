@@ -36,7 +36,13 @@ func (r Repository) command(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 func (r Repository) run(ctx context.Context, args ...string) (string, error) {
-	out, err := r.command(ctx, args...).Output()
+	return r.feed(ctx, "", args...)
+}
+
+func (r Repository) feed(ctx context.Context, input string, args ...string) (string, error) {
+	cmd := r.command(ctx, args...)
+	cmd.Stdin = strings.NewReader(input)
+	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		err = errors.New(string(bytes.TrimSpace(exit.Stderr)))
 	}

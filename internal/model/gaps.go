@@ -31,12 +31,13 @@ const (
 var (
 	GapInternalError  = anyGap.code("internal-error", "iac-advisor crashed on the project. The other projects are still checked.")
 	GapPolicyFailed   = anyGap.code("policy-failed", "A rule could not be evaluated, so the project is not known to be clean.")
-	GapUnreadableFile = anyGap.code("unreadable-file", "A file cannot be read: it is too large, is not text, or is a link that leaves the repository.")
+	GapUnreadableFile = anyGap.code("unreadable-file", "A file or folder cannot be read: it is too large, is not text, lacks the permission, or is a link that leaves the repository.")
 	GapLimit          = anyGap.code("limit", "The input is past one of the limits on its tool's page.")
 	GapCLIFailed      = anyGap.code("cli-failed", "Under `--engine cli`, the installed tool failed.")
 
 	GapBaseFailed     = changeGap.code("base-failed", "The base could not be evaluated. No step is known, and a finding counts as new only if its file changed.")
 	GapBasePartial    = changeGap.code("base-partial", "Something that could not be evaluated in the base is gone, and may take resources with it.")
+	GapBaseUnmatched  = changeGap.code("base-unmatched", "A project or environment of the base has no certain match, while its files remain or another appears.")
 	GapVersionChanged = changeGap.code("version-changed", "A provider's locked version or an SDK's version changed.")
 
 	GapModuleNotRead     = hclGap.code("module-not-read", "A module is not installed and was not downloaded. Another source or version is another gap.")
@@ -46,6 +47,7 @@ var (
 	GapOutsideRepository = hclGap.code("outside-repository", "A file function leaves the repository. `try` does not hide this.")
 	GapEncryptedFile     = hclGap.code("encrypted-file", "A tfvars file is encrypted by git-crypt, SOPS or the like. The variables that it may set are unknown.")
 	GapTerragrunt        = hclGap.code("terragrunt", "A Terragrunt unit, which is not evaluated. `--plan` takes its plan.")
+	GapTerraformStack    = hclGap.code("terraform-stack", "A Terraform Stack, which is not evaluated. It is a new gap in every change that touches the Stack.")
 	GapSyntaxError       = hclGap.code("syntax-error", "A file does not parse, so nothing was evaluated. A finding gives the cause.")
 	GapModuleCycle       = hclGap.code("module-cycle", "A module calls a module that it is itself in.")
 	GapInterrupted       = hclGap.code("interrupted", "The evaluation was interrupted.")

@@ -34,9 +34,12 @@ type Tree struct {
 	// the working tree for a copy of an earlier revision.
 	Installed *Tree
 
-	files     []string
-	templates []string
-	overlay   fstest.MapFS
+	files      []string
+	templates  []string
+	unreadable []string
+	// borrowed are the files and folders that are read from Installed.
+	borrowed map[string]bool
+	overlay  fstest.MapFS
 	// reads is nil unless the tree is Recording.
 	reads *Reads
 }
@@ -87,14 +90,15 @@ func (t *Tree) Resolve(name string) (string, error) {
 	}
 	name = path.Clean(name)
 	t.reads.add(name, false)
-	target, err := filepath.EvalSymlinks(t.Abs(name))
+	holder := t.holder(name)
+	target, err := filepath.EvalSymlinks(holder.Abs(name))
 	if err != nil {
 		if _, found := t.overlaid(name); found {
 			return name, nil
 		}
 		return "", withoutPath(err)
 	}
-	resolved, inside := t.Rel(target)
+	resolved, inside := holder.Rel(target)
 	// Git's own folder can hold the token that a CI job cloned with.
 	if !inside || slices.Contains(strings.Split(resolved, "/"), ".git") {
 		return "", ErrOutside
@@ -116,7 +120,7 @@ func (t *Tree) stat(resolved string) (fs.FileInfo, error) {
 	if info, found := t.overlaid(resolved); found {
 		return info, nil
 	}
-	info, err := os.Stat(t.Abs(resolved))
+	info, err := os.Stat(t.holder(resolved).Abs(resolved))
 	return info, withoutPath(err)
 }
 
@@ -126,7 +130,8 @@ func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := os.ReadDir(t.Abs(resolved))
+	entries, err := os.ReadDir(t.holder(resolved).Abs(resolved))
+	entries = t.withBorrowed(resolved, entries)
 	if info, found := t.overlaid(resolved); found && info.IsDir() {
 		return t.withOverlay(resolved, entries), nil
 	}
@@ -151,7 +156,7 @@ func (t *Tree) Read(name string) ([]byte, error) {
 	case t.overlay[resolved] != nil:
 		return t.overlay.ReadFile(resolved)
 	}
-	file, err := os.Open(t.Abs(resolved))
+	file, err := os.Open(t.holder(resolved).Abs(resolved))
 	if err != nil {
 		return nil, withoutPath(err)
 	}

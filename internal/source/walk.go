@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -39,14 +40,20 @@ func OpenListed(root string, names []string) (*Tree, error) {
 
 // walk does not follow links to folders: what they lead to is either walked anyway, or outside.
 func (t *Tree) walk(start string, found []string) []string {
-	if slices.ContainsFunc(strings.Split(start, "/"), isForeign) {
+	if slices.ContainsFunc(strings.Split(start, "/"), IsForeign) {
 		return found
 	}
 	_ = filepath.WalkDir(t.Abs(start), func(abs string, entry fs.DirEntry, err error) error {
 		name, inside := t.Rel(abs)
 		switch {
-		case err != nil || !inside:
-		case entry.IsDir() && name != "." && isForeign(entry.Name()):
+		case !inside:
+		case errors.Is(err, fs.ErrPermission) && entry == nil:
+			// Git knows of the file, so it stays listed, and reading it is a gap.
+			found = append(found, name)
+		case errors.Is(err, fs.ErrPermission):
+			t.unreadable = append(slices.Clip(t.unreadable), name)
+		case err != nil:
+		case entry.IsDir() && name != "." && IsForeign(entry.Name()):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && entry.Name() != ".git":
 			found = append(found, name)
@@ -61,7 +68,8 @@ func (t *Tree) walk(start string, found []string) []string {
 	return found
 }
 
-func isForeign(name string) bool { return slices.Contains(foreignFolders, name) }
+// IsForeign reports whether a folder of that name holds other people's code, or a tool's copies.
+func IsForeign(name string) bool { return slices.Contains(foreignFolders, name) }
 
 // classify sets apart virtual environments and chart templates, which are known by a file beside them.
 func (t *Tree) classify(found []string) {
@@ -113,3 +121,6 @@ func (t *Tree) Without(excluded func(name string) bool) *Tree {
 
 // IsWorkingTree reports whether the tree is the user's checkout, and not a copy of an earlier revision.
 func (t *Tree) IsWorkingTree() bool { return t.Installed.Root == t.Root }
+
+// Unreadable lists the folders that could not be walked, so that their files are not known.
+func (t *Tree) Unreadable() []string { return t.unreadable }

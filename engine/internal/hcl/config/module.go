@@ -1,8 +1,11 @@
 package config
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -105,7 +108,10 @@ func (l *Loader) Preload(name string) { l.file(name) }
 
 // configFiles leaves out the files that git ignores, unless it ignores the whole module.
 func (l *Loader) configFiles(dir string) (listed, ignored []string) {
-	entries, _ := l.Tree.ReadDir(dir)
+	entries, err := l.Tree.ReadDir(dir)
+	if errors.Is(err, fs.ErrPermission) {
+		return slices.DeleteFunc(slices.Clone(l.Tree.Under(dir)), func(name string) bool { return path.Dir(name) != dir || !IsConfigFile(name) }), nil
+	}
 	for _, entry := range entries {
 		switch name := path.Join(dir, entry.Name()); {
 		case !IsConfigFile(name) || entry.IsDir():

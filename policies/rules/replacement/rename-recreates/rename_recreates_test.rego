@@ -48,3 +48,14 @@ test_look_alikes[name] if {
 	some name, patch in {"no successor": {"successor": ""}, "uncertain": {"certain": false}}
 	count(judge("opentofu", patch)) == 0
 }
+
+test_an_unread_module_is_judged_by_its_names[source] if {
+	some source, severity in {"acme/rds/aws": "error", "acme/label/null": "warning"}
+	call := {
+		"ref": "call", "address": "module.b", "former": "module.a", "source": source,
+		"module": "", "from": "module.a", "to": "module.b",
+	}
+	some finding in rule.findings with input as {"steps": [], "facts": {"renamed_module": [call]}}
+	finding.severity == severity
+	endswith(finding.fix, "from = module.a\n  to   = module.b\n}")
+}

@@ -1,0 +1,205 @@
+package analyze
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/git"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+)
+
+// A baseCopy is the base as a checkout like the working tree would have it. Otherwise line endings,
+// filters, a sparse checkout and ignored files would all look like changes.
+type baseCopy struct {
+	commit string
+	tree   *source.Tree
+	// ignored are the files and folders that git ignores, and that only the working tree has.
+	ignored []string
+	// tooLarge are unchanged files that cannot be compared.
+	tooLarge map[string]bool
+	sparse   bool
+}
+
+// copyBase also returns the files that differ from the working tree's.
+func (w *workspace) copyBase(ctx context.Context, commit string) (*baseCopy, []source.Change, error) {
+	if w.baseCopy != nil && w.baseCopy.commit == commit {
+		return w.baseCopy, w.baseCopy.changes(w.tree, changedFiles(w.baseCopy.tree, w.tree)), nil
+	}
+	checkout, err := w.repository.Checkout(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	base := &baseCopy{commit: commit, tooLarge: map[string]bool{}, sparse: checkout.IsSparse()}
+	base.tree, err = w.copyCommit(ctx, commit, "base", checkout.LeftOut())
+	if err != nil {
+		return nil, nil, err
+	}
+	changes := changedFiles(base.tree, w.tree)
+	if err := base.convert(ctx, w, checkout, changes); err != nil {
+		return nil, nil, err
+	}
+	if err := base.findIgnored(ctx, w); err != nil {
+		return nil, nil, err
+	}
+	w.baseCopy = base
+	return base, base.changes(w.tree, changes), nil
+}
+
+// changes keeps the candidates that still differ.
+func (b *baseCopy) changes(head *source.Tree, candidates []source.Change) []source.Change {
+	return slices.DeleteFunc(candidates, func(change source.Change) bool {
+		return b.tooLarge[change.Name] || b.tree.Has(change.Name) == head.Has(change.Name) && sameFile(b.tree, change.Name, head, change.Name)
+	})
+}
+
+// convert gives a file that git calls unchanged the working tree's bytes, even if it has moved. Any
+// other gets the line endings that it would have there.
+func (b *baseCopy) convert(ctx context.Context, w *workspace, checkout *git.Checkout, changes []source.Change) error {
+	var before, files, after []string
+	for _, change := range changes {
+		if isPlainFile(b.tree.Abs(change.Name)) {
+			before, files = append(before, change.Name), append(files, b.tree.Abs(change.Name))
+		}
+		if isPlainFile(w.tree.Abs(change.Name)) {
+			after = append(after, change.Name)
+		}
+	}
+	if len(before) == 0 || len(after) == 0 {
+		return nil
+	}
+	ids, err := w.repository.IDs(ctx, files)
+	if err != nil {
+		return err
+	}
+	stored, err := checkout.Stored(ctx, after)
+	if err != nil {
+		return err
+	}
+	// added has the files that only the working tree has, by their ids and, if converted, their extensions.
+	added := map[string]string{}
+	for _, name := range after {
+		if !b.tree.Has(name) {
+			added[stored[name].ID] = name
+			if stored[name].Converted {
+				added["*"+path.Ext(name)] = name
+			}
+		}
+	}
+	for i, name := range before {
+		counterpart := name
+		if !w.tree.Has(name) && stored[name].ID == "" {
+			counterpart = cmp.Or(added[ids[i]], added["*"+path.Ext(name)])
+		}
+		if err := b.convertFile(name, w.tree, counterpart, stored[counterpart].ID == ids[i], stored[counterpart].Converted); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *baseCopy) convertFile(name string, head *source.Tree, counterpart string, unchanged, converted bool) error {
+	if !unchanged && !converted {
+		return nil
+	}
+	content, err := head.Read(counterpart)
+	switch {
+	case unchanged && name == counterpart && errors.Is(err, source.ErrTooLarge):
+		b.tooLarge[name] = true
+		b.tree = b.tree.Borrowing([]string{name})
+		return nil
+	case err == nil && unchanged:
+		return os.WriteFile(b.tree.Abs(name), content, 0o600)
+	}
+	own, _ := b.tree.Read(name)
+	if len(own) == 0 || !bytes.Contains(content, []byte("\r\n")) || bytes.ContainsAny(own, "\r\x00") {
+		return nil
+	}
+	return os.WriteFile(b.tree.Abs(name), bytes.ReplaceAll(own, []byte("\n"), []byte("\r\n")), 0o600)
+}
+
+// isPlainFile is false for a link, and for a file that git could not open.
+func isPlainFile(abs string) bool {
+	if info, err := os.Lstat(abs); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(abs)
+	return err == nil && file.Close() == nil
+}
+
+func (b *baseCopy) findIgnored(ctx context.Context, w *workspace) error {
+	ignored, err := w.repository.Ignored(ctx)
+	if err != nil {
+		return err
+	}
+	named := map[string][]byte{}
+	for _, name := range ignored {
+		if _, err := os.Lstat(b.tree.Abs(name)); !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		b.ignored = append(b.ignored, name)
+		// An ignored file is listed only if the user names it.
+		if w.tree.Has(name) && slices.Contains(w.paths, name) {
+			named[name], _ = w.tree.Read(name)
+		}
+	}
+	if len(named) > 0 {
+		b.tree = b.tree.With(named)
+	}
+	return nil
+}
+
+// maxLentFiles is the most that an ignored folder may hold to be copied. A larger one is a build's or a tool's.
+const maxLentFiles = 50
+
+// lendToPrograms copies ignored files to the base's disk, which is all that a program sees. It leaves
+// out code: built from the working tree, that would make the base's program the same as the change's.
+func (b *baseCopy) lendToPrograms(head *source.Tree) {
+	root, err := os.OpenRoot(b.tree.Root)
+	if err != nil {
+		return
+	}
+	defer func() { _ = root.Close() }()
+	for _, entry := range b.ignored {
+		for _, name := range dataFiles(head, entry) {
+			// A program that misses the file fails, and that is a gap.
+			if content, err := head.Read(name); err == nil && root.MkdirAll(path.Dir(name), 0o700) == nil {
+				_ = root.WriteFile(name, content, 0o600)
+			}
+		}
+	}
+}
+
+// dataFiles lists a file, or a folder's files. It returns none if there are too many, or if one is code.
+func dataFiles(tree *source.Tree, start string) []string {
+	var files []string
+	code := []string{".js", ".mjs", ".cjs", ".ts", ".py", ".pyc", ".go", ".dll", ".jar", ".class", ".exe"}
+	err := filepath.WalkDir(tree.Abs(start), func(abs string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil || source.IsForeign(entry.Name()) || len(files) == maxLentFiles {
+			return fs.ErrInvalid
+		}
+		if entry.IsDir() {
+			return nil
+		}
+		if info.Mode()&0o111 != 0 || slices.Contains(code, path.Ext(abs)) {
+			return fs.ErrInvalid
+		}
+		name, _ := tree.Rel(abs)
+		files = append(files, name)
+		return nil
+	})
+	if err != nil {
+		return nil
+	}
+	return files
+}

@@ -1,0 +1,83 @@
+package tofu
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+)
+
+var testWords = []string{"test", "tests", "testdata", "fixture", "fixtures", "e2e", "spec", "example", "examples", "sample", "samples"}
+
+// moduleFolders lists the folders that OpenTofu may run or call, and the callers of each.
+func (f *frontend) moduleFolders() (dirs []string, callers map[string][]string) {
+	dirs = slices.Sorted(maps.Keys(f.folders()))
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return f.isPulumiProgram(dir) || f.isScaffold(dir) })
+	callers = map[string][]string{}
+	for _, dir := range dirs {
+		for _, callee := range f.callees(dir) {
+			callers[callee] = append(callers[callee], dir)
+		}
+	}
+	return dirs, callers
+}
+
+// isRoot reports whether a folder is run by itself.
+func (f *frontend) isRoot(dir *folder, callers []string) bool {
+	module := f.loader.Module(dir.path)
+	if len(callers) == 0 || module.Backend != nil || len(dir.stack) > 0 {
+		return true
+	}
+	environments, _ := dir.environments(engine.Settings{})
+	return onlyTests(callers, dir.path) && (len(module.Providers.Names) > 0 || len(environments[0].files) > 0)
+}
+
+// onlyTests reports whether all callers of a folder are tests or examples of it, or lie inside it.
+func onlyTests(callers []string, dir string) bool {
+	return !slices.ContainsFunc(callers, func(caller string) bool {
+		shared := source.CommonDir([]string{caller + "/main.tf", dir + "/main.tf"})
+		return !hasWord(strings.TrimPrefix(caller, shared+"/"), testWords) && (dir == "." || shared != dir)
+	})
+}
+
+// Tested implements engine.ModuleFinder.
+func (f *frontend) Tested(dir string) *model.Project {
+	dirs, callers := f.moduleFolders()
+	if !slices.Contains(dirs, dir) || len(callers[dir]) == 0 || !onlyTests(callers[dir], dir) {
+		return nil
+	}
+	return f.project(f.folders()[dir], map[string]bool{})
+}
+
+// isPulumiProgram reports whether a folder's HCL is the program of a Pulumi project.
+func (f *frontend) isPulumiProgram(dir string) bool {
+	for _, base := range []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"} {
+		name := path.Join(dir, base)
+		if !f.tree.Has(name) {
+			continue
+		}
+		text, _ := f.tree.Text(name)
+		doc, fault := yamldoc.ParseOne(name, text, yamldoc.Core)
+		if fault != nil {
+			return false
+		}
+		short, _ := model.Path{"runtime"}.In(doc.Value)
+		long, _ := model.Path{"runtime", "name"}.In(doc.Value)
+		return short == "hcl" || long == "hcl"
+	}
+	return false
+}
+
+// isScaffold reports whether a folder is a template of a module, which parses only once it is filled in.
+func (f *frontend) isScaffold(dir string) bool {
+	return slices.ContainsFunc(f.loader.Module(dir).Problems, func(problem *config.Problem) bool {
+		text, _ := f.tree.Text(problem.At.Filename)
+		return source.IsScaffold(problem.At.Filename, text, problem.At.Start.Byte)
+	})
+}

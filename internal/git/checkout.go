@@ -1,0 +1,165 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Checkout tells how the working tree differs from what git stores. It runs no filter, which
+// could be a script of the repository's.
+type Checkout struct {
+	repository Repository
+	index      map[string]indexEntry
+}
+
+type indexEntry struct {
+	id string
+	// stamp is the time and size that the file had when git last found it to match id.
+	stamp string
+	// skipped marks a file that a sparse checkout need not have.
+	skipped bool
+}
+
+var indexRecord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)(\S) \d+ ([0-9a-f]+) \d\t([^\x00]*)\x00.*?mtime: (\d+:\d+).*?size: (\d+)[^\n]*`)
+})
+
+// Checkout reads the index.
+func (r Repository) Checkout(ctx context.Context) (*Checkout, error) {
+	out, err := r.run(ctx, "ls-files", "-z", "-t", "--stage", "--debug")
+	if err != nil {
+		return nil, fmt.Errorf("reading the index: %w", err)
+	}
+	c := &Checkout{repository: r, index: map[string]indexEntry{}}
+	for _, match := range indexRecord().FindAllStringSubmatch(out, -1) {
+		c.index[match[3]] = indexEntry{id: match[2], stamp: match[4] + " " + match[5], skipped: match[1] == "S"}
+	}
+	return c, nil
+}
+
+// LeftOut returns a test for the names that a sparse checkout leaves out. It also holds for a file
+// that was deleted from a folder which is left out.
+func (c *Checkout) LeftOut() func(name string) bool {
+	absent, onlyAbsent := map[string]bool{}, map[string]bool{}
+	for name, entry := range c.index {
+		if entry.skipped {
+			_, err := os.Lstat(filepath.Join(c.repository.Root, name))
+			absent[name] = err != nil
+		}
+		soFar, seen := onlyAbsent[path.Dir(name)]
+		onlyAbsent[path.Dir(name)] = absent[name] && (soFar || !seen)
+	}
+	return func(name string) bool { return absent[name] || onlyAbsent[path.Dir(name)] }
+}
+
+// IsSparse reports whether git may leave files out of the working tree.
+func (c *Checkout) IsSparse() bool {
+	for _, entry := range c.index {
+		if entry.skipped {
+			return true
+		}
+	}
+	return false
+}
+
+// Stored is what git would store for a file of the working tree.
+type Stored struct {
+	// ID is empty if only a filter could tell.
+	ID string
+	// Converted says that git stores other bytes than the file has.
+	Converted bool
+}
+
+// Stored describes some regular files of the working tree, by name.
+func (c *Checkout) Stored(ctx context.Context, names []string) (map[string]Stored, error) {
+	filtered, err := c.filtered(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	stored := map[string]Stored{}
+	var plain []string
+	for _, name := range names {
+		if !filtered[name] {
+			plain = append(plain, name)
+		} else if entry := c.index[name]; entry.stamp == c.stamp(name) {
+			stored[name] = Stored{ID: entry.id}
+		}
+	}
+	ids, err := c.repository.hash(ctx, plain)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := c.repository.IDs(ctx, plain)
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range plain {
+		stored[name] = Stored{ID: ids[i], Converted: ids[i] != raw[i]}
+	}
+	return stored, nil
+}
+
+// stamp is in the index's form, whose numbers have 32 bits.
+func (c *Checkout) stamp(name string) string {
+	info, err := os.Lstat(filepath.Join(c.repository.Root, name))
+	if err != nil {
+		return "absent"
+	}
+	return fmt.Sprintf("%d:%d %d", info.ModTime().Unix()%(1<<32), info.ModTime().Nanosecond(), info.Size()%(1<<32))
+}
+
+// filtered asks for all attributes, since the answer "unspecified" could also be a filter's name.
+func (c *Checkout) filtered(ctx context.Context, names []string) (map[string]bool, error) {
+	out, err := c.repository.feed(ctx, strings.Join(names, "\x00"), "check-attr", "-z", "--stdin", "--all")
+	if err != nil {
+		return nil, fmt.Errorf("reading attributes: %w", err)
+	}
+	filtered := map[string]bool{}
+	for record := range slices.Chunk(strings.Split(out, "\x00"), 3) {
+		if len(record) == 3 && record[1] == "filter" {
+			filtered[record[0]] = true
+		}
+	}
+	return filtered, nil
+}
+
+// IDs returns the ids that the very bytes of some files on disk have.
+func (r Repository) IDs(ctx context.Context, files []string) ([]string, error) {
+	return r.hash(ctx, files, "--no-filters")
+}
+
+func (r Repository) hash(ctx context.Context, files []string, flags ...string) ([]string, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+	var lines strings.Builder
+	for _, file := range files {
+		lines.WriteString(`"` + escape.Replace(file) + "\"\n")
+	}
+	out, err := r.feed(ctx, lines.String(), append([]string{"hash-object", "--stdin-paths"}, flags...)...)
+	if err != nil {
+		return nil, fmt.Errorf("hashing the changed files: %w", err)
+	}
+	return strings.Fields(out), nil
+}
+
+// Ignored lists the files and folders that git ignores, without the content of those folders.
+func (r Repository) Ignored(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	if err != nil {
+		return nil, fmt.Errorf("listing the ignored files: %w", err)
+	}
+	names := records(out)
+	for i, name := range names {
+		names[i] = path.Clean(name)
+	}
+	return names, nil
+}
