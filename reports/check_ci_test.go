@@ -35,7 +35,7 @@ func gateResult() *analyze.Result {
 		Base: "0123abc", Findings: []model.Finding{warning, twin, lost},
 		Suppressed: []analyze.Suppressed{{Finding: ignored, By: "comment", Reason: "never replaced"}},
 		Rules: []policies.Rule{
-			{ID: "destroys-data", Title: "Data is lost", Category: "replacement", Severity: model.Error},
+			{ID: "destroys-data", Title: "Data is lost", Category: "replacement", Severity: model.Error, NeedsBase: true},
 			{ID: "fixed-name", Title: "A name is fixed", Category: "replacement", Severity: model.Warning, Help: "# fixed-name"},
 		},
 		Projects: []*analyze.Project{

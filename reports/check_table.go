@@ -15,26 +15,26 @@ import (
 )
 
 // excerptWidth is how much of a long line is shown.
-const excerptWidth = 140
+const excerptWidth = 105
 
 var severityStyles = map[model.Severity]style{model.Error: red, model.Warning: yellow, model.Info: cyan}
 
 func checkTable(w io.Writer, result *analyze.Result, options Options) error {
 	t := newTerminal(w, result.Root, options)
-	for _, finding := range result.Findings {
-		t.finding(finding)
-	}
+	t.findings(result)
 	t.coverage(result)
-	t.printf("%s\n", t.paint(bold, findingsSummary(result)))
+	t.closing(result, findingCounts(result))
 	return t.Flush()
 }
 
-func (t *terminal) finding(f model.Finding) {
-	message := plainLines(f.Message)
-	t.printf("%s: %s\n", t.paint(severityStyles[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, plain(f.Rule))), t.paint(bold, message[0]))
-	for _, line := range message[1:] {
-		t.printf("  %s\n", line)
+func (t *terminal) findings(result *analyze.Result) {
+	for _, group := range foldFindings(result, t.Verbose) {
+		t.finding(group)
 	}
+}
+
+func (t *terminal) finding(f findingGroup) {
+	t.headline(severityStyles[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, plain(f.Rule)), bold, f.Message)
 	number := strconv.Itoa(f.Location.Line)
 	margin := strings.Repeat(" ", len(number))
 	t.printf("%s%s %s\n", margin, t.paint(blue, "-->"), t.place(f.Location))
@@ -43,7 +43,7 @@ func (t *terminal) finding(f model.Finding) {
 		bar := t.paint(blue, "|")
 		t.printf("%s %s\n%s %s %s\n%s %s %s\n", margin, bar, t.paint(blue, number), bar, line, margin, bar, t.paint(severityStyles[f.Severity], marks))
 	}
-	for _, detail := range details(f, t.place) {
+	for _, detail := range f.details(t.place) {
 		t.hanging(margin+" ", "= "+detail.label+":", detail.text)
 	}
 	t.printf("\n")
@@ -100,8 +100,12 @@ func someOf(names []string, most int) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
-// findingsSummary is the closing line of a check.
+// findingsSummary says in one line what a check found, and how much it checked.
 func findingsSummary(result *analyze.Result) string {
+	return findingCounts(result) + " " + coverageSummary(result)
+}
+
+func findingCounts(result *analyze.Result) string {
 	counts := map[model.Severity]int{}
 	old := 0
 	for _, finding := range result.Findings {
@@ -117,5 +121,5 @@ func findingsSummary(result *analyze.Result) string {
 	if len(result.Suppressed) > 0 {
 		text += fmt.Sprintf("; %d suppressed", len(result.Suppressed))
 	}
-	return text + ". " + coverageSummary(result)
+	return text + "."
 }

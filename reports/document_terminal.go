@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ const pageWidth = 120
 
 // document leaves out the diagrams, each of which stands beside a table of the same facts.
 func (t *terminal) document(d *document) {
-	width := min(cmp.Or(t.Width, pageWidth), pageWidth)
+	width := t.width()
 	t.printf("%s\n", t.paint(bold, plain(d.Title)))
 	for _, b := range d.Blocks {
 		if b.Diagram != nil {

@@ -15,6 +15,10 @@ type Options struct {
 	Color bool
 	// Width is the terminal's, or 0 for a file or a pipe.
 	Width int
+	// Verbose lists every project, gap and finding, where the formats for people would fold them.
+	Verbose bool
+	// Command is a command line that repeats the run, to which a report may suggest a flag.
+	Command string
 	// Version is the product's.
 	Version string
 }

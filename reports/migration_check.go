@@ -48,9 +48,7 @@ func migrationCheckJSON(w io.Writer, check *analyze.MigrationCheck, _ Options) e
 
 func migrationCheckTable(w io.Writer, check *analyze.MigrationCheck, options Options) error {
 	t := newTerminal(w, check.Root, options)
-	for _, finding := range check.Findings {
-		t.finding(finding)
-	}
+	t.findings(check.Result)
 	rows := make([][]string, len(check.Pairs))
 	for i, pair := range check.Pairs {
 		rows[i] = []string{pairedName(pair.From), pairedName(pair.To), strings.ReplaceAll(pair.MatchedBy, "_", " "), migration.Stage(pair)}
@@ -58,7 +56,7 @@ func migrationCheckTable(w io.Writer, check *analyze.MigrationCheck, options Opt
 	t.table([]string{"From", "To", "Matched by", "Stage"}, rows)
 	t.coverage(check.Result)
 	t.hanging("", "note:", "an offline check cannot prove a no-op; "+proof(check.Projects[len(check.Projects)-1].Tool)+" does")
-	t.printf("%s\n", t.paint(bold, findingsSummary(check.Result)))
+	t.closing(check.Result, findingCounts(check.Result))
 	return t.Flush()
 }
 

@@ -28,11 +28,13 @@ type notice struct {
 	fingerprint string
 }
 
-func findingNotice(f model.Finding) notice {
+func findingNotice(f model.Finding) notice { return groupNotice(findingGroup{Finding: f}) }
+
+func groupNotice(f findingGroup) notice {
 	n := notice{rule: plain(f.Rule), severity: f.Severity, old: !f.New, lines: plainLines(f.Message)}
 	n.place(f.Location, f.Project)
 	n.fingerprint = uniqueFingerprint(f.Tool, f.Project, f.Fingerprint)
-	for _, detail := range details(f, placeText) {
+	for _, detail := range f.details(placeText) {
 		n.explain(detail.label, detail.text)
 	}
 	return n

@@ -7,7 +7,6 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/reports/internal/diagram"
 )
 
 // A cluster is one environment in a drawing. Its ids are ours, so users' text is only ever a label.
@@ -73,25 +72,3 @@ func previewDOT(w io.Writer, result *analyze.Result, _ Options) error {
 	_, err := io.WriteString(w, dot.String()+"}\n")
 	return err
 }
-
-func previewMermaid(w io.Writer, result *analyze.Result, _ Options) error {
-	var chart strings.Builder
-	chart.WriteString("flowchart RL\n")
-	for _, c := range clusters(result) {
-		fmt.Fprintf(&chart, "  subgraph %s[%s]\n", c.id, mermaidLabel(c.title))
-		for _, n := range c.nodes {
-			fmt.Fprintf(&chart, "    %s[%s]:::%s\n", n.id, mermaidLabel(n.label), n.action)
-		}
-		for _, edge := range c.edges {
-			fmt.Fprintf(&chart, "    %s --> %s\n", edge[0], edge[1])
-		}
-		chart.WriteString("  end\n")
-	}
-	for _, look := range actionLooks {
-		fmt.Fprintf(&chart, "  classDef %s fill:%s,color:#111\n", look.action, actionFills[look.action])
-	}
-	_, err := io.WriteString(w, chart.String())
-	return err
-}
-
-func mermaidLabel(text string) string { return `"` + diagram.MermaidText(plain(text)) + `"` }

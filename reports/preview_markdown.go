@@ -8,41 +8,94 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
-// commentBudget keeps the details under GitHub's limit of 65,536 characters for a comment.
-const commentBudget = 50_000
+// An environmentPlan is the steps of one environment, under its name.
+type environmentPlan struct {
+	title string
+	*analyze.Environment
+}
 
-func previewMarkdown(w io.Writer, result *analyze.Result, _ Options) error {
-	var page strings.Builder
-	fmt.Fprintf(&page, "## Plan: %s\n\n%s\n\n", planSummary(allSteps(result)), coverageSummary(result))
-	page.WriteString("| Project | Status | Plan |\n|---|---|---|\n")
+func (p environmentPlan) loses() bool { return slices.ContainsFunc(p.Steps, losesOrIsRefused) }
+
+func losesOrIsRefused(step *model.Step) bool {
+	return step.Refused || step.Action == model.Delete || step.Action == model.Replace
+}
+
+// previewMarkdown fits a pull request's comment. Each section has a share, and the details get the rest.
+func previewMarkdown(w io.Writer, result *analyze.Result, options Options) error {
+	var losing, others []environmentPlan
 	for _, project := range result.Projects {
 		for _, environment := range project.Environments {
-			title := codeSpan(environmentTitle(project.Path, project, environment))
-			fmt.Fprintf(&page, "| %s | %s | %s |\n", strings.ReplaceAll(title, "|", `\|`), environment.Status, planSummary(environment.Steps))
-		}
-	}
-	var gaps []string
-	for _, project := range result.Projects {
-		for _, gap := range project.Gaps {
-			gaps = append(gaps, plain(fmt.Sprintf("%s: %s; %s", project.Path, gap.Reason, gap.Remedy)))
-		}
-	}
-	if len(gaps) > 0 {
-		fmt.Fprintf(&page, "\n### Not checked\n\n%s", fenced("text", fit(gaps, commentBudget/5)))
-	}
-	for _, project := range result.Projects {
-		for _, environment := range project.Environments {
-			if lines := diffLines(environment.Steps); len(lines) > 0 {
-				title := codeSpan(environmentTitle(project.Path, project, environment))
-				fmt.Fprintf(&page, "\n### %s\n\n%s", title, fenced("diff", fit(lines, commentBudget-page.Len())))
+			plan := environmentPlan{environmentTitle(project.Path, project, environment), environment}
+			if plan.loses() {
+				losing = append(losing, plan)
+			} else if options.Verbose || slices.ContainsFunc(plan.Steps, worthShowing) {
+				others = append(others, plan)
 			}
 		}
 	}
-	_, err := io.WriteString(w, page.String())
-	return err
+	plans := slices.Concat(losing, others)
+	page := &document{}
+	page.heading(2, "Plan: "+planSummary(allSteps(result)))
+	page.budgeted(lossesTitle, lossItems(losing), commentBudget*2/5)
+	page.paragraph(prose(coverageSummary(result)))
+	page.planTable(plans, commentBudget/5)
+	page.gaps(result, options, commentBudget/5)
+	page.planDetails(plans)
+	return page.writeMarkdown(w)
+}
+
+func lossItems(plans []environmentPlan) []phrase {
+	var items []phrase
+	for _, plan := range plans {
+		for _, step := range plan.Steps {
+			if losesOrIsRefused(step) {
+				items = append(items, phrase{code(model.WithoutStack(step.Resource().Address)), prose(" in "), code(plan.title), prose(": " + stepHeadline(step))})
+			}
+		}
+	}
+	return items
+}
+
+func (d *document) planTable(plans []environmentPlan, budget int) {
+	var rows [][]phrase
+	for _, plan := range plans {
+		row := []phrase{{code(plan.title)}, {prose(string(plan.Status))}, {prose(planSummary(plan.Steps))}}
+		budget -= len(block{Rows: [][]phrase{row}}.markdown())
+		if budget < 0 {
+			break
+		}
+		rows = append(rows, row)
+	}
+	d.table(rows, "Project", "Status", "Plan")
+	d.leftOut(len(plans)-len(rows), "more row")
+}
+
+// planDetails adds each plan's changes, until the page is full.
+func (d *document) planDetails(plans []environmentPlan) {
+	budget := commentBudget
+	for _, b := range d.Blocks {
+		budget -= len(b.markdown())
+	}
+	left := 0
+	for _, plan := range plans {
+		lines := diffLines(plan.Steps)
+		if len(lines) == 0 {
+			continue
+		}
+		// One large plan leaves room for the next.
+		share := max(budget/min(len(plans), few)-len(plan.title)-100, itemBudget)
+		heading := block{Level: 3, Heading: plan.title}
+		details := block{Paragraph: phrase{listing("diff", fit(lines, share))}}
+		if size := len(heading.markdown() + "\n\n" + details.markdown()); size <= budget {
+			d.Blocks = append(d.Blocks, heading, details)
+			budget -= size
+		} else {
+			left++
+		}
+	}
+	d.leftOut(left, "more plan")
 }
 
 // diffLines has what loses something first, so that a plan that is cut short still shows it. Each
@@ -71,17 +124,6 @@ func diffLines(steps []*model.Step) []string {
 		}
 	}
 	return slices.Concat(losses, rest)
-}
-
-func fit(lines []string, budget int) string {
-	for i, line := range lines {
-		budget -= len(line) + 1
-		if budget < 0 {
-			lines = append(lines[:i:i], fmt.Sprintf("# %s more; `iac-advisor preview` prints them all", words.Count(len(lines)-i, "line")))
-			break
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 // fenced and codeSpan use more backticks than the text has in a row, so that it cannot close them.

@@ -15,6 +15,9 @@ func previewTable(w io.Writer, result *analyze.Result, options Options) error {
 	t := newTerminal(w, result.Root, options)
 	for _, project := range result.Projects {
 		for _, environment := range project.Environments {
+			if !t.Verbose && !slices.ContainsFunc(environment.Steps, worthShowing) {
+				continue
+			}
 			title := plain(environmentTitle(t.path(project.Path), project, environment))
 			t.printf("%s: %s\n\n", t.paint(bold, title), planSummary(environment.Steps))
 			for _, step := range inWaves(environment.Steps) {
@@ -25,7 +28,7 @@ func previewTable(w io.Writer, result *analyze.Result, options Options) error {
 		}
 	}
 	t.coverage(result)
-	t.printf("%s\n", t.paint(bold, "Plan: "+planSummary(allSteps(result))+". "+coverageSummary(result)))
+	t.closing(result, "Plan: "+planSummary(allSteps(result))+".")
 	return t.Flush()
 }
 

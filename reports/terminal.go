@@ -2,12 +2,14 @@ package reports
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
@@ -48,9 +50,34 @@ func (t *terminal) paint(s style, text string) string {
 	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 }
 
+func (t *terminal) width() int { return min(cmp.Or(t.Width, pageWidth), pageWidth) }
+
+// wrapFirst returns the lines of users' text, of which the first starts after an offset. Only that
+// line is prose, and is wrapped. The others may be code to paste.
+func wrapFirst(text string, width, offset int) []string {
+	lines := plainLines(text)
+	if offset+twwidth.Width(lines[0]) <= width {
+		return lines
+	}
+	filler := strings.Repeat("-", offset)
+	wrapped := strings.Join(wrap(filler+lines[0], width), "\n")
+	// A break may have moved a CI system's command to the start of a line.
+	return append(plainLines(strings.TrimPrefix(wrapped, filler)), lines[1:]...)
+}
+
+// headline prints the first lines of a finding or a gap.
+func (t *terminal) headline(labelStyle style, label string, textStyle style, text string) {
+	const indent = "    "
+	lines := wrapFirst(text, t.width()-len(indent), max(len(label+": ")-len(indent), 0))
+	t.printf("%s: %s\n", t.paint(labelStyle, label), t.paint(textStyle, lines[0]))
+	for _, line := range lines[1:] {
+		t.printf("%s%s\n", indent, t.paint(textStyle, line))
+	}
+}
+
 // hanging prints users' text after a label, with its further lines under the first.
 func (t *terminal) hanging(margin, label, text string) {
-	for i, line := range plainLines(text) {
+	for i, line := range wrapFirst(text, t.width()-len(margin+label+" "), 0) {
 		if i == 0 {
 			t.printf("%s%s %s\n", margin, t.paint(bold, label), line)
 		} else {

@@ -69,11 +69,14 @@ func (r *reader) follow(block string, prompted bool) {
 		line = strings.TrimSuffix(line, "\n")
 		if command, ok := strings.CutPrefix(line, "$ "); ok || !prompted {
 			output = r.run(command)
-		} else if !strings.Contains(output, strings.TrimSpace(strings.TrimSuffix(line, "..."))) {
+		} else if !strings.Contains(unwrapped(output), unwrapped(strings.TrimSuffix(line, "..."))) {
 			r.Fatalf("the page shows\n%s\nbut the output is\n%s", line, output)
 		}
 	}
 }
+
+// unwrapped lets a page break a line elsewhere than the terminal does.
+func unwrapped(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (r *reader) run(command string) string {
 	if !r.committed {

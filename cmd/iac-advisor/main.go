@@ -61,6 +61,7 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(newCheck(), newPreview(), newMigrate(), newReport(), newRules(), newRender())
+	groupHelp(root)
 	return root
 }
 

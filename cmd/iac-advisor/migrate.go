@@ -43,6 +43,7 @@ Each side is PATH[:ENV]. A bare --state FILE is the source's. The exit status is
 	gate := addGateFlags(cmd, run)
 	formats := reports.MigrationCheckFormats()
 	outputs := addOutputFlags(cmd, formatNames(formats))
+	outputs.addVerbose(cmd)
 	only := cmd.Flags().StringArray("only", nil, onlyUsage)
 	cmd.RunE = func(cmd *cobra.Command, sides []string) error {
 		options, err := migrationOptions(cmd, run, "plan")
@@ -70,6 +71,7 @@ func newMigratePlan() *cobra.Command {
 	}
 	run := addRunFlags(cmd)
 	outputs := addOutputFlags(cmd, formatNames(reports.MigrationPlanFormats))
+	outputs.addVerbose(cmd)
 	var request migration.Request
 	to := addChoice(cmd, "to", "the tool to move to", "pulumi", "crossplane", "opentofu")
 	flags := cmd.Flags()

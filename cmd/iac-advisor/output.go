@@ -13,13 +13,15 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/iac-advisor/iac-advisor/internal/shell"
 	"github.com/iac-advisor/iac-advisor/reports"
 )
 
 // outputs are a command's --format and --output flags.
 type outputs struct {
-	format *choice
-	files  []outputFile
+	format  *choice
+	files   []outputFile
+	verbose bool
 }
 
 type outputFile struct{ format, path string }
@@ -40,6 +42,38 @@ func addOutputFlags(cmd *cobra.Command, formats []string) *outputs {
 	return o
 }
 
+func (o *outputs) addVerbose(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.verbose, "verbose", false, "list every project, gap and repeated finding")
+}
+
+// options are for standard output.
+func (o *outputs) options(cmd *cobra.Command) reports.Options {
+	options := terminalOptions()
+	options.Verbose = o.verbose
+	options.Command = commandLine(cmd)
+	return options
+}
+
+// commandLine repeats what chose the projects of a run. It leaves out the other flags, since --var may hold a secret.
+func commandLine(cmd *cobra.Command) string {
+	words := strings.Fields(cmd.CommandPath())
+	for _, path := range cmd.Flags().Args() {
+		if path == "-" {
+			return ""
+		}
+		words = append(words, shell.Path(path))
+	}
+	for _, name := range []string{"base", "environment"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed {
+			words = append(words, "--"+name, shell.Quote(flag.Value.String()))
+		}
+	}
+	if fetches, _ := cmd.Flags().GetBool("fetch-modules"); fetches {
+		words = append(words, "--fetch-modules")
+	}
+	return strings.Join(words, " ")
+}
+
 // writeReport writes a result to the outputs, each in its format.
 func writeReport[T any, F ~func(io.Writer, T, reports.Options) error](cmd *cobra.Command, o *outputs, formats map[string]F, result T) error {
 	return o.write(cmd, func(format string, w io.Writer, options reports.Options) error {
@@ -49,10 +83,10 @@ func writeReport[T any, F ~func(io.Writer, T, reports.Options) error](cmd *cobra
 
 // write calls render for standard output and for each file.
 func (o *outputs) write(cmd *cobra.Command, render func(format string, w io.Writer, options reports.Options) error) error {
-	faults := []error{render(o.format.value, cmd.OutOrStdout(), terminalOptions())}
+	faults := []error{render(o.format.value, cmd.OutOrStdout(), o.options(cmd))}
 	for _, file := range o.files {
 		var content bytes.Buffer
-		options := terminalOptions()
+		options := o.options(cmd)
 		options.Color = false
 		options.Width = 0
 		err := render(file.format, &content, options)

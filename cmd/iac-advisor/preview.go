@@ -15,6 +15,7 @@ func newPreview() *cobra.Command {
 	run := addRunFlags(cmd)
 	run.options.SkipRules = true
 	outputs := addOutputFlags(cmd, formatNames(reports.PreviewFormats))
+	outputs.addVerbose(cmd)
 	strict := cmd.Flags().Bool("strict", false, "fail on a gap that is in neither the baseline nor the base")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		result, err := run.analyze(cmd, paths)

@@ -6,6 +6,9 @@ import (
 	"unicode"
 )
 
+// MermaidEdges is the most edges that Mermaid draws. It shows an error for a chart with more.
+const MermaidEdges = 500
+
 // Mermaid returns the diagram as a flowchart.
 func (d *Diagram) Mermaid() string {
 	var out strings.Builder
@@ -20,7 +23,10 @@ func (d *Diagram) Mermaid() string {
 			fmt.Fprintf(&out, "  subgraph c%d [\"%s\"]\n%s  end\n", column, MermaidText(caption), nodes.String())
 		}
 	}
-	for _, edge := range d.Edges {
+	if extra := len(d.Edges) - MermaidEdges; extra > 0 {
+		fmt.Fprintf(&out, "  more[\"Edges past the limit of Mermaid, which are not drawn - %d\"]\n", extra)
+	}
+	for _, edge := range d.Edges[:min(len(d.Edges), MermaidEdges)] {
 		arrow := "-->"
 		if edge.Dashed {
 			arrow = "-.->"
