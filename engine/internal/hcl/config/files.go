@@ -32,6 +32,9 @@ type Loader struct {
 	Tree *source.Tree
 	// foreign marks a tree of other people's modules, at which no finding points.
 	foreign bool
+	// The loader of an assembled module also reads the user's own files, and those that the module is made of.
+	own       *Loader
+	assembled map[string]File
 
 	*loaded
 }
@@ -70,6 +73,9 @@ type file struct {
 	text    []byte
 	// lineStarts is nil for a file in which a byte is always a column.
 	lineStarts []int
+	// template is what a generated file was made from, and templateLines has its line for each of the file's.
+	template      hcl.Range
+	templateLines []int
 }
 
 func once[T any](cache *sync.Map, key any, load func() T) T {
@@ -80,12 +86,17 @@ func once[T any](cache *sync.Map, key any, load func() T) T {
 	return cached.(func() T)()
 }
 
+// label is the name that a file has in ranges.
+func (l *Loader) label(name string) string {
+	if l.foreign {
+		return foreignPrefix + name
+	}
+	return name
+}
+
 func (l *Loader) file(name string) *file {
 	return l.files.Get(l.Tree, name, func(tree *source.Tree) *file {
-		label := name
-		if l.foreign {
-			label = foreignPrefix + name
-		}
+		label := l.label(name)
 		text, err := tree.Text(name)
 		if err != nil {
 			return &file{problem: &Problem{
@@ -134,6 +145,9 @@ func (l *Loader) Locate(at hcl.Range) model.Location {
 		return model.Location{}
 	}
 	f := l.file(at.Filename)
+	if f.template.Filename != "" {
+		return l.locateGenerated(f, at)
+	}
 	location := model.Location{File: at.Filename}
 	location.Line, location.Column = f.position(at.Start)
 	location.EndLine, location.EndColumn = f.position(at.End)
@@ -151,6 +165,12 @@ func (f *file) position(pos hcl.Pos) (line, column int) {
 
 // Source returns the text of a range in the loader's tree.
 func (l *Loader) Source(at hcl.Range) string {
+	if part, found := l.assembled[at.Filename]; found {
+		return part.Loader.Source(at)
+	}
+	if l.own != nil && Own(at) {
+		return l.own.Source(at)
+	}
 	return string(at.SliceBytes(l.file(strings.TrimPrefix(at.Filename, foreignPrefix)).text))
 }
 
@@ -167,5 +187,5 @@ func (l *Loader) Line(name string, number int) string {
 
 // Position spells the start of a range as file:line.
 func Position(at hcl.Range) string {
-	return fmt.Sprintf("%s:%d", strings.TrimPrefix(at.Filename, foreignPrefix), at.Start.Line)
+	return fmt.Sprintf("%s:%d", displayName(at.Filename), at.Start.Line)
 }

@@ -84,23 +84,31 @@ func (l *Loader) Module(dir string) *Module {
 		l := l.Through(tree)
 		m := &Module{Loader: l, Dir: dir}
 		m.Files, m.Ignored = l.configFiles(dir)
-		var blocks merger
+		var parts []File
 		for _, name := range inLoadOrder(m.Files) {
-			f := l.file(name)
-			if f.problem != nil {
-				m.Problems = append(m.Problems, f.problem)
-				continue
-			}
-			m.Problems = append(m.Problems, blocks.addFile(f.body, isOverride(name))...)
-			m.Stray = append(m.Stray, InOrder(f.body.Attributes)...)
+			parts = append(parts, File{l, name})
 		}
-		m.Locals = blocks.locals
-		for _, block := range blocks.ordered {
-			m.add(block)
-		}
-		m.addRequiredVersions()
+		m.load(parts)
 		return m
 	})
+}
+
+func (m *Module) load(parts []File) {
+	var blocks merger
+	for _, part := range parts {
+		f := part.Loader.file(part.Name)
+		if f.problem != nil {
+			m.Problems = append(m.Problems, f.problem)
+			continue
+		}
+		m.Problems = append(m.Problems, blocks.addFile(f.body, isOverride(part.Name))...)
+		m.Stray = append(m.Stray, InOrder(f.body.Attributes)...)
+	}
+	m.Locals = blocks.locals
+	for _, block := range blocks.ordered {
+		m.add(block)
+	}
+	m.addRequiredVersions()
 }
 
 // Preload parses a file ahead of its module, so that the files of one module can be parsed in parallel.

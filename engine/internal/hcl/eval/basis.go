@@ -131,7 +131,8 @@ func (b *basis) addVariable(n *node, name string) {
 		b.add(n.parent, n.call, n.call.Expr(name))
 		return
 	}
-	_, assigned := b.assigned[name]
+	assignment, assigned := b.assigned[name]
+	b.assumed = b.assumed || assignment.Assumed != nil && assignment.Assumed()
 	b.assumed = b.assumed || !assigned && variable.Expr("default") != nil && b.mayBeOverridden(variable)
 }
 

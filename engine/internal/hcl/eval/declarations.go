@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
@@ -122,7 +121,7 @@ func (s *scope) settings() []declared {
 	var all []declared
 	if backend := s.node.Module.Backend; backend != nil {
 		name := strings.Join(backend.Labels, "")
-		all = append(all, s.declare("backend", cmp.Or(name, backend.Type), backend, s.arguments(s.env, backend, "the backend"), nil))
+		all = append(all, s.completeBackend(s.declare("backend", cmp.Or(name, backend.Type), backend, s.arguments(s.env, backend, "the backend"), nil)))
 	}
 	if encryption := s.node.Module.Encryption; encryption != nil {
 		keys := map[string]*value.Value{}
@@ -218,7 +217,7 @@ func (e *evaluator) unusedAssignments() []declared {
 		if assignment.Expr == nil || variable != nil && e.assigned[assignment.Name].Expr == assignment.Expr {
 			continue
 		}
-		if v := e.unusedValue(assignment.Name, assignment.Expr, variable); v != nil {
+		if v := e.unusedValue(assignment, variable); v != nil {
 			at := assignment.Expr.Range()
 			all = append(all, e.root.declareForSecrets("tfvars", at.Filename+" "+assignment.Name, at, v))
 		}
@@ -226,13 +225,16 @@ func (e *evaluator) unusedAssignments() []declared {
 	return all
 }
 
-func (e *evaluator) unusedValue(name string, expression hclsyntax.Expression, variable *config.Variable) *value.Value {
-	v, err := e.root.env.Bare().Eval(expression)
+func (e *evaluator) unusedValue(assignment Assignment, variable *config.Variable) *value.Value {
+	v := assignment.Value
+	if v == nil {
+		v, _ = e.root.env.Bare().Eval(assignment.Expr)
+	}
 	switch {
-	case err != nil:
+	case v == nil:
 		return nil
 	case variable == nil:
-		return e.Classify(name, v)
+		return e.Classify(assignment.Name, v)
 	}
 	return e.root.classifyVariable(variable, v)
 }

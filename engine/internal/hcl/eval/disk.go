@@ -21,6 +21,9 @@ type disk struct {
 	top  string
 	// mounts are downloaded packages, by the path that init would have given them.
 	mounts map[string]*source.Tree
+	// assembled may be nil. download is where its package seems to be, if that is someone else's.
+	assembled *Assembled
+	download  string
 }
 
 func newDisk(tree *source.Tree, root string) *disk {
@@ -57,6 +60,9 @@ func (d *disk) find(name string) (*source.Tree, string, error) {
 	}
 	if source.Within(inTree, path.Join(d.root, modules.InstallDir)) {
 		return d.tree.Installed, inTree, nil
+	}
+	if tree, name, found := d.findAssembled(inTree); found {
+		return tree, name, nil
 	}
 	return d.tree, inTree, nil
 }

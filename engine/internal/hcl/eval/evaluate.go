@@ -29,6 +29,8 @@ type Input struct {
 	Environment string
 	Loader      *config.Loader
 	Resolver    *modules.Resolver
+	// Assembled is nil if the root module is the project's folder.
+	Assembled *Assembled
 	// Assignments set the root's variables. A later one wins.
 	Assignments []Assignment
 	// Values are the tfvars files that the assignments are from.
@@ -115,7 +117,7 @@ func newEvaluator(ctx context.Context, input Input) *evaluator {
 // Evaluate returns the graph of a root module.
 func Evaluate(ctx context.Context, input Input) *model.Graph {
 	e := newEvaluator(ctx, input)
-	e.tree = newNode(nil, nil, modules.Found{Module: input.Loader.Module(input.Project.Path), Path: "."})
+	e.tree = e.rootNode()
 	if e.accept(e.tree.Module) {
 		e.loadCalls(e.tree)
 	}

@@ -60,7 +60,7 @@ func (e *evaluator) resolve(n *node, name, source, version string) (modules.Foun
 		return modules.Found{}, errors.New("its source is not known")
 	}
 	found, err := e.Resolver.Resolve(e.ctx, modules.Call{
-		Root: e.Project.Path, Key: n.callKey + name, Source: source, Version: version, From: n.Found, Own: e.Loader,
+		Root: e.disk.root, Key: n.callKey + name, Source: source, Version: version, From: e.caller(n, source), Own: e.Loader,
 	})
 	switch {
 	case err != nil:

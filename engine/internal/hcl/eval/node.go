@@ -16,6 +16,8 @@ type node struct {
 	modules.Found
 	parent *node
 	call   *config.Block
+	// fallback takes the place of a call for a root that is someone else's.
+	fallback hcl.Range
 	// prefix starts addresses without instance keys, and callKey the keys of init's manifest.
 	prefix, callKey string
 	depth           int
@@ -67,6 +69,9 @@ func (n *node) walk(visit func(*node)) {
 func (n *node) ownRange(at hcl.Range) hcl.Range {
 	for ; !config.Own(at) && n.parent != nil; n = n.parent {
 		at = n.call.Range()
+	}
+	if !config.Own(at) && config.Own(n.fallback) {
+		return n.fallback
 	}
 	return at
 }

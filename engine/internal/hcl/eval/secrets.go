@@ -37,6 +37,11 @@ func newKnownSecrets() knownSecrets {
 
 // Classify implements expr.Host. With no name, it goes by the form of the text.
 func (e *evaluator) Classify(name string, v *value.Value) *value.Value {
+	return Classify(name, v, e.secrets.hidden)
+}
+
+// Classify returns a value with the secret that it may be, and adds the span of that secret to hidden.
+func Classify(name string, v *value.Value, hidden map[hcl.Range]bool) *value.Value {
 	if v.Kind() != value.String || len(v.Secrets()) > 0 {
 		return v
 	}
@@ -50,7 +55,7 @@ func (e *evaluator) Classify(name string, v *value.Value) *value.Value {
 	default:
 		return v
 	}
-	e.secrets.hidden[at] = true
+	hidden[at] = true
 	return v.Taint(new(found))
 }
 

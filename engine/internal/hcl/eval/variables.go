@@ -12,7 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
 
-// An Assignment gives a root variable a value, in one of three ways.
+// An Assignment gives a root variable a value, in one of several ways.
 type Assignment struct {
 	Name string
 	// Expr is from a tfvars file.
@@ -22,6 +22,12 @@ type Assignment struct {
 	Plain any
 	// Ciphertext identifies an encrypted tfvars file, which may set the variable to anything.
 	Ciphertext string
+	// Value is computed by another tool, and Expr then only says where it is written. InEnvironment says
+	// that it comes through a TF_VAR_ variable.
+	Value         *value.Value
+	InEnvironment bool
+	// Assumed reports whether real runs may give another value. It may be nil.
+	Assumed func() bool
 }
 
 func (s *scope) variable(variable *config.Variable) (*value.Value, error) {
@@ -82,6 +88,10 @@ func (s *scope) given(variable *config.Variable) (*value.Value, setting) {
 		return nil, own
 	case assignment.Ciphertext != "":
 		return value.FromOrigin(model.Origin{Kind: model.FromVariable, Address: own.subject, Version: assignment.Ciphertext}), own
+	case assignment.InEnvironment:
+		return s.throughEnvironment(variable, assignment.Value), own
+	case assignment.Value != nil:
+		return assignment.Value, own
 	case own.expression != nil:
 		return s.value(s.env.Bare(), own.expression, own.subject), own
 	case isText && !variable.Type.IsPrimitiveType() && variable.Expr("type") != nil:

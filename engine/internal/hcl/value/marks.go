@@ -15,6 +15,8 @@ type Marks uint8
 const (
 	Sensitive Marks = 1 << iota
 	Ephemeral
+	// Assumed is not OpenTofu's. It marks a guess at what a real run has, such as an environment variable's default.
+	Assumed
 	// tainted is set on values that have secrets, so that the search for them can skip the rest.
 	tainted
 )

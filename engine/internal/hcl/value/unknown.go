@@ -71,6 +71,18 @@ func Concatenate(parts []*Value) *Value {
 	return unknown(t, cty.String).ComputedFrom(parts...).Revealing(parts...)
 }
 
+// Pieces returns the strings and unknowns that a string is joined from, or the value itself.
+func (v *Value) Pieces() []*Value {
+	if v.kind != Unknown || v.term.operation != concatenation {
+		return []*Value{v}
+	}
+	var pieces []*Value
+	for _, operand := range v.term.operands {
+		pieces = append(pieces, operand.Pieces()...)
+	}
+	return pieces
+}
+
 func joinText(parts []*Value) []*Value {
 	var joined []*Value
 	var text []byte
