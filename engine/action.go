@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -27,32 +28,15 @@ func (d *differ) decide(step *model.Step) {
 	if !after.Lifecycle.NoUpdate {
 		c.compareInputs()
 	}
-	certain, possible := c.forced()
-	switch {
-	case possible && d.neverReplaces:
-		step.Action = model.Update
-		step.Certain = certain
-		step.Refused = true
-		step.Note = "Crossplane never replaces, and the provider refuses to change this field in place"
-	case possible:
-		step.Action = model.Replace
-		step.Certain = certain
-		step.CreateFirst = c.createsFirst()
-		step.Refused = after.Lifecycle.Protect && (!d.protectsByState || step.Before.Lifecycle.Protect)
-		if step.Refused {
-			step.Note = "it is protected, so the run will stop"
-		}
+	switch replacement := c.forced(); {
+	case replacement.possible && d.neverReplaces:
+		c.refuseUpdate(replacement)
+	case replacement.possible:
+		c.replace(replacement)
 	case len(step.Changes) > 0:
-		step.Action = model.Update
-		step.Certain = slices.ContainsFunc(step.Changes, func(change model.Change) bool { return change.Certain })
-		c.doubtUpdate()
-	case step.Before.Address != after.Address:
-		step.Action = model.Move
+		c.update()
 	default:
-		step.Action = model.Same
-	}
-	if c.doubt != "" && (step.Action != model.Replace || !step.Certain) {
-		markUncertain(step, c.doubt)
+		c.keep()
 	}
 	was, now := step.Before.Provider, after.Provider
 	if differs(was.Account, now.Account) || differs(was.Region, now.Region) {
@@ -63,20 +47,103 @@ func (d *differ) decide(step *model.Step) {
 
 func differs(a, b string) bool { return a != "" && b != "" && a != b }
 
-// forced reports whether the resource certainly, or possibly, cannot be changed in place.
-func (c *comparison) forced() (certain, possible bool) {
+// A need says whether a resource has to be replaced. One that is possible and not certain has a doubt.
+type need struct {
+	possible, certain bool
+	doubt             model.Doubt
+}
+
+// forced says whether the resource cannot be changed in place.
+func (c *comparison) forced() need {
+	n := need{possible: c.step.Before.Tainted, certain: c.step.Before.Tainted}
 	for _, change := range c.step.Changes {
-		certain = certain || change.Forces && change.Certain
-		possible = possible || change.Forces
-	}
-	for _, trigger := range c.step.After.Lifecycle.ReplaceTriggers {
-		if fires, sure := c.fires(trigger); fires && !certain {
-			c.step.Trigger = trigger.Address
-			certain = sure
-			possible = true
+		if change.Forces {
+			n = need{possible: true, certain: n.certain || change.Certain, doubt: cmp.Or(n.doubt, change.Doubt)}
 		}
 	}
-	return certain, possible
+	for _, trigger := range c.step.After.Lifecycle.ReplaceTriggers {
+		if fires, sure := c.fires(trigger); fires && !n.certain {
+			c.step.Trigger = trigger.Address
+			n = need{possible: true, certain: sure, doubt: model.Doubt{
+				Reason: fmt.Sprintf("a change to %s replaces it, and that step is uncertain", model.WithoutStack(trigger.Address)),
+				Remedy: c.steps[trigger.Address].Doubt.Remedy,
+			}}
+		}
+	}
+	return n
+}
+
+func (c *comparison) replace(n need) {
+	step := c.step
+	step.Action = model.Replace
+	step.CreateFirst = c.createsFirst()
+	step.Refused = step.After.Lifecycle.Protect && (!c.protectsByState || step.Before.Lifecycle.Protect)
+	switch {
+	case step.Refused:
+		step.Note = "it is protected, so the run will stop"
+	case step.Before.Tainted:
+		step.Note = "the state marks it as tainted"
+	}
+	if !n.certain {
+		unsettle(step, n.doubt)
+	}
+}
+
+// refuseUpdate is for a tool that never replaces.
+func (c *comparison) refuseUpdate(n need) {
+	step := c.step
+	step.Action = model.Update
+	step.Refused = true
+	step.Note = "Crossplane never replaces, and the provider refuses to change this field in place"
+	for i, change := range step.Changes {
+		if change.Forces {
+			step.Changes[i].Refusal = "the field cannot change in place, and Crossplane never replaces a resource"
+		}
+	}
+	if !n.certain {
+		unsettle(step, n.doubt)
+	}
+}
+
+func (c *comparison) update() {
+	step := c.step
+	step.Action = model.Update
+	if !slices.ContainsFunc(step.Changes, func(change model.Change) bool { return change.Certain }) {
+		unsettle(step, step.Changes[0].Doubt)
+	}
+	if c.unseenForcing.Reason != "" {
+		unsettle(step, c.unseenForcing)
+	}
+	for _, change := range step.Changes {
+		if change.MayForce {
+			unsettle(step, c.forcingDoubt(change))
+			c.mayReplace[step.After.Address] = !c.neverReplaces
+		}
+		if change.Refusal != "" && change.Certain {
+			step.Refused = true
+			step.Note = change.Refusal
+		}
+	}
+}
+
+func (c *comparison) keep() {
+	step := c.step
+	step.Action = model.Same
+	if step.Before.Address != step.After.Address {
+		step.Action = model.Move
+	}
+	if c.unseen.Reason != "" {
+		unsettle(step, c.unseen)
+	}
+}
+
+// unsettle makes a step uncertain. A note that explains a refusal stays.
+func unsettle(step *model.Step, doubt model.Doubt) {
+	step.Certain = false
+	step.Doubt = doubt
+	if !step.Refused {
+		step.Note = doubt.Reason
+	}
 }
 
 // fires says whether a replace_triggered_by entry replaces the resource.
@@ -113,27 +180,4 @@ func (c *comparison) createsFirst() bool {
 		cause := c.steps[change.Cause]
 		return change.Forces && cause != nil && cause.Action == model.Replace && !cause.CreateFirst
 	})
-}
-
-// doubtUpdate marks an update that may really be a replacement.
-func (c *comparison) doubtUpdate() {
-	step := c.step
-	other := "a replacement"
-	if c.neverReplaces {
-		other = "refused"
-	}
-	if step.After.Mode == model.Component {
-		return
-	}
-	if c.entry == nil || !c.entry.Probed && !c.entry.Curated {
-		markUncertain(step, fmt.Sprintf("the catalog does not know all that replaces a %s, so this update may be %s", step.After.Type, other))
-		c.mayReplace[step.After.Address] = !c.neverReplaces
-		return
-	}
-	for _, change := range step.Changes {
-		if catalog.Covers(c.entry.MayForceNew, change.Path) {
-			markUncertain(step, fmt.Sprintf("depending on the values of %s, this update may be %s", change.Path, other))
-			c.mayReplace[step.After.Address] = !c.neverReplaces
-		}
-	}
 }

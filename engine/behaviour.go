@@ -20,6 +20,8 @@ type behaviour struct {
 	resetsComputed bool
 	// strictTypes: "5" and 5 are different values.
 	strictTypes bool
+	// bridgesSchemas: a type that wraps an OpenTofu type has that one's schema, in another spelling.
+	bridgesSchemas bool
 	// derivesMetadata: a resource's metadata follows from its address, and so changes with a rename.
 	derivesMetadata bool
 	// comparesUnknownNames: two unknown names with one expression and the same origins are one name.
@@ -32,6 +34,6 @@ type behaviour struct {
 
 var behaviours = map[model.Tool]behaviour{
 	model.OpenTofu:   {protectsByBlock: true, recordsOnlyAttributes: true, comparesUnknownNames: true, hasBlocks: true},
-	model.Pulumi:     {mayDeleteFirst: true, protectsByState: true, recordsInputs: true, resetsComputed: true, renameChangesExpressions: true},
+	model.Pulumi:     {mayDeleteFirst: true, bridgesSchemas: true, protectsByState: true, recordsInputs: true, resetsComputed: true, renameChangesExpressions: true},
 	model.Crossplane: {neverReplaces: true, strictTypes: true, derivesMetadata: true},
 }

@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -17,8 +15,17 @@ type comparison struct {
 	step *model.Step
 	// entry is nil for a type that the catalog lacks.
 	entry *catalog.Entry
-	// doubt says why a value that seems unchanged may not be.
-	doubt string
+	// unseen says why a value that seems unchanged may not be. unseenForcing does so for the
+	// fields that may force a replacement.
+	unseen, unseenForcing model.Doubt
+}
+
+// mayHaveChanged notes a value that could not be compared, and is taken for unchanged.
+func (c *comparison) mayHaveChanged(path model.Path, doubt model.Doubt) {
+	c.unseen = doubt
+	if effect := c.withEffect(model.Change{Path: path}); effect.Forces || effect.MayForce {
+		c.unseenForcing = doubt
+	}
 }
 
 // withHidden returns inputs with a *model.Secret or a *model.Unknown in the place of each such value.
@@ -70,7 +77,10 @@ func (c *comparison) compare(path model.Path, before, after any) {
 	// A record also holds all that the provider filled in, so what is not configured says nothing.
 	if c.before.Recorded && after == nil {
 		if c.recordsInputs && before != nil {
-			c.doubt = fmt.Sprintf("the record has %s, which is either the provider's default or has been removed", path)
+			c.mayHaveChanged(path, model.Doubt{
+				Reason: fmt.Sprintf("the record has %s, which is either the provider's default or has been removed", path),
+				Remedy: "compare with --base instead",
+			})
 		}
 		return
 	}
@@ -83,8 +93,35 @@ func (c *comparison) compare(path model.Path, before, after any) {
 		c.compareObjects(path, beforeObject, afterObject)
 	case (wasList || before == nil) && (isList || after == nil) && (wasList || isList):
 		c.compareLists(path, beforeList, afterList)
+	case wasObject && c.isSingleBlock(path, afterList):
+		c.compareMoved(path, path.Child(0), before, afterList[0])
+	case isObject && c.isSingleBlock(path, beforeList):
+		c.compareMoved(path.Child(0), path, beforeList[0], after)
 	default:
 		c.compareLeaves(path, before, after)
+	}
+}
+
+// isSingleBlock reports whether a list holds one block, which JSON and a state may write as an object.
+func (c *comparison) isSingleBlock(path model.Path, list []any) bool {
+	return len(list) == 1 && isBlock(list[0]) && !c.strictTypes && c.field(path).Kind != model.DynamicField
+}
+
+// compareMoved compares values that lie at different paths on the two sides.
+func (c *comparison) compareMoved(former, path model.Path, before, after any) {
+	first := len(c.step.Changes)
+	c.compare(path, before, after)
+	c.setFormer(first, former, path)
+}
+
+// setFormer says of the changes from an index on, which lie under a path, where that was before.
+func (c *comparison) setFormer(first int, former, path model.Path) {
+	if slices.Equal(former, path) {
+		return
+	}
+	for i := first; i < len(c.step.Changes); i++ {
+		change := &c.step.Changes[i]
+		change.Former = former.Child(change.FormerPath()[len(path):]...)
 	}
 }
 
@@ -96,49 +133,6 @@ func (c *comparison) compareObjects(path model.Path, before, after map[string]an
 	}
 }
 
-func (c *comparison) compareLists(path model.Path, before, after []any) {
-	first := len(c.step.Changes)
-	for i := range max(len(before), len(after)) {
-		was, _ := model.Path{i}.In(before)
-		now, _ := model.Path{i}.In(after)
-		count := len(c.step.Changes)
-		c.compare(path.Child(i), was, now)
-		// An empty block is there or not, though it has no field to differ.
-		_, isBlock := was.(map[string]any)
-		comesOrGoes := isBlock && now == nil || was == nil && isEmptyObject(now)
-		if comesOrGoes && len(c.step.Changes) == count && !c.before.Recorded && !matchesAny(c.step.After.Lifecycle.IgnoreChanges, path.Child(i)) {
-			c.add(model.Change{Path: path.Child(i)})
-		}
-	}
-	// Many lists are sets to the provider, and a record keeps a set in an order of its own.
-	mayBeSet := len(before) > 1 && len(before) == len(after) && (c.before.Recorded || c.describeAsSet(before, true) == c.describeAsSet(after, false))
-	if len(c.step.Changes) == first || !mayBeSet {
-		return
-	}
-	if c.before.Recorded && c.describeAsSet(before, true) == c.describeAsSet(after, false) {
-		c.step.Changes = c.step.Changes[:first]
-	}
-	for i := first; i < len(c.step.Changes); i++ {
-		change := &c.step.Changes[i]
-		change.Certain = change.Certain && change.Cause != ""
-	}
-}
-
-func isEmptyObject(value any) bool {
-	object, ok := value.(map[string]any)
-	return ok && len(object) == 0
-}
-
-// describeAsSet returns text that is equal for lists with the same items in any order.
-func (c *comparison) describeAsSet(list []any, inBefore bool) string {
-	items := make([]string, len(list))
-	for i, item := range list {
-		items[i] = c.describe(item, inBefore)
-	}
-	slices.Sort(items)
-	return fmt.Sprintf("%q", items)
-}
-
 func (c *comparison) compareLeaves(path model.Path, before, after any) {
 	beforeUnknown, wasUnknown := before.(*model.Unknown)
 	afterUnknown, isUnknown := after.(*model.Unknown)
@@ -148,83 +142,35 @@ func (c *comparison) compareLeaves(path model.Path, before, after any) {
 	case isUnknown:
 		c.compareUnknown(path, before, beforeUnknown, afterUnknown)
 	case wasSecret && beforeSecret.Digest == "" && c.before.Recorded:
-		c.doubt = fmt.Sprintf("%s is encrypted in the record, so it was not compared", path)
+		c.mayHaveChanged(path, model.Doubt{
+			Reason: fmt.Sprintf("%s is encrypted in the record, so it was not compared", path), Remedy: "compare with --base instead",
+		})
 	case wasSecret && isSecret:
 		if beforeSecret.Digest != afterSecret.Digest {
-			c.add(model.Change{Path: path, Certain: beforeSecret.Digest != "" && afterSecret.Digest != ""})
+			c.add(model.Change{Path: path, Certain: beforeSecret.Digest != "" && afterSecret.Digest != "", Doubt: secretDoubt(path)})
 		}
-	case wasUnknown || wasSecret && after != nil || isSecret && before != nil:
-		c.add(model.Change{Path: path})
+	case wasUnknown:
+		c.addUnknown(path, before, after)
+	case wasSecret && after != nil || isSecret && before != nil:
+		c.add(model.Change{Path: path, Doubt: secretDoubt(path)})
 	case before == nil && after == nil:
 	case before == nil || after == nil:
 		c.compareWithUnset(path, before, after)
-	case !c.equal(before, after):
-		c.add(model.Change{Path: path, Certain: !sameJSON(before, after)})
+	default:
+		c.compareKnown(path, before, after)
 	}
 }
 
-// compareWithUnset allows for what a provider does with a field that is not set.
-func (c *comparison) compareWithUnset(path model.Path, before, after any) {
-	set := before
-	if set == nil {
-		set = after
-	}
-	if c.entry == nil {
-		c.add(model.Change{Path: path, Certain: true})
+func secretDoubt(path model.Path) model.Doubt {
+	return model.Doubt{Reason: fmt.Sprintf("%s is a secret that could not be compared with its former value", path)}
+}
+
+// add records a change, unless no plan would see it.
+func (c *comparison) add(change model.Change) {
+	if c.field(change.Path).WriteOnly {
 		return
 	}
-	fallback, hasDefault := c.entry.Defaults[path.Keys().String()]
-	switch computed := catalog.Covers(c.entry.Computed, path); {
-	case hasDefault && c.equal(fallback, set):
-	case computed && after == nil && !c.resetsComputed:
-	case hasDefault:
-		c.add(model.Change{Path: path, Certain: true})
-	default:
-		// The provider may have chosen this very value, and to many providers zero is the same as unset.
-		c.add(model.Change{Path: path, Certain: !computed && (!c.forces(path) || !isZero(set))})
-	}
-}
-
-func isZero(value any) bool {
-	return value == false || value == "" || fmt.Sprint(value) == "0"
-}
-
-// equal follows the providers, which convert "5" to 5 and "true" to true, and back.
-func (c *comparison) equal(a, b any) bool {
-	if reflect.DeepEqual(a, b) {
-		return true
-	}
-	_, aText := a.(string)
-	_, bText := b.(string)
-	if aText != bText && (c.strictTypes || c.step.After.Type == "terraform_data") {
-		return false
-	}
-	return model.ScalarText(a) != "" && model.ScalarText(a) == model.ScalarText(b)
-}
-
-// sameJSON reports whether two strings are one JSON document, which most providers take for no change.
-func sameJSON(a, b any) bool {
-	var values [2]any
-	for i, side := range []any{a, b} {
-		text, _ := side.(string)
-		if json.Unmarshal([]byte(text), &values[i]) != nil {
-			return false
-		}
-	}
-	_, isObject := values[0].(map[string]any)
-	return isObject && reflect.DeepEqual(values[0], values[1])
-}
-
-func (c *comparison) add(change model.Change) {
-	change.Forces = c.forces(change.Path)
-	c.step.Changes = append(c.step.Changes, change)
-}
-
-func (c *comparison) forces(path model.Path) bool {
-	if matchesAny(c.step.After.Lifecycle.ReplaceOnChanges, path) {
-		return true
-	}
-	return c.entry != nil && catalog.Covers(c.entry.ForceNew, path) && !catalog.Covers(c.entry.MayForceNew, path)
+	c.step.Changes = append(c.step.Changes, c.withEffect(change))
 }
 
 // matchesAny reports whether a path lies under one of the patterns, in which "*" is any step.

@@ -79,7 +79,7 @@ func (d *differ) setSuccessor(step, successor *model.Step) {
 	step.Successor = successor.After.Address
 	d.moved[step.Before.Address] = successor.After.Address
 	if step.Certain && !successor.Certain {
-		markUncertain(step, successor.Note)
+		unsettle(step, model.Doubt{Reason: successor.Note, Remedy: successor.Doubt.Remedy})
 	}
 }
 

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
@@ -15,27 +17,88 @@ func (c *comparison) compareUnknown(path model.Path, before any, was, now *model
 	for _, origin := range now.Origins {
 		if changes, certain := c.recomputed(origin); changes && !change.Certain {
 			recomputed = true
-			change.Certain = certain
+			change.Certain = certain && !now.Chosen
+			change.Doubt = c.cascadeDoubt(path, origin, now)
 			if origin.Kind == model.FromResource {
 				change.Cause = origin.Address
 			}
 		}
 		if c.mayReplace[origin.Address] {
-			c.doubt = fmt.Sprintf("%s depends on %s, whose update may be a replacement", path, origin.Address)
+			c.mayHaveChanged(path, model.Doubt{
+				Reason: fmt.Sprintf("%s depends on %s, whose update may be a replacement", path, model.WithoutStack(origin.Address)),
+				Remedy: c.steps[origin.Address].Doubt.Remedy,
+			})
 		}
 	}
 	switch {
 	case recomputed:
+		change.Certain = change.Certain || c.certainlyChanged(path, before, now)
 		c.add(change)
-	case was != nil:
-		if same, certain := c.sameUnknown(was, now); !same {
-			c.add(model.Change{Path: path, Certain: certain})
-		}
-	case c.before.Recorded && before != nil:
+	case was != nil && c.isSame(was, now):
+	case was == nil && c.before.Recorded && before != nil:
 		c.compareWithRecord(path, before, now)
 	default:
-		c.add(change)
+		c.addUnknown(path, before, now)
 	}
+}
+
+// addUnknown records a change of which at least one side is unknown.
+func (c *comparison) addUnknown(path model.Path, before, after any) {
+	var origins []model.Origin
+	for _, side := range []any{after, before} {
+		if unknown, is := side.(*model.Unknown); is {
+			origins = append(origins, unknown.Origins...)
+		}
+	}
+	doubt := model.Doubt{Reason: fmt.Sprintf("%s is computed in another way, and may come out the same", path), Remedy: remedyFor(origins)}
+	if name := nameOrigins(origins); name != "" {
+		doubt.Reason += fmt.Sprintf(": it depends on %s, which is unknown offline", name)
+	}
+	c.add(model.Change{Path: path, Certain: c.certainlyChanged(path, before, after), Doubt: doubt})
+}
+
+// certainlyChanged reports whether a field differs whatever its unknown parts turn out to be.
+func (c *comparison) certainlyChanged(path model.Path, before, after any) bool {
+	if before != nil && after != nil {
+		return c.distinct(before, after)
+	}
+	unknown, _ := cmp.Or(before, after).(*model.Unknown)
+	return unknown != nil && unknown.NotNull && !c.mayFillIn(path)
+}
+
+func (c *comparison) cascadeDoubt(path model.Path, origin model.Origin, now *model.Unknown) model.Doubt {
+	name := model.WithoutStack(origin.Address)
+	if step := c.steps[origin.Address]; step != nil && !step.Certain {
+		return model.Doubt{Reason: fmt.Sprintf("%s depends on %s, whose own step is uncertain", path, name), Remedy: step.Doubt.Remedy}
+	}
+	return model.Doubt{Reason: fmt.Sprintf("an unknown value decides whether %s takes its value from %s", path, name), Remedy: remedyFor(now.Origins)}
+}
+
+// principal returns the origin that a person can most easily give a value.
+func principal(origins []model.Origin) model.Origin {
+	for _, kind := range []model.OriginKind{model.FromVariable, model.FromData, model.FromPlaceholder, model.FromResource} {
+		if index := slices.IndexFunc(origins, func(origin model.Origin) bool { return origin.Kind == kind }); index >= 0 {
+			return origins[index]
+		}
+	}
+	return model.Origin{}
+}
+
+func nameOrigins(origins []model.Origin) string {
+	origin := principal(origins)
+	return strings.Trim(model.WithoutStack(origin.Address)+"."+origin.Attribute, ".")
+}
+
+func remedyFor(origins []model.Origin) string {
+	switch origin := principal(origins); origin.Kind {
+	case model.FromVariable:
+		return fmt.Sprintf("give %s a value under `values` in the configuration", origin.Address)
+	case model.FromData:
+		return fmt.Sprintf("give the result of %s under `fixtures` in the configuration", origin.Address)
+	case model.FromResource:
+		return "pass the real state with --state, or the real plan with --plan"
+	}
+	return ""
 }
 
 // recomputed says whether an origin gets a new value in this run.
@@ -59,26 +122,10 @@ func (d *differ) recomputed(origin model.Origin) (changes, certain bool) {
 	return false, false
 }
 
-// sameUnknown says whether two unknowns are one value, and if not, whether they certainly differ.
-func (c *comparison) sameUnknown(was, now *model.Unknown) (same, certain bool) {
-	if was.Expression != now.Expression || len(was.Origins) != len(now.Origins) {
-		return false, false
-	}
-	same = true
-	for i, origin := range now.Origins {
-		former := c.follow(was.Origins[i])
-		if former == origin {
-			continue
-		}
-		same = false
-		// Two resources of one type share many attributes, but never the one that tells them apart.
-		step := c.steps[origin.Address]
-		formerType := c.typeBefore(was.Origins[i].Address)
-		certain = certain || origin.Kind == model.FromResource && former.Kind == model.FromResource &&
-			origin.Attribute == former.Attribute && slices.Contains([]string{"id", "arn", "self_link", "selfLink"}, origin.Attribute) &&
-			step != nil && step.Before != nil && step.After.Type == formerType
-	}
-	return same, certain
+// isSame reports whether two unknowns are one computation on the same origins.
+func (d *differ) isSame(was, now *model.Unknown) bool {
+	return was.Expression == now.Expression &&
+		slices.EqualFunc(was.Origins, now.Origins, func(former, origin model.Origin) bool { return d.follow(former) == origin })
 }
 
 // follow returns an origin of the base under its present address.
@@ -107,5 +154,10 @@ func (c *comparison) compareWithRecord(path model.Path, before any, now *model.U
 			}
 		}
 	}
-	c.doubt = fmt.Sprintf("%s is unknown offline, so it was not compared with the record", path)
+	// A record may hold a longer text as a digest, or a document with the provider's defaults.
+	if functionOf(now) == model.Concatenation && isName(textOf(now)) && c.distinct(before, now) {
+		c.add(model.Change{Path: path, Certain: true})
+		return
+	}
+	c.mayHaveChanged(path, model.Doubt{Reason: fmt.Sprintf("%s is unknown offline, so it was not compared with the record", path)})
 }

@@ -152,9 +152,12 @@ func (p part) step(step *model.Step) any {
 	fields := object{
 		"address": resource.Address, "action": string(step.Action), "certain": step.Certain, "refused": step.Refused,
 		"create_first": step.CreateFirst, "trigger": step.Trigger, "successor": step.Successor, "note": step.Note,
-		"move": step.Move, "before": nil,
+		"why": step.Why(), "tainted": step.Before != nil && step.Before.Tainted, "move": step.Move, "before": nil,
 		"changes": listOf(p.terms, step.Changes, func(c model.Change) any {
-			return object{"path": c.Path, "certain": c.Certain, "forces": c.Forces, "cause": c.Cause}
+			return object{
+				"path": c.Path, "certain": c.Certain, "forces": c.Forces, "may_force": c.MayForce, "refusal": c.Refusal,
+				"cause": c.Cause, "was": c.Was, "now": c.Now,
+			}
 		}),
 	}
 	if step.Before != nil && step.Action != model.Same {

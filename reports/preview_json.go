@@ -18,6 +18,7 @@ type jsonResource struct {
 	Parent          string         `json:"parent,omitempty"`
 	Action          model.Action   `json:"action"`
 	Certain         bool           `json:"certain"`
+	Why             string         `json:"why,omitempty"`
 	Refused         bool           `json:"refused,omitempty"`
 	Order           string         `json:"order,omitempty"`
 	Note            string         `json:"note,omitempty"`
@@ -46,7 +47,7 @@ func newJSONResource(tool model.Tool, environment string, step *model.Step) json
 	r := step.Resource()
 	resource := jsonResource{
 		Address: r.Address, PreviousAddress: previousAddress(step), Environment: environment, Type: r.Type, Name: r.Name,
-		Mode: r.Mode, Parent: r.Parent, Action: step.Action, Certain: step.Certain, Refused: step.Refused,
+		Mode: r.Mode, Parent: r.Parent, Action: step.Action, Certain: step.Certain, Why: step.Why(), Refused: step.Refused,
 		Order: replacementOrder(step), Note: step.Note, Wave: r.Wave, Inputs: r.Inputs,
 		Dependencies: orEmpty(r.Dependencies), Location: stepLocation(step),
 		Unknown: sortedPaths(r.Unknown, func(u model.Unknown) model.Path { return u.Path }),

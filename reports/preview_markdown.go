@@ -116,8 +116,8 @@ func diffLines(steps []*model.Step) []string {
 			lines = &losses
 		}
 		*lines = append(*lines, plain(fmt.Sprintf("%s %s (%s)", sign, model.WithoutStack(step.Resource().Address), stepHeadline(step))))
-		if step.Note != "" {
-			*lines = append(*lines, "#     "+plain(step.Note))
+		for _, remark := range stepRemarks(step) {
+			*lines = append(*lines, "#     "+plain(remark))
 		}
 		for _, field := range fieldLines(step) {
 			*lines = append(*lines, strings.Replace(field.sign, "~", "!", 1)+"     "+plain(field.text))

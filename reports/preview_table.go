@@ -51,8 +51,8 @@ func (t *terminal) step(step *model.Step) {
 		t.printf("  %s", t.paint(faint, t.place(at)))
 	}
 	t.printf("\n")
-	if step.Note != "" {
-		t.printf("       # %s\n", plain(step.Note))
+	for _, remark := range stepRemarks(step) {
+		t.printf("       # %s\n", plain(remark))
 	}
 	for _, line := range fieldLines(step) {
 		t.printf("       %s %s\n", t.paint(signStyles[line.sign], line.sign), plain(line.text))

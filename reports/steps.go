@@ -63,6 +63,19 @@ func stepLocation(step *model.Step) model.Location {
 // worthShowing leaves out of a plan what certainly stays as it is.
 func worthShowing(step *model.Step) bool { return step.Action != model.Same || step.Note != "" }
 
+// stepRemarks are a step's note and why it is uncertain, with nothing said twice.
+func stepRemarks(step *model.Step) []string {
+	why := step.Why()
+	var remarks []string
+	if !strings.HasPrefix(why, step.Note) {
+		remarks = append(remarks, step.Note)
+	}
+	if why != "" {
+		remarks = append(remarks, why)
+	}
+	return remarks
+}
+
 // stepHeadline says in words what a step does.
 func stepHeadline(step *model.Step) string {
 	clauses := []string{string(step.Action)}
@@ -109,18 +122,18 @@ func fieldLines(step *model.Step) []fieldLine {
 }
 
 func changeLine(step *model.Step, change model.Change) fieldLine {
-	was, now := valueText(step.Before, change.Path), valueText(step.After, change.Path)
+	was, now := valueText(step.Before, change.FormerPath()), valueText(step.After, change.Path)
 	line := fieldLine{"~", fmt.Sprintf("%s: %s -> %s", change.Path, was, now)}
 	switch {
 	case was == "":
 		line = fieldLine{"+", fmt.Sprintf("%s = %s", change.Path, now)}
 	case now == "":
-		line = fieldLine{"-", fmt.Sprintf("%s = %s", change.Path, was)}
+		line = fieldLine{"-", fmt.Sprintf("%s = %s", change.FormerPath(), was)}
 	}
 	var remarks []string
 	if change.Forces && step.Action == model.Replace {
 		remarks = append(remarks, "forces replacement")
-	} else if change.Forces {
+	} else if change.Forces || change.Refusal != "" && step.Refused {
 		remarks = append(remarks, "cannot change")
 	}
 	if change.Cause != "" {

@@ -62,6 +62,10 @@ type Resource struct {
 	Dependencies []string
 	Lifecycle    Lifecycle
 	Provider     Provider
+	// Schema is nil where the front end does not know the provider's.
+	Schema Schema
+	// Tainted says that a state marks the resource for replacement.
+	Tainted bool
 	// Uncertain marks a stand-in for instances whose number or keys are unknown.
 	Uncertain bool
 	// Sample is the address of the XR at the top of the resource's tree, if that XR is only an

@@ -1,5 +1,7 @@
 package model
 
+import "cmp"
+
 // Action is what a run would do with a resource.
 type Action string
 
@@ -35,6 +37,24 @@ type Step struct {
 	Move MovedBlock
 	// Note explains an uncertain or refused step.
 	Note string
+	// Doubt is why the step is not Certain. Without one, Note says so.
+	Doubt Doubt
+}
+
+// A Doubt says why something is uncertain, and what would settle it.
+type Doubt struct {
+	Reason string
+	// Remedy completes "to settle it, ...". It is empty where only the real plan can.
+	Remedy string
+}
+
+// Why says why the step is uncertain and what would settle it. It is "" for a certain step.
+func (s *Step) Why() string {
+	if s.Certain {
+		return ""
+	}
+	reason := cmp.Or(s.Doubt.Reason, s.Note, "what it is compared with could not be evaluated")
+	return reason + "; to settle it, " + cmp.Or(s.Doubt.Remedy, "pass the real tool's plan with --plan")
 }
 
 // Resource returns the step's resource as it will be, or else as it was.
@@ -48,12 +68,28 @@ func (s *Step) Resource() *Resource {
 // A Change is one input that differs.
 type Change struct {
 	Path Path
-	// Certain is false when the two sides could not be compared.
+	// Former is where the value was before, if that is not Path, as for an element of a set.
+	Former Path
+	// Was and Now are the two sides where they are known scalars and no secrets, and otherwise nil.
+	// A side that is not set has the provider's default, if that is known.
+	Was, Now any
+	// Certain is false when the two sides could not be compared, and Doubt then says why.
 	Certain bool
-	// Forces says that the resource cannot take the change in place.
-	Forces bool
+	Doubt   Doubt
+	// Forces says that the resource cannot take the change in place, and MayForce that this is not known.
+	Forces, MayForce bool
+	// Refusal says why the change cannot be applied in place, as in "RDS cannot shrink a volume".
+	Refusal string
 	// Cause is the resource whose replacement changes the value.
 	Cause string
+}
+
+// FormerPath returns where the value was before.
+func (c Change) FormerPath() Path {
+	if c.Former != nil {
+		return c.Former
+	}
+	return c.Path
 }
 
 // A MovedBlock names a resource, a block or a module call before and after a rename.

@@ -45,7 +45,26 @@ type Unknown struct {
 	// addresses, which may move. Two unknowns with the same Expression and Origins are the same
 	// value. It is empty when the value is its one origin, unchanged.
 	Expression string
+	// Outline is what is known of the value, or nil. It holds no secret, and is never printed.
+	Outline *Outline
+	// NotNull says that the value is set, whatever it is.
+	NotNull bool
+	// Chosen says that something unknown selects which of the origins reach the value.
+	Chosen bool
 }
+
+// An Outline is the call that gives an unknown value, of a function whose result differs whenever
+// its arguments do. The arguments are as Inputs are, with an *Unknown for each unknown part.
+type Outline struct {
+	Function  string
+	Arguments []any
+}
+
+// The functions of an Outline that Diff can compare with known text.
+const (
+	Concatenation = "template"
+	JSONEncoding  = "jsonencode"
+)
 
 // OriginKind says why a value is unknown.
 type OriginKind string

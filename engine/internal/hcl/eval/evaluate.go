@@ -19,6 +19,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/funcs"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
@@ -97,6 +98,7 @@ type evaluator struct {
 	refusedVariables map[nodeReference]bool
 	// unknownRepetitions are the counts and for_eaches that are unknown.
 	unknownRepetitions []unknownRepetition
+	choices            value.Choices
 }
 
 func newEvaluator(ctx context.Context, input Input) *evaluator {

@@ -46,8 +46,7 @@ func (x *exporter) plain(v *value.Value, path model.Path) any {
 	}
 	switch {
 	case v.Opaque() || isSecret && !v.Known():
-		identity := v.Identity()
-		x.values.Unknown = append(x.values.Unknown, model.Unknown{Path: slices.Clone(path), Origins: identity.Origins, Expression: identity.Expression})
+		x.values.Unknown = append(x.values.Unknown, x.exportUnknown(v, slices.Clone(path), isSecret))
 		return nil
 	case isSecret:
 		return nil
@@ -202,6 +201,9 @@ func (e *evaluator) exportResource(i *instance, imports map[string]string) *mode
 		Address: i.address, Type: i.block.ResourceType, Name: i.block.Name, Parent: i.scope.address(),
 		Values: x.values, Source: i.scope.source(i.block.Block, i.inputs), Details: x.details(details),
 		Dependencies: i.dependencies(x.values.Unknown), Lifecycle: i.lifecycle(), Provider: i.provider(), Uncertain: i.uncertain(),
+	}
+	if i.schema != nil {
+		resource.Schema = i.schema
 	}
 	resource.Lifecycle.ImportID, resource.Lifecycle.Import = imports[i.address]
 	return resource

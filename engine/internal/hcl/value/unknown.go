@@ -49,7 +49,7 @@ func Derive(operation string, operands ...*Value) *Value {
 	return Pending(operation, operands...).Revealing(operands...)
 }
 
-const concatenation = "template"
+const concatenation = model.Concatenation
 
 // Concatenate returns the unknown string that joins parts, which are strings or unknown. How the
 // text was split over nested templates makes no difference to its identity.

@@ -18,7 +18,7 @@ import (
 // A Resource is one entry of a state, or one side of a preview's step.
 type Resource struct {
 	URN, Type, ID, Parent, Provider, DeletedWith, SourcePosition string
-	Custom, External, Delete, Protect, RetainOnDelete            bool
+	Custom, External, Delete, Protect, RetainOnDelete, Taint     bool
 	Inputs, Outputs                                              map[string]any
 	Dependencies, IgnoreChanges, ReplaceOnChanges                []string
 }
@@ -85,7 +85,7 @@ func (r *Resource) Model() *model.Resource {
 	resource := &model.Resource{
 		Address: r.URN, Type: r.Type, Name: urn.Parse(r.URN).Name, Dependencies: r.Dependencies,
 		Values: r.values(r.Configured()), Recorded: r.values(decode(r.Outputs)).Inputs,
-		Provider:  model.Provider{Name: urn.Package(r.Type)},
+		Provider: model.Provider{Name: urn.Package(r.Type)}, Tainted: r.Taint,
 		Lifecycle: model.Lifecycle{Protect: r.Protect, Retain: r.RetainOnDelete, DeletedWith: r.DeletedWith, CreateFirst: true},
 	}
 	if urn.Parse(r.Parent).Types != urn.StackType {

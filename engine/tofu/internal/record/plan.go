@@ -107,6 +107,7 @@ func (c resourceChange) step(sources sources) *model.Step {
 	if c.Change.Before != nil && step.Action != model.Import {
 		before := c.stored(c.Change.Before, c.Change.BeforeSensitive)
 		before.address = cmp.Or(c.PreviousAddress, c.Address)
+		before.tainted = c.ActionReason == "replace_because_tainted"
 		step.Before = before.resource(model.Source{Location: sources.locate(c.Address)})
 	}
 	if step.Action == model.Delete || step.Action == model.Forget {

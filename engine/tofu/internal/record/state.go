@@ -16,7 +16,7 @@ import (
 // A stored is one instance, or one output, in a state of either form.
 type stored struct {
 	address, module, kind, name string
-	managed, deposed            bool
+	managed, deposed, tainted   bool
 	attributes                  map[string]any
 	sensitive                   []model.Path
 	dependencies                []string
@@ -45,11 +45,11 @@ type stateOutput struct {
 type stateResource struct {
 	Module, Mode, Type, Name string
 	Instances                []struct {
-		IndexKey     any `json:"index_key"`
-		Deposed      string
-		Attributes   map[string]any
-		Dependencies []string
-		Sensitive    [][]struct{ Value any } `json:"sensitive_attributes"`
+		IndexKey        any `json:"index_key"`
+		Deposed, Status string
+		Attributes      map[string]any
+		Dependencies    []string
+		Sensitive       [][]struct{ Value any } `json:"sensitive_attributes"`
 	}
 }
 
@@ -59,6 +59,7 @@ type shownModule struct {
 	Resources    []struct {
 		Address, Mode, Type, Name string
 		DeposedKey                string `json:"deposed_key"`
+		Tainted                   bool
 		Values                    map[string]any
 		SensitiveValues           any      `json:"sensitive_values"`
 		DependsOn                 []string `json:"depends_on"`
@@ -126,6 +127,7 @@ func (r stateResource) instances() []stored {
 		s := stored{
 			address: strings.TrimPrefix(r.Module+"."+block, ".") + keyText(instance.IndexKey), module: r.Module, kind: r.Type, name: r.Name,
 			managed: r.Mode == "managed", deposed: instance.Deposed != "", attributes: unwrapped(instance.Attributes), dependencies: instance.Dependencies,
+			tainted: instance.Status == "tainted",
 		}
 		for _, steps := range instance.Sensitive {
 			var path model.Path
@@ -176,7 +178,7 @@ func (m shownModule) instances() []stored {
 	for _, r := range m.Resources {
 		all = append(all, stored{
 			address: r.Address, module: m.Address, kind: r.Type, name: r.Name, managed: r.Mode == "managed", deposed: r.DeposedKey != "",
-			attributes: r.Values, sensitive: flagged(r.SensitiveValues, nil), dependencies: r.DependsOn,
+			attributes: r.Values, sensitive: flagged(r.SensitiveValues, nil), dependencies: r.DependsOn, tainted: r.Tainted,
 		})
 	}
 	for _, child := range m.ChildModules {
@@ -211,6 +213,6 @@ func (s stored) resource(source model.Source) *model.Resource {
 	provider, _, _ := strings.Cut(s.kind, "_")
 	return &model.Resource{
 		Address: s.address, Type: s.kind, Name: s.name, Parent: s.module, Values: values, Recorded: values.Inputs,
-		Source: source, Dependencies: s.dependencies, Provider: model.Provider{Name: provider},
+		Source: source, Dependencies: s.dependencies, Provider: model.Provider{Name: provider}, Tainted: s.tainted,
 	}
 }
