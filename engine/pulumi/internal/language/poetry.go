@@ -25,6 +25,10 @@ func (c *child) poetryEnvironment(ctx context.Context) string {
 		if _, filled, found := strings.Cut(environments, " # "); found {
 			environments = filled
 		}
+		if rest, inHome := strings.CutPrefix(environments, "~"); inHome {
+			home, _ := os.UserHomeDir()
+			environments = filepath.Join(home, rest)
+		}
 	}
 	return c.askPoetry(ctx, c.tree.Installed.Abs(c.dir), []string{settings, environments}, "env", "info", "--path")
 }
