@@ -82,7 +82,10 @@ func (l Line) unquoted() (offset int, value string) {
 func (l Line) holdsSecret(name, value string) bool {
 	switch path.Ext(l.File) {
 	case ".tfvars":
-		return Named(name) || l.Sensitive[name] || Random(value) && !strings.ContainsAny(value, `(["`)
+		// A project that does not parse has no known variables, so any value may be a sensitive one's.
+		text := strings.Trim(value, `"',`)
+		harmless := identifier().MatchString(text) || !strings.ContainsFunc(text, unicode.IsLetter) || strings.ContainsAny(text, "([")
+		return Named(name) || l.Sensitive[name] || !harmless && strings.HasPrefix(strings.TrimSpace(l.Text), name)
 	case ".tf", ".tofu", ".hcl":
 		// Here most values without quotes are expressions.
 		return (Named(name) || name == "default") && Random(value) && !strings.ContainsAny(value, `.(["`)

@@ -8,6 +8,8 @@ func TestUnquotedSecrets(t *testing.T) {
 		{"a.tfvars", "licence = blue.green!", "licence = ***********", `"blue" has no attribute "green"`, `"(secret)" has no attribute "(secret)"`},
 		{"a.tfvars", "seed = k2Vd9qLw7Tz", "seed = ***********", "var.seed: k2Vd9qLw7Tz", "var.seed: (secret)"},
 		{"a.tfvars", `db = { password = "é"x1" }`, `db = { password = ********`, "", ""},
+		{"a.tfvars", `phrase = "blue whale`, "phrase = ***********", "", ""},
+		{"a.tfvars", `note = "a = b c"`, `note = "a = b c"`, "", ""},
 		{"a.tfvars", "region = eu-west-1", "region = eu-west-1", "no variable eu-west-1", "no variable eu-west-1"},
 		{"a.tf", "  password = k2Vd9qLw7Tz", "  password = ***********", "no resource k2Vd9qLw7Tz", "no resource (secret)"},
 		{"a.tf", "  password = var.s3password", "  password = var.s3password", "no var.s3password", "no var.s3password"},
