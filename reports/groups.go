@@ -225,7 +225,7 @@ func (g gapGroup) describe(gap projectGap, place func(model.Location) string) st
 }
 
 // nextStep returns the one thing that would check most, or "" if there is no gap.
-func nextStep(groups []gapGroup, command string) string {
+func nextStep(groups []gapGroup, command string, place func(model.Location) string) string {
 	const fetch = "--fetch-modules"
 	if len(groups) == 0 {
 		return ""
@@ -236,8 +236,13 @@ func nextStep(groups []gapGroup, command string) string {
 			unread += len(group)
 		}
 	}
-	if first := groups[0][0]; first.failed() || unread == 0 || command == "" || strings.Contains(command, fetch) {
-		return "To check more: " + cmp.Or(first.Remedy, "resolve the gap at "+first.place().String())
+	first := groups[0][0]
+	switch {
+	case unread > 0 && !first.failed() && command != "" && !strings.Contains(command, fetch):
+		return fmt.Sprintf("To check %s: %s %s", words.Count(unread, "more module call"), command, fetch)
+	case strings.Contains(first.Remedy, "`") || strings.Contains(first.Remedy, "--"):
+		return "To check more: " + first.Remedy
 	}
-	return fmt.Sprintf("To check %s: %s %s", words.Count(unread, "more module call"), command, fetch)
+	// A remedy with no command or flag is about one place.
+	return fmt.Sprintf("To check more: %s (%s)", cmp.Or(first.Remedy, "close the gap"), place(first.place()))
 }
