@@ -67,6 +67,7 @@ func TestSixtyRootsFitOneScreen(t *testing.T) {
 		t.Errorf("the output does not end with %q", want)
 	}
 	long := written(t, checkTable, estate(60), Options{Verbose: true})
+	assertHolds(t, long, "module calls: add --fetch-modules\n")
 	if strings.Count(long, "module.network") != 180 || strings.Count(long, "info[") != 60 || strings.Count(long, "│ partial") != 60 {
 		t.Errorf("the verbose output lacks items:\n%s", long)
 	}

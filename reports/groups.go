@@ -237,8 +237,11 @@ func nextStep(groups []gapGroup, command string, place func(model.Location) stri
 		}
 	}
 	first := groups[0][0]
+	fetches := unread > 0 && !first.failed() && !strings.Contains(command, fetch)
 	switch {
-	case unread > 0 && !first.failed() && command != "" && !strings.Contains(command, fetch):
+	case fetches && (command == "" || len(command) > pageWidth/2):
+		return fmt.Sprintf("To check %s: add %s", words.Count(unread, "more module call"), fetch)
+	case fetches:
 		return fmt.Sprintf("To check %s: %s %s", words.Count(unread, "more module call"), command, fetch)
 	case strings.Contains(first.Remedy, "`") || strings.Contains(first.Remedy, "--"):
 		return "To check more: " + first.Remedy
