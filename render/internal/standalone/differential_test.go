@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,17 +53,24 @@ func TestRecorded(t *testing.T) {
 	}
 }
 
-// TestRealRenderer compares with the real renderer and the real functions.
+// TestRealRenderer compares with the real renderer, which calls the real functions that are
+// installed and built-in ones in place of the others.
 func TestRealRenderer(t *testing.T) {
 	groups := allScenarios(t)
 	recorded, err := filepath.Abs("testdata/recorded")
 	must(t, err)
 	t.Chdir(t.TempDir())
-	oracle := startOracle(t, slices.Collect(maps.Keys(inputKinds))...)
+	oracle := startOracle(t)
+	if *record && len(oracle.builtin) > 0 {
+		t.Fatalf("a recording needs every real function, but these are not on PATH: %v", oracle.builtin)
+	}
 	for group, scenarios := range groups {
 		archive := &txtar.Archive{Comment: []byte("What the real renderer printed. TestRealRenderer writes this file when it is given -record.\n")}
 		for _, s := range scenarios {
 			t.Run(group+"/"+s.name, func(t *testing.T) {
+				if s.Reworded && slices.ContainsFunc(oracle.builtin, s.uses) {
+					t.Skip("only the real function has the other wording; TestRecorded compares with it")
+				}
 				request := s.write(t)
 				real := oracle.render(t, request)
 				archive.Files = append(archive.Files, txtar.File{Name: s.name, Data: []byte(real)})
@@ -116,19 +124,27 @@ func printed(t *testing.T, result *Result) string {
 	return out.String()
 }
 
-// An oracle is the real renderer, with real functions that serve on the loopback interface.
+// An oracle is the real renderer, with functions that serve on the loopback interface.
 type oracle struct {
 	core      string
 	addresses map[string]string
+	// builtin names the functions for which the built-in one stands in.
+	builtin []string
 }
 
-func startOracle(t *testing.T, functions ...string) *oracle {
+func startOracle(t *testing.T) *oracle {
 	t.Helper()
 	tooltest.Need(t, "crossplane")
 	t.Setenv("HOME", t.TempDir())
 	o := &oracle{core: tooltest.Need(t, "crossplane-core"), addresses: map[string]string{}}
-	for _, name := range functions {
-		o.addresses["function-"+name] = serve(t, tooltest.Optional(t, "function-"+name))
+	tooltest.Need(t, "function-extra-resources")
+	for _, name := range slices.Sorted(maps.Keys(inputKinds)) {
+		if program, err := exec.LookPath("function-" + name); err == nil {
+			o.addresses["function-"+name] = serve(t, program)
+		} else {
+			o.addresses["function-"+name] = serveBuiltin(t, name)
+			o.builtin = append(o.builtin, name)
+		}
 	}
 	return o
 }

@@ -2,10 +2,8 @@ package standalone
 
 import (
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -18,7 +16,10 @@ func TestExamples(t *testing.T) {
 	if len(roots) == 0 {
 		t.Skip(variable + " is not set")
 	}
-	oracle := startOracle(t, slices.Collect(maps.Keys(inputKinds))...)
+	oracle := startOracle(t)
+	if len(oracle.builtin) > 0 {
+		t.Skipf("these functions are not on PATH: %v", oracle.builtin)
+	}
 	for name := range inputKinds {
 		oracle.addresses["crossplane-contrib-function-"+name] = oracle.addresses["function-"+name]
 	}

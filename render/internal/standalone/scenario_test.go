@@ -3,6 +3,7 @@ package standalone
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -112,6 +113,13 @@ func (s scenario) write(t *testing.T) Request {
 		request.RequiredSchemas = "schemas"
 	}
 	return request
+}
+
+// uses reports whether one of the steps runs a function of inputKinds.
+func (s scenario) uses(name string) bool {
+	return slices.ContainsFunc(s.Steps, func(step object) bool {
+		return step[name] != nil || name == "go-templating" && step["template"] != nil
+	})
 }
 
 func (s scenario) observed() []object {
