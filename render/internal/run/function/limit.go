@@ -38,7 +38,7 @@ func FormatSize(format string, longest int) int {
 			case c >= '0' && c <= '9':
 				width = min(width*10+int(c-'0'), widest)
 			default:
-				size = size + width
+				size += width
 				width = 0
 			}
 		}

@@ -120,8 +120,8 @@ func (m *meter) addObject(object function.Object, nesting int) {
 	address := reflect.ValueOf(object).UnsafePointer()
 	before := m.size
 	if size, found := m.known[address]; found {
-		m.size = m.size + size
-		m.skipped = m.skipped + size
+		m.size += size
+		m.skipped += size
 		return
 	}
 	for key, item := range object {
