@@ -124,6 +124,9 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 		defer e.slots.Release(1)
 		settings := monitor.Settings{Project: e.project, Stack: stack, Fixtures: e.request.Settings.Fixtures, Prior: prior}
 		builder.Add((&runner.Runner{Program: e.program, Settings: settings, Code: e.code}).Run(ctx))
+		if e.request.Schemas != nil {
+			builder.CheckInputs(e.request.Schemas)
+		}
 	}
 	return builder.Graph
 }

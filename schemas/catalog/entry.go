@@ -64,6 +64,8 @@ type Entry struct {
 	// DeletesFirst says that the Pulumi provider deletes first when the name was set by hand.
 	DeletesFirst bool `json:"deletes_first"`
 	HoldsData    bool `json:"holds_data"`
+	// Legacy says that the type is built on Terraform's SDKv2.
+	Legacy bool `json:"-"`
 
 	// Secrets are the inputs and outputs that the provider marks as secret.
 	Secrets []string `json:"secrets"`

@@ -63,6 +63,7 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 		WriteOnly:     spell(r.WriteOnly),
 	}
 	entry.ImportID, entry.NoImport = r.importID(tool, c), c.ImportID == "none"
+	entry.Legacy = r.Legacy
 	entry.spelling = r.spelling(tool)
 	for field, value := range r.Defaults {
 		entry.Defaults[r.spell(tool, field)] = value

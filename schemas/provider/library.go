@@ -32,7 +32,8 @@ func New() *Library { return &Library{} }
 
 // A Requirement says which provider a project uses.
 type Requirement struct {
-	// Source is as in required_providers, or a provider's name alone.
+	// Source is as in required_providers, or a provider's name alone. A source such as pulumi/aws selects
+	// the types of a Pulumi package, under tokens such as aws:sqs:Queue, with its functions as Data.
 	Source string
 	// Constraints are those of all the project's modules, joined by commas.
 	Constraints string
@@ -69,7 +70,9 @@ func (l *Library) choose(r Requirement) *Provider {
 	if added := l.added[source]; added != nil {
 		return &Provider{name: name, recording: added}
 	}
-	if source != "hashicorp/"+name {
+	if source == "pulumi/"+name {
+		name = "pulumi-" + name
+	} else if source != "hashicorp/"+name {
 		return nil
 	}
 	if name == "terraform" {

@@ -67,6 +67,7 @@ func (b *Builder) Add(runs *runner.Runs) {
 		b.addResource(i)
 	}
 	b.declareExports()
+	b.addRefusals()
 	b.addGaps(instances)
 	for _, i := range instances {
 		if fact := b.generated[i.URN]; fact != nil {

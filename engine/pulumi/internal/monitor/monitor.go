@@ -59,6 +59,19 @@ type Record struct {
 	GavePlaceholder bool
 	// Unanswered are the functions whose results would have led to further resources.
 	Unanswered []string
+	// Uses and Faults come from a program that no compiler has checked.
+	Uses   []Use
+	Faults []*model.Fact
+}
+
+// A Use is a place where a program names a type or a function, or reads a path of its outputs.
+type Use struct {
+	Token, Version string
+	Function       bool
+	Path           model.Path
+	// Subject names the part of the program that holds the place.
+	Subject  string
+	Location model.Location
 }
 
 // A Monitor serves one run. It is safe for concurrent use.
@@ -93,6 +106,21 @@ func (m *Monitor) update(change func(*Record)) {
 // Export records the stack's outputs, and where they are written if that is known.
 func (m *Monitor) Export(values map[string]any, sources map[string]model.Source) {
 	m.update(func(record *Record) { record.Exports, record.ExportSources = values, sources })
+}
+
+// NoteUse records a use, to be checked against its package's schema.
+func (m *Monitor) NoteUse(use Use) {
+	m.update(func(record *Record) { record.Uses = append(record.Uses, use) })
+}
+
+// Refuse records something that the program's language does not allow.
+func (m *Monitor) Refuse(subject string, fault *model.InvalidConfig, at model.Location) {
+	m.update(func(record *Record) {
+		known := slices.ContainsFunc(record.Faults, func(fact *model.Fact) bool { return fact.Location == at })
+		if !known && len(record.Faults) < maxErrors {
+			record.Faults = append(record.Faults, &model.Fact{Address: subject, Data: fault, Source: model.Source{Location: at}})
+		}
+	})
 }
 
 // logError records an error of the program.

@@ -17,6 +17,12 @@ type Registration struct {
 	// ID is that of a resource that is read or imported, and otherwise nil.
 	ID     any
 	Inputs map[string]any
+	// OpenInputs says that the resource has inputs whose names are not known.
+	OpenInputs bool
+	// Version is that of the type's package, if the program says it.
+	Version string
+	// Parameterized says that a plugin makes the package's types from arguments, whatever the package is called.
+	Parameterized bool
 	// Dependencies are URNs: all of them, and those of each top-level input.
 	Dependencies      []string
 	InputDependencies map[string][]string

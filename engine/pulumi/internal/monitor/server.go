@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -52,6 +53,8 @@ type server struct {
 	monitor    *Monitor
 	client     Client
 	transforms *transforms
+	// packages holds each request of RegisterPackage, by the reference that it was given.
+	packages sync.Map
 
 	calls, bytes atomic.Int64
 }
@@ -106,8 +109,10 @@ func (s *server) GetDeploymentInfo(context.Context, *emptypb.Empty) (*rpc.Deploy
 // Parallel is how many calls a program is told that it may have under way.
 const Parallel = 16
 
-func (*server) RegisterPackage(_ context.Context, request *rpc.RegisterPackageRequest) (*rpc.RegisterPackageResponse, error) {
-	return &rpc.RegisterPackageResponse{Ref: request.GetName() + "/" + request.GetParameterization().GetName()}, nil
+func (s *server) RegisterPackage(_ context.Context, request *rpc.RegisterPackageRequest) (*rpc.RegisterPackageResponse, error) {
+	reference := request.GetName() + "/" + request.GetVersion() + "/" + request.GetParameterization().GetName()
+	s.packages.Store(reference, request)
+	return &rpc.RegisterPackageResponse{Ref: reference}, nil
 }
 
 // Hooks act on the real world, so they are accepted and never called.

@@ -40,7 +40,12 @@ func (s *server) registration(ctx context.Context, request *rpc.RegisterResource
 	r := &Registration{
 		Type: request.GetType(), Name: request.GetName(), Parent: request.GetParent(),
 		Custom: request.GetCustom(), Remote: request.GetRemote(), InputDependencies: map[string][]string{},
-		Frames: frames(request.GetSourcePosition(), request.GetStackTrace()),
+		Frames:  frames(request.GetSourcePosition(), request.GetStackTrace()),
+		Version: request.GetVersion(),
+	}
+	if registered, found := s.packages.Load(request.GetPackageRef()); found {
+		base := registered.(*rpc.RegisterPackageRequest)
+		r.Version, r.Parameterized = base.GetVersion(), base.GetParameterization() != nil
 	}
 	transformed, err := s.transforms.apply(ctx, s.monitor.urnOf(r), request)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -135,21 +136,32 @@ func (r *Runner) addNeed(outcome *language.Outcome) bool {
 	return false
 }
 
-// addOptional adds placeholders for the keys that the code gets with no default. That a key is absent means
-// something only where the stack's whole config is available.
+// addOptional adds placeholders for the keys that the code gets with no default.
 func (r *Runner) addOptional() (added bool) {
-	p := r.Settings.Project
-	stack := r.Settings.Stack
-	if p.StackFiles()[stack.Name] != "" && !stack.Imports {
-		return false
-	}
-	for name, read := range r.reads {
-		if key := p.FullKey(name); read.OfConfig && !read.Defaulted && read.Type != "object" && r.isOpen(key) {
+	for key, read := range r.openOptional() {
+		if read.Type != "object" {
 			r.guesses[key] = guess{kind: read.Type}
 			added = true
 		}
 	}
 	return added
+}
+
+// openOptional returns the keys that the code gets with no default, and that a real run may have. That a
+// key is absent means something only where the stack's whole config is available.
+func (r *Runner) openOptional() map[string]code.ConfigRead {
+	p := r.Settings.Project
+	stack := r.Settings.Stack
+	if p.StackFiles()[stack.Name] != "" && !stack.Imports {
+		return nil
+	}
+	open := map[string]code.ConfigRead{}
+	for name, read := range r.reads {
+		if key := p.FullKey(name); read.OfConfig && !read.Defaulted && r.isOpen(key) {
+			open[key] = read
+		}
+	}
+	return open
 }
 
 // forgetStackOutputs leaves other stacks' outputs unknown, which breaks less than a wrong type.

@@ -47,6 +47,8 @@ type Runs struct {
 	MayBePlaceholder bool
 	// PlaceholderObjects are the config keys that got a placeholder for an object.
 	PlaceholderObjects []string
+	// UnsetConfig says that the program ran without optional keys that a real run may have.
+	UnsetConfig bool
 }
 
 // Run runs the program as often as it takes.
@@ -58,6 +60,7 @@ func (r *Runner) Run(ctx context.Context) *Runs {
 	}()
 	runs := r.runUntilConfigured(ctx)
 	runs.PlaceholderObjects = r.guesses.objects()
+	runs.UnsetConfig = len(r.openOptional()) > 0
 	runs.Failure = runs.Main.Failure
 	main, preview := runs.Main, runs.Preview
 	switch {

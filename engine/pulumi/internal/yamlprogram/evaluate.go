@@ -3,11 +3,13 @@ package yamlprogram
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
@@ -17,18 +19,21 @@ import (
 // maxValues bounds what references may expand to. A string costs one for each 64 bytes.
 const maxValues = 1_000_000
 
-// An evaluator holds one run. An expression that fails is unknown, and the first fault is kept.
+// An evaluator holds one run. An expression that is refused, or that fails, is unknown.
 type evaluator struct {
 	*program
 	monitor *monitor.Monitor
 	symbols map[string]*symbol
 	// providers name the default provider of each package.
 	providers map[string]string
+	// packages caches packageOf.
+	packages map[string]project.Package
 	// dependencies gathers the URNs of the resources that the current expression has used.
 	dependencies []string
 
 	budget int
-	fault  error
+	// fault is the first failure.
+	fault error
 }
 
 // A symbol is an evaluated variable or resource.
@@ -43,8 +48,39 @@ type symbol struct {
 type pending struct {
 	result *monitor.Result
 	path   model.Path
+	// of is the resource's type, or the function.
+	of monitor.Use
 }
 
+// refuse reports a mistake in the program. The rest of it is still checked.
+func (e *evaluator) refuse(at model.Path, format string, args ...any) any {
+	e.monitor.Refuse(subjectAt(at), &model.InvalidConfig{Message: fmt.Sprintf(format, args...)}, e.doc.Locate(at))
+	return property.Unknown{}
+}
+
+// refuseName is refuse for a name that is none of some choices.
+func (e *evaluator) refuseName(at model.Path, name string, choices []string, message string) any {
+	e.monitor.Refuse(subjectAt(at), &model.InvalidConfig{Message: message, Name: name, Nearest: suggest.Nearest(name, choices)}, e.doc.Locate(at))
+	return property.Unknown{}
+}
+
+// use returns a use of a token. A package that the project defines by itself has no schema, whatever it is called.
+func (e *evaluator) use(token string, function bool) monitor.Use {
+	declared := e.packageOf(token)
+	if declared.Parameterized || declared.Dir != "" {
+		return monitor.Use{}
+	}
+	return monitor.Use{Token: token, Version: declared.Version, Function: function}
+}
+
+func (e *evaluator) noteUse(use monitor.Use, path, at model.Path) {
+	if use.Token != "" {
+		use.Path, use.Subject, use.Location = path, subjectAt(at), e.doc.Locate(at)
+		e.monitor.NoteUse(use)
+	}
+}
+
+// fail stops the program for what is no mistake in its text, or leaves a resource out.
 func (e *evaluator) fail(at model.Path, format string, args ...any) any {
 	if e.fault == nil {
 		e.fault = e.doc.Errorf(at, format, args...)
@@ -72,7 +108,7 @@ func (e *evaluator) symbol(name string, usedAt model.Path) any {
 		s.done = true
 	}
 	if !s.done {
-		return e.fail(usedAt, "%s depends on itself", name)
+		return e.refuse(usedAt, "%s depends on itself", name)
 	}
 	e.dependencies = append(e.dependencies, s.dependencies...)
 	return s.value
@@ -95,16 +131,15 @@ func (e *evaluator) define(name string, usedAt model.Path) any {
 	if _, isSet := e.monitor.Config[key]; isSet {
 		return e.config(key)
 	}
-	nearest := suggest.Nearest(name, slices.Concat(e.names("variables"), e.names("resources"), e.names("config")))
+	declared := slices.Concat(e.names("variables"), e.names("resources"), e.names("config"))
 	// A stack may set keys that the program does not declare, and without its file any may be set.
-	unseen := nearest == "" && e.project.StackFiles()[e.monitor.Stack.Name] == ""
+	unseen := suggest.Nearest(name, declared) == "" && e.project.StackFiles()[e.monitor.Stack.Name] == ""
 	if unseen || e.monitor.Stack.Imports || strings.Contains(name, ":") {
 		return e.fail(usedAt, "missing required configuration variable '%s'", key)
 	}
-	if nearest != "" {
-		return e.fail(usedAt, "no resource, variable or config key is called %q; did you mean %q?", name, nearest)
-	}
-	return e.fail(usedAt, "no resource, variable or config key is called %q", name)
+	// Another use of the name is another finding.
+	delete(e.symbols, name)
+	return e.refuseName(usedAt, name, declared, fmt.Sprintf("no resource, variable or config key is called %q", name))
 }
 
 func (e *evaluator) config(key string) any {
@@ -166,7 +201,7 @@ func (e *evaluator) expression(written any, at model.Path) any {
 func (e *evaluator) object(written map[string]any, at model.Path) any {
 	object := make(map[string]any, len(written))
 	for _, key := range slices.Sorted(maps.Keys(written)) {
-		if len(written) == 1 && strings.HasPrefix(strings.ToLower(key), "fn::") {
+		if len(written) == 1 && isCall(key) {
 			return e.call(key[len("fn::"):], written[key], at.Child(key))
 		}
 		name, known := e.value(key, at.Child(key)).(string)
@@ -192,7 +227,7 @@ func (e *evaluator) interpolate(text string, at model.Path) any {
 			parts = append(parts, before+"$")
 			rest = strings.TrimPrefix(after, "$")
 		case !closed:
-			return e.fail(at, "a reference has no closing brace")
+			return e.refuse(at, "a reference has no closing brace")
 		case len(reference)+len("$}") == len(text):
 			return e.access(reference[1:], at)
 		default:
@@ -206,7 +241,7 @@ func (e *evaluator) interpolate(text string, at model.Path) any {
 func (e *evaluator) access(reference string, at model.Path) any {
 	path := model.ParsePath(strings.TrimSpace(reference))
 	if len(path) == 0 {
-		return e.fail(at, "a reference is empty")
+		return e.refuse(at, "a reference is empty")
 	}
 	root, _ := path[0].(string)
 	value := e.descend(e.symbol(cmp.Or(root, reference), at), path[1:], at)
@@ -226,12 +261,14 @@ func (e *evaluator) descend(value any, path model.Path, at model.Path) any {
 	}
 	switch v := value.(type) {
 	case pending:
-		return pending{v.result, v.path.Child(path...)}
+		v.path = v.path.Child(path...)
+		e.noteUse(v.of, v.path, at)
+		return v
 	case *monitor.Registration:
 		if path[0] == "urn" {
 			return v.URN
 		}
-		return pending{v.Result, path}
+		return e.descend(pending{result: v.Result, of: e.use(v.Type, false)}, path, at)
 	case property.Reference:
 		return e.descend(e.registered(v.URN), path, at)
 	case property.Secret:
@@ -245,7 +282,7 @@ func (e *evaluator) descend(value any, path model.Path, at model.Path) any {
 	if e.holdsPlaceholder(value) {
 		return derived(value, path)
 	}
-	return e.fail(at, "the value has nothing at %s", path)
+	return e.refuse(at, "the value has nothing at %s", path)
 }
 
 func (e *evaluator) registered(address string) any {

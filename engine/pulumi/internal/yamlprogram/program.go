@@ -43,7 +43,7 @@ func (*program) Close() {}
 
 // Run goes on after a fault, so that the rest of the program is still checked.
 func (p *program) Run(_ context.Context, settings monitor.Settings) *language.Outcome {
-	e := &evaluator{program: p, monitor: monitor.New(settings), symbols: map[string]*symbol{}, budget: maxValues}
+	e := &evaluator{program: p, monitor: monitor.New(settings), symbols: map[string]*symbol{}, packages: map[string]project.Package{}, budget: maxValues}
 	e.evaluateAll()
 	outcome := &language.Outcome{Record: e.monitor.Record()}
 	if e.fault != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -41,6 +42,25 @@ func (e *evaluator) findDefaultProviders() {
 	}
 }
 
+// packageOf returns a token's package. A version in the options of one resource holds for all of the package's.
+func (e *evaluator) packageOf(token string) project.Package {
+	name := urn.Package(token)
+	found, known := e.packages[name]
+	if known {
+		return found
+	}
+	found = e.project.Package(name)
+	for _, key := range e.names("resources") {
+		other, _ := model.Path{"resources", key, "type"}.In(e.doc.Value)
+		version, _ := model.Path{"resources", key, "options", "version"}.In(e.doc.Value)
+		if version != nil && urn.Package(text(other)) == name {
+			found.Version = text(version)
+		}
+	}
+	e.packages[name] = found
+	return found
+}
+
 func (e *evaluator) resource(key string) any {
 	at := model.Path{"resources", key}
 	written, _ := at.In(e.doc.Value)
@@ -53,6 +73,10 @@ func (e *evaluator) resource(key string) any {
 	r := &monitor.Registration{Type: resolveToken(token), Name: cmp.Or(name, key)}
 	r.Remote = slices.ContainsFunc(componentPrefixes, func(prefix string) bool { return strings.HasPrefix(r.Type, prefix) })
 	r.Custom = !r.Remote
+	use := e.use(r.Type, false)
+	r.Version, r.Parameterized = use.Version, use.Token == ""
+	e.noteUse(use, nil, at.Child("type"))
+	e.checkKeys(at)
 	inputsAt := at.Child("properties")
 	if fields["get"] != nil {
 		r.Read = true
@@ -80,10 +104,13 @@ func (e *evaluator) readInputs(r *monitor.Registration, at model.Path) {
 	r.Inputs = map[string]any{}
 	r.InputDependencies = map[string][]string{}
 	written, _ := at.In(e.doc.Value)
-	if _, isReference := written.(string); isReference {
+	// Under a misspelt key, the properties are not missing but misplaced.
+	r.OpenInputs = slices.ContainsFunc(e.names(at[:2]...), func(key string) bool { return !slices.Contains(resourceKeys, key) })
+	if isExpression(written) {
 		value, dependencies := e.tracked(func() any { return e.valueAt(at) })
-		object, _ := value.(map[string]any)
-		r.Inputs = model.Copy(object, nil)
+		object, isObject := value.(map[string]any)
+		maps.Copy(r.Inputs, model.Copy(object, nil))
+		r.OpenInputs = r.OpenInputs || !isObject
 		r.Dependencies = append(r.Dependencies, dependencies...)
 		return
 	}
@@ -93,6 +120,12 @@ func (e *evaluator) readInputs(r *monitor.Registration, at model.Path) {
 	}
 	maps.DeleteFunc(r.Inputs, func(_ string, value any) bool { return value == nil })
 	r.Inputs = model.Copy(r.Inputs, nil)
+}
+
+func isExpression(written any) bool {
+	_, isReference := written.(string)
+	object, _ := written.(map[string]any)
+	return isReference || len(object) == 1 && isCall(slices.Collect(maps.Keys(object))[0])
 }
 
 func (e *evaluator) readOptions(r *monitor.Registration, at model.Path) {

@@ -17,9 +17,9 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/nodesdk"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/probe"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
+	"github.com/iac-advisor/iac-advisor/schemas/internal/nodesdk"
 )
 
 type options struct {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/nodesdk"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
+	"github.com/iac-advisor/iac-advisor/schemas/internal/nodesdk"
 )
 
 // An npm package does not say which type each member wraps, so they are matched by their fields and

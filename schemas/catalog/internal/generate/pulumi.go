@@ -7,8 +7,8 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/nodesdk"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
+	"github.com/iac-advisor/iac-advisor/schemas/internal/nodesdk"
 )
 
 // maxKeyDepth bounds how deep Pulumi's spelling is recorded: some types nest without end.

@@ -16,6 +16,8 @@ type Member struct {
 	Deprecated bool
 	// Outputs of a resource include its inputs.
 	Outputs Shape
+	// Inputs are those of a resource.
+	Inputs Shape
 	// Required are the inputs of a resource that must be set.
 	Required []string
 	// Secrets are the properties that the SDK marks as secret.
@@ -27,6 +29,8 @@ type SDK struct {
 	Members []Member
 	// Shapes are the nested types, by names such as "s3.BucketWebsite".
 	Shapes map[string]Shape
+	// InputShapes are the nested types of inputs.
+	InputShapes map[string]Shape
 }
 
 var (
@@ -40,11 +44,14 @@ var (
 
 // Read reads an unpacked package.
 func Read(files fs.FS) (*SDK, error) {
-	types, err := fs.ReadFile(files, "types/output.d.ts")
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	sdk := &SDK{}
+	for name, shapes := range map[string]*map[string]Shape{"output": &sdk.Shapes, "input": &sdk.InputShapes} {
+		types, err := fs.ReadFile(files, "types/"+name+".d.ts")
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		*shapes = readShapes(string(types))
 	}
-	sdk := &SDK{Shapes: readShapes(string(types))}
 	return sdk, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -79,7 +86,8 @@ func (s *SDK) readMember(files fs.FS, stem string) error {
 	if isFunction {
 		shape = strings.ToUpper(shape[:1]) + shape[1:] + "Result"
 	}
-	member.Outputs = readShapes(string(declarations))[shape]
+	shapes := readShapes(string(declarations))
+	member.Outputs, member.Inputs = shapes[shape], shapes[shape+"Args"]
 	for _, match := range required.FindAllSubmatch(code, -1) {
 		member.Required = append(member.Required, string(match[1]))
 	}
