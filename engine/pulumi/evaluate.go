@@ -13,6 +13,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/graph"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/plugins"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/runner"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/yamlprogram"
@@ -28,6 +29,7 @@ type evaluation struct {
 	request engine.Request
 	project *project.Project
 	code    *code.Index
+	plugins *plugins.Set
 	// program and failure are both nil when no program may be run.
 	program language.Program
 	failure *language.Failure
@@ -51,6 +53,8 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 		return graphs
 	}
 	e := &evaluation{frontend: f, request: request, project: p, code: code.New(tree, slices.Concat(request.Project.Files, mainFiles(p)))}
+	e.plugins = plugins.NewSet(p, f.host, f.options)
+	defer e.plugins.Close()
 	e.prepare(ctx)
 	if e.program != nil {
 		defer e.program.Close()
@@ -100,8 +104,8 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 	if err != nil {
 		return unreadable(name, err)
 	}
-	prior := e.request.Prior[name].ByAddress()
-	builder := graph.New(e.project, stack, e.code, prior)
+	base := e.request.Prior[name]
+	builder := graph.New(e.project, stack, e.code, base)
 	addCommittedState(builder.Graph, e.project)
 	for _, variable := range e.options.PassEnv {
 		if secret.Named(variable) {
@@ -122,13 +126,23 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 			break
 		}
 		defer e.slots.Release(1)
-		settings := monitor.Settings{Project: e.project, Stack: stack, Fixtures: e.request.Settings.Fixtures, Prior: prior}
-		builder.Add((&runner.Runner{Program: e.program, Settings: settings, Code: e.code}).Run(ctx))
+		settings := monitor.Settings{Project: e.project, Stack: stack, Fixtures: e.request.Settings.Fixtures, Prior: base.ByAddress()}
+		settings.OpenPlugin = func(m *monitor.Monitor, name, version string) (monitor.Plugin, error) {
+			return e.plugins.Open(ctx, m, name, version)
+		}
+		builder.Add((&runner.Runner{Program: e.program, Settings: settings, Code: e.code, RanInBase: ranToItsEnd(base)}).Run(ctx))
 		if e.request.Schemas != nil {
 			builder.CheckInputs(e.request.Schemas)
 		}
 	}
 	return builder.Graph
+}
+
+func ranToItsEnd(g *model.Graph) bool {
+	stopped := func(gap model.Gap) bool {
+		return slices.Contains([]string{model.GapPlaceholderCrash, model.GapNeedsNetwork, model.GapProgramStopped}, gap.Code)
+	}
+	return g != nil && !g.Recorded && !g.Failed && !slices.ContainsFunc(g.Gaps, stopped)
 }
 
 // unreadable is the graph of a stack whose project file or stack file cannot be used.

@@ -36,7 +36,7 @@ type oracle struct {
 func newOracle(t *testing.T) *oracle {
 	t.Helper()
 	o := &oracle{t: t, pulumi: tooltest.Need(t, "pulumi")}
-	o.client = serve(t, func(s *grpc.Server) { rpc.RegisterLanguageRuntimeServer(s, &languageHost{t: t}) })
+	o.client = serve(t, func(s *grpc.Server) { rpc.RegisterLanguageRuntimeServer(s, &languageHost{}) })
 	_, port, _ := net.SplitHostPort(serve(t, func(s *grpc.Server) { rpc.RegisterResourceProviderServer(s, &testProvider{}) }))
 	o.env = []string{
 		"PULUMI_HOME=" + t.TempDir(), "PULUMI_BACKEND_URL=file://" + filepath.ToSlash(t.TempDir()), "PULUMI_CONFIG_PASSPHRASE=test",
@@ -44,6 +44,29 @@ func newOracle(t *testing.T) *oracle {
 		"PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_SKIP_CHECKPOINTS=true",
 	}
 	return o
+}
+
+// attach adds a provider that listens on a port.
+func (o *oracle) attach(name, port string) {
+	for i, variable := range o.env {
+		if strings.HasPrefix(variable, "PULUMI_DEBUG_PROVIDERS=") {
+			o.env[i] += "," + name + ":" + port
+		}
+	}
+}
+
+// hostArgument makes the test's binary a language host.
+const hostArgument = "serve-as-language-host"
+
+func serveAsLanguageHost() error {
+	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	server := grpc.NewServer()
+	rpc.RegisterLanguageRuntimeServer(server, &languageHost{})
+	fmt.Println(listener.Addr().(*net.TCPAddr).Port)
+	return server.Serve(listener)
 }
 
 func serve(t *testing.T, register func(*grpc.Server)) string {
@@ -83,7 +106,6 @@ func (o *oracle) preview(dir string) []byte {
 // languageHost starts a program on the SDK's own entry point, with none of our launchers.
 type languageHost struct {
 	rpc.UnimplementedLanguageRuntimeServer
-	t *testing.T
 }
 
 func (*languageHost) GetRequiredPlugins(context.Context, *rpc.GetRequiredPluginsRequest) (*rpc.GetRequiredPluginsResponse, error) {

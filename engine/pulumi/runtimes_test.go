@@ -199,7 +199,7 @@ func TestFailures(t *testing.T) {
 			javaScriptProject + "-- index.js --\nconst tier = new (require('@pulumi/pulumi').Config)().require('tier');\nthrow new Error(`no tier ${tier} in ${__dirname}`);\n",
 			"placeholder-crash", "index.js:2:1", "no tier <tier> in <repository>", model.Partial,
 		},
-		"dotnet":               {"-- Pulumi.yaml --\nname: shop\nruntime: dotnet\n", "unsupported-runtime", "Pulumi.yaml:2:10", "--engine cli", model.Partial},
+		"dotnet":               {"-- Pulumi.yaml --\nname: shop\nruntime: dotnet\n", "unsupported-runtime", "Pulumi.yaml:2:10", "pulumi-language-dotnet", model.Partial},
 		"main outside":         {pythonProject + "main: ../other\n", "program-failed", "Pulumi.yaml:3:7", "outside the repository", model.Failed},
 		"stack file":           {yamlProject + "-- Pulumi.dev.yaml --\nconfig: [a]\n", "invalid-syntax", "Pulumi.dev.yaml:1:1", "does not parse", model.Failed},
 		"encrypted stack file": {yamlProject + "-- Pulumi.dev.yaml --\n$ANSIBLE_VAULT;1.1\n", "unreadable-file", "Pulumi.dev.yaml", "decrypt it", model.Failed},

@@ -1,8 +1,10 @@
 package pulumi
 
 import (
+	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -25,6 +27,9 @@ const (
 )
 
 func TestMain(m *testing.M) {
+	if slices.Contains(os.Args, hostArgument) {
+		log.Fatal(serveAsLanguageHost())
+	}
 	if dir := os.Getenv(sdkVariable); dir != "" {
 		_ = os.Setenv("PATH", filepath.Join(dir, "venv", "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 	}

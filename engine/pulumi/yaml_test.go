@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/iac-advisor/iac-advisor/engine"
@@ -37,6 +39,17 @@ func TestYAMLExpressions(t *testing.T) {
 		`{"fn::fromBase64": {"fn::toBase64": a}}`:          {Known: "a"},
 		`{"fn::toJSON": "${ports}"}`:                       {Known: `[80,{"tls":443}]`},
 		`{"fn::readFile": note.txt}`:                       {Known: "hello\n"},
+		`{"fn::unsecret": {"fn::secret": a}}`:              {Known: "a"},
+		`{"fn::sha1": a}`:                                  {Known: "86f7e437faa5a7fce15d1ddcb9eaeaea377667b8"},
+		`{"fn::length": "e\u0301x"}`:                       {Known: 2.0},
+		`{"fn::singleOrNone": [a]}`:                        {Known: "a"},
+		`{"fn::filebase64": note.txt}`:                     {Known: "aGVsbG8K"},
+		`{"fn::filebase64sha256": note.txt}`:               {Known: "WJG1tSLV3whtD/CxEPvZ0hu0/HFjrzTQgoai6Eb2vgM="},
+		`{"fn::pulumiResourceName": "${suffix}"}`:          {Known: "suffix"},
+		`{"fn::pulumiResourceType": "${suffix}"}`:          {Known: "random:index/randomString:RandomString"},
+		`{"fn::toJSON": {"Fn::Sub": a}}`:                   {Known: `{"Fn::Sub":"a"}`},
+		`{"fn::length": "${zones.names}"}`:                 {Unknown: true},
+		`{"fn::stackReference": [acme/net/dev, vpc]}`:      {Unknown: true},
 		`x-${suffix.result}`:                               {Unknown: true},
 		`{"fn::select": [2, "${zones.names}"]}`:            {Unknown: true},
 		`${api-token}`:                                     {Unknown: true, Secret: true},
@@ -57,12 +70,9 @@ func TestYAMLFaults(t *testing.T) {
 		bomb += fmt.Sprintf("  v%d: ${v%d}${v%d}\n", i+1, i, i)
 	}
 	for program, want := range map[string]string{
-		"variables: {prefix: a}\noutputs:\n  it: ${prefx}\n": `did you mean "prefix"?`,
-		"variables:\n  a: ${b}\n  b: ${a}\n":                 "a depends on itself",
-		"resources:\n  queue: {properties: {}}\n":            "has no type",
-		"outputs:\n  it: {\"fn::readFile\": ../outside}\n":   "outside the repository",
-		"outputs:\n  it: ${open\n":                           "no closing brace",
-		bomb:                                                 "expand past the limit",
+		"resources:\n  queue: {properties: {}}\n":          "has no type",
+		"outputs:\n  it: {\"fn::readFile\": ../outside}\n": "outside the repository",
+		bomb: "expand past the limit",
 	} {
 		g := evaluateWith(t, sourcetest.Tree(t, yamlProject+program), engine.Options{}, engine.Request{})
 		if !g.Failed || !strings.Contains(g.Gaps[0].Reason, want) {
@@ -71,13 +81,62 @@ func TestYAMLFaults(t *testing.T) {
 	}
 }
 
+// Each line that is refused ends in a comment with a part of the message, or of the suggestion.
+func TestYAMLRefusals(t *testing.T) {
+	const program = yamlProject + `variables:
+  prefix: a
+  misspelt: ${prefx} # prefix
+  loop: ${loop} # depends on itself
+  open: ${open # no closing brace
+  hash: {"fn::sha2": a} # sha1
+  zones: {"fn::invoke": {Function: "aws:getAvailabilityZones", Return: names}}
+  region: {"fn::aws:getRegoin": {}} # aws:getRegion
+resources:
+  typo:
+    type: aws:sqs:Queeu # aws:sqs:Queue
+  lower:
+    type: aws:sqs:queue
+  misplaced:
+    type: aws:iam:Role
+    propertis: {assumeRolePolicy: "{}"} # properties
+    protect: true # is an option
+  old:
+    type: gcp:storage:Bucket
+    properties: {location: EU, forceDestory: true} # forceDestroy
+    options:
+      version: 8.10.0
+      retainOnDelet: true # retainOnDelete
+  other:
+    type: acme:index:Thing
+    properties: {anything: "${zones[0]}"}
+outputs:
+  id: ${lower.id}
+  arn: ${lower.arnn} # arn
+  nested: ${old.versioning.enabld} # enabled
+  free: ${other.anything.at.all}
+`
+	g := evaluateWith(t, sourcetest.Tree(t, program), engine.Options{}, engine.Request{Schemas: provider.New()})
+	said := map[int]string{}
+	for _, fact := range g.Facts {
+		said[fact.Location.Line] += fmt.Sprint(fact.Fields()["message"], "; ", fact.Fields()["nearest"])
+	}
+	for number, line := range strings.Split(program, "\n") {
+		if _, want, refused := strings.Cut(line, " # "); refused != (said[number] != "") || !strings.Contains(said[number], want) {
+			t.Errorf("of %q it says %q", line, said[number])
+		}
+	}
+	if len(g.Gaps) > 0 {
+		t.Errorf("the gaps are %+v", g.Gaps)
+	}
+}
+
 func TestYAMLConfigThatOnlyAStackNames(t *testing.T) {
 	const program = yamlProject + "outputs:\n  it: ${region}\n"
 	if g := evaluate(t, sourcetest.Tree(t, program), nil); len(g.Gaps) > 0 || len(g.Declarations[len(g.Declarations)-1].Unknown) != 1 {
 		t.Errorf("with no stack file the key gets no placeholder: %+v", g.Gaps)
 	}
-	if g := evaluateWith(t, sourcetest.Tree(t, program+"-- Pulumi.dev.yaml --\n"), engine.Options{}, engine.Request{}); !g.Failed {
-		t.Error("a key that the stack's file lacks does not fail the program")
+	if g := evaluateWith(t, sourcetest.Tree(t, program+"-- Pulumi.dev.yaml --\n"), engine.Options{}, engine.Request{}); len(g.Facts) != 1 {
+		t.Errorf("for a key that the stack's file lacks, the facts are %+v", g.Facts)
 	}
 }
 

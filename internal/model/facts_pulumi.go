@@ -29,3 +29,14 @@ type ResourceInCallback struct{}
 
 // FactKind implements FactData.
 func (*ResourceInCallback) FactKind() string { return "resource_in_callback" }
+
+// UnsetConfig is a config key that a program requires and its stack does not set.
+type UnsetConfig struct {
+	Key   string `json:"key"`
+	Stack string `json:"stack"`
+	// SetIn are the other stacks that set it. It is empty where something else may supply the key.
+	SetIn []string `json:"set_in"`
+}
+
+// FactKind implements FactData.
+func (*UnsetConfig) FactKind() string { return "unset_config" }

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -86,7 +88,7 @@ func raiseLoopback() error {
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
 
-// serveDials answers each address with a connected socket or an error's text. The parent's end
+// serveDials answers each request with a socket or an error's text. The parent's end
 // closes when it dies, however it dies, and the sandbox goes with it.
 func serveDials(parent *net.UnixConn) {
 	message := make([]byte, maxMessage)
@@ -95,19 +97,26 @@ func serveDials(parent *net.UnixConn) {
 		if err != nil {
 			syscall.Exit(1)
 		}
-		if err := sendConnection(parent, string(message[:size])); err != nil {
+		if err := sendSocket(parent, string(message[:size])); err != nil {
 			_, _ = parent.Write([]byte(err.Error()))
 		}
 	}
 }
 
-func sendConnection(parent *net.UnixConn, address string) error {
-	conn, err := dialDirectly(context.Background(), address)
+func openSocket(request string) (io.Closer, error) {
+	if address, listens := strings.CutPrefix(request, listenRequest); listens {
+		return new(net.ListenConfig).Listen(context.Background(), "tcp", address)
+	}
+	return dialDirectly(context.Background(), request)
+}
+
+func sendSocket(parent *net.UnixConn, request string) error {
+	conn, err := openSocket(request)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = conn.Close() }()
-	raw, err := conn.(*net.TCPConn).SyscallConn()
+	raw, err := conn.(syscall.Conn).SyscallConn()
 	if err != nil {
 		return err
 	}

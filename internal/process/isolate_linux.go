@@ -58,7 +58,12 @@ func startIsolated(command Command, prepare func() *exec.Cmd) (*child, error) {
 		_ = cmd.Wait()
 		return nil, err
 	}
-	return &child{cmd: cmd, isolation: isolation, dial: dialThrough(ours), kill: kill}, nil
+	init := &initClient{socket: ours}
+	started := &child{cmd: cmd, isolation: isolation, dial: init.dial, kill: kill}
+	if isolation.Network {
+		started.listen = init.listen
+	}
+	return started, nil
 }
 
 func underInit(cmd *exec.Cmd, command Command) *exec.Cmd {
@@ -135,28 +140,51 @@ func readReport(socket *net.UnixConn) (Isolation, error) {
 	return answer.Isolation, err
 }
 
-// dialThrough has the init process connect, and takes the connected socket from it.
-func dialThrough(socket *net.UnixConn) dialer {
-	var turn sync.Mutex
-	return func(_ context.Context, address string) (net.Conn, error) {
-		turn.Lock()
-		defer turn.Unlock()
-		if _, err := socket.Write([]byte(address)); err != nil {
-			return nil, err
-		}
-		message, control := make([]byte, maxMessage), make([]byte, unix.CmsgSpace(4))
-		size, controlSize, _, _, err := socket.ReadMsgUnix(message, control)
-		if err != nil {
-			return nil, err
-		}
-		headers, err := unix.ParseSocketControlMessage(control[:controlSize])
-		if err != nil || len(headers) == 0 {
-			return nil, errors.New(string(message[:size]))
-		}
-		fds, err := unix.ParseUnixRights(&headers[0])
-		if err != nil {
-			return nil, err
-		}
-		return connection(fds[0])
+// listenRequest precedes an address that the init process is to listen at, and not to connect to.
+const listenRequest = "listen "
+
+// An initClient has the init process open sockets in the sandbox's network, and takes them from it.
+type initClient struct {
+	socket *net.UnixConn
+	turn   sync.Mutex
+}
+
+func (c *initClient) dial(_ context.Context, address string) (net.Conn, error) {
+	fd, err := c.ask(address)
+	if err != nil {
+		return nil, err
 	}
+	return connection(fd)
+}
+
+func (c *initClient) listen(address string) (net.Listener, error) {
+	fd, err := c.ask(listenRequest + address)
+	if err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(fd), "socket")
+	defer func() { _ = file.Close() }()
+	return net.FileListener(file)
+}
+
+func (c *initClient) ask(request string) (fd int, err error) {
+	c.turn.Lock()
+	defer c.turn.Unlock()
+	if _, err := c.socket.Write([]byte(request)); err != nil {
+		return 0, err
+	}
+	message, control := make([]byte, maxMessage), make([]byte, unix.CmsgSpace(4))
+	size, controlSize, _, _, err := c.socket.ReadMsgUnix(message, control)
+	if err != nil {
+		return 0, err
+	}
+	headers, err := unix.ParseSocketControlMessage(control[:controlSize])
+	if err != nil || len(headers) == 0 {
+		return 0, errors.New(string(message[:size]))
+	}
+	fds, err := unix.ParseUnixRights(&headers[0])
+	if err != nil {
+		return 0, err
+	}
+	return fds[0], nil
 }

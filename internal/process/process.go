@@ -3,6 +3,7 @@
 package process
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -64,6 +65,8 @@ type Result struct {
 type Process struct {
 	cancel context.CancelCauseFunc
 	dial   dialer
+	listen listener
+	stdout *boundedBuffer
 
 	done   chan struct{}
 	result *Result
@@ -71,6 +74,9 @@ type Process struct {
 }
 
 type dialer func(ctx context.Context, address string) (net.Conn, error)
+
+// A listener listens inside a child's network.
+type listener func(address string) (net.Listener, error)
 
 // errStopped is the cause with which Stop ends a child.
 var errStopped = errors.New("stopped")
@@ -98,7 +104,7 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	limit := cmp.Or(command.MaxOutput, DefaultMaxOutput)
-	stdout, stderr := &boundedBuffer{limit: limit, stop: cancel}, &boundedBuffer{limit: limit, stop: cancel}
+	stdout, stderr := &boundedBuffer{limit: limit, stop: cancel, firstLine: make(chan string, 1)}, &boundedBuffer{limit: limit, stop: cancel}
 	started, err := launch(command, func() *exec.Cmd {
 		cmd := exec.Command(path, command.Args...)
 		cmd.Dir = command.Dir
@@ -111,7 +117,7 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 		cancel(err)
 		return nil, fmt.Errorf("starting %s: %w", command.Path, err)
 	}
-	p := &Process{cancel: cancel, dial: started.dial, done: make(chan struct{})}
+	p := &Process{cancel: cancel, dial: started.dial, listen: started.listen, stdout: stdout, done: make(chan struct{})}
 	go func() {
 		defer close(p.done)
 		p.err = p.supervise(ctx, started, command.Timeout)
@@ -125,7 +131,9 @@ type child struct {
 	cmd       *exec.Cmd
 	isolation Isolation
 	dial      dialer
-	kill      func()
+	// listen is nil for a child on this process's network.
+	listen listener
+	kill   func()
 }
 
 func (p *Process) supervise(ctx context.Context, started *child, timeout time.Duration) error {
@@ -168,6 +176,25 @@ func (p *Process) Dial(ctx context.Context, port uint16) (net.Conn, error) {
 	return p.dial(ctx, fmt.Sprintf("127.0.0.1:%d", port))
 }
 
+// Listen takes over a listener on a loopback address, and returns one that the child reaches at that address.
+func (p *Process) Listen(outside net.Listener) (net.Listener, error) {
+	if p.listen == nil {
+		return outside, nil
+	}
+	defer func() { _ = outside.Close() }()
+	return p.listen(outside.Addr().String())
+}
+
+// FirstLine waits for the first line of the child's standard output, or else for its end. It may be called once.
+func (p *Process) FirstLine() string {
+	select {
+	case line := <-p.stdout.firstLine:
+		return line
+	case <-p.done:
+		return ""
+	}
+}
+
 func dialDirectly(ctx context.Context, address string) (net.Conn, error) {
 	return new(net.Dialer).DialContext(ctx, "tcp", address)
 }
@@ -177,11 +204,19 @@ type boundedBuffer struct {
 	content []byte
 	limit   int
 	stop    context.CancelCauseFunc
+	// firstLine may be nil.
+	firstLine chan string
+	hasLine   bool
 }
 
 func (b *boundedBuffer) Write(data []byte) (int, error) {
 	room := b.limit - len(b.content)
 	b.content = append(b.content, data[:min(room, len(data))]...)
+	if b.firstLine != nil && !b.hasLine && bytes.Contains(data, []byte("\n")) {
+		line, _, _ := bytes.Cut(b.content, []byte("\n"))
+		b.hasLine = true
+		b.firstLine <- string(line)
+	}
 	if len(data) > room {
 		b.stop(ErrOutputLimit)
 	}

@@ -54,7 +54,7 @@ func (b *Builder) declareConfig() {
 		b.Graph.Declarations = append(b.Graph.Declarations, declaration)
 	}
 	if b.stack.Imports {
-		b.Graph.Notes = append(b.Graph.Notes, "stack "+b.stack.Name+" imports a Pulumi ESC environment, whose values count as unknown where they are required, and else as not set")
+		b.Graph.Notes = append(b.Graph.Notes, "stack "+b.stack.Name+" imports a Pulumi ESC environment, so the keys that its file does not set count as unknown")
 	}
 }
 

@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/runner"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
@@ -31,10 +33,11 @@ func (b *Builder) addGaps(instances []*instance) {
 		parts := urn.Parse(i.URN)
 		parts.Name = ""
 		if i.Remote {
+			why := b.Quote(b.placeholders.ScrubMessage(i.Unbuilt.Reason))
 			b.addGap(model.Gap{
 				Code: model.GapOpaqueComponent, Subject: i.Type + " " + i.name, Location: i.source.Location,
-				Reason: fmt.Sprintf("the resources inside %s %q are built by a plugin, which is not run", i.Type, i.name),
-				Remedy: useRealEngine, Hides: []string{strings.TrimSuffix(parts.String(), "::") + "$"},
+				Reason: strings.TrimSuffix(fmt.Sprintf("the resources inside %s %q are built by a plugin, which is not run: %s", i.Type, i.name, why), ": "),
+				Remedy: cmp.Or(i.Unbuilt.Remedy, useRealEngine), Hides: []string{strings.TrimSuffix(parts.String(), "::") + "$"},
 			})
 		}
 		if parent := b.instances[i.Parent]; i.uncounted && !told[i.source.Location] && (parent == nil || !parent.uncounted) {
@@ -45,6 +48,14 @@ func (b *Builder) addGaps(instances []*instance) {
 				Remedy: "give that config value or function result in .iac-advisor.yaml", Hides: []string{strings.TrimSuffix(parts.String(), "::")},
 			})
 		}
+	}
+	b.addAbsent(instances)
+	for _, key := range b.runs.Untried {
+		b.addGap(model.Gap{
+			Code: model.GapUnknownConfig, Subject: key, Hides: []string{""},
+			Reason: fmt.Sprintf("an ESC environment may set config key %q, and the program ran only without it", key),
+			Remedy: "give its value under values in .iac-advisor.yaml",
+		})
 	}
 	for _, token := range slices.Sorted(slices.Values(b.runs.Main.Unanswered)) {
 		b.addGap(model.Gap{
@@ -61,6 +72,36 @@ func (b *Builder) addGaps(instances []*instance) {
 	}
 	if b.runs.Failure != nil {
 		b.Fail(b.runs.Failure)
+	}
+}
+
+// addAbsent tells of the calls that make resources only in the run with other placeholders.
+func (b *Builder) addAbsent(instances []*instance) {
+	other := cmp.Or(b.runs.Control, b.runs.Preview)
+	if b.runs.Failure != nil || other == b.runs.Main {
+		return
+	}
+	surplus := runner.Pair(b.runs.Main.Record, other.Record).Surplus
+	for _, i := range instances {
+		delete(surplus, runner.Site(i.Registration))
+	}
+	hides := map[model.Location][]string{}
+	for _, r := range other.Resources {
+		if surplus[runner.Site(r)] {
+			parts := urn.Parse(r.URN)
+			parts.Name = ""
+			at, _ := b.source(r)
+			hides[at.Location] = append(hides[at.Location], parts.String())
+		}
+	}
+	for _, at := range slices.SortedFunc(maps.Keys(hides), model.Location.Compare) {
+		prefixes := slices.Compact(slices.Sorted(slices.Values(hides[at])))
+		token := urn.Parse(prefixes[0]).Type()
+		b.addGap(model.Gap{
+			Code: model.GapUnknownCount, Subject: token, Location: at, Hides: prefixes,
+			Reason: fmt.Sprintf("a value that only a real run knows decides whether %s is made here", token),
+			Remedy: "give that config value or function result in .iac-advisor.yaml",
+		})
 	}
 }
 

@@ -22,7 +22,9 @@ type Builder struct {
 	project *project.Project
 	stack   *project.Stack
 	code    *code.Index
-	prior   map[string]*model.Resource
+	// base may be nil, and prior holds its resources by address.
+	base  *model.Graph
+	prior map[string]*model.Resource
 	// clear are the secrets that the config holds in clear.
 	clear []clearSecret
 	// withheld are the values that are taken out of messages.
@@ -43,10 +45,10 @@ type Builder struct {
 }
 
 // New starts a graph with what the stack's files say. It needs no run.
-func New(p *project.Project, stack *project.Stack, index *code.Index, prior map[string]*model.Resource) *Builder {
+func New(p *project.Project, stack *project.Stack, index *code.Index, base *model.Graph) *Builder {
 	b := &Builder{
 		Graph:   &model.Graph{Environment: stack.Name, Pins: p.Pins()},
-		project: p, stack: stack, code: index, prior: prior, configured: map[string]model.Location{},
+		project: p, stack: stack, code: index, base: base, prior: base.ByAddress(), configured: map[string]model.Location{},
 		placeholders: placeholder.NewSet(placeholder.First), generated: map[string]*model.Fact{}, hashes: map[string]string{},
 	}
 	b.declareConfig()
@@ -68,6 +70,7 @@ func (b *Builder) Add(runs *runner.Runs) {
 	}
 	b.declareExports()
 	b.addRefusals()
+	b.addUnsetConfig()
 	b.addGaps(instances)
 	for _, i := range instances {
 		if fact := b.generated[i.URN]; fact != nil {

@@ -1,7 +1,6 @@
 package language
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
@@ -34,10 +34,15 @@ type child struct {
 	// args returns the arguments for a run, given the monitor's address.
 	args func(address string, settings monitor.Settings) []string
 	env  []string
+	// passEnv names the user's variables that the runtime needs.
+	passEnv []string
+	timeout time.Duration
 	// outputs returns what the SDKs declare for a token.
 	outputs func(log *launcherLog, token string) shape.Type
 	// packages are the folders outside the repository that the program loads code from.
 	packages []string
+	// caches are those that it may write to as well. Its writes are discarded.
+	caches []string
 	// reads are known before any run.
 	reads []string
 	// install is the command that installs the program's packages.
@@ -59,7 +64,8 @@ func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
 	m := monitor.New(settings)
 	log := &launcherLog{entries: map[string]entry{}}
 	result, err := c.serve(ctx, m, log)
-	outcome := &Outcome{Record: m.Record(), Reads: append(log.readsIn(c.tree), c.reads...)}
+	outcome := &Outcome{Reads: slices.Concat(log.readsIn(c.tree), c.reads, m.Close())}
+	outcome.Record = m.Record()
 	// Not every read of a process is seen, so its own folders count as read.
 	c.project.Tree.NoteRead(c.project.Dir, c.dir)
 	c.project.Tree.NoteRead(outcome.Reads...)
@@ -68,7 +74,7 @@ func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
 	}
 	switch {
 	case err != nil:
-		outcome.Failure = c.stopped(err, cmp.Or(c.options.Timeout, defaultTimeout).String())
+		outcome.Failure = c.stopped(err, c.timeout.String())
 	case result.ExitCode != 0 || len(outcome.Errors) > 0:
 		outcome.Failure = c.diagnose(outcome.Errors, result)
 	}
@@ -89,7 +95,7 @@ func (c *child) serve(ctx context.Context, m *monitor.Monitor, log *launcherLog)
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	command := c.command(c.path, c.args(address, m.Settings)...)
-	command.Env = slices.Concat(command.Env, c.homeIn(home), c.pulumiEnv(address, m.Settings), c.env, []string{"IAC_ADVISOR_LOG=" + log.path, "IAC_ADVISOR_ROOT=" + c.tree.Root})
+	command.Env = slices.Concat(command.Env, c.pulumiEnv(address, m.Settings), c.ownEnv(home, log, m.Settings))
 	running, err := process.Start(ctx, command)
 	if err != nil {
 		return nil, err
@@ -118,18 +124,37 @@ func listen(ctx context.Context, dir string) (net.Listener, string, error) {
 }
 
 func (c *child) command(path string, args ...string) process.Command {
-	sandbox := c.options.Sandbox(c.tree.Installed.Root, c.tree.Root)
+	sandbox := c.options.Sandbox(append([]string{c.tree.Installed.Root, c.tree.Root}, c.caches...)...)
 	sandbox.Read = append(sandbox.Read, c.packages...)
 	sandbox.Write = []string{c.scratch}
 	command := process.Command{
-		Path: path, Args: args, Dir: c.tree.Abs(c.dir), PassEnv: c.options.PassEnv,
-		Timeout: cmp.Or(c.options.Timeout, defaultTimeout), Sandbox: sandbox,
+		Path: path, Args: args, Dir: c.tree.Abs(c.dir), PassEnv: slices.Concat(c.options.PassEnv, c.passEnv),
+		Timeout: c.timeout, Sandbox: sandbox,
 	}
 	if !c.options.AllowNetwork {
 		// A build that the program starts would otherwise retry its registry for minutes.
 		command.Env = []string{"npm_config_offline=true", "PIP_NO_INDEX=1"}
 	}
 	return command
+}
+
+// regionVariables are where the clouds' own SDKs look for what a stack's config holds.
+var regionVariables = map[string][]string{
+	"AWS_REGION": {"aws:region", "aws-native:region"}, "AWS_DEFAULT_REGION": {"aws:region", "aws-native:region"},
+	"GOOGLE_CLOUD_PROJECT": {"gcp:project"},
+}
+
+// ownEnv returns the variables of a program, a plugin or a language host that do not come from the engine.
+func (c *child) ownEnv(home string, log *launcherLog, settings monitor.Settings) []string {
+	env := slices.Concat(c.homeIn(home), c.env, []string{"IAC_ADVISOR_LOG=" + log.path, "IAC_ADVISOR_ROOT=" + c.tree.Root})
+	for variable, keys := range regionVariables {
+		for _, key := range slices.Backward(keys) {
+			if value := settings.Config[key]; value != "" && !slices.Contains(c.options.PassEnv, variable) {
+				env = append(env, variable+"="+value)
+			}
+		}
+	}
+	return env
 }
 
 // homeIn gives a program an empty home. A version manager's shim needs the real one to find the runtime.
@@ -157,10 +182,15 @@ func (c *child) pulumiEnv(address string, settings monitor.Settings) []string {
 
 // remedy tells the user to run the install command.
 func (c *child) remedy() string {
-	if c.dir == "." {
-		return fmt.Sprintf("run `%s`", c.install)
+	install, dir := c.install, c.dir
+	// Only Pulumi generates the SDKs of these, and it installs the other packages too.
+	if c.project.HasPackages() {
+		install, dir = "pulumi install", c.project.Dir
 	}
-	return fmt.Sprintf("run `%s` in %s", c.install, c.dir)
+	if dir == "." {
+		return fmt.Sprintf("run `%s`", install)
+	}
+	return fmt.Sprintf("run `%s` in %s", install, dir)
 }
 
 // nearest returns the first of some names that is in the program's folder or above it, in the tree.

@@ -31,10 +31,11 @@ var known = sync.OnceValue(func() patterns {
 	return patterns{
 		colour: regexp.MustCompile(`\x1b\[[0-9;]*m|<\{%\w*%\}>`),
 		missing: regexp.MustCompile(`Cannot find (?:module|package) '([^'./][^']*)'|No module named '([^']+)'|` +
-			`(?:provides|providing) package ([^\s;:]+)|(\S+): module lookup disabled`),
+			`(?:provides|providing) package ([^\s;:]+)|(\S+): module lookup disabled|` +
+			`(?:Could not (?:transfer artifact|resolve)|descriptor for) ([\w.-]+:[\w.-]+)|NU1\d01: Unable to find package (\S+)\.`),
 		offline: regexp.MustCompile(`ENOTFOUND|ENOTCACHED|EAI_AGAIN|ENETUNREACH|fetch failed|name resolution|Name or service not known|` +
 			`(?i:network is unreachable)|Unable to locate credentials|Could not load credentials|must specify a region|dial tcp`),
-		nodeFrame:   regexp.MustCompile(`(?m)(?:^|[\s(])((?:file://|[A-Z]:|\.)?[^\s(:]*\.(?:[cm]?[jt]sx?|go)):(\d+)`),
+		nodeFrame:   regexp.MustCompile(`(?m)(?:^|[\s(])((?:file://|[A-Z]:|\.)?[^\s(:]*\.(?:[cm]?[jt]sx?|go|cs|fs)):(?:line )?(\d+)`),
 		pythonFrame: regexp.MustCompile(`File "([^"]+)", line (\d+)`),
 		pythonError: regexp.MustCompile(`(?m)^  File ".*\n(?:  .*\n)*(\S.*)`),
 		address:     regexp.MustCompile(` at 0x[0-9a-f]+`),
@@ -72,7 +73,8 @@ func (c *child) diagnose(logged []string, result *process.Result) *Failure {
 	if failure := c.syntaxError(output); failure != nil {
 		return failure
 	}
-	failure := &Failure{Output: output, Location: c.userFrame(output)}
+	failure := &Failure{Output: output, Trace: c.userFrames(output)}
+	failure.Location = cmp.Or(failure.Trace...)
 	failure.Message = cmp.Or(headline(output), "it exited with status "+strconv.Itoa(result.ExitCode))
 	if match := known().missing.FindStringSubmatch(output); match != nil {
 		failure.Cause = NoPackages
@@ -124,16 +126,16 @@ func headline(output string) string {
 	return ""
 }
 
-// userFrame returns the innermost frame of a stack trace that is in the repository.
-func (c *child) userFrame(output string) model.Location {
+// userFrames returns the frames of a stack trace that are in the repository, innermost first.
+func (c *child) userFrames(output string) (trace []model.Location) {
 	frames := known().pythonFrame.FindAllStringSubmatch(output, -1)
 	slices.Reverse(frames)
 	for _, frame := range append(frames, known().nodeFrame.FindAllStringSubmatch(output, -1)...) {
 		if at := c.locate(frame[1], frame[2], ""); at.File != "" {
-			return at
+			trace = append(trace, at)
 		}
 	}
-	return model.Location{}
+	return trace
 }
 
 func (c *child) locate(file, line, column string) model.Location {

@@ -39,7 +39,12 @@ func prepareGo(ctx context.Context, c *child) *Failure {
 			c.reads = append(c.reads, name)
 		}
 	}
-	c.args = func(string, monitor.Settings) []string { return nil }
+	c.args = func(address string, _ monitor.Settings) []string {
+		if c.project.Plugin {
+			return []string{address}
+		}
+		return nil
+	}
 	c.outputs = func(_ *launcherLog, token string) shape.Type { return sdks.Outputs(token) }
 	return failure
 }

@@ -1,10 +1,10 @@
-// Package language starts Node, Python and Go programs against the monitor, as Pulumi's language
-// hosts do, but confined.
+// Package language starts programs and plugins against the monitor, confined. It starts Node, Python
+// and Go itself, as Pulumi's language hosts do, and any other runtime through its host.
 package language
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"sync"
 	"time"
@@ -20,6 +20,9 @@ import (
 
 // defaultTimeout bounds one run of a program.
 const defaultTimeout = time.Minute
+
+// hostedTimeout is longer, since a language host builds the program in each run.
+const hostedTimeout = 5 * time.Minute
 
 // A Program can be run any number of times, side by side.
 type Program interface {
@@ -69,6 +72,10 @@ type Failure struct {
 	// Remedy is set where it depends on the language.
 	Remedy   string
 	Location model.Location
+	// Trace holds the frames of the error that are in the repository, innermost first.
+	Trace []model.Location
+	// HoldsPlaceholder says that the error quoted one.
+	HoldsPlaceholder bool
 }
 
 // A Host prepares the programs of one tree.
@@ -89,10 +96,21 @@ var runtimes = map[string]func(context.Context, *child) *Failure{"nodejs": prepa
 
 // Prepare finds a project's runtime and packages, and compiles it if its language needs that.
 func (h *Host) Prepare(ctx context.Context, p *project.Project) (Program, *Failure) {
-	prepare := runtimes[p.Runtime]
-	if prepare == nil {
-		return nil, &Failure{Cause: Unsupported, Message: fmt.Sprintf("the embedded engine does not run programs whose runtime is %q", p.Runtime)}
+	if prepare := runtimes[p.Runtime]; prepare != nil {
+		c, failure := h.prepare(ctx, p, prepare)
+		if failure != nil {
+			return nil, failure
+		}
+		return c, nil
 	}
+	c, failure := h.prepare(ctx, p, prepareHosted)
+	if failure != nil {
+		return nil, failure
+	}
+	return hosted{c}, nil
+}
+
+func (h *Host) prepare(ctx context.Context, p *project.Project, prepare func(context.Context, *child) *Failure) (*child, *Failure) {
 	dir, entry, err := p.Entry()
 	if err != nil {
 		return nil, &Failure{Message: err.Error(), Location: p.Doc.Locate(model.Path{"main"})}
@@ -101,7 +119,8 @@ func (h *Host) Prepare(ctx context.Context, p *project.Project) (Program, *Failu
 	if err != nil {
 		return nil, &Failure{Cause: Stopped, Message: "no temporary folder can be made"}
 	}
-	c := &child{Host: h, project: p, dir: dir, entry: entry, scratch: scratch}
+	c := &child{Host: h, project: p, dir: dir, entry: entry, scratch: scratch, timeout: cmp.Or(h.options.Timeout, defaultTimeout)}
+	c.outputs = func(_ *launcherLog, token string) shape.Type { return shape.Recorded(token) }
 	if failure := prepare(ctx, c); failure != nil {
 		c.Close()
 		return nil, failure

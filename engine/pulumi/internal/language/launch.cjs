@@ -14,6 +14,8 @@ const util = require("node:util");
 const TOKEN = /(?:__pulumiType = |runtime\.invoke\w*\()["']([^"']+)["']/g;
 const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/;
 const RESOURCE_MODULE = path.join("@pulumi", "pulumi", "resource.js");
+const COMPONENT_MODULE = path.join("@pulumi", "pulumi", "provider", "experimental", "provider.js");
+const TS_NODE = /[\\/]ts-node(?:@[\d.]+)?[\\/](?:dist[\\/])?index\.js$/;
 const PACKAGES = `${path.sep}node_modules${path.sep}`;
 
 const modules = usesModules(process.cwd());
@@ -87,6 +89,34 @@ function isConstructor(frame) {
 }
 
 /**
+ * The SDK runs the type checker on a component package, for many seconds, to learn the names of its outputs.
+ * An instance shows those too.
+ * @param {any} provider
+ */
+function skipSchema(provider) {
+  provider.getSchema = async () => "{}";
+  wrap(provider, "construct", (construct) => async function (name, type, inputs, options) {
+    const Component = /** @type {any} */ (this).componentConstructors[type.split(":")[2]];
+    if (!Component) {
+      return construct.call(this, name, type, inputs, options);
+    }
+    const { urn, ...fields } = new Component(name, inputs, options);
+    return { urn, state: Object.fromEntries(Object.entries(fields).filter(([key, value]) => !key.startsWith("__") && isOutput(value))) };
+  });
+}
+
+/**
+ * @param {any} value
+ * @returns {boolean}
+ */
+function isOutput(value) {
+  if (Array.isArray(value)) {
+    return value.every(isOutput);
+  }
+  return Boolean(value?.__pulumiOutput || value?.__pulumiResource) || ["string", "number", "boolean"].includes(typeof value);
+}
+
+/**
  * @this {any} the module that was compiled
  * @param {string} source
  * @param {string} file
@@ -96,6 +126,11 @@ function inspectModule(source, file) {
     this.exports.Resource.stackTrace = callers;
     // Older SDKs send one position, which must then be the user's own.
     this.exports.Resource.sourcePosition = () => callers().find(({ uri }) => !uri.includes("/node_modules/"));
+  } else if (file.endsWith(COMPONENT_MODULE) && source.includes("this.componentConstructors")) {
+    skipSchema(this.exports.ComponentProvider.prototype);
+  } else if (TS_NODE.test(file)) {
+    // The SDK's entry point for plugins asks for types to be checked, whatever the environment says.
+    wrap(this.exports, "register", (register) => (options) => register({ ...options, typeCheck: false, transpileOnly: true }));
   } else if (source.includes("__pulumiType") || source.includes("runtime.invoke")) {
     for (const [, name] of source.matchAll(TOKEN)) {
       note({ name, module: file });

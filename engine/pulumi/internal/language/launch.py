@@ -1,5 +1,7 @@
 """Runs a Pulumi program, named by the first argument, against the monitor in PULUMI_MONITOR.
 
+With IAC_ADVISOR_PLUGIN it serves the component package of that name instead.
+
 It also writes to a log what the protocol does not carry: the types of the outputs of each
 resource and function, and the files that the program reads.
 """
@@ -182,6 +184,18 @@ def run(entry: str) -> None:
     loop.run_until_complete(pulumi.runtime.run_in_stack(program))
 
 
+def serve(package: str) -> None:
+    describe_outputs(importlib.import_module("pulumi"))
+    report_own_frames()
+    sys.addaudithook(note_read)
+    if os.path.exists("__main__.py"):
+        runpy.run_path(os.getcwd(), run_name="__main__")
+    else:
+        sys.path.insert(1, os.path.abspath("src"))
+        sys.argv.insert(1, package)
+        runpy.run_module("pulumi.run.plugin", run_name="__main__")
+
+
 def main() -> None:
     # Importing an SDK makes a great many objects and almost no garbage.
     gc.set_threshold(200_000)
@@ -189,7 +203,10 @@ def main() -> None:
     import_from_this_revision()
     status = 0
     try:
-        run(os.path.abspath(sys.argv[0]))
+        if "IAC_ADVISOR_PLUGIN" in os.environ:
+            serve(os.environ["IAC_ADVISOR_PLUGIN"])
+        else:
+            run(os.path.abspath(sys.argv[0]))
     except Exception:
         traceback.print_exc()
         status = 1

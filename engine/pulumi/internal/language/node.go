@@ -34,6 +34,9 @@ func prepareNode(_ context.Context, c *child) *Failure {
 	c.packages = packageFolders(c.tree.Installed.Abs(c.dir))
 	launcher, failure := c.writeLauncher("launch.cjs", nodeLauncher)
 	c.args = func(address string, settings monitor.Settings) []string {
+		if c.project.Plugin {
+			return []string{launcher, filepath.Join(runner, "..", "..", "run-plugin", "index.js"), c.tree.Abs(c.dir), address}
+		}
 		return slices.Concat(strings.Fields(c.project.Option("nodeargs")), []string{
 			launcher, runner, "--monitor", address, "--engine", address, "--organization", monitor.Organization,
 			"--project", c.project.Name, "--stack", settings.Stack.Name, "--root-directory", c.tree.Abs(c.project.Dir),

@@ -31,6 +31,10 @@ func preparePython(ctx context.Context, c *child) *Failure {
 	launcher, failure := c.writeLauncher("launch.py", pythonLauncher)
 	c.args = func(string, monitor.Settings) []string { return []string{launcher, c.entry} }
 	c.env = []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONUTF8=1", "PYTHONWARNINGS=ignore", "IAC_ADVISOR_INSTALLED=" + c.tree.Installed.Root}
+	if c.project.Plugin {
+		c.args = func(address string, _ monitor.Settings) []string { return []string{launcher, c.entry, address} }
+		c.env = append(c.env, "IAC_ADVISOR_PLUGIN="+c.project.Name, "PYTHONUNBUFFERED=1")
+	}
 	if home, err := os.UserHomeDir(); err == nil && runtime.GOOS == "linux" {
 		userBase := cmp.Or(os.Getenv("PYTHONUSERBASE"), filepath.Join(home, ".local"))
 		c.env = append(c.env, "PYTHONUSERBASE="+userBase)

@@ -47,7 +47,7 @@ func (m *Monitor) aliasURNs(r *Registration, alias Alias) []string {
 	if alias.NoParent {
 		parents = []string{""}
 	} else if alias.Parent != "" {
-		parents = append(slices.Clone(m.formerURNs(m.lookup(alias.Parent))), alias.Parent)
+		parents = append(slices.Clone(m.formerURNs(m.Lookup(alias.Parent))), alias.Parent)
 	}
 	stack, project := cmp.Or(alias.Stack, m.Stack.Name), cmp.Or(alias.Project, m.Project.Name)
 	for i, parent := range parents {

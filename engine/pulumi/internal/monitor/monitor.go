@@ -43,6 +43,8 @@ type Settings struct {
 	Fixtures map[string]any
 	// Prior holds the resources that count as deployed, by URN.
 	Prior map[string]*model.Resource
+	// OpenPlugin starts the plugin of a package for a run. It may be nil.
+	OpenPlugin func(m *Monitor, name, version string) (Plugin, error)
 }
 
 // A Record is what a program did.
@@ -81,11 +83,22 @@ type Monitor struct {
 	mu     sync.Mutex
 	record Record
 	byURN  map[string]*Registration
+
+	transforms transforms
+	// plugins holds an *openPlugin for each package and version.
+	plugins sync.Map
+	// callers holds, by URN, the *Registration of each component that a plugin is building.
+	callers sync.Map
+	// componentOutputs holds, by URN, the outputs that components have registered.
+	componentOutputs sync.Map
 }
 
 // New returns a monitor that has seen nothing.
 func New(settings Settings) *Monitor {
-	return &Monitor{Settings: settings, record: Record{Placeholders: settings.Placeholders}, byURN: map[string]*Registration{}}
+	return &Monitor{
+		Settings: settings, record: Record{Placeholders: settings.Placeholders}, byURN: map[string]*Registration{},
+		transforms: transforms{byResource: map[string][]callback{}},
+	}
 }
 
 // Record returns what the program has done so far.
@@ -142,7 +155,8 @@ func (m *Monitor) LeaveUnanswered(token string) {
 	})
 }
 
-func (m *Monitor) lookup(address string) *Registration {
+// Lookup returns the resource with a URN, or nil.
+func (m *Monitor) Lookup(address string) *Registration {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.byURN[address]
@@ -155,7 +169,7 @@ func (m *Monitor) add(r *Registration) error {
 	case earlier != nil && earlier.Read && r.Read:
 		return nil
 	case earlier != nil:
-		return fmt.Errorf("two resources of type %s are named %q, and their parents have the same type", r.Type, r.Name)
+		return duplicate(r)
 	case len(m.byURN) > maxResources:
 		return fmt.Errorf("%w: more than %d resources", errLimit, maxResources)
 	}
@@ -163,4 +177,8 @@ func (m *Monitor) add(r *Registration) error {
 	m.record.Resources = append(m.record.Resources, r)
 	m.record.GavePlaceholder = m.record.GavePlaceholder || r.Read || r.Remote || r.ID != nil
 	return nil
+}
+
+func duplicate(r *Registration) error {
+	return fmt.Errorf("two resources of type %s are named %q, and their parents have the same type", r.Type, r.Name)
 }

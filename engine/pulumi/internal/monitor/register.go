@@ -17,7 +17,7 @@ type Registration struct {
 	// ID is that of a resource that is read or imported, and otherwise nil.
 	ID     any
 	Inputs map[string]any
-	// OpenInputs says that the resource has inputs whose names are not known.
+	// OpenInputs says that the inputs cannot be held against a schema.
 	OpenInputs bool
 	// Version is that of the type's package, if the program says it.
 	Version string
@@ -40,6 +40,12 @@ type Registration struct {
 	// AutoNamed says that the name among the inputs comes from the auto-naming configuration.
 	AutoNamed bool
 	Result    *Result
+	// OutputDependencies are those of each output of a component that a plugin has built.
+	OutputDependencies map[string][]string
+	// Unbuilt says why no plugin has built a Remote component.
+	Unbuilt Unbuilt
+	// caller is the registration that asked a plugin for this component, or nil.
+	caller *Registration
 }
 
 // Options are the resource options that decide a step.
@@ -56,6 +62,8 @@ type Options struct {
 	Aliases             []Alias
 	// Provider is the URN of an explicit provider.
 	Provider string
+	// Providers are the URNs of those for a component's children, by package.
+	Providers map[string]string
 }
 
 // A Frame is a position in a file on disk. Column is 0 where the runtime has none.
@@ -67,7 +75,8 @@ type Frame struct {
 // Register records a resource and works out its outputs. It takes the registration over.
 func (m *Monitor) Register(r *Registration) error {
 	r.URN = m.urnOf(r)
-	parent := m.lookup(r.Parent)
+	m.takeFromCaller(r)
+	parent := m.Lookup(r.Parent)
 	if parent != nil {
 		r.inherit(parent.Options)
 	}

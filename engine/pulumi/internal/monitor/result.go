@@ -78,6 +78,9 @@ func evidence(entry *catalog.Entry, additional []string) func(model.Path) model.
 	}
 }
 
+// Known returns the outputs that are no placeholders of this result.
+func (r *Result) Known() map[string]any { return r.known }
+
 // ID returns a custom resource's id, which may be Unknown.
 func (r *Result) ID() any {
 	id, _ := property.Unwrap(r.At(model.Path{"id"}))

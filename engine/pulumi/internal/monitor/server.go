@@ -37,22 +37,22 @@ type Client struct {
 
 // Serve answers a program's calls until stop is called.
 func (m *Monitor) Serve(listener net.Listener, client Client) (stop func()) {
-	s := &server{monitor: m, client: client, transforms: newTransforms(client.Dial)}
+	s := &server{monitor: m, client: client, callbacks: newCallbacks(client.Dial)}
 	grpcServer := grpc.NewServer(grpc.MaxRecvMsgSize(maxMessageBytes), grpc.UnaryInterceptor(s.guard), grpc.WaitForHandlers(true))
 	rpc.RegisterResourceMonitorServer(grpcServer, s)
 	rpc.RegisterEngineServer(grpcServer, &engine{monitor: m})
 	go func() { _ = grpcServer.Serve(listener) }()
 	return func() {
 		grpcServer.Stop()
-		s.transforms.close()
+		s.callbacks.close()
 	}
 }
 
 type server struct {
 	rpc.UnimplementedResourceMonitorServer
-	monitor    *Monitor
-	client     Client
-	transforms *transforms
+	monitor   *Monitor
+	client    Client
+	callbacks *callbacks
 	// packages holds each request of RegisterPackage, by the reference that it was given.
 	packages sync.Map
 

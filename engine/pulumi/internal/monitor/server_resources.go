@@ -19,7 +19,7 @@ func (s *server) RegisterResource(ctx context.Context, request *rpc.RegisterReso
 		s.monitor.logError(err.Error())
 		return nil, err
 	}
-	if err := s.register(r); err != nil {
+	if err := s.register(ctx, r); err != nil {
 		return nil, err
 	}
 	response := &rpc.RegisterResourceResponse{Urn: r.URN}
@@ -30,6 +30,9 @@ func (s *server) RegisterResource(ctx context.Context, request *rpc.RegisterReso
 		response.PropertyDependencies = map[string]*rpc.RegisterResourceResponse_PropertyDependencies{}
 		for name := range s.declared(r.Type).Fields() {
 			response.PropertyDependencies[name] = &rpc.RegisterResourceResponse_PropertyDependencies{Urns: []string{r.URN}}
+		}
+		for name, urns := range r.OutputDependencies {
+			response.PropertyDependencies[name] = &rpc.RegisterResourceResponse_PropertyDependencies{Urns: urns}
 		}
 	}
 	response.Object, err = encodeObject(s.outputs(r))
@@ -47,7 +50,7 @@ func (s *server) registration(ctx context.Context, request *rpc.RegisterResource
 		base := registered.(*rpc.RegisterPackageRequest)
 		r.Version, r.Parameterized = base.GetVersion(), base.GetParameterization() != nil
 	}
-	transformed, err := s.transforms.apply(ctx, s.monitor.urnOf(r), request)
+	transformed, err := s.transform(ctx, s.monitor.urnOf(r), request)
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +63,12 @@ func (s *server) registration(ctx context.Context, request *rpc.RegisterResource
 }
 
 // register also logs a refusal, since an SDK counts on the engine to have reported it.
-func (s *server) register(r *Registration) error {
-	err := s.monitor.Register(r)
+func (s *server) register(ctx context.Context, r *Registration) (err error) {
+	if r.Remote {
+		err = s.monitor.Construct(ctx, r)
+	} else {
+		err = s.monitor.Register(r)
+	}
 	if err != nil {
 		s.monitor.logError(err.Error())
 	}
@@ -69,8 +76,13 @@ func (s *server) register(r *Registration) error {
 }
 
 func (s *server) outputs(r *Registration) map[string]any {
-	if !r.Custom && !r.Remote {
-		return nil
+	switch {
+	case r.OutputDependencies != nil:
+		return r.Result.known
+	case !r.Custom && !r.Remote:
+		registered, _ := s.monitor.componentOutputs.Load(r.URN)
+		outputs, _ := registered.(map[string]any)
+		return outputs
 	}
 	return r.Result.Outputs(s.declared(r.Type))
 }
@@ -90,14 +102,14 @@ func (s *server) declared(token string) shape.Type {
 	}
 }
 
-func (s *server) ReadResource(_ context.Context, request *rpc.ReadResourceRequest) (*rpc.ReadResourceResponse, error) {
+func (s *server) ReadResource(ctx context.Context, request *rpc.ReadResourceRequest) (*rpc.ReadResourceResponse, error) {
 	r := &Registration{
 		Type: request.GetType(), Name: request.GetName(), Parent: request.GetParent(), Custom: true, Read: true,
 		ID: property.Decode(request.GetId(), nil), Inputs: decodeObject(request.GetProperties(), nil),
 		Dependencies: request.GetDependencies(), Frames: frames(request.GetSourcePosition(), request.GetStackTrace()),
 		Options: Options{Provider: urn.OfProvider(request.GetProvider()), SecretOutputs: request.GetAdditionalSecretOutputs()},
 	}
-	if err := s.register(r); err != nil {
+	if err := s.register(ctx, r); err != nil {
 		return nil, err
 	}
 	properties, err := encodeObject(s.outputs(r))
@@ -113,12 +125,14 @@ func (s *server) ExistsResource(_ context.Context, request *rpc.ExistsResourceRe
 func (s *server) RegisterResourceOutputs(_ context.Context, request *rpc.RegisterResourceOutputsRequest) (*emptypb.Empty, error) {
 	if urn.Parse(request.GetUrn()).Types == urn.StackType {
 		s.monitor.Export(decodeObject(request.GetOutputs(), nil), nil)
+	} else {
+		s.monitor.componentOutputs.Store(request.GetUrn(), decodeObject(request.GetOutputs(), nil))
 	}
 	return &emptypb.Empty{}, nil
 }
 
 func (s *server) Invoke(ctx context.Context, request *rpc.ResourceInvokeRequest) (*rpc.ResourceInvokeResponse, error) {
-	args, err := s.transforms.applyToInvoke(ctx, request)
+	args, err := s.monitor.transforms.applyToInvoke(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +155,7 @@ func (s *server) Invoke(ctx context.Context, request *rpc.ResourceInvokeRequest)
 // getResource is how an SDK turns a reference back into a resource.
 func (s *server) getResource(args map[string]any) (map[string]any, error) {
 	address, _ := args["urn"].(string)
-	r := s.monitor.lookup(address)
+	r := s.monitor.Lookup(address)
 	if r == nil {
 		return nil, errors.New("no such resource is registered")
 	}
@@ -163,6 +177,10 @@ func (r *Registration) setOptions(options *rpc.TransformResourceOptions) {
 		IgnoreChanges: options.GetIgnoreChanges(), ReplaceOnChanges: options.GetReplaceOnChanges(),
 		SecretOutputs: options.GetAdditionalSecretOutputs(), Provider: urn.OfProvider(options.GetProvider()),
 		ReplacementTrigger: property.Decode(options.GetReplacementTrigger().AsInterface(), nil),
+	}
+	r.Providers = map[string]string{}
+	for name, reference := range options.GetProviders() {
+		r.Providers[name] = urn.OfProvider(reference)
 	}
 	for _, alias := range options.GetAliases() {
 		spec := alias.GetSpec()

@@ -21,52 +21,75 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 )
 
-// transforms calls back the functions that a program has registered to change resources and invokes.
+// transforms are the functions that a program and its plugins have registered to change resources and invokes.
 type transforms struct {
+	mu         sync.Mutex
+	stack      []callback
+	invoke     []callback
+	byResource map[string][]callback
+}
+
+// A callback is a function of the process that registered it.
+type callback struct {
+	*rpc.Callback
+	via *callbacks
+}
+
+// callbacks are the connections to one process.
+type callbacks struct {
 	dial func(ctx context.Context, port uint16) (net.Conn, error)
 
 	mu           sync.Mutex
-	stack        []*rpc.Callback
-	invoke       []*rpc.Callback
-	byResource   map[string][]*rpc.Callback
 	connectionTo map[uint16]*grpc.ClientConn
 }
 
-func newTransforms(dial func(context.Context, uint16) (net.Conn, error)) *transforms {
-	return &transforms{dial: dial, byResource: map[string][]*rpc.Callback{}, connectionTo: map[uint16]*grpc.ClientConn{}}
+func newCallbacks(dial func(context.Context, uint16) (net.Conn, error)) *callbacks {
+	return &callbacks{dial: dial, connectionTo: map[uint16]*grpc.ClientConn{}}
 }
 
-func (s *server) RegisterStackTransform(_ context.Context, callback *rpc.Callback) (*emptypb.Empty, error) {
-	s.transforms.mu.Lock()
-	defer s.transforms.mu.Unlock()
-	s.transforms.stack = append(s.transforms.stack, callback)
+func (s *server) RegisterStackTransform(_ context.Context, function *rpc.Callback) (*emptypb.Empty, error) {
+	t := &s.monitor.transforms
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.stack = append(t.stack, callback{function, s.callbacks})
 	return &emptypb.Empty{}, nil
 }
 
-func (s *server) RegisterStackInvokeTransform(_ context.Context, callback *rpc.Callback) (*emptypb.Empty, error) {
-	s.transforms.mu.Lock()
-	defer s.transforms.mu.Unlock()
-	s.transforms.invoke = append(s.transforms.invoke, callback)
+func (s *server) RegisterStackInvokeTransform(_ context.Context, function *rpc.Callback) (*emptypb.Empty, error) {
+	t := &s.monitor.transforms
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.invoke = append(t.invoke, callback{function, s.callbacks})
 	return &emptypb.Empty{}, nil
 }
 
 // chain returns a resource's own transforms, then its ancestors', then the stack's.
-func (t *transforms) chain(address string, request *rpc.RegisterResourceRequest) []*rpc.Callback {
+func (s *server) chain(address string, request *rpc.RegisterResourceRequest) []callback {
+	t := &s.monitor.transforms
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.byResource[address] = slices.Concat(request.GetTransforms(), t.byResource[request.GetParent()])
+	var own []callback
+	for _, function := range request.GetTransforms() {
+		own = append(own, callback{function, s.callbacks})
+	}
+	// A component that a plugin registers has those that its caller gave it.
+	inherited, called := t.byResource[address]
+	if !called {
+		inherited = t.byResource[request.GetParent()]
+	}
+	t.byResource[address] = slices.Concat(own, inherited)
 	return slices.Concat(t.byResource[address], t.stack)
 }
 
-// apply returns a resource's inputs and options as its transforms leave them.
-func (t *transforms) apply(ctx context.Context, address string, request *rpc.RegisterResourceRequest) (*rpc.TransformResponse, error) {
+// transform returns a resource's inputs and options as its transforms leave them.
+func (s *server) transform(ctx context.Context, address string, request *rpc.RegisterResourceRequest) (*rpc.TransformResponse, error) {
 	result := &rpc.TransformResponse{Properties: request.GetObject(), Options: optionsOf(request)}
 	if len(request.GetTransforms()) > 0 {
 		result.Properties = withDependencies(request)
 	}
-	for _, callback := range t.chain(address, request) {
+	for _, callback := range s.chain(address, request) {
 		var response rpc.TransformResponse
-		err := t.call(ctx, callback, &rpc.TransformRequest{
+		err := callback.call(ctx, &rpc.TransformRequest{
 			Type: request.GetType(), Name: request.GetName(), Custom: request.GetCustom(), Parent: request.GetParent(),
 			Properties: result.GetProperties(), Options: result.GetOptions(),
 		}, &response)
@@ -101,7 +124,7 @@ func (t *transforms) applyToInvoke(ctx context.Context, invoke *rpc.ResourceInvo
 	for _, callback := range chain {
 		request := &rpc.TransformInvokeRequest{Token: invoke.GetTok(), Args: args, Options: &rpc.TransformInvokeOptions{Provider: invoke.GetProvider()}}
 		var response rpc.TransformInvokeResponse
-		if err := t.call(ctx, callback, request, &response); err != nil {
+		if err := callback.call(ctx, request, &response); err != nil {
 			return nil, err
 		}
 		if response.GetArgs() != nil {
@@ -111,8 +134,8 @@ func (t *transforms) applyToInvoke(ctx context.Context, invoke *rpc.ResourceInvo
 	return decodeObject(args, nil), nil
 }
 
-func (t *transforms) call(ctx context.Context, callback *rpc.Callback, request, response proto.Message) error {
-	connection, err := t.connect(callback.GetTarget())
+func (c callback) call(ctx context.Context, request, response proto.Message) error {
+	connection, err := c.via.connect(c.GetTarget())
 	if err != nil {
 		return err
 	}
@@ -120,7 +143,7 @@ func (t *transforms) call(ctx context.Context, callback *rpc.Callback, request, 
 	if err != nil {
 		return err
 	}
-	answer, err := rpc.NewCallbacksClient(connection).Invoke(ctx, &rpc.CallbackInvokeRequest{Token: callback.GetToken(), Request: encoded})
+	answer, err := rpc.NewCallbacksClient(connection).Invoke(ctx, &rpc.CallbackInvokeRequest{Token: c.GetToken(), Request: encoded})
 	if err != nil {
 		return fmt.Errorf("a transform failed: %w", err)
 	}
@@ -128,30 +151,30 @@ func (t *transforms) call(ctx context.Context, callback *rpc.Callback, request, 
 }
 
 // connect goes only to the program's own loopback interface, whatever host the program names.
-func (t *transforms) connect(target string) (*grpc.ClientConn, error) {
+func (c *callbacks) connect(target string) (*grpc.ClientConn, error) {
 	address, err := netip.ParseAddrPort("127.0.0.1:" + target[strings.LastIndex(target, ":")+1:])
 	if err != nil {
 		return nil, fmt.Errorf("a transform's address has no port: %w", err)
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.connectionTo[address.Port()] == nil {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.connectionTo[address.Port()] == nil {
 		connection, err := grpc.NewClient("passthrough:///"+address.String(),
 			grpc.WithTransportCredentials(insecure.NewCredentials()),
 			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)),
-			grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return t.dial(ctx, address.Port()) }))
+			grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return c.dial(ctx, address.Port()) }))
 		if err != nil {
 			return nil, err
 		}
-		t.connectionTo[address.Port()] = connection
+		c.connectionTo[address.Port()] = connection
 	}
-	return t.connectionTo[address.Port()], nil
+	return c.connectionTo[address.Port()], nil
 }
 
-func (t *transforms) close() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, connection := range t.connectionTo {
+func (c *callbacks) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, connection := range c.connectionTo {
 		_ = connection.Close()
 	}
 }

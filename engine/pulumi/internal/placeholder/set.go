@@ -3,6 +3,7 @@
 package placeholder
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
@@ -11,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/iac-advisor/iac-advisor/internal/secret"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -54,6 +57,8 @@ type Placeholder struct {
 	Subject *Subject
 	Path    model.Path
 	Value   any
+	// part says that it is the value of a key in a placeholder document.
+	part bool
 }
 
 // Origin returns the attribute that the placeholder stands for.
@@ -65,10 +70,22 @@ func (p *Placeholder) Origin() model.Origin {
 
 // Evidence says how the real value is known to be a secret, or "".
 func (p *Placeholder) Evidence() model.Evidence {
-	if p.Subject.Secret == nil {
+	evidence := p.Subject.evidence(p.Path)
+	switch {
+	case !p.part:
+		return evidence
+	// A stored secret also holds a user's name, a host and a port.
+	case !secret.Named(p.Path[len(p.Path)-1].(string)):
 		return ""
 	}
-	return p.Subject.Secret(p.Path)
+	return cmp.Or(evidence, model.ByName)
+}
+
+func (s *Subject) evidence(path model.Path) model.Evidence {
+	if s.Secret == nil {
+		return ""
+	}
+	return s.Secret(path)
 }
 
 // Label names the attribute, as in bucket.arn.
@@ -99,6 +116,8 @@ type Needs struct {
 	Digits []model.Origin
 	// JSON makes a document of each attribute whose name says only that it holds content.
 	JSON bool
+	// ParsedKeys are put into the documents that may be stored secrets.
+	ParsedKeys []string
 }
 
 // A number is too short to be unique, so it is known only together with its resource.
@@ -117,16 +136,21 @@ func (s *Set) hash(subject *Subject, path model.Path) [sha256.Size]byte {
 }
 
 // Text returns the placeholder for a string attribute.
-func (s *Set) Text(subject *Subject, path model.Path) string {
+func (s *Set) Text(subject *Subject, path model.Path) string { return s.text(subject, path, false) }
+
+func (s *Set) text(subject *Subject, path model.Path, part bool) string {
 	if slices.Contains(s.Needs.Digits, (&Placeholder{Subject: subject, Path: path}).Origin()) {
 		return strconv.Itoa(int(s.Number(subject, path)))
 	}
 	sum := s.hash(subject, path)
 	core := leads[s.variant] + hex.EncodeToString(sum[:5]) + marker
-	text := s.format(core, subject, path, sum[6:])
+	text := core
+	if !part {
+		text = s.format(core, subject, path, sum[6:])
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.cores[core] = &Placeholder{subject, path, text}
+	s.cores[core] = &Placeholder{Subject: subject, Path: path, Value: text, part: part}
 	return text
 }
 
@@ -140,7 +164,7 @@ func (s *Set) Number(subject *Subject, path model.Path) float64 {
 	number := float64(1024 + (int(sum[0])<<7|int(sum[1])>>1)&^1 + int(s.variant))
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.numbers[numberKey{subject.Origin.Address, number}] = &Placeholder{subject, path, number}
+	s.numbers[numberKey{subject.Origin.Address, number}] = &Placeholder{Subject: subject, Path: path, Value: number}
 	return number
 }
 
@@ -202,6 +226,9 @@ func (s *Set) Scrub(text string) string {
 func (s *Set) ScrubMessage(message string) string {
 	return fragmentPattern().ReplaceAllString(s.Scrub(message), "<unknown>")
 }
+
+// Quotes reports whether an error holds a placeholder, or the start of one.
+func (s *Set) Quotes(message string) bool { return s.ScrubMessage(message) != message }
 
 // Variant says which of the two variants the set holds.
 func (s *Set) Variant() Variant { return s.variant }

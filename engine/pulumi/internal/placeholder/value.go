@@ -2,9 +2,11 @@ package placeholder
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
@@ -139,7 +141,9 @@ func (s *Set) format(core string, subject *Subject, path model.Path, entropy []b
 		return strings.ReplaceAll("arn:aws:*:*:*:*/*", "*", core)
 	case endsIn("url", "uri", "issuer"):
 		return "https://" + core + ".invalid/" + core
-	case endsIn("json", "policy", "secretstring", "kubeconfig"), s.Needs.JSON && endsIn("value", "body", "content", "data", "text", "stdout"):
+	case endsIn("secretstring"), s.Needs.JSON && (endsIn("value", "body", "content", "data", "text", "stdout") || subject.evidence(path) != ""):
+		return s.document(core, subject, path)
+	case endsIn("json", "policy", "kubeconfig"):
 		return `{"` + core + `":"` + core + `"}`
 	case endsIn("domain", "domainname", "hostname", "dnsname", "fqdn"):
 		return core + "." + core + ".invalid"
@@ -151,6 +155,16 @@ func (s *Set) format(core string, subject *Subject, path model.Path, entropy []b
 		return fmt.Sprintf("%d.%d.0.0/16", 11+entropy[0]%100, entropy[1])
 	}
 	return core
+}
+
+// document returns JSON with a placeholder of its own under each key that the program may read.
+func (s *Set) document(core string, subject *Subject, path model.Path) string {
+	entries := []string{strconv.Quote(core) + ":" + strconv.Quote(core)}
+	for _, key := range slices.Concat(s.Needs.ParsedKeys, s.Needs.MapKeys) {
+		quoted, _ := json.Marshal(key)
+		entries = append(entries, string(quoted)+":"+strconv.Quote(s.text(subject, path.Child(key), true)))
+	}
+	return "{" + strings.Join(entries, ",") + "}"
 }
 
 // IsPlural reports whether a name suggests a list.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A Package is what a project file says of a provider or a component package.
@@ -50,4 +51,24 @@ func (p *Project) withDeclaration(name string, found Package) Package {
 		}
 	}
 	return found
+}
+
+// IsGit reports whether the package is fetched from a git repository.
+func (p Package) IsGit() bool {
+	host, _, hasPath := strings.Cut(strings.TrimPrefix(p.Source, "https://"), "/")
+	return p.Dir == "" && hasPath && strings.ContainsAny(host, ".:")
+}
+
+// HasPackages reports whether the project has packages whose SDKs `pulumi install` generates.
+func (p *Project) HasPackages() bool { return p.Doc.Sub("packages") != nil }
+
+// LoadPlugin reads the component package in a folder. Its errors are those of Load.
+func LoadPlugin(tree *source.Tree, dir, name string) (*Project, error) {
+	doc, err := ReadDoc(tree, path.Join(dir, "PulumiPlugin.yaml"))
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Tree: tree, Dir: dir, Main: dir, Doc: doc, Name: name, Plugin: true}
+	p.Runtime = cmp.Or(p.text("runtime"), p.text("runtime", "name"))
+	return p, nil
 }

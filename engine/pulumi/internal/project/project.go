@@ -34,6 +34,8 @@ type Project struct {
 	Main string
 	// Declarations are the documents that declare config: Doc, and a YAML program's own file.
 	Declarations []*yamldoc.Doc
+	// Plugin says that it is a package of components, and no program.
+	Plugin bool
 }
 
 // An UnreadableError says that a file could not be read at all, so nothing is known of its syntax.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
@@ -34,20 +35,19 @@ func (r *Runner) adjust(outcome *language.Outcome) bool {
 	}
 	output := outcome.Failure.Output
 	return r.addMissing(output) || r.correctType(output) || r.correctUse(outcome) ||
-		r.addNeed(outcome) || r.addOptional() || r.forgetStackOutputs()
+		r.addNeed(outcome) || outcome.Placeholders.Variant() == placeholder.Second && r.forgetImported() || r.addOptional() || r.forgetStackOutputs()
 }
 
 func (r *Runner) isOpen(key string) bool {
-	_, guessed := r.guesses[key]
-	return !guessed && r.Settings.Stack.Settings[key] == nil
+	g, guessed := r.guesses[key]
+	return (!guessed || g.imported) && r.Settings.Stack.Settings[key] == nil
 }
 
 func (r *Runner) addMissing(output string) bool {
-	match := patterns().missing.FindStringSubmatch(output)
-	if match == nil || !r.isOpen(match[1]) {
+	key := missingKey(output)
+	if key == "" || !r.isOpen(key) {
 		return false
 	}
-	key := match[1]
 	r.guesses[key] = guess{kind: kindOf(r.reads[key[strings.LastIndex(key, ":")+1:]].Type, key)}
 	return true
 }
@@ -70,7 +70,7 @@ func (r *Runner) correctType(output string) bool {
 // tryKind moves a guess on to the first of some kinds that has not been tried.
 func (r *Runner) tryKind(key string, kinds ...string) bool {
 	old := r.guesses[key]
-	next := guess{tried: append(slices.Clone(old.tried), old.kind, "string")}
+	next := guess{tried: append(slices.Clone(old.tried), old.kind, "string"), imported: old.imported}
 	index := slices.IndexFunc(kinds, func(kind string) bool { return !slices.Contains(next.tried, kind) })
 	if index < 0 {
 		return false
@@ -118,7 +118,7 @@ func (r *Runner) correctUse(outcome *language.Outcome) bool {
 // addNeed gives placeholders the key, the index or the JSON that the program did not find in one.
 func (r *Runner) addNeed(outcome *language.Outcome) bool {
 	output := outcome.Failure.Output
-	if len(outcome.Resources) == 0 && !outcome.GavePlaceholder {
+	if len(outcome.Resources) == 0 && !outcome.GavePlaceholder && len(r.guesses) == 0 {
 		return false
 	}
 	if match := patterns().mapKey.FindStringSubmatch(output); match != nil && !slices.Contains(r.needs.MapKeys, match[1]) {

@@ -26,6 +26,10 @@ type guess struct {
 	tried   []string
 	// dir is where a placeholder file or folder is put, and from is the folder that its path starts in.
 	dir, from string
+	// imported says that an ESC environment may set the key. Only the second variant gets the placeholder,
+	// and the first no value, or the project's default, which is otherwise.
+	imported  bool
+	otherwise string
 }
 
 // notations are for the kinds that TypeScript spells in another way.
@@ -42,30 +46,24 @@ var ambient = map[string][]string{
 	"gcp:region":  {"gcp.config.region"},
 }
 
-func (r *Runner) firstGuesses() guesses {
-	p := r.Settings.Project
+func (r *Runner) guessFirst() {
 	stack := r.Settings.Stack
-	reads := r.reads
-	g := guesses{}
-	named := map[string]bool{}
+	r.guesses = guesses{}
 	for key, setting := range stack.Settings {
-		named[setting.Name()] = true
 		if _, encrypted := setting.Value.(project.Encrypted); encrypted || setting.Value == nil {
-			g[key] = guess{kind: kindOf(setting.Type+reads[setting.Name()].Type, key)}
+			r.guesses[key] = guess{kind: kindOf(setting.Type+r.reads[setting.Name()].Type, key)}
 		}
 	}
 	for key, spellings := range ambient {
 		if stack.Settings[key] == nil && slices.ContainsFunc(spellings, r.Code.Mentions) {
-			g[key] = guess{kind: "string"}
+			r.guesses[key] = guess{kind: "string"}
 		}
 	}
-	// A placeholder object is a gap, so none is added before the program asks for it.
-	for name, read := range reads {
-		if !read.Optional && !named[name] && read.Type != "object" && !strings.Contains(name, ":") {
-			g[p.FullKey(name)] = guess{kind: read.Type}
-		}
+	// Only a run shows whether this stack reaches the call that requires a key of other stacks.
+	r.guessRequired(r.setIn)
+	if stack.Imports {
+		r.guessImported()
 	}
-	return g
 }
 
 // kindOf reads a type's name as project files and the SDKs' errors spell them.
@@ -89,6 +87,10 @@ func kindOf(typeName, key string) string {
 // render returns the config that a program is given, and which of its keys are secret.
 func (g guesses) render(stack *project.Stack, placeholders *placeholder.Set) (config map[string]string, secretKeys []string) {
 	config = map[string]string{}
+	if placeholders.Variant() == placeholder.First {
+		g = maps.Clone(g)
+		maps.DeleteFunc(g, func(_ string, guessed guess) bool { return guessed.imported })
+	}
 	settings := maps.Clone(stack.Settings)
 	for key := range g {
 		if settings[key] == nil {
@@ -145,6 +147,9 @@ func subjectOf(setting *project.Setting, ciphertext string) *placeholder.Subject
 func (g guess) value(subject *placeholder.Subject, placeholders *placeholder.Set) any {
 	if len(g.allowed) > 0 {
 		return g.allowed[int(placeholders.Variant())%len(g.allowed)]
+	}
+	if g.imported && g.kind == "boolean" {
+		return g.otherwise != "true"
 	}
 	if g.dir != "" {
 		return g.path(placeholders.Text(subject, nil))

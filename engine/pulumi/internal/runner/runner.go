@@ -12,6 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
+	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // maxRounds bounds how often the runs are repeated with further config.
@@ -23,10 +24,17 @@ type Runner struct {
 	// Settings leave to the runner the config, the placeholders and all that differs between runs.
 	Settings monitor.Settings
 	Code     *code.Index
+	// RanInBase says that the base's program ran to its end.
+	RanInBase bool
 
 	reads   map[string]code.ConfigRead
 	guesses guesses
 	needs   placeholder.Needs
+	// setIn holds the other stacks that set each key, and required the keys that runs have failed without.
+	setIn    map[string][]string
+	required map[string]model.Location
+	// forgotten are the keys that an ESC environment may set, and for which no placeholder would do.
+	forgotten []string
 	// scratch are the folders that hold placeholder files.
 	scratch []string
 }
@@ -49,6 +57,10 @@ type Runs struct {
 	PlaceholderObjects []string
 	// UnsetConfig says that the program ran without optional keys that a real run may have.
 	UnsetConfig bool
+	// Unset are the required keys that got a placeholder.
+	Unset []Unset
+	// Untried are the keys that an ESC environment may set, and that no run had.
+	Untried []string
 }
 
 // Run runs the program as often as it takes.
@@ -61,16 +73,21 @@ func (r *Runner) Run(ctx context.Context) *Runs {
 	runs := r.runUntilConfigured(ctx)
 	runs.PlaceholderObjects = r.guesses.objects()
 	runs.UnsetConfig = len(r.openOptional()) > 0
+	runs.Unset, runs.Untried = r.unset(), r.forgotten
 	runs.Failure = runs.Main.Failure
 	main, preview := runs.Main, runs.Preview
 	switch {
 	case main.Failure != nil && preview.Failure != nil:
 		runs.Failure = preview.Failure
-		runs.MayBePlaceholder = preview.GavePlaceholder || r.readsPlaceholderConfig()
+		runs.MayBePlaceholder = r.blamesPlaceholder(main, preview, false)
 	case main.Failure != nil:
-		// A callback could not use a computed output's placeholder, so do without them.
-		runs.Main = r.run(ctx, placeholder.First, true)
-		runs.MayBePlaceholder = true
+		// The error is in a callback, so do without the placeholders for computed outputs.
+		var control *language.Outcome
+		var both sync.WaitGroup
+		both.Go(func() { runs.Main = r.run(ctx, placeholder.First, true) })
+		both.Go(func() { control = r.run(ctx, placeholder.Second, false) })
+		both.Wait()
+		runs.MayBePlaceholder = r.blamesPlaceholder(main, control, true)
 	case preview.Failure != nil:
 		runs.Preview = nil
 		runs.Control = r.run(ctx, placeholder.Second, false)
@@ -86,13 +103,16 @@ func (r *Runner) Run(ctx context.Context) *Runs {
 
 func (r *Runner) runUntilConfigured(ctx context.Context) *Runs {
 	r.reads = r.Code.ConfigReads()
-	r.guesses = r.firstGuesses()
+	r.needs.ParsedKeys = r.Code.ParsedKeys()
+	r.setIn, r.required = r.otherStacks(), map[string]model.Location{}
+	r.guessFirst()
 	r.Settings.StackOutputs = r.Code.StackOutputs()
 	for round := 1; ; round++ {
 		runs := r.runPair(ctx)
 		if round == maxRounds {
 			return runs
 		}
+		r.noteMissing(runs)
 		adjusted := r.adjust(runs.Preview) || r.adjust(runs.Main)
 		if !adjusted {
 			return runs
@@ -123,25 +143,10 @@ func (r *Runner) run(ctx context.Context, variant placeholder.Variant, firstPrev
 	settings.Config, settings.SecretKeys = r.guesses.render(settings.Stack, settings.Placeholders)
 	outcome = r.Program.Run(ctx, settings)
 	if outcome.Failure != nil {
+		outcome.Failure.HoldsPlaceholder = settings.Placeholders.Quotes(outcome.Failure.Message)
 		outcome.Failure.Message = settings.Placeholders.ScrubMessage(outcome.Failure.Message)
 	}
 	return outcome
-}
-
-// readsPlaceholderConfig reports whether the program may have read a config value that is not the real one.
-func (r *Runner) readsPlaceholderConfig() bool {
-	stack := r.Settings.Stack
-	for key := range r.guesses {
-		if stack.Settings[key] == nil || stack.Settings[key].Value == nil {
-			return true
-		}
-	}
-	for _, setting := range stack.Settings {
-		if setting.HasEncrypted() && r.Code.Mentions(setting.Name()) {
-			return true
-		}
-	}
-	return stack.Imports
 }
 
 func lacksAny(record, of *monitor.Record) bool {

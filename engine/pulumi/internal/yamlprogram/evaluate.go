@@ -24,6 +24,11 @@ type evaluator struct {
 	*program
 	monitor *monitor.Monitor
 	symbols map[string]*symbol
+	// construct and isComponent ask a plugin.
+	construct   func(*monitor.Registration) error
+	isComponent func(*monitor.Registration) bool
+	// component is the one whose definition is evaluated, or nil for a program.
+	component *monitor.Registration
 	// providers name the default provider of each package.
 	providers map[string]string
 	// packages caches packageOf.
@@ -67,7 +72,7 @@ func (e *evaluator) refuseName(at model.Path, name string, choices []string, mes
 // use returns a use of a token. A package that the project defines by itself has no schema, whatever it is called.
 func (e *evaluator) use(token string, function bool) monitor.Use {
 	declared := e.packageOf(token)
-	if declared.Parameterized || declared.Dir != "" {
+	if declared.Parameterized || declared.Dir != "" || declared.IsGit() {
 		return monitor.Use{}
 	}
 	return monitor.Use{Token: token, Version: declared.Version, Function: function}
@@ -123,7 +128,7 @@ func (e *evaluator) define(name string, usedAt model.Path) any {
 	}
 	if name == "pulumi" {
 		return map[string]any{
-			"stack": e.monitor.Stack.Name, "project": e.project.Name, "organization": monitor.Organization,
+			"stack": e.monitor.Stack.Name, "project": e.monitor.Project.Name, "organization": monitor.Organization,
 			"cwd": e.project.Tree.Abs(e.project.Main), "rootDirectory": e.project.Tree.Abs(e.project.Dir),
 		}
 	}
@@ -131,10 +136,10 @@ func (e *evaluator) define(name string, usedAt model.Path) any {
 	if _, isSet := e.monitor.Config[key]; isSet {
 		return e.config(key)
 	}
-	declared := slices.Concat(e.names("variables"), e.names("resources"), e.names("config"))
+	declared := slices.Concat(e.names("variables"), e.names("resources"), e.names("config"), e.names("inputs"))
 	// A stack may set keys that the program does not declare, and without its file any may be set.
 	unseen := suggest.Nearest(name, declared) == "" && e.project.StackFiles()[e.monitor.Stack.Name] == ""
-	if unseen || e.monitor.Stack.Imports || strings.Contains(name, ":") {
+	if e.component == nil && (unseen || e.monitor.Stack.Imports || strings.Contains(name, ":")) {
 		return e.fail(usedAt, "missing required configuration variable '%s'", key)
 	}
 	// Another use of the name is another finding.
@@ -268,6 +273,11 @@ func (e *evaluator) descend(value any, path model.Path, at model.Path) any {
 		if path[0] == "urn" {
 			return v.URN
 		}
+		// What a plugin has built is known in full.
+		if output, found := path[:1].In(v.Result.Known()); found && v.OutputDependencies != nil {
+			e.dependencies = append(e.dependencies, v.OutputDependencies[path[0].(string)]...)
+			return e.descend(output, path[1:], at)
+		}
 		return e.descend(pending{result: v.Result, of: e.use(v.Type, false)}, path, at)
 	case property.Reference:
 		return e.descend(e.registered(v.URN), path, at)
@@ -290,6 +300,9 @@ func (e *evaluator) registered(address string) any {
 		if r, ok := s.value.(*monitor.Registration); ok && r.URN == address {
 			return r
 		}
+	}
+	if r := e.monitor.Lookup(address); r != nil {
+		return r
 	}
 	return property.Unknown{}
 }

@@ -206,7 +206,11 @@ func (e *evaluator) readFile(function, file string, at model.Path) any {
 }
 
 func (e *evaluator) invokeLong(argument any, at model.Path) any {
-	fields, _ := argument.(map[string]any)
+	written, _ := argument.(map[string]any)
+	fields := map[string]any{}
+	for key, value := range written {
+		fields[strings.ToLower(key)] = value
+	}
 	token, named := fields["function"].(string)
 	if !named {
 		return e.refuse(at, "fn::invoke needs the name of a function")

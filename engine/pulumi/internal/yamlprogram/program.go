@@ -42,10 +42,13 @@ func Prepare(p *project.Project) (language.Program, *language.Failure) {
 func (*program) Close() {}
 
 // Run goes on after a fault, so that the rest of the program is still checked.
-func (p *program) Run(_ context.Context, settings monitor.Settings) *language.Outcome {
-	e := &evaluator{program: p, monitor: monitor.New(settings), symbols: map[string]*symbol{}, packages: map[string]project.Package{}, budget: maxValues}
-	e.evaluateAll()
-	outcome := &language.Outcome{Record: e.monitor.Record()}
+func (p *program) Run(ctx context.Context, settings monitor.Settings) *language.Outcome {
+	e := newEvaluator(ctx, p, monitor.New(settings))
+	e.evaluateResources()
+	e.export()
+	outcome := &language.Outcome{Reads: e.monitor.Close()}
+	outcome.Record = e.monitor.Record()
+	p.project.Tree.NoteRead(outcome.Reads...)
 	if e.fault != nil {
 		outcome.Failure = failureOf(e.fault, language.Crash)
 	}
@@ -54,18 +57,29 @@ func (p *program) Run(_ context.Context, settings monitor.Settings) *language.Ou
 
 func failureOf(err error, cause language.Cause) *language.Failure {
 	if fault, ok := errors.AsType[*yamldoc.Error](err); ok {
-		return &language.Failure{Cause: cause, Message: fault.Message, Output: fault.Message, Location: fault.Location}
+		return &language.Failure{Cause: cause, Message: fault.Message, Output: fault.Message, Location: fault.Location, Trace: []model.Location{fault.Location}}
 	}
 	return &language.Failure{Message: err.Error()}
 }
 
-func (e *evaluator) evaluateAll() {
+func newEvaluator(ctx context.Context, p *program, m *monitor.Monitor) *evaluator {
+	return &evaluator{
+		program: p, monitor: m, symbols: map[string]*symbol{}, packages: map[string]project.Package{}, budget: maxValues,
+		construct:   func(r *monitor.Registration) error { return m.Construct(ctx, r) },
+		isComponent: func(r *monitor.Registration) bool { return m.IsComponent(ctx, r.Type, r.Version) },
+	}
+}
+
+func (e *evaluator) evaluateResources() {
 	e.findDefaultProviders()
 	for _, section := range []string{"variables", "resources"} {
 		for _, name := range e.names(section) {
 			e.symbol(name, model.Path{section, name})
 		}
 	}
+}
+
+func (e *evaluator) export() {
 	exports, sources := map[string]any{}, map[string]model.Source{}
 	for _, name := range e.names("outputs") {
 		at := model.Path{"outputs", name}

@@ -71,10 +71,13 @@ func (e *evaluator) resource(key string) any {
 	}
 	name, _ := e.valueAt(at.Child("name")).(string)
 	r := &monitor.Registration{Type: resolveToken(token), Name: cmp.Or(name, key)}
+	use, declared := e.use(r.Type, false), e.packageOf(r.Type)
+	r.Version, r.Parameterized = use.Version, declared.Parameterized
 	r.Remote = slices.ContainsFunc(componentPrefixes, func(prefix string) bool { return strings.HasPrefix(r.Type, prefix) })
+	if (declared.Dir != "" || declared.IsGit()) && !urn.IsProvider(r.Type) && !r.Parameterized {
+		r.Remote = e.isComponent(r)
+	}
 	r.Custom = !r.Remote
-	use := e.use(r.Type, false)
-	r.Version, r.Parameterized = use.Version, use.Token == ""
 	e.noteUse(use, nil, at.Child("type"))
 	e.checkKeys(at)
 	inputsAt := at.Child("properties")
@@ -93,7 +96,12 @@ func (e *evaluator) resource(key string) any {
 		r.Read = true
 		r.ID = r.Inputs["name"]
 	}
-	if err := e.monitor.Register(r); err != nil {
+	e.adopt(r)
+	register := e.monitor.Register
+	if r.Remote {
+		register = e.construct
+	}
+	if err := register(r); err != nil {
 		return e.fail(at, "%v", err)
 	}
 	e.dependencies = []string{r.URN}
@@ -104,8 +112,8 @@ func (e *evaluator) readInputs(r *monitor.Registration, at model.Path) {
 	r.Inputs = map[string]any{}
 	r.InputDependencies = map[string][]string{}
 	written, _ := at.In(e.doc.Value)
-	// Under a misspelt key, the properties are not missing but misplaced.
-	r.OpenInputs = slices.ContainsFunc(e.names(at[:2]...), func(key string) bool { return !slices.Contains(resourceKeys, key) })
+	// A package of the project's own has no schema. Under a misspelt key, the properties are not missing but misplaced.
+	r.OpenInputs = e.use(r.Type, false).Token == "" || slices.ContainsFunc(e.names(at[:2]...), func(key string) bool { return !slices.Contains(resourceKeys, key) })
 	if isExpression(written) {
 		value, dependencies := e.tracked(func() any { return e.valueAt(at) })
 		object, isObject := value.(map[string]any)
@@ -138,6 +146,10 @@ func (e *evaluator) readOptions(r *monitor.Registration, at model.Path) {
 		DeletedWith: first(urns(options["deletedWith"])), ReplaceWith: urns(options["replaceWith"]), ReplacementTrigger: options["replacementTrigger"],
 		IgnoreChanges: texts(options["ignoreChanges"]), ReplaceOnChanges: texts(options["replaceOnChanges"]),
 		SecretOutputs: texts(options["additionalSecretOutputs"]), Aliases: aliases(options["aliases"]), Provider: first(urns(options["provider"])),
+	}
+	r.Providers = map[string]string{}
+	for _, address := range urns([]any{options["provider"], options["providers"]}) {
+		r.Providers[urn.Package(urn.Parse(address).Type())] = address
 	}
 	if name := e.providers[urn.Package(r.Type)]; name != "" && r.Provider == "" && !urn.IsProvider(r.Type) {
 		r.Provider = first(urns(resolve(e.symbol(name, at))))

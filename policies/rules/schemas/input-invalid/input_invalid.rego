@@ -26,6 +26,9 @@ _message(fault) := fault.message if {
 
 _fix(fault) := $`did you mean "{fault.nearest}"?` if {
 	fault.nearest != ""
+} else := "check it against your version of the package" if {
+	not fault.certain
+	input.project.tool == "pulumi"
 } else := "check it against your version of the provider, or give that version's schema to --schemas" if {
 	not fault.certain
 } else := object.get(_fixes, fault.problem, "give it a value that the provider takes")

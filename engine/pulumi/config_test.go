@@ -1,0 +1,104 @@
+package pulumi
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+const (
+	configPrelude = "-- index.js --\nconst pulumi = require('@pulumi/pulumi');\nconst config = new pulumi.Config();\n" +
+		"const { RandomPet } = require('@pulumi/random');\n"
+	secureStack = "-- Pulumi.dev.yaml --\nconfig:\n  tier: {secure: AAAA}\n"
+)
+
+func TestBlamesAPlaceholderOnlyOnEvidence(t *testing.T) {
+	const check = "const tier = config.require('tier');\nif (tier !== 'small') {\n  throw new Error('no such tier');\n}\n"
+	for name, test := range map[string]struct {
+		code string
+		base *model.Graph
+		want string
+	}{
+		"undefined name":        {"new RandomPet('a', { prefix: config.require('tier') + sufix });\n", nil, model.GapProgramFailed},
+		"in a callback":         {"new RandomPet('a').id.apply((id) => sufix);\n", nil, model.GapProgramFailed},
+		"duplicate":             {"new RandomPet('a', { prefix: config.require('tier') });\nnew RandomPet('a');\n", nil, model.GapProgramFailed},
+		"unrelated":             {"const tier = config.require('tier');\nthrow new Error('unfinished');\n", nil, model.GapProgramFailed},
+		"check of the value":    {check, nil, model.GapPlaceholderCrash},
+		"check that base lacks": {check, &model.Graph{}, model.GapProgramFailed},
+		"error differs":         {"throw new Error(`length ${config.require('tier').length}`);\n", &model.Graph{}, model.GapPlaceholderCrash},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			request := engine.Request{Prior: map[string]*model.Graph{"dev": test.base}}
+			g := evaluateWith(t, withSDKs(t, javaScriptProject+secureStack+configPrelude+test.code), engine.Options{}, request)
+			if !slices.Equal(gapCodes(g), []string{test.want}) {
+				t.Errorf("the gaps are %+v", g.Gaps)
+			}
+		})
+	}
+}
+
+func TestConfigThatOtherStacksSet(t *testing.T) {
+	t.Parallel()
+	tree := withSDKs(t, javaScriptProject+`-- Pulumi.dev.yaml --
+config: {}
+-- Pulumi.prod.yaml --
+config: {team: a, pager: b, token: c}
+`+configPrelude+`config.require("team");
+config.require("token");
+config.require("buildNumber");
+if (pulumi.getStack() === "prod") config.require("pager");
+`)
+	base := &model.Graph{Facts: []*model.Fact{{Data: &model.UnsetConfig{Key: "shop:token"}}}}
+	g := evaluateWith(t, tree, engine.Options{}, engine.Request{Environment: "dev", Prior: map[string]*model.Graph{"dev": base}})
+	got := map[string]string{}
+	for _, fact := range g.Facts {
+		if unset := fact.Data.(*model.UnsetConfig); len(unset.SetIn) > 0 {
+			got[unset.Key] = unset.SetIn[0] + " " + fact.Location.String()
+		}
+	}
+	if diff := cmp.Diff(map[string]string{"shop:team": "prod index.js:4:1"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestKeysThatESCMaySet(t *testing.T) {
+	t.Parallel()
+	g := evaluateWith(t, withSDKs(t, javaScriptProject+"-- Pulumi.dev.yaml --\nenvironment: [shop/dev]\n"+configPrelude+`
+new RandomPet("always", { prefix: config.get("prefix") ?? "a", length: 2 });
+if (config.getBoolean("archive")) new RandomPet("archive");
+`), engine.Options{}, engine.Request{})
+	if !slices.Equal(gapCodes(g), []string{model.GapUnknownCount}) {
+		t.Fatalf("the gaps are %+v", g.Gaps)
+	}
+	got := []any{unknownPaths(named(t, g, "always").Values), g.Gaps[0].Hides}
+	if diff := cmp.Diff([]any{[]string{"prefix"}, []string{"urn:pulumi:dev::shop::random:index/randomPet:RandomPet::"}}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestSecretInParsedJSONAndRegion(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, pythonProject+`-- Pulumi.dev.yaml --
+config: {"aws:region": eu-north-1}
+-- __main__.py --
+import json
+import os
+import pulumi
+import pulumi_aws as aws
+
+login = json.loads(aws.secretsmanager.get_secret_version(secret_id="db").secret_string)
+pulumi.export("a", login["username"])
+pulumi.export("b", login["password"])
+pulumi.export("region", os.environ["AWS_DEFAULT_REGION"])
+`), nil)
+	outputs := g.Declarations[1:]
+	got := []any{len(outputs[0].Unknown), len(outputs[0].Secrets), len(outputs[1].Secrets), outputs[2].Inputs["value"]}
+	if diff := cmp.Diff([]any{1, 0, 1, "eu-north-1"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}

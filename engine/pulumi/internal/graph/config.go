@@ -1,0 +1,32 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// addUnsetConfig adds a fact for each required key that the stack lacks.
+func (b *Builder) addUnsetConfig() {
+	file := model.Location{File: cmp.Or(b.project.StackFiles()[b.stack.Name], b.project.Doc.File()), Line: 1, Column: 1}
+	for _, unset := range b.runs.Unset {
+		data := &model.UnsetConfig{Key: unset.Key, Stack: b.stack.Name, SetIn: append([]string{}, unset.SetIn...)}
+		if b.baseDidWithout(unset.Key) {
+			data.SetIn = []string{}
+		}
+		// Node's SDK prints no stack for a missing key.
+		name := unset.Key[strings.LastIndex(unset.Key, ":")+1:]
+		at := cmp.Or(unset.Location, b.code.CallNaming(name).Location, file)
+		b.Graph.Facts = append(b.Graph.Facts, &model.Fact{Address: unset.Key, Data: data, Source: model.Source{Location: at}})
+	}
+}
+
+// baseDidWithout reports whether the base required a key that no stack set, which something else must then supply.
+func (b *Builder) baseDidWithout(key string) bool {
+	return b.base != nil && slices.ContainsFunc(b.base.Facts, func(fact *model.Fact) bool {
+		unset, isUnset := fact.Data.(*model.UnsetConfig)
+		return isUnset && unset.Key == key && len(unset.SetIn) == 0
+	})
+}

@@ -1,0 +1,70 @@
+package runner
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
+)
+
+// mistakes matches the errors that no value causes.
+var mistakes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:NameError|ReferenceError|ImportError)\b|unexpected keyword argument|module '[\w.]+' has no attribute|` +
+		`is not a constructor|two resources of type`)
+})
+
+// These match the calls whose results are placeholders: a provider's functions and other stacks' outputs, and callbacks.
+const (
+	lookupCall   = `\w\.\w+\.(?:get[A-Z_]|Get[A-Z]|Lookup|list[A-Z_]|List[A-Z])\w*\(|\b(?:get|require)_?[Oo]utput|\binvoke`
+	callbackCall = `\.(?:apply|ApplyT)\(`
+)
+
+// blamesPlaceholder reports whether there is evidence that a placeholder caused the failure of two runs.
+func (r *Runner) blamesPlaceholder(first, second *language.Outcome, inCallback bool) bool {
+	a, b := first.Failure, second.Failure
+	switch {
+	case a == nil || b == nil || a.HoldsPlaceholder || b.HoldsPlaceholder:
+		return true
+	case mistakes().MatchString(a.Message) && mistakes().MatchString(b.Message):
+		return false
+	case a.Message != b.Message || a.Location != b.Location:
+		return true
+	case r.RanInBase:
+		return false
+	}
+	// A check such as `if tier not in sizes` refuses both placeholders in the same words.
+	sources := r.placeholderReads()
+	if second.GavePlaceholder {
+		sources = append(sources, lookupCall)
+	}
+	if inCallback {
+		sources = append(sources, callbackCall)
+	}
+	if len(sources) == 0 {
+		return false
+	}
+	return len(a.Trace) == 0 || r.Code.DependsOn(a.Trace, regexp.MustCompile(strings.Join(sources, "|")))
+}
+
+// placeholderReads returns patterns for the config keys whose values the program did not get.
+func (r *Runner) placeholderReads() []string {
+	var patterns []string
+	add := func(key string) {
+		if name := key[strings.LastIndex(key, ":")+1:]; r.Code.Mentions(name) {
+			patterns = append(patterns, `["'.]`+regexp.QuoteMeta(name)+`\b`)
+		}
+	}
+	for key := range r.guesses {
+		add(key)
+	}
+	for key := range r.openOptional() {
+		add(key)
+	}
+	for key, setting := range r.Settings.Stack.Settings {
+		if setting.HasEncrypted() {
+			add(key)
+		}
+	}
+	return patterns
+}

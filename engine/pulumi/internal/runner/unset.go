@@ -1,0 +1,135 @@
+package runner
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// maxProven bounds the missing keys that are shown by a run that fails, since each takes a round.
+const maxProven = 4
+
+// An Unset is a key that the program requires and the stack does not set.
+type Unset struct {
+	Key string
+	// SetIn are the other stacks that set it. It is empty unless the stack is known to fail for want of the key.
+	SetIn []string
+	// Location is where the program requires it, if that is known.
+	Location model.Location
+}
+
+var sampleStack = regexp.MustCompile(`(?i)example|sample|template`)
+
+// otherStacks returns, for each key, the other stacks that set it. It is empty where this stack's file is not all its config.
+func (r *Runner) otherStacks() map[string][]string {
+	p, stack := r.Settings.Project, r.Settings.Stack
+	files := p.StackFiles()
+	setIn := map[string][]string{}
+	if files[stack.Name] == "" || stack.Imports || sampleStack.MatchString(stack.Name) {
+		return setIn
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		other, err := p.Stack(name, nil)
+		if err != nil || name == stack.Name || sampleStack.MatchString(name) {
+			continue
+		}
+		for key, setting := range other.Settings {
+			if setting.Value != nil {
+				setIn[key] = append(setIn[key], name)
+			}
+		}
+	}
+	return setIn
+}
+
+// noteMissing records the key for want of which both runs have failed, if there is one.
+func (r *Runner) noteMissing(runs *Runs) {
+	main, preview := runs.Main.Failure, runs.Preview.Failure
+	if main == nil || preview == nil {
+		return
+	}
+	key := missingKey(preview.Output)
+	if key == "" || key != missingKey(main.Output) || !r.isOpen(key) {
+		return
+	}
+	r.required[key] = preview.Location
+	if len(r.required) >= maxProven {
+		r.guessRequired(map[string][]string{key: {}})
+	}
+}
+
+func missingKey(output string) string {
+	if match := patterns().missing.FindStringSubmatch(output); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// guessRequired adds placeholders for the keys that the code requires, less those that it is to fail on.
+func (r *Runner) guessRequired(except map[string][]string) {
+	for name, read := range r.reads {
+		key := r.Settings.Project.FullKey(name)
+		// A placeholder object is a gap, so none is added before the program asks for it.
+		if !read.Optional && r.isUnnamed(name) && read.Type != "object" && except[key] == nil && r.isOpen(key) {
+			r.guesses[key] = guess{kind: read.Type}
+		}
+	}
+}
+
+// isUnnamed reports whether the stack has no key of a name, in any namespace.
+func (r *Runner) isUnnamed(name string) bool {
+	for _, setting := range r.Settings.Stack.Settings {
+		if setting.Name() == name {
+			return false
+		}
+	}
+	return !strings.Contains(name, ":")
+}
+
+func (r *Runner) unset() []Unset {
+	var all []Unset
+	for _, key := range slices.Sorted(maps.Keys(r.guesses)) {
+		setting := r.Settings.Stack.Settings[key]
+		if setting != nil && setting.Value != nil || r.guesses[key].imported {
+			continue
+		}
+		unset := Unset{Key: key}
+		// Pulumi refuses a stack without a key that the project declares, whether or not the program reads it.
+		if at, proven := r.required[key]; proven || setting != nil {
+			unset.SetIn, unset.Location = r.setIn[key], at
+		}
+		all = append(all, unset)
+	}
+	return all
+}
+
+// guessImported adds placeholders for the optional keys that an ESC environment may set, or whose default it may override.
+func (r *Runner) guessImported() {
+	p, stack := r.Settings.Project, r.Settings.Stack
+	for name, read := range r.reads {
+		if key := p.FullKey(name); read.Optional && read.OfConfig && read.Type != "object" && r.isUnnamed(name) {
+			r.guesses[key] = guess{kind: read.Type, imported: true}
+		}
+	}
+	for key, setting := range stack.Settings {
+		value, isScalar := setting.Value.(string)
+		if isScalar && setting.Doc != nil && setting.Doc.File() != p.StackFiles()[stack.Name] && key == p.FullKey(setting.Name()) {
+			r.guesses[key] = guess{kind: kindOf(setting.Type+r.reads[setting.Name()].Type, key), imported: true, otherwise: value}
+		}
+	}
+}
+
+// forgetImported does without those placeholders, which the program has failed on.
+func (r *Runner) forgetImported() bool {
+	count := len(r.forgotten)
+	for _, key := range slices.Sorted(maps.Keys(r.guesses)) {
+		if r.guesses[key].imported {
+			r.forgotten = append(r.forgotten, key)
+			delete(r.guesses, key)
+		}
+	}
+	return len(r.forgotten) > count
+}
