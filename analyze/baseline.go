@@ -56,8 +56,8 @@ func (f *BaselineFile) update(old *baseline) {
 		return sortedEntries(append(slices.DeleteFunc(slices.Clone(old), f.supersedes), found...))
 	}
 	updated := baseline{Version: baselineVersion, Findings: merge(old.Findings, f.found.Findings), Gaps: merge(old.Gaps, f.found.Gaps)}
-	content, _ := json.MarshalIndent(updated, "", "  ")
-	f.Content = append(content, '\n')
+	f.Content, _ = json.MarshalIndent(updated, "", "  ")
+	f.Content = append(f.Content, '\n')
 	f.Findings, f.Gaps = len(updated.Findings), len(updated.Gaps)
 }
 
