@@ -28,6 +28,12 @@ inputs:
   require-isolation:
     description: Whether to refuse to run a program that cannot be cut off from the network.
     default: "false"
+  fetch:
+    description: Whether to download the remote modules first, and keep them in the Actions cache.
+    default: "false"
+  allow-hosts:
+    description: The hosts that fetch may ask beyond the public registries and those that the base names, one a line.
+    default: ""
   sarif-file:
     description: A file to write SARIF to.
     default: ""
@@ -70,6 +76,47 @@ runs:
         path: ${{ runner.temp }}/iac-advisor-bin
         key: ${{ steps.cache.outputs.cache-primary-key }}
 
+    - name: Restore the downloads
+      id: downloads
+      if: inputs.fetch == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/iac-advisor-cache
+        key: iac-advisor-downloads-${{ hashFiles('**/*.tf', '**/*.tofu', '**/*.tfvars', '**/*.hcl') }}
+        restore-keys: iac-advisor-downloads-
+
+    - name: Fetch
+      if: inputs.fetch == 'true'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_ALLOW_HOSTS: ${{ inputs.allow-hosts }}
+      run: |
+        args=()
+        if [ -n "$INPUT_BASE" ]; then
+          args+=("--base=$INPUT_BASE" "--config-from=$INPUT_BASE")
+        fi
+        while read -r host; do
+          if [ -n "$host" ]; then args+=("--allow-host=$host"); fi
+        done <<< "$INPUT_ALLOW_HOSTS"
+        args+=(--)
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then args+=("$path"); fi
+        done <<< "$INPUT_PATHS"
+        export IAC_ADVISOR_CACHE_DIR="$RUNNER_TEMP/iac-advisor-cache"
+        "$RUNNER_TEMP/iac-advisor-bin/iac-advisor" fetch "${args[@]}" ||
+          echo "::warning::Not everything was downloaded. The check reports what is missing as gaps."
+
+    # The downloads too are saved before any program runs.
+    - name: Save the downloads
+      if: inputs.fetch == 'true' && steps.downloads.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/iac-advisor-cache
+        key: ${{ steps.downloads.outputs.cache-primary-key }}
+
     - name: Check
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -80,8 +127,12 @@ runs:
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_NO_EXEC: ${{ inputs.no-exec }}
         INPUT_REQUIRE_ISOLATION: ${{ inputs.require-isolation }}
+        INPUT_FETCH: ${{ inputs.fetch }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
+        if [ "$INPUT_FETCH" = true ]; then
+          export IAC_ADVISOR_CACHE_DIR="$RUNNER_TEMP/iac-advisor-cache"
+        fi
         args=(--format=github "--fail-on=$INPUT_FAIL_ON" "--strict=$INPUT_STRICT")
         args+=("--no-exec=$INPUT_NO_EXEC" "--require-isolation=$INPUT_REQUIRE_ISOLATION")
         if [ -n "$INPUT_BASE" ]; then

@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/iac-advisor/iac-advisor/analyze"
+	"github.com/iac-advisor/iac-advisor/internal/download"
 	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
 	"github.com/iac-advisor/iac-advisor/internal/tooltest"
 	"github.com/iac-advisor/iac-advisor/reports"
@@ -32,6 +33,8 @@ func TestMain(m *testing.M) {
 	if dir := os.Getenv(sdkVariable); dir != "" {
 		_ = os.Setenv("PATH", filepath.Join(dir, "venv", "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 	}
+	// What the developer has fetched must not close the gaps that the cases expect.
+	_ = os.Setenv(download.CacheVariable, os.DevNull)
 	os.Exit(m.Run())
 }
 

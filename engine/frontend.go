@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/iac-advisor/iac-advisor/internal/download"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/schemas/provider"
@@ -26,6 +27,12 @@ type Frontend interface {
 type ModuleFinder interface {
 	// Tested returns as a project a folder that only tests and examples call. For any other it returns nil.
 	Tested(dir string) *model.Project
+}
+
+// A Fetcher is a Frontend whose projects declare things to download.
+type Fetcher interface {
+	// Fetch downloads what a project needs to be evaluated, and runs none of it. The session is told of each outcome.
+	Fetch(ctx context.Context, request Request, session *download.Session)
 }
 
 // A RecordReader is a Frontend that reads what its tool has recorded.

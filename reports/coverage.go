@@ -30,7 +30,7 @@ func (t *terminal) closing(result *analyze.Result, outcome string) {
 	for _, line := range lines {
 		t.printf("%s\n", t.paint(bold, line))
 	}
-	if step := nextStep(groupGaps(result), t.Command, t.place); step != "" {
+	if step := nextStep(groupGaps(result), t.FetchCommand, t.place); step != "" {
 		t.printf("%s\n", strings.Join(plainLines(step), " "))
 	}
 }

@@ -26,7 +26,7 @@ func estate(roots int) *analyze.Result {
 		for line := 1; line <= 3; line++ {
 			project.Gaps = append(project.Gaps, model.Gap{
 				Code: "module-not-read", Reason: "module.network (terraform-aws-modules/vpc/aws 6.0.1) was not read: it is not installed",
-				Remedy: "run `tofu init -backend=false` first, or use --fetch-modules", Location: model.Location{File: path + "/main.tf", Line: line},
+				Remedy: model.RemedyFetch, Location: model.Location{File: path + "/main.tf", Line: line},
 			})
 		}
 		project.Notes = []string{path + "/old.tfvars is unused: no environment reads it"}
@@ -58,16 +58,16 @@ func assertHolds(t *testing.T, text string, wanted ...string) {
 }
 
 func TestSixtyRootsFitOneScreen(t *testing.T) {
-	short := written(t, checkTable, estate(60), Options{Command: "iac-advisor check"})
+	short := written(t, checkTable, estate(60), Options{FetchCommand: "iac-advisor fetch"})
 	if lines := strings.Count(short, "\n"); lines > 80 {
 		t.Errorf("there are %d lines", lines)
 	}
 	assertHolds(t, short, "180 gaps in 60 projects", "and 177 more", "repeats: 59 more", "57 more like these")
-	if want := "To check 180 more module calls: iac-advisor check --fetch-modules\n"; !strings.HasSuffix(short, want) {
+	if want := "To check 180 more module calls, first run: iac-advisor fetch\n"; !strings.HasSuffix(short, want) {
 		t.Errorf("the output does not end with %q", want)
 	}
 	long := written(t, checkTable, estate(60), Options{Verbose: true})
-	assertHolds(t, long, "module calls: add --fetch-modules\n")
+	assertHolds(t, long, "module calls, first run `iac-advisor fetch` on the same paths\n")
 	if strings.Count(long, "module.network") != 180 || strings.Count(long, "info[") != 60 || strings.Count(long, "│ partial") != 60 {
 		t.Errorf("the verbose output lacks items:\n%s", long)
 	}
@@ -93,7 +93,7 @@ func TestWhatFailsTheRunIsNotFoldedAway(t *testing.T) {
 			project.Gaps = []model.Gap{{Code: "packages-missing", Reason: "no SDK", Remedy: "run `npm ci` in " + project.Path}}
 		}
 	}
-	table := written(t, checkTable, result, Options{Command: "iac-advisor check"})
+	table := written(t, checkTable, result, Options{FetchCommand: "iac-advisor fetch"})
 	assertHolds(t, table, "accept db3", "z.tf:4: typo 3", "service-041/main.tf:3", "10 gaps in 10 projects, of which 10 failed",
 		"run `npm ci` in terraform/deployments/service-059", "To check more: run `npm ci` in terraform/deployments/service-050")
 	if strings.Count(table, "error[invalid-config]") != 1 {

@@ -17,8 +17,8 @@ type Options struct {
 	Width int
 	// Verbose lists every project, gap and finding, where the formats for people would fold them.
 	Verbose bool
-	// Command is a command line that repeats the run, to which a report may suggest a flag.
-	Command string
+	// FetchCommand is the command line that downloads what the run's projects need, or "".
+	FetchCommand string
 	// Version is the product's.
 	Version string
 }

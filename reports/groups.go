@@ -226,23 +226,22 @@ func (g gapGroup) describe(gap projectGap, place func(model.Location) string) st
 
 // nextStep returns the one thing that would check most, or "" if there is no gap.
 func nextStep(groups []gapGroup, command string, place func(model.Location) string) string {
-	const fetch = "--fetch-modules"
 	if len(groups) == 0 {
 		return ""
 	}
 	unread := 0
 	for _, group := range groups {
-		if strings.Contains(group[0].Remedy, fetch) {
+		if group[0].Remedy == model.RemedyFetch {
 			unread += len(group)
 		}
 	}
 	first := groups[0][0]
-	fetches := unread > 0 && !first.failed() && !strings.Contains(command, fetch)
+	fetches := unread > 0 && !first.failed()
 	switch {
 	case fetches && (command == "" || len(command) > pageWidth/2):
-		return fmt.Sprintf("To check %s: add %s", words.Count(unread, "more module call"), fetch)
+		return fmt.Sprintf("To check %s, first run `iac-advisor fetch` on the same paths", words.Count(unread, "more module call"))
 	case fetches:
-		return fmt.Sprintf("To check %s: %s %s", words.Count(unread, "more module call"), command, fetch)
+		return fmt.Sprintf("To check %s, first run: %s", words.Count(unread, "more module call"), command)
 	case strings.Contains(first.Remedy, "`") || strings.Contains(first.Remedy, "--"):
 		return "To check more: " + first.Remedy
 	}

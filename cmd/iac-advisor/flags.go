@@ -69,7 +69,7 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 	flags.DurationVar(&f.options.Engine.Timeout, "timeout", 0, "stop one run of a program after this `DURATION`")
 	flags.StringArrayVar(&f.options.Engine.Vars, "var", nil, "set an OpenTofu variable, as `NAME=VALUE`")
 	flags.StringArrayVar(&f.options.Engine.VarFiles, "var-file", nil, "read OpenTofu variables from `FILE`")
-	flags.BoolVar(&f.options.Engine.FetchModules, "fetch-modules", false, "download registry and git modules into a cache outside the repository")
+	flags.BoolVar(&f.options.Engine.FetchModules, "fetch-modules", false, "download the modules that are not installed, as the command fetch does")
 	flags.StringVar(&f.options.Engine.ProvidersDir, "providers", "", "ask the OpenTofu providers in the plugin cache or mirror `DIR` for schemas and plans")
 	flags.StringToStringVar(&f.options.Engine.Functions, "function", nil, "run a Crossplane function over gRPC, as `NAME=ADDRESS` or NAME=EXECUTABLE")
 	flags.StringArrayVar(&f.options.Engine.SchemaDirs, "schemas", nil, "validate Crossplane resources against the CRDs in `DIR`")

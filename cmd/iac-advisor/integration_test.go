@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,7 +26,7 @@ import (
 // Beyond the commands of TestScripts, a script has:
 //
 //	conforms SCHEMA FILE [PATH]   validate a file, or the JSON text at a path in it, against schemas/json
-//	action N INPUT=VALUE...       run the last step of action.yml, and demand the exit status N
+//	action N INPUT=VALUE...       run the fetch and check steps of action.yml, and demand the exit status N
 //	gitlab N                      run the script of the GitLab example, and demand the exit status N
 func TestIntegrations(t *testing.T) {
 	clone, err := filepath.Abs("../..")
@@ -90,17 +91,23 @@ func runAction(ts *testscript.TestScript, _ bool, args []string) {
 		name, value, _ := strings.Cut(pair, "=")
 		inputs[name] = strings.ReplaceAll(value, `\n`, "\n")
 	}
-	step := action.Runs.Steps[len(action.Runs.Steps)-1]
-	for variable, expression := range step["env"].(map[string]any) {
-		ts.Setenv(variable, inputs[strings.TrimSuffix(strings.TrimPrefix(expression.(string), "${{ inputs."), " }}")])
-	}
 	binary, err := exec.LookPath("iac-advisor")
 	ts.Check(err)
 	temp := ts.Getenv("TMPDIR")
 	ts.Check(os.RemoveAll(filepath.Join(temp, "iac-advisor-bin")))
 	ts.Check(os.Symlink(filepath.Dir(binary), filepath.Join(temp, "iac-advisor-bin")))
 	ts.Setenv("RUNNER_TEMP", temp)
-	runShell(ts, step["run"].(string), args[0])
+	run := func(name, want string) {
+		step := action.Runs.Steps[slices.IndexFunc(action.Runs.Steps, func(step map[string]any) bool { return step["name"] == name })]
+		for variable, expression := range step["env"].(map[string]any) {
+			ts.Setenv(variable, inputs[strings.TrimSuffix(strings.TrimPrefix(expression.(string), "${{ inputs."), " }}")])
+		}
+		runShell(ts, step["run"].(string), want)
+	}
+	if inputs["fetch"] == "true" {
+		run("Fetch", "0")
+	}
+	run("Check", args[0])
 }
 
 func runGitLabJob(ts *testscript.TestScript, _ bool, args []string) {

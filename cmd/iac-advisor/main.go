@@ -60,7 +60,7 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(newCheck(), newPreview(), newMigrate(), newReport(), newRules(), newRender())
+	root.AddCommand(newCheck(), newPreview(), newFetch(), newMigrate(), newReport(), newRules(), newRender())
 	groupHelp(root)
 	return root
 }

@@ -9,9 +9,15 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/iac-advisor/iac-advisor/internal/download"
 )
 
 func TestMain(m *testing.M) {
+	// What the developer has fetched must not close the gaps that the tests expect.
+	if os.Getenv(download.CacheVariable) == "" {
+		_ = os.Setenv(download.CacheVariable, os.DevNull)
+	}
 	testscript.Main(m, map[string]func(){"iac-advisor": main})
 }
 

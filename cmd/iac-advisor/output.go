@@ -50,16 +50,16 @@ func (o *outputs) addVerbose(cmd *cobra.Command) {
 func (o *outputs) options(cmd *cobra.Command) reports.Options {
 	options := terminalOptions()
 	options.Verbose = o.verbose
-	options.Command = commandLine(cmd)
+	options.FetchCommand = fetchCommand(cmd)
 	return options
 }
 
-// commandLine repeats what chose the projects of a run. It leaves out the other flags, since --var may hold a secret.
-func commandLine(cmd *cobra.Command) string {
-	words := strings.Fields(cmd.CommandPath())
+// fetchCommand repeats what chose the projects of a run. It leaves out the other flags, since --var may hold a secret.
+func fetchCommand(cmd *cobra.Command) string {
+	words := []string{cmd.Root().Name(), "fetch"}
 	for _, path := range cmd.Flags().Args() {
 		if path == "-" {
-			return ""
+			continue
 		}
 		words = append(words, shell.Path(path))
 	}
@@ -67,9 +67,6 @@ func commandLine(cmd *cobra.Command) string {
 		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed {
 			words = append(words, "--"+name, shell.Quote(flag.Value.String()))
 		}
-	}
-	if fetches, _ := cmd.Flags().GetBool("fetch-modules"); fetches {
-		words = append(words, "--fetch-modules")
 	}
 	return strings.Join(words, " ")
 }

@@ -27,12 +27,8 @@ type frontend struct {
 
 // New returns the front end for one tree.
 func New(tree *source.Tree, options engine.Options) engine.Frontend {
-	var fetcher *modules.Fetcher
-	if options.FetchModules {
-		fetcher = &modules.Fetcher{}
-	}
 	f := &frontend{tree: tree, options: options, loader: config.NewLoader(tree), validations: &eval.Validations{}}
-	f.resolver, f.folders = modules.NewResolver(tree, fetcher), sync.OnceValue(f.scan)
+	f.resolver, f.folders = modules.NewResolver(tree, options.ModuleDownloads()), sync.OnceValue(f.scan)
 	f.unitSources = sync.OnceValue(f.readUnitSources)
 	return f
 }

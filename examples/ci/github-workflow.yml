@@ -24,3 +24,5 @@ jobs:
         with:
           fail-on: error
           strict: true
+          # Set this to true to download the remote modules, which are otherwise gaps.
+          fetch: false

@@ -40,7 +40,7 @@ var (
 	GapBaseUnmatched  = changeGap.code("base-unmatched", "A project or environment of the base has no certain match, while its files remain or another appears.")
 	GapVersionChanged = changeGap.code("version-changed", "A provider's locked version or an SDK's version changed.")
 
-	GapModuleNotRead     = hclGap.code("module-not-read", "A module is not installed and was not downloaded. Another source or version is another gap.")
+	GapModuleNotRead     = hclGap.code("module-not-read", "A module is neither installed nor in the cache that `iac-advisor fetch` fills. Another source or version is another gap.")
 	GapUnknownInstances  = hclGap.code("unknown-instances", "An unknown value decides the `count` or `for_each` of one or more blocks.")
 	GapExpression        = hclGap.code("expression", "An expression was not evaluated, so its value is unknown.")
 	GapFunction          = hclGap.code("function", "A provider's function, or one that we do not know, gives an unknown value.")
@@ -93,3 +93,6 @@ var (
 	GapKustomizePlugin         = crossplaneGap.code("kustomize-plugin", "A Kustomization has generator plugins, which were not run.")
 	GapStopped                 = crossplaneGap.code("stopped", "The run was interrupted.")
 )
+
+// RemedyFetch is the remedy of every gap that a download closes.
+const RemedyFetch = "run `iac-advisor fetch` first"

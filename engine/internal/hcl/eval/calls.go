@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A call is a module block in one scope.
@@ -72,11 +74,14 @@ func (s *scope) missingModule(c *call) {
 	gap := model.Gap{
 		Code: model.GapModuleNotRead, Subject: s.node.prefix + "module." + name + " " + described, Location: s.place(c.block.Range()),
 		Reason: fmt.Sprintf("%smodule.%s (%s) was not read: %v", s.node.prefix, name, described, err),
-		Remedy: fmt.Sprintf("run `%s init -backend=false` first, or use --fetch-modules", s.command()),
+		Remedy: model.RemedyFetch,
 		Hides:  []string{s.prefix + "module." + name + ".", s.prefix + "module." + name + "["},
 	}
-	if modules.IsLocal(c.source) || c.source == "" {
+	switch {
+	case modules.IsLocal(c.source) || c.source == "" || errors.Is(err, source.ErrOutside):
 		gap.Remedy = "point its source at a module in the repository"
+	case !modules.Downloadable(c.source):
+		gap.Remedy = fmt.Sprintf("run `%s init -backend=false` first", s.command())
 	}
 	s.gap(gap)
 }

@@ -129,6 +129,7 @@ func Evaluate(ctx context.Context, input Input) *model.Graph {
 	if !e.graph.Failed {
 		e.export()
 	}
+	e.announceProviders()
 	e.exportFaults()
 	e.hideSecrets()
 	return e.graph

@@ -99,6 +99,27 @@ func (e *evaluator) usedProviders() map[string]bool {
 	return used
 }
 
+// announceProviders tells a resolver that asks for them of all the providers that init would install.
+func (e *evaluator) announceProviders() {
+	if e.Resolver == nil || e.Resolver.OnProvider == nil {
+		return
+	}
+	needed := e.usedProviders()
+	e.tree.walk(func(n *node) {
+		for name := range n.Module.RequiredProviders {
+			needed[sourceOf(n.Module, name)] = true
+		}
+		for _, key := range n.Module.Providers.Names {
+			needed[sourceOf(n.Module, n.Module.Providers.Get(key).Labels[0])] = true
+		}
+	})
+	for source := range needed {
+		if source != "hashicorp/terraform" && source != "terraform.io/builtin/terraform" {
+			e.Resolver.OnProvider(source, e.constraintsOn(source))
+		}
+	}
+}
+
 // noteMissingSchemas tells which providers' arguments went unchecked.
 func (e *evaluator) noteMissingSchemas() {
 	var missing []string

@@ -2,107 +2,117 @@ package modules
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"net/http"
+	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
-	"sync"
-	"time"
+	"strings"
 
-	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
-	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/download"
 )
 
-const fetchTimeout = 5 * time.Minute
+const cache download.Cache = "modules"
 
-// A Fetcher downloads modules into a cache. It is safe for concurrent use.
-type Fetcher struct {
-	// Cache is a folder outside the repository. Empty is one under the user's cache folder.
-	Cache  string
-	Client *http.Client
+// A resolution is what a source stood for when it was last fetched. The cache stores it.
+type resolution struct {
+	// Key names the download's folder in the cache, and Subdir the package's folder in that.
+	Key    string `json:"key"`
+	Subdir string `json:"subdir"`
+	// Version is the release that a registry's module resolved to.
+	Version string `json:"version,omitempty"`
 
-	packages sync.Map
+	cached bool
 }
 
-type fetched struct {
-	loader *config.Loader
-	// subdir is the folder of the download that a registry names as the package.
-	subdir string
-}
-
-// fetch returns the package that holds a module, and the module's folder in it.
-func (f *Fetcher) fetch(ctx context.Context, wanted address, constraint string) (*config.Loader, string, error) {
-	subdir := wanted.subdir
-	wanted.subdir = "."
-	load, _ := f.packages.LoadOrStore(fmt.Sprint(wanted, constraint), sync.OnceValues(func() (fetched, error) {
-		ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
-		defer cancel()
-		return f.download(ctx, wanted, constraint)
-	}))
-	pkg, err := load.(func() (fetched, error))()
-	if err != nil {
-		return nil, "", fmt.Errorf("downloading it failed: %w", err)
+// identity is the same for all modules of one package.
+func (a address) identity(constraint string) string {
+	if !a.registry {
+		constraint = ""
 	}
-	return pkg.loader, path.Join(pkg.subdir, subdir), nil
+	return strings.Join([]string{a.host, strings.ToLower(a.name), a.git, a.ref, a.other, strings.Join(strings.Fields(constraint), "")}, "\n")
 }
 
-func (f *Fetcher) download(ctx context.Context, wanted address, constraint string) (_ fetched, err error) {
-	var dir string
+func recall(identity string) (resolution, bool) {
+	var found resolution
+	if !cache.Recall(identity, &found) {
+		return found, false
+	}
+	_, found.cached = cache.Folder(found.Key)
+	return found, found.cached
+}
+
+// fetch downloads the package that holds a module, and records it for the runs that have no network.
+func fetch(ctx context.Context, session *download.Session, source, constraint string) (resolution, error) {
+	wanted := parseAddress(source)
+	identity := wanted.identity(constraint)
+	name := strings.TrimSpace("module " + Display(source) + " " + constraint)
+	return download.Once(ctx, session, identity, name, func(ctx context.Context, item *download.Item) (resolution, error) {
+		found, err := downloader{session: session}.download(ctx, wanted, constraint)
+		if err != nil {
+			return found, err
+		}
+		item.Cached = found.cached
+		if found.Version != "" {
+			item.Name = "module " + Display(source) + " " + found.Version
+		}
+		return found, cache.Record(identity, found)
+	})
+}
+
+// maxHops bounds the servers that may each name another.
+const maxHops = 10
+
+// A downloader follows one source to its package.
+type downloader struct {
+	session *download.Session
+	hops    int
+}
+
+var errUnsupported = errors.New("only registry, git, HTTP and OCI sources can be downloaded")
+
+func (d downloader) download(ctx context.Context, wanted address, constraint string) (resolution, error) {
 	switch {
 	case wanted.registry:
-		dir, wanted, err = f.fromRegistry(ctx, wanted, constraint)
+		return d.fromRegistry(ctx, wanted, constraint)
 	case wanted.git != "":
-		dir, err = f.fromGit(ctx, wanted)
-	default:
-		err = errors.New("only registry and git sources can be downloaded")
+		return d.fromGit(ctx, wanted)
+	case wanted.hasScheme("oci"):
+		return d.fromOCI(ctx, wanted.other)
+	case wanted.hasScheme("https", "http"):
+		return d.fromHTTP(ctx, wanted.other)
 	}
-	if err != nil {
-		return fetched{}, err
-	}
-	tree, err := source.OpenListed(dir, nil)
-	if err != nil {
-		return fetched{}, errors.New("the cache cannot be read")
-	}
-	return fetched{config.NewForeignLoader(tree), wanted.subdir}, nil
+	return resolution{}, errUnsupported
 }
 
-var errCache = errors.New("the cache folder cannot be written")
+// follow downloads the source that a server names.
+func (d downloader) follow(ctx context.Context, location string) (resolution, error) {
+	target := parseAddress(location)
+	d.hops++
+	if d.hops > maxHops || target.registry {
+		return resolution{}, errors.New("the server names no valid download")
+	}
+	found, err := d.download(ctx, target, "")
+	found.Subdir = path.Join(found.Subdir, target.subdir)
+	return found, err
+}
 
-// cached returns the folder for content that never changes. fill writes it the first time, to a
-// folder that is renamed once it is whole, so that runs side by side never see half of it.
-func (f *Fetcher) cached(identity string, fill func(dir string) error) (string, error) {
-	cache := f.Cache
-	if cache == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return "", errCache
-		}
-		cache = filepath.Join(user, "iac-advisor", "modules")
+// store fills the folder for content that never changes.
+func (d downloader) store(identity string, fill func(dir string) error) (resolution, error) {
+	key := download.Key(identity)
+	defer d.session.Lock(key)()
+	cached, err := cache.Fill(key, fill)
+	return resolution{Key: key, Subdir: ".", cached: cached}, err
+}
+
+// expand resolves a pattern such as "*", by which a source names an archive's one top folder.
+func expand(dir, subdir string) (string, error) {
+	if !strings.Contains(subdir, "*") {
+		return subdir, nil
 	}
-	digest := sha256.Sum256([]byte(identity))
-	dir := filepath.Join(cache, hex.EncodeToString(digest[:16]))
-	if _, err := os.Stat(dir); err == nil {
-		return dir, nil
+	matches, _ := fs.Glob(os.DirFS(dir), subdir)
+	if len(matches) != 1 {
+		return "", fmt.Errorf("%s matches %d folders of the download, and must match one", subdir, len(matches))
 	}
-	if err := os.MkdirAll(cache, 0o700); err != nil {
-		return "", errCache
-	}
-	partial, err := os.MkdirTemp(cache, "partial-")
-	if err != nil {
-		return "", errCache
-	}
-	defer func() { _ = os.RemoveAll(partial) }()
-	if err := fill(partial); err != nil {
-		return "", err
-	}
-	if os.Rename(partial, dir) != nil {
-		if _, err := os.Stat(dir); err != nil {
-			return "", errCache
-		}
-	}
-	return dir, nil
+	return matches[0], nil
 }

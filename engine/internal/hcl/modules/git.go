@@ -7,23 +7,37 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/process"
 )
 
+// gitURL takes only the URLs whose host git reads as we do. It decodes those of SSH before it parses them.
+var gitURL = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:https?://(?:[^/@#\\]*@)?|(?:ssh|git)://(?:[\w.+~-]+@)?)((?:[\w.-]+|\[[[:xdigit:]:]+\])(?::\d+)?)(?:/|$)`)
+})
+
 // fromGit caches by commit, so that a branch is followed and a tag is downloaded once.
-func (f *Fetcher) fromGit(ctx context.Context, wanted address) (string, error) {
+func (d downloader) fromGit(ctx context.Context, wanted address) (resolution, error) {
 	ref := cmp.Or(wanted.ref, "HEAD")
 	if strings.HasPrefix(ref, "-") || strings.ContainsAny(ref, ": ") {
-		return "", errors.New("its ref is no git revision")
+		return resolution{}, errors.New("its ref is no git revision")
+	}
+	match := gitURL().FindStringSubmatch(wanted.git)
+	if match == nil {
+		return resolution{}, errors.New("its URL is none of https, http, ssh or git with a plain host")
+	}
+	if err := d.session.Admit(match[1]); err != nil {
+		return resolution{}, err
 	}
 	listing, err := git(ctx, os.TempDir(), "ls-remote", "--", wanted.git, ref)
 	if err != nil {
-		return "", err
+		return resolution{}, fmt.Errorf("%w; check the repository's address, and your login for %s", err, match[1])
 	}
 	// A commit's id is in no listing, and names fixed content by itself.
-	return f.cached(wanted.git+"\n"+ref+"\n"+listing, func(dir string) error {
+	return d.store(wanted.git+"\n"+ref+"\n"+listing, func(dir string) error {
 		if _, err := git(ctx, dir, "init", "--quiet"); err != nil {
 			return err
 		}

@@ -12,113 +12,131 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-version"
+
+	"github.com/iac-advisor/iac-advisor/internal/download"
 )
 
-const maxDownload = 128 << 20
+// The public registries, which may always be asked.
+const (
+	OpenTofuRegistry  = "registry.opentofu.org"
+	TerraformRegistry = "registry.terraform.io"
+)
 
-// fromRegistry follows the module registry protocol. It returns the download and its address.
-func (f *Fetcher) fromRegistry(ctx context.Context, wanted address, constraint string) (string, address, error) {
-	host := cmp.Or(wanted.host, defaultRegistry)
-	api, err := f.discover(ctx, host)
-	if err != nil {
-		return "", address{}, err
-	}
-	token := tokenFor(host)
-	release, err := f.newestRelease(ctx, api.JoinPath(wanted.name, "versions"), token, constraint)
-	if err != nil {
-		return "", address{}, err
-	}
-	location, err := f.locate(ctx, api.JoinPath(wanted.name, release, "download"), token)
-	if err != nil {
-		return "", address{}, err
-	}
-	target := parseAddress(location)
-	if target.git != "" {
-		dir, err := f.fromGit(ctx, target)
-		return dir, target, err
-	}
-	dir, err := f.cached(host+"\n"+wanted.name+"\n"+release, func(dir string) error { return f.fromArchive(ctx, target.other, dir) })
-	return dir, target, err
+const maxAnswer = 32 << 20
+
+// A registry is one service of a host.
+type registry struct {
+	session *download.Session
+	api     *url.URL
+	token   string
 }
 
-func (f *Fetcher) discover(ctx context.Context, host string) (*url.URL, error) {
-	wellKnown := &url.URL{Scheme: "https", Host: host, Path: "/.well-known/terraform.json"}
-	var services struct {
-		Modules string `json:"modules.v1"`
+// admitRegistry returns the session for a registry, which may send its downloads to any host.
+func admitRegistry(session *download.Session, host string) (*download.Session, error) {
+	if host == OpenTofuRegistry || host == TerraformRegistry {
+		return session.Unlimited(), nil
 	}
-	if _, err := f.getJSON(ctx, wellKnown, tokenFor(host), &services); err != nil {
+	return session.Unlimited(), session.Admit(host)
+}
+
+// discover finds a service, "modules" or "providers".
+func discover(ctx context.Context, session *download.Session, host, service string) (*registry, error) {
+	r := &registry{session: session, api: &url.URL{Scheme: "https", Host: host, Path: "/.well-known/"}, token: tokenFor(host)}
+	var services map[string]any
+	if _, err := r.get(ctx, &services, "terraform.json"); err != nil {
 		return nil, err
 	}
-	api, err := wellKnown.Parse(services.Modules)
-	if err != nil || services.Modules == "" || api.Scheme != "https" {
-		return nil, fmt.Errorf("%s has no module registry", host)
+	location, _ := services[service+".v1"].(string)
+	api, err := r.api.Parse(location)
+	if err != nil || location == "" || api.Scheme != "https" {
+		return nil, fmt.Errorf("%s has no registry of %s", host, service)
 	}
-	return api, nil
+	r.api = api
+	return r, nil
 }
 
-func (f *Fetcher) newestRelease(ctx context.Context, endpoint *url.URL, token, constraint string) (string, error) {
-	var listing struct {
-		Modules []struct{ Versions []struct{ Version string } }
-	}
-	if _, err := f.getJSON(ctx, endpoint, token, &listing); err != nil {
-		return "", err
-	}
-	var newest *version.Version
-	for _, module := range listing.Modules {
-		for _, release := range module.Versions {
-			if parsed, _ := version.NewVersion(release.Version); fits(release.Version, constraint) && (newest == nil || parsed.GreaterThan(newest)) {
-				newest = parsed
-			}
-		}
-	}
-	if newest == nil {
-		return "", errors.New("the registry has no version that fits")
-	}
-	return newest.Original(), nil
-}
-
-func (f *Fetcher) locate(ctx context.Context, endpoint *url.URL, token string) (string, error) {
-	var answer struct{ Location string }
-	header, err := f.getJSON(ctx, endpoint, token, &answer)
+func (r *registry) get(ctx context.Context, into any, path ...string) (http.Header, error) {
+	response, err := r.session.Get(ctx, r.api.JoinPath(path...), r.token)
 	if err != nil {
-		return "", err
-	}
-	location := cmp.Or(answer.Location, header.Get("X-Terraform-Get"))
-	if strings.HasPrefix(location, "/") || IsLocal(location) {
-		resolved, err := endpoint.Parse(location)
-		if err != nil {
-			return "", errors.New("the registry names no valid download")
-		}
-		return resolved.String(), nil
-	}
-	return location, nil
-}
-
-func (f *Fetcher) getJSON(ctx context.Context, endpoint *url.URL, token string, into any) (http.Header, error) {
-	body, header, err := f.get(ctx, endpoint, token)
-	if err == nil && len(body) > 0 && json.Unmarshal(body, into) != nil {
-		err = fmt.Errorf("%s does not answer as a registry does", endpoint.Host)
-	}
-	return header, err
-}
-
-// get names only the host in its errors, since a download's URL may be signed.
-func (f *Fetcher) get(ctx context.Context, endpoint *url.URL, token string) ([]byte, http.Header, error) {
-	request := (&http.Request{Method: http.MethodGet, URL: endpoint, Header: http.Header{}}).WithContext(ctx)
-	if token != "" {
-		request.Header.Set("Authorization", "Bearer "+token)
-	}
-	response, err := cmp.Or(f.Client, http.DefaultClient).Do(request)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s cannot be reached", endpoint.Host)
+		return nil, err
 	}
 	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode >= http.StatusMultipleChoices {
-		return nil, nil, fmt.Errorf("%s answers with status %d", endpoint.Host, response.StatusCode)
+	err = json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(into)
+	if err != nil && !errors.Is(err, io.EOF) && response.Header.Get(locationHeader) == "" {
+		return nil, fmt.Errorf("%s does not answer as a registry does", r.api.Host)
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxDownload+1))
-	if err != nil || len(body) > maxDownload {
-		return nil, nil, fmt.Errorf("the answer of %s is cut off, or larger than %d MiB", endpoint.Host, maxDownload>>20)
+	return response.Header, nil
+}
+
+type release struct{ Version string }
+
+func newest(releases []release, constraint string) (string, error) {
+	var best *version.Version
+	for _, candidate := range releases {
+		parsed, _ := version.NewVersion(candidate.Version)
+		if fits(candidate.Version, constraint) && (best == nil || parsed.GreaterThan(best)) {
+			best = parsed
+		}
 	}
-	return body, response.Header, nil
+	if best == nil {
+		return "", errors.New("the registry has no version that fits")
+	}
+	return best.Original(), nil
+}
+
+// fromRegistry follows the module registry protocol. A release never changes, so one in the cache needs no request.
+func (d downloader) fromRegistry(ctx context.Context, wanted address, constraint string) (resolution, error) {
+	host := cmp.Or(wanted.host, OpenTofuRegistry)
+	session, err := admitRegistry(d.session, host)
+	if err != nil {
+		return resolution{}, err
+	}
+	if found, cached := recall(wanted.identity(constraint)); cached && found.Version == strings.Trim(constraint, "= ") {
+		return found, nil
+	}
+	r, err := discover(ctx, session, host, "modules")
+	if err != nil {
+		return resolution{}, err
+	}
+	chosen, err := r.newestModule(ctx, wanted.name, constraint)
+	if err != nil {
+		return resolution{}, err
+	}
+	defer session.Lock(wanted.identity(chosen))()
+	if found, cached := recall(wanted.identity(chosen)); cached {
+		return found, nil
+	}
+	location, err := r.locateModule(ctx, wanted.name, chosen)
+	if err != nil {
+		return resolution{}, err
+	}
+	found, err := downloader{session: session}.follow(ctx, location)
+	if err != nil {
+		return resolution{}, err
+	}
+	found.Version = chosen
+	return found, cache.Record(wanted.identity(chosen), found)
+}
+
+func (r *registry) newestModule(ctx context.Context, name, constraint string) (string, error) {
+	var listing struct {
+		Modules []struct{ Versions []release }
+	}
+	if _, err := r.get(ctx, &listing, name, "versions"); err != nil {
+		return "", err
+	}
+	var releases []release
+	for _, module := range listing.Modules {
+		releases = append(releases, module.Versions...)
+	}
+	return newest(releases, constraint)
+}
+
+func (r *registry) locateModule(ctx context.Context, name, chosen string) (string, error) {
+	var answer struct{ Location string }
+	header, err := r.get(ctx, &answer, name, chosen, "download")
+	if err != nil {
+		return "", err
+	}
+	return absolute(r.api.JoinPath(name, chosen, "download"), cmp.Or(answer.Location, header.Get(locationHeader))), nil
 }

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/go-version"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/internal/download"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
@@ -19,15 +21,28 @@ const InstallDir = ".terraform/modules"
 
 // A Resolver finds modules for the projects of one tree. It is safe for concurrent use.
 type Resolver struct {
+	// OnProvider, unless it is nil, is told of each provider that an evaluated root module needs.
+	OnProvider func(source, constraints string)
+
 	installed *config.Loader
-	// fetcher is nil unless downloads were asked for.
-	fetcher   *Fetcher
-	manifests sync.Map
+	// session is nil unless downloads were asked for.
+	session *download.Session
+	// fetchAll says that what init installed is downloaded too.
+	fetchAll bool
+	// manifests are by root module, and packages by their key in the cache.
+	manifests, packages *sync.Map
 }
 
-// NewResolver returns a resolver. fetcher may be nil.
-func NewResolver(tree *source.Tree, fetcher *Fetcher) *Resolver {
-	return &Resolver{installed: config.NewForeignLoader(tree.Installed), fetcher: fetcher}
+// NewResolver returns a resolver. With a session, which may be nil, it downloads what is not installed.
+func NewResolver(tree *source.Tree, session *download.Session) *Resolver {
+	return &Resolver{installed: config.NewForeignLoader(tree.Installed), session: session, manifests: &sync.Map{}, packages: &sync.Map{}}
+}
+
+// Fetching returns a resolver that brings every module that it is asked for into the cache.
+func (r *Resolver) Fetching(session *download.Session) *Resolver {
+	fetching := *r
+	fetching.session, fetching.fetchAll = session, true
+	return &fetching
 }
 
 // A Call asks for a module.
@@ -63,13 +78,60 @@ func (r *Resolver) Resolve(ctx context.Context, call Call) (Found, error) {
 	}
 	wanted := parseAddress(call.Source)
 	dir, err := r.installedDir(call, wanted)
-	if err == nil {
+	if err == nil && (!r.fetchAll || !Downloadable(call.Source)) {
 		return open(r.installed, path.Join(call.Root, dir), Found{Path: dir})
 	}
-	if r.fetcher == nil {
-		return Found{}, err
+	if r.session == nil {
+		found, cached := recall(wanted.identity(call.Version))
+		if !cached {
+			return Found{}, err
+		}
+		return r.openCached(found, wanted, call)
 	}
-	loader, subdir, err := r.fetcher.fetch(ctx, wanted, call.Version)
+	r.fetchSiblings(ctx, call)
+	found, err := fetch(ctx, r.session, call.Source, call.Version)
+	if err != nil {
+		return Found{}, fmt.Errorf("downloading it failed: %w", err)
+	}
+	return r.openCached(found, wanted, call)
+}
+
+// fetchSiblings downloads the other modules of a caller side by side, since an evaluation asks for one at a time.
+func (r *Resolver) fetchSiblings(ctx context.Context, call Call) {
+	caller := call.From.Module
+	if caller == nil {
+		return
+	}
+	prefix := call.Key[:strings.LastIndex(call.Key, ".")+1]
+	config.Derived(caller, r.session, func() struct{} {
+		var all sync.WaitGroup
+		for _, name := range caller.Calls.Names {
+			block := caller.Calls.Get(name)
+			sibling := Call{Root: call.Root, Key: prefix + name, Source: config.Constant(block.Expr("source")), Version: config.Constant(block.Expr("version"))}
+			if IsLocal(sibling.Source) || !Downloadable(sibling.Source) || sibling.Version == "" && block.Expr("version") != nil {
+				continue
+			}
+			if _, err := r.installedDir(sibling, parseAddress(sibling.Source)); err != nil || r.fetchAll {
+				// The session keeps the result for the call itself.
+				all.Go(func() { _, _ = fetch(ctx, r.session, sibling.Source, sibling.Version) })
+			}
+		}
+		all.Wait()
+		return struct{}{}
+	})
+}
+
+func (r *Resolver) openCached(found resolution, wanted address, call Call) (Found, error) {
+	dir, _ := cache.Folder(found.Key)
+	load, _ := r.packages.LoadOrStore(found.Key, sync.OnceValues(func() (*config.Loader, error) {
+		tree, err := source.OpenListed(dir, nil)
+		return config.NewForeignLoader(tree), err
+	}))
+	loader, err := load.(func() (*config.Loader, error))()
+	if err != nil {
+		return Found{}, errors.New("the cache cannot be read")
+	}
+	subdir, err := expand(dir, path.Join(found.Subdir, wanted.subdir))
 	if err != nil {
 		return Found{}, err
 	}
@@ -101,7 +163,7 @@ func (r *Resolver) installedDir(call Call, wanted address) (string, error) {
 	switch {
 	case !listed:
 		return "", errNotInstalled
-	case parseAddress(entry.Source) != wanted:
+	case parseAddress(entry.Source).asInstalled() != wanted.asInstalled():
 		return "", fmt.Errorf("%w from this source", errNotInstalled)
 	case wanted.registry && !fits(entry.Version, call.Version):
 		return "", fmt.Errorf("%w in this version, only in %s", errNotInstalled, entry.Version)

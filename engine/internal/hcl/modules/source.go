@@ -1,11 +1,12 @@
 // Package modules finds the module that a call names: in the repository, among those that init
-// installed, or by downloading it.
+// installed, or in the user's cache. It also downloads modules and providers.
 package modules
 
 import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -35,7 +36,25 @@ type address struct {
 	subdir string
 }
 
-const defaultRegistry = "registry.opentofu.org"
+func (a address) hasScheme(schemes ...string) bool {
+	scheme, _, _ := strings.Cut(a.other, "://")
+	return slices.Contains(schemes, scheme)
+}
+
+// asInstalled leaves out what init may record otherwise: the case of a name, and which public registry it asked.
+func (a address) asInstalled() address {
+	a.name = strings.ToLower(a.name)
+	if a.host == TerraformRegistry {
+		a.host = ""
+	}
+	return a
+}
+
+// Downloadable reports whether a source is of a kind that can be fetched.
+func Downloadable(source string) bool {
+	a := parseAddress(source)
+	return a.registry || a.git != "" || a.hasScheme("https", "http", "oci")
+}
 
 var scpSource = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\w-]+@[\w.-]+):(.*)$`) })
 
@@ -57,12 +76,15 @@ func parseAddress(source string) address {
 	case forced:
 		a.git = location
 	case notNamed == nil:
-		a.registry, a.name = true, strings.ToLower(named.Package.ForRegistryProtocol())
-		if host := named.Package.Host; host != defaultRegistry && host != tfaddr.DefaultModuleRegistryHost {
-			a.host = host.String()
+		a.registry, a.name = true, named.Package.ForRegistryProtocol()
+		hasHost := len(parts) == 4
+		if host := named.Package.Host.String(); hasHost && host != OpenTofuRegistry {
+			a.host = host
 		}
+	case path.IsAbs(location):
+		a.other = (&url.URL{Scheme: "file", Path: location}).String() + "?" + query
 	default:
-		a.other = location + "?" + query
+		a.other = strings.TrimPrefix(strings.TrimPrefix(location, "https::"), "http::") + "?" + query
 	}
 	return a
 }

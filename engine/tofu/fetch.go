@@ -1,0 +1,84 @@
+package tofu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
+	"github.com/iac-advisor/iac-advisor/internal/download"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// Fetch implements engine.Fetcher. It evaluates the project, since a source may depend on variables,
+// and only a module that is downloaded tells which others it calls.
+func (f *frontend) Fetch(ctx context.Context, request engine.Request, session *download.Session) {
+	view := *f
+	view.resolver = f.resolver.Fetching(session)
+	view.options.ProvidersDir, view.options.CLI, view.options.NoExec = "", false, true
+	var providers sync.WaitGroup
+	defer providers.Wait()
+	locked, err := f.lockedProviders(request.Project.Path)
+	switch dir := f.options.ProvidersDir; {
+	case dir == "":
+	case err != nil:
+		session.Report(download.Item{Name: "the providers of " + request.Project.Path, Err: err})
+	default:
+		view.resolver.OnProvider = func(source, constraints string) {
+			wanted, isLocked := locked[source]
+			if !isLocked {
+				wanted = modules.Provider{Source: withRegistry(source, request.Project), Constraints: constraints}
+			}
+			providers.Go(func() { modules.FetchProvider(ctx, session, dir, wanted) })
+		}
+	}
+	request.Schemas = nil
+	view.Evaluate(ctx, request)
+}
+
+func withRegistry(source string, project *model.Project) string {
+	switch {
+	case strings.Count(source, "/") > 1:
+		return source
+	case project.Language == terraform:
+		return modules.TerraformRegistry + "/" + source
+	}
+	return modules.OpenTofuRegistry + "/" + source
+}
+
+// lockedProviders has the lock file's entries by their short source.
+func (f *frontend) lockedProviders(dir string) (map[string]modules.Provider, error) {
+	name := path.Join(dir, lockFile)
+	if _, err := f.tree.Stat(name); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	body, problem := f.loader.Body(name)
+	if problem != nil {
+		return nil, fmt.Errorf("%s: %s", config.Position(problem.At), problem.Message)
+	}
+	locked := map[string]modules.Provider{}
+	for _, block := range body.Blocks {
+		version := block.Body.Attributes["version"]
+		if block.Type != "provider" || len(block.Labels) != 1 || version == nil {
+			continue
+		}
+		entry := modules.Provider{Source: block.Labels[0], Locked: config.Constant(version.Expr)}
+		if hashes := block.Body.Attributes["hashes"]; hashes != nil {
+			items, _ := hcl.ExprList(hashes.Expr)
+			for _, item := range items {
+				entry.Hashes = append(entry.Hashes, config.Constant(item))
+			}
+		}
+		locked[eval.ShortSource(entry.Source)] = entry
+	}
+	return locked, nil
+}
