@@ -9,6 +9,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/policies"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 // A checker checks one repository, any number of times. After an update it evaluates only the
@@ -17,7 +18,9 @@ type checker struct {
 	options Options
 	*workspace
 	settings *settings
-	head     *revision
+	// providers is nil without --providers.
+	providers *provider.Folder
+	head      *revision
 	// base is nil without Options.Base.
 	base    *revision
 	records []*record
@@ -38,11 +41,20 @@ func open(ctx context.Context, options Options) (*checker, error) {
 		return nil, err
 	}
 	c := &checker{options: options, workspace: workspace}
-	if err := c.load(ctx); err != nil {
+	err = c.openProviders(ctx)
+	if err == nil {
+		err = c.load(ctx)
+	}
+	if err != nil {
 		c.close()
 		return nil, err
 	}
 	return c, nil
+}
+
+func (c *checker) close() {
+	c.providers.Close()
+	c.workspace.close()
 }
 
 // load makes a job for each project, and first reads the settings if there are none.

@@ -45,6 +45,7 @@ func (c *checker) loadSettings(ctx context.Context) (*settings, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.providers.Ask(c.providers)
 	dirs, err := s.folders(trusted, "policies", s.Policies)
 	if err != nil {
 		return nil, err

@@ -27,6 +27,7 @@ func (d *differ) decide(step *model.Step) {
 	c := comparison{differ: d, step: step, entry: catalog.Lookup(d.tool, after.Type)}
 	if !after.Lifecycle.NoUpdate {
 		c.compareInputs()
+		c.askProvider()
 	}
 	switch replacement := c.forced(); {
 	case replacement.possible && d.neverReplaces:

@@ -167,7 +167,8 @@ func secretDoubt(path model.Path) model.Doubt {
 
 // add records a change, unless no plan would see it.
 func (c *comparison) add(change model.Change) {
-	if c.field(change.Path).WriteOnly {
+	change, seen := c.asProviderSees(change)
+	if !seen || c.field(change.Path).WriteOnly {
 		return
 	}
 	c.step.Changes = append(c.step.Changes, c.withEffect(change))

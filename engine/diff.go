@@ -25,6 +25,8 @@ type differ struct {
 	samples map[string]bool
 	// mayReplace holds the addresses of the updates that may really be replacements.
 	mayReplace map[string]bool
+	// notes tell of the providers that did not answer.
+	notes []string
 }
 
 func newDiffer(tool model.Tool, before, after *model.Graph) *differ {
@@ -66,6 +68,7 @@ func Diff(tool model.Tool, before, after *model.Graph) *Plan {
 		}
 	}
 	graph.Gaps = slices.Concat(graph.Gaps, d.changedPins(plan.Steps), d.goneGaps())
+	graph.Notes = slices.Concat(graph.Notes, d.notes)
 	d.findRenames(plan.Steps)
 	graph.Facts = slices.Concat(graph.Facts, d.renamedModules())
 	return plan

@@ -205,7 +205,7 @@ func TestValuesThatOnlyLookChanged(t *testing.T) {
 		"empty and unset":     {inputs{}, nil, "same"},
 		"a number as text":    {5, "5", "same"},
 		"another order":       {[]any{"a", "b"}, []any{"b", "a"}, "update?"},
-		"JSON laid out anew":  {`{"a":1,"b":2}`, `{"b": 2, "a": 1}`, "update?"},
+		"JSON laid out anew":  {`{"a":1,"b":2}`, `{"b": 2, "a": 1}`, "same"},
 		"really another item": {[]any{"a", "b"}, []any{"a", "c"}, "update"},
 	} {
 		side := func(value any) *model.Graph { return graph(resource("aws_sqs_queue.q", inputs{"policy": value})) }

@@ -2,26 +2,51 @@ package engine
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 // withEffect returns a change with what it does to its resource: Forces, MayForce or a Refusal.
 // A change with none of them is made in place.
 func (c *comparison) withEffect(change model.Change) model.Change {
-	switch {
-	case matchesAny(c.step.After.Lifecycle.ReplaceOnChanges, change.Path):
+	switch effect, _ := c.conditionalEffect(change); {
+	case matchesAny(c.step.After.Lifecycle.ReplaceOnChanges, change.Path), effect == catalog.Replaces:
 		change.Forces = true
-	case c.step.After.Mode == model.Component:
+	case c.step.After.Mode == model.Component, effect == catalog.Updates, effect == catalog.Ignored:
 	case c.entry == nil, catalog.Covers(c.entry.MayForceNew, change.Path):
 		change.MayForce = true
 	case catalog.Covers(c.entry.ForceNew, change.Path):
 		change.Forces = true
 	default:
-		change.MayForce = !c.entry.Probed && !c.entry.Curated
+		change.MayForce = !c.wasProbed(change.Path) || c.holdsForcingField(change.Path)
 	}
 	return change
+}
+
+// wasProbed reports whether the catalog has an answer for a field. It has none for one that only
+// another version of the provider has.
+func (c *comparison) wasProbed(path model.Path) bool {
+	if !c.entry.Knows(path) || c.step.After.Schema == nil {
+		return c.entry.Knows(path)
+	}
+	name, _, _ := strings.Cut(c.entry.ID, "_")
+	probed, _ := embeddedSchemas().Select(provider.Requirement{Source: name}).Type(provider.Resource, c.entry.ID)
+	return probed.FieldAt(path).Kind != model.UndeclaredField || c.field(path).Kind == model.UndeclaredField
+}
+
+// holdsForcingField reports whether a path leads to an unknown block with a field that may force a replacement.
+func (c *comparison) holdsForcingField(path model.Path) bool {
+	isUnknown := func(unknown model.Unknown) bool { return slices.Equal(unknown.Path, path) }
+	if !slices.ContainsFunc(c.step.Before.Unknown, isUnknown) && !slices.ContainsFunc(c.step.After.Unknown, isUnknown) {
+		return false
+	}
+	return slices.ContainsFunc(slices.Concat(c.entry.ForceNew, c.entry.MayForceNew), func(field string) bool {
+		return model.ParsePath(field).HasPrefix(path.Keys())
+	})
 }
 
 // forcingDoubt explains a change that may force a replacement.
@@ -30,8 +55,12 @@ func (c *comparison) forcingDoubt(change model.Change) model.Doubt {
 	if c.neverReplaces {
 		other = "refused"
 	}
-	if c.entry != nil && catalog.Covers(c.entry.MayForceNew, change.Path) {
-		return model.Doubt{Reason: fmt.Sprintf("depending on the values of %s, this update may be %s", change.Path, other)}
+	remedy := c.askRemedy()
+	if effect, _ := c.conditionalEffect(change); effect == catalog.Unknowable {
+		remedy = ""
 	}
-	return model.Doubt{Reason: fmt.Sprintf("the catalog does not know all that replaces a %s, so this update may be %s", c.step.After.Type, other)}
+	if c.entry != nil && catalog.Covers(c.entry.MayForceNew, change.Path) {
+		return model.Doubt{Reason: fmt.Sprintf("depending on the values of %s, this update may be %s", change.Path, other), Remedy: remedy}
+	}
+	return model.Doubt{Reason: fmt.Sprintf("the catalog does not know all that replaces a %s, so this update may be %s", c.step.After.Type, other), Remedy: remedy}
 }

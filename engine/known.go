@@ -50,7 +50,7 @@ func (c *comparison) compareWithUnset(path model.Path, before, after any) {
 		change.Certain = false
 		change.Doubt = model.Doubt{
 			Reason: fmt.Sprintf("the provider chooses %s where it is not set, and may choose this same value", path),
-			Remedy: "pass the real state with --state, or the real plan with --plan",
+			Remedy: stateRemedy,
 		}
 	case isZero(set) && c.withEffect(change).Forces:
 		change.Certain = false

@@ -58,6 +58,15 @@ func (r Repository) Files(ctx context.Context) ([]string, error) {
 	return records(out), nil
 }
 
+// Tracked lists the tracked files. A submodule is one entry.
+func (r Repository) Tracked(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, "ls-files", "-z", "--cached")
+	if err != nil {
+		return nil, fmt.Errorf("listing the repository's files: %w", err)
+	}
+	return records(out), nil
+}
+
 func records(out string) []string {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }

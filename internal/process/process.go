@@ -44,6 +44,8 @@ type Command struct {
 	InheritEnv bool
 
 	Stdin io.Reader
+	// Stdout and Stderr, where set, take that stream as it is written, in place of the Result.
+	Stdout, Stderr io.Writer
 	// Timeout is the deadline. Zero is none.
 	Timeout time.Duration
 	// MaxOutput bounds each of stdout and stderr, in bytes. A child that passes it is stopped.
@@ -109,7 +111,8 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 		cmd := exec.Command(path, command.Args...)
 		cmd.Dir = command.Dir
 		cmd.Env = command.environment()
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = command.Stdin, stdout, stderr
+		cmd.Stdin = command.Stdin
+		cmd.Stdout, cmd.Stderr = cmp.Or[io.Writer](command.Stdout, stdout), cmp.Or[io.Writer](command.Stderr, stderr)
 		cmd.WaitDelay = pipeGrace
 		return cmd
 	})

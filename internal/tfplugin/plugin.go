@@ -3,11 +3,14 @@
 package tfplugin
 
 import (
-	"bufio"
+	"bytes"
 	"context"
-	"fmt"
+	"errors"
 	"io"
-	"os/exec"
+	"net"
+	"net/netip"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,10 +19,9 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
-)
 
-// timeout ends a program that is no plugin, and a plan that waits for a cloud that is not there.
-const timeout = 2 * time.Minute
+	"github.com/iac-advisor/iac-advisor/internal/process"
+)
 
 // handshake is the environment by which a provider knows that it was started as a plugin.
 var handshake = []string{
@@ -30,50 +32,87 @@ var handshake = []string{
 
 // A Plugin is a provider's process. It is safe for concurrent use.
 type Plugin struct {
-	process *exec.Cmd
+	child   *process.Process
 	conn    *grpc.ClientConn
+	timeout time.Duration
 	// protocol is "5" or "6".
 	protocol string
 }
 
-// Start runs a provider. It gets the command's Env and never this process's, which may hold credentials.
-func Start(command *exec.Cmd) (*Plugin, error) {
-	command.Env = slices.Concat(command.Env, handshake)
-	stdout, err := command.StdoutPipe()
+// Start runs a provider until the context ends or Close is called. The command's Dir is the provider's
+// home, and holds its socket. The timeout bounds the start and each call.
+func Start(ctx context.Context, command process.Command, timeout time.Duration) (*Plugin, error) {
+	home := []string{"HOME=" + command.Dir, "TMPDIR=" + command.Dir, "PLUGIN_UNIX_SOCKET_DIR=" + command.Dir}
+	command.Env = slices.Concat(command.Env, home, handshake)
+	first := &firstLine{done: make(chan struct{})}
+	command.Stdout, command.Stderr = first, io.Discard
+	child, err := process.Start(ctx, command)
 	if err != nil {
 		return nil, err
 	}
-	if err := command.Start(); err != nil {
-		return nil, err
+	p := &Plugin{child: child, timeout: timeout}
+	select {
+	case <-first.done:
+		err = p.connect(string(first.text), command.Dir)
+	case <-child.Done():
+		err = errors.New("it ended before it answered")
+	case <-time.After(timeout):
+		err = process.ErrTimeout
 	}
-	p := &Plugin{process: command}
-	deadline := time.AfterFunc(timeout, func() { _ = stdout.Close() })
-	defer deadline.Stop()
-	if err := p.connect(stdout); err != nil {
+	if err != nil {
 		p.Close()
-		return nil, fmt.Errorf("connecting to %s: %w", command.Path, err)
+		return nil, err
 	}
 	return p, nil
 }
 
-// connect reads the line "core version|protocol version|network|address|grpc" and dials the address.
-func (p *Plugin) connect(stdout io.Reader) error {
-	line, err := bufio.NewReader(stdout).ReadSlice('\n')
-	if err != nil {
-		return fmt.Errorf("reading the handshake: %w", err)
+// A firstLine keeps the first line of a stream, and closes done when it has it.
+type firstLine struct {
+	text     []byte
+	complete bool
+	done     chan struct{}
+}
+
+func (f *firstLine) Write(data []byte) (int, error) {
+	const longest = 4096
+	if f.complete {
+		return len(data), nil
 	}
-	parts := strings.Split(string(line), "|")
+	line, _, ended := bytes.Cut(data, []byte("\n"))
+	f.text = append(f.text, line...)
+	f.complete = ended || len(f.text) > longest
+	if f.complete {
+		close(f.done)
+	}
+	return len(data), nil
+}
+
+// connect reads the line "core version|protocol version|network|address|grpc" and dials the address.
+func (p *Plugin) connect(line, home string) error {
+	parts := strings.Split(line, "|")
 	if len(parts) < 5 || parts[1] != "5" && parts[1] != "6" {
-		return fmt.Errorf("unexpected handshake %q", line)
+		return errors.New("it does not speak version 5 or 6 of the plugin protocol")
 	}
 	p.protocol = parts[1]
-	target := parts[3]
-	if parts[2] == "unix" {
-		target = "unix://" + target
+	dial, err := p.dialer(parts[2], parts[3], home)
+	if err != nil {
+		return err
 	}
-	p.conn, err = grpc.NewClient(target, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(),
+	p.conn, err = grpc.NewClient("passthrough:///provider", grpc.WithContextDialer(dial), grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.ForceCodec(rawCodec{}), grpc.MaxCallRecvMsgSize(1<<28)))
 	return err
+}
+
+// dialer takes only an address that is the provider's own, since we connect from outside its sandbox.
+func (p *Plugin) dialer(network, address, home string) (func(context.Context, string) (net.Conn, error), error) {
+	if at, err := netip.ParseAddrPort(address); err == nil && network == "tcp" && at.Addr().IsLoopback() {
+		return func(ctx context.Context, _ string) (net.Conn, error) { return p.child.Dial(ctx, at.Port()) }, nil
+	}
+	socket, err := os.Lstat(address)
+	if err != nil || socket.Mode()&os.ModeSocket == 0 || address != filepath.Join(home, filepath.Base(address)) {
+		return nil, errors.New("it names an address that is not its own")
+	}
+	return func(ctx context.Context, _ string) (net.Conn, error) { return new(net.Dialer).DialContext(ctx, "unix", address) }, nil
 }
 
 // A method is a call's name in each version of the protocol, and the field of its response that has the diagnostics.
@@ -84,7 +123,7 @@ type method struct {
 
 // call returns the response and the errors among its diagnostics.
 func (p *Plugin) call(ctx context.Context, m method, request []byte) (message, Diagnostics, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
 	name := m.five
 	if p.protocol == "6" {
@@ -101,12 +140,13 @@ func (p *Plugin) call(ctx context.Context, m method, request []byte) (message, D
 // Crashed reports whether a call failed because the provider has ended, as it does when it panics.
 func Crashed(err error) bool { return status.Code(err) == codes.Unavailable }
 
+// TimedOut reports whether a call failed because the provider did not answer in time.
+func TimedOut(err error) bool { return status.Code(err) == codes.DeadlineExceeded }
+
 // Close stops the provider.
 func (p *Plugin) Close() {
 	if p.conn != nil {
 		_ = p.conn.Close()
 	}
-	// It may have crashed already, and it always ends with a signal.
-	_ = p.process.Process.Kill()
-	_ = p.process.Wait()
+	p.child.Stop()
 }

@@ -1,12 +1,19 @@
 package catalog
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"go.yaml.in/yaml/v4"
+
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	schemas "github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 // curatedTypes returns the curated types of the provider whose files have a name.
@@ -69,6 +76,51 @@ func TestCuratedNativeTypesExist(t *testing.T) {
 		}
 		if o.OpenTofu != "" && Lookup(model.OpenTofu, o.OpenTofu) == nil {
 			t.Errorf("OpenTofu has no %s", o.OpenTofu)
+		}
+	}
+}
+
+func TestConditionsAreSoundAndConfirmed(t *testing.T) {
+	text, err := os.ReadFile("../../engine/testdata/edits.yaml")
+	var written map[string]struct{ Edits [][4]any }
+	if err == nil {
+		err = yaml.Load(text, &written)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	confirmed := map[string]bool{}
+	for name, resource := range written {
+		resourceType, _, _ := strings.Cut(name, " ")
+		for _, edit := range resource.Edits {
+			confirmed[fmt.Sprint(resourceType, ".", edit[0])] = true
+		}
+	}
+	library := schemas.New()
+	for resourceType, fields := range conditions() {
+		name, _, _ := strings.Cut(resourceType, "_")
+		schema, _ := library.Select(schemas.Requirement{Source: name}).Type(schemas.Resource, resourceType)
+		for field, list := range fields {
+			named := []string{field}
+			for _, c := range list {
+				named = slices.AppendSeq(named, maps.Keys(c.If))
+				if !slices.Contains([]Effect{Updates, Replaces, Ignored, Unmodelled, Unknowable}, c.Then) || c.Test != "" && tests[c.Test] == nil {
+					t.Errorf("%s.%s has a bad then or test", resourceType, field)
+				}
+				if c.Then != Unknowable && !confirmed[resourceType+"."+field] {
+					t.Errorf("no edit confirms %s.%s", resourceType, field)
+				}
+				for _, pattern := range slices.AppendSeq([]string{*cmp.Or(c.From, new("")), *cmp.Or(c.To, new(""))}, maps.Values(c.If)) {
+					if _, err := regexp.Compile(pattern); err != nil {
+						t.Errorf("%s.%s: %v", resourceType, field, err)
+					}
+				}
+			}
+			for _, other := range named {
+				if _, has := schema.Field(strings.Split(other, ".")...); !has {
+					t.Errorf("%s has no field %s", resourceType, other)
+				}
+			}
 		}
 	}
 }

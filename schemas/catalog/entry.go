@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
 // Scope is where a physical name must be unique.
@@ -77,7 +78,9 @@ type Entry struct {
 	// WriteOnly are the inputs that never reach the state.
 	WriteOnly []string `json:"write_only"`
 
-	spelling spelling
+	spelling    spelling
+	equivalence record.Equivalence
+	conditions  map[string][]condition
 }
 
 // Name returns the physical name in a resource's inputs, or "" when it is not set or not known.

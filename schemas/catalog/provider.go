@@ -27,6 +27,15 @@ var providers = sync.OnceValue(func() []provider {
 		{opentofu: "kubernetes", pulumi: "kubernetes", crossplane: "kubernetes"},
 		{opentofu: "random", pulumi: "random"},
 		{opentofu: "tls", pulumi: "tls"},
+		{opentofu: "azuread", pulumi: "azuread", crossplane: "azuread"},
+		{opentofu: "helm", pulumi: "kubernetes", crossplane: "helm"},
+		{opentofu: "vault", pulumi: "vault", crossplane: "vault"},
+		{opentofu: "archive"},
+		{opentofu: "cloudinit"},
+		{opentofu: "dns"},
+		{opentofu: "local"},
+		{opentofu: "null"},
+		{opentofu: "time"},
 		{opentofu: builtIn},
 		{pulumi: "azure-native"},
 	}
@@ -37,7 +46,6 @@ var providers = sync.OnceValue(func() []provider {
 		{opentofu: "google-beta", pulumi: "gcp", crossplane: "gcp"},
 		{opentofu: "azapi", pulumi: "azure-native", crossplane: "azapi"},
 		{opentofu: "awscc", pulumi: "aws-native"},
-		{opentofu: "azuread", pulumi: "azuread", crossplane: "azuread"},
 		{opentofu: "alicloud", pulumi: "alicloud", crossplane: "alibabacloud"},
 		{opentofu: "cloudflare", pulumi: "cloudflare"},
 		{opentofu: "datadog", pulumi: "datadog", crossplane: "datadog"},
@@ -46,14 +54,12 @@ var providers = sync.OnceValue(func() []provider {
 		{opentofu: "github", pulumi: "github", crossplane: "github"},
 		{opentofu: "gitlab", pulumi: "gitlab", crossplane: "gitlab"},
 		{opentofu: "grafana", pulumi: "grafana", crossplane: "grafana"},
-		{opentofu: "helm", pulumi: "kubernetes", crossplane: "helm"},
 		{opentofu: "kafka", pulumi: "kafka", crossplane: "kafka"},
 		{opentofu: "keycloak", pulumi: "keycloak", crossplane: "keycloak"},
 		{opentofu: "mongodbatlas", pulumi: "mongodbatlas", crossplane: "mongodbatlas"},
 		{opentofu: "oci", pulumi: "oci", crossplane: "oci"},
 		{opentofu: "openstack", pulumi: "openstack", crossplane: "openstack"},
 		{opentofu: "postgresql", pulumi: "postgresql", crossplane: "sql"},
-		{opentofu: "vault", pulumi: "vault", crossplane: "vault"},
 	})
 })
 

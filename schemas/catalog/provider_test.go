@@ -59,15 +59,6 @@ func (p realProvider) tofu(args ...string) []byte {
 	return out
 }
 
-func (p realProvider) schema() *tfjson.ProviderSchema {
-	p.write("schema.json", string(p.tofu("providers", "schema", "-json")))
-	schema, err := probe.ReadSchema(filepath.Join(p.dir, "schema.json"), p.name)
-	if err != nil {
-		p.t.Fatal(err)
-	}
-	return schema
-}
-
 func hasField(block *tfjson.SchemaBlock, field string) bool {
 	key, rest, nested := strings.Cut(field, ".")
 	if inner := block.NestedBlocks[key]; inner != nil {
@@ -80,10 +71,14 @@ func TestAgainstProviders(t *testing.T) {
 	for _, name := range []string{"aws", "google", "azurerm", "kubernetes", "random", "tls"} {
 		t.Run(name, func(t *testing.T) {
 			p := install(t, name)
-			schema := p.schema()
-			checkCuratedFields(t, name, schema)
+			provider, err := probe.Start(t.Context(), name, p.binary)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer provider.Close()
+			checkCuratedFields(t, name, provider.Schema)
 			if name == "aws" {
-				checkReplacement(t, p, schema)
+				checkAnswers(t, provider)
 				checkEdits(t, p)
 			}
 		})
@@ -107,14 +102,9 @@ func checkCuratedFields(t *testing.T, provider string, schema *tfjson.ProviderSc
 	}
 }
 
-// checkReplacement asks about every field, so that a missing entry fails as a wrong one does.
-func checkReplacement(t *testing.T, aws realProvider, schema *tfjson.ProviderSchema) {
+// checkAnswers asks about every field, so that a missing entry fails as a wrong one does.
+func checkAnswers(t *testing.T, provider *probe.Provider) {
 	t.Helper()
-	provider, err := probe.Start(t.Context(), aws.name, aws.binary, schema)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer provider.Close()
 	for _, r := range curatedTypes(t, "aws") {
 		// One plan of this type takes seconds.
 		if r.opentofu == "aws_wafv2_web_acl" {
@@ -124,6 +114,12 @@ func checkReplacement(t *testing.T, aws realProvider, schema *tfjson.ProviderSch
 		if err != nil {
 			t.Error(err)
 		} else if diff := cmp.Diff(answer, r.Replacement, cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("%s (-provider +published):\n%s", r.opentofu, diff)
+		}
+		equivalence, err := provider.Equivalence(t.Context(), r.opentofu, r.Replacement)
+		if err != nil {
+			t.Error(err)
+		} else if diff := cmp.Diff(equivalence, r.Equivalence, cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("%s (-provider +published):\n%s", r.opentofu, diff)
 		}
 	}

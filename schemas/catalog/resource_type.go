@@ -41,20 +41,22 @@ func (r *resourceType) name(tool model.Tool) string {
 func (r *resourceType) entry(tool model.Tool) *Entry {
 	c := cmp.Or(r.curated, &curation{})
 	spell := func(fields ...[]string) []string { return r.spellAll(tool, slices.Concat(fields...)) }
+	varying := slices.Concat(c.MayForceNew, r.conditional(), without(r.Unsteady, c.ForceNew))
 	entry := &Entry{
 		ID:            strings.TrimPrefix(r.id(), record.DataPrefix),
 		Curated:       r.curated != nil && (r.Probed || r.provider.opentofu == builtIn),
 		Probed:        r.Probed || r.provider.opentofu == builtIn,
+		Legacy:        r.Legacy,
 		NameField:     r.spell(tool, c.Name),
 		PrefixField:   r.spell(tool, c.Prefix),
 		NameScope:     c.Scope,
 		ScopeFields:   spell(c.Within),
 		AutoNamed:     c.Prefix != "" || slices.Contains(r.Computed, c.Name),
 		IDIsName:      c.IDIsName,
-		ForceNew:      spell(without(r.ForceNew, c.MayForceNew), c.ForceNew),
-		MayForceNew:   spell(without(r.MayForceNew, c.ForceNew), c.MayForceNew),
+		ForceNew:      spell(without(r.ForceNew, varying), c.ForceNew),
+		MayForceNew:   spell(without(r.MayForceNew, c.ForceNew), varying),
 		Defaults:      map[string]any{},
-		Computed:      spell(r.Computed),
+		Computed:      spell(r.Computed, r.Kept),
 		Volatile:      spell(c.Volatile),
 		HoldsData:     c.HoldsData,
 		Secrets:       spell(r.Secrets),
@@ -65,8 +67,11 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 	entry.ImportID, entry.NoImport = r.importID(tool, c), c.ImportID == "none"
 	entry.Legacy = r.Legacy
 	entry.spelling = r.spelling(tool)
-	for field, value := range r.Defaults {
-		entry.Defaults[r.spell(tool, field)] = value
+	entry.equivalence, entry.conditions = r.equivalence(tool), r.conditions(tool)
+	for _, defaults := range []map[string]any{r.Defaults, r.MoreDefaults} {
+		for field, value := range defaults {
+			entry.Defaults[r.spell(tool, field)] = value
+		}
 	}
 	switch tool {
 	case model.Pulumi:

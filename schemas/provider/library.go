@@ -25,6 +25,9 @@ type Library struct {
 	added    map[string]*recording
 	embedded map[string]*recording
 	selected map[Requirement]*Provider
+	// folder is nil unless providers are asked, and notes say why one is not.
+	folder *Folder
+	notes  map[Requirement]string
 }
 
 // New returns a library of the embedded schemas.
@@ -48,7 +51,7 @@ func (l *Library) Select(r Requirement) *Provider {
 	defer l.mutex.Unlock()
 	p, seen := l.selected[r]
 	if !seen {
-		p = l.choose(r)
+		p = l.chooseInstalled(r)
 		l.selected = with(l.selected, r, p)
 	}
 	return p

@@ -31,6 +31,8 @@ type Provider struct {
 	name string
 	// beta is google-beta, which has more than the recorded google.
 	beta bool
+	// installed is nil unless the provider itself can be asked.
+	installed *installed
 }
 
 // Exact reports whether the version in use is a recorded one. If not, a type may have more attributes than Schema.Type.

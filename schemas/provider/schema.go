@@ -61,6 +61,8 @@ type Field struct {
 	MaxItems int
 	// Names are the fields of a block, or of the objects in an attribute.
 	Names []string
+	// Enum has the values of a field that takes only certain ones. One with spaces may be cut into words.
+	Enum []string
 
 	Required, Optional, Computed, Sensitive, WriteOnly, Deprecated bool
 }
@@ -90,6 +92,9 @@ func describe(f *record.Field) Field {
 		Type: f.Type(), Block: f.Form == record.Block, MaxItems: f.MaxItems,
 		Required: f.Has(record.Required) || f.MinItems > 0, Optional: f.Has(record.Optional), Computed: f.Has(record.Computed),
 		Sensitive: f.Has(record.Sensitive), WriteOnly: f.Has(record.WriteOnly), Deprecated: f.Has(record.Deprecated),
+	}
+	if f.Limits != nil {
+		field.Enum = f.Limits.Enum
 	}
 	for _, child := range f.Fields {
 		field.Names = append(field.Names, child.Name)

@@ -17,13 +17,12 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/probe"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 	"github.com/iac-advisor/iac-advisor/schemas/internal/nodesdk"
 )
 
 type options struct {
-	provider, schema, plugin, keep, sdk string
+	provider, plugin, keep, sdk string
 	native                              bool
 }
 
@@ -38,9 +37,8 @@ type row struct {
 func main() {
 	var o options
 	flag.StringVar(&o.provider, "provider", "", "the provider's short `name` in OpenTofu")
-	flag.StringVar(&o.schema, "schema", "", "the `file` that 'tofu providers schema -json' wrote")
-	flag.StringVar(&o.plugin, "plugin", "", "the provider's `binary`, to ask what forces a replacement")
-	flag.StringVar(&o.keep, "keep", "", "an earlier output `file`, whose probed types are not probed again")
+	flag.StringVar(&o.plugin, "plugin", "", "the provider's `binary`, to ask for its schema and plans")
+	flag.StringVar(&o.keep, "keep", "", "an earlier output `file`, whose answers are not asked for again; without -sdk its Pulumi facts stay too")
 	flag.StringVar(&o.sdk, "sdk", "", "the `folder` of the Pulumi provider's npm package")
 	flag.BoolVar(&o.native, "native", false, "the Pulumi provider does not wrap the OpenTofu one")
 	flag.Parse()
@@ -55,16 +53,10 @@ func main() {
 
 func run(ctx context.Context, o options, out io.Writer) error {
 	var rows []*row
-	if o.schema != "" {
-		schema, err := probe.ReadSchema(o.schema, o.provider)
+	if o.plugin != "" {
+		var err error
+		rows, err = askProvider(ctx, o)
 		if err != nil {
-			return err
-		}
-		rows = schemaRows(schema)
-		if err := keepReplacement(o.keep, rows); err != nil {
-			return err
-		}
-		if err := probeReplacement(ctx, o, schema, rows); err != nil {
 			return err
 		}
 	}

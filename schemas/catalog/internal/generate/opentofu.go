@@ -12,6 +12,8 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/probe"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
@@ -47,47 +49,88 @@ func schemaRow(name string, block *tfjson.SchemaBlock) *row {
 
 func (r *row) isData() bool { return strings.HasPrefix(r.opentofu, record.DataPrefix) }
 
-func keepReplacement(file string, rows []*row) error {
-	if file == "" {
-		return nil
-	}
-	text, err := os.ReadFile(file)
+// askProvider returns a row for each type. After an interrupt it returns what it has, for -keep to go on from.
+func askProvider(ctx context.Context, o options) ([]*row, error) {
+	provider, err := probe.Start(ctx, o.provider, o.plugin)
 	if err != nil {
-		return err
-	}
-	kept := map[string]string{}
-	for line := range strings.Lines(string(text)) {
-		name, _, facts := record.Split(line)
-		kept[name] = facts
-	}
-	for _, r := range rows {
-		if facts, ok := kept[r.opentofu]; ok {
-			if err := json.Unmarshal([]byte(facts), &r.Replacement); err != nil {
-				return fmt.Errorf("reading %s in %s: %w", r.opentofu, file, err)
-			}
-		}
-	}
-	return nil
-}
-
-func probeReplacement(ctx context.Context, o options, schema *tfjson.ProviderSchema, rows []*row) error {
-	if o.plugin == "" {
-		return nil
-	}
-	provider, err := probe.Start(ctx, o.provider, o.plugin, schema)
-	if err != nil {
-		return err
+		return nil, err
 	}
 	defer provider.Close()
-	for _, r := range rows {
-		if r.isData() || r.Probed {
+	rows, err := withKept(o, schemaRows(provider.Schema))
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range commonFirst(rows) {
+		if r.block == nil || r.isData() || r.Compared {
 			continue
 		}
-		if r.Replacement, err = provider.Replacement(ctx, r.opentofu); ctx.Err() != nil {
-			return ctx.Err()
-		} else if err != nil {
+		err := r.probe(ctx, provider)
+		if ctx.Err() != nil {
+			log.Printf("interrupted at %s", r.opentofu)
+			break
+		}
+		if err != nil {
 			log.Print(err)
 		}
 	}
-	return nil
+	return rows, nil
+}
+
+// commonFirst puts the curated types first, so that a run that is interrupted has them.
+func commonFirst(rows []*row) []*row {
+	var common, others []*row
+	for _, r := range rows {
+		if entry := catalog.Lookup(model.OpenTofu, r.opentofu); entry != nil && entry.Curated {
+			common = append(common, r)
+		} else {
+			others = append(others, r)
+		}
+	}
+	return append(common, others...)
+}
+
+func (r *row) probe(ctx context.Context, provider *probe.Provider) error {
+	if !r.Probed {
+		replacement, err := provider.Replacement(ctx, r.opentofu)
+		if err != nil {
+			return err
+		}
+		r.Replacement = replacement
+	}
+	equivalence, err := provider.Equivalence(ctx, r.opentofu, r.Replacement)
+	if err == nil {
+		r.Equivalence = equivalence
+	}
+	return err
+}
+
+// withKept adds what an earlier output has to the rows.
+func withKept(o options, rows []*row) ([]*row, error) {
+	if o.keep == "" {
+		return rows, nil
+	}
+	text, err := os.ReadFile(o.keep)
+	if err != nil {
+		return nil, err
+	}
+	byName := map[string]*row{}
+	for _, r := range rows {
+		byName[r.opentofu] = r
+	}
+	for line := range strings.Lines(string(text)) {
+		name, token, facts := record.Split(line)
+		kept := &row{opentofu: name, pulumi: token}
+		if err := json.Unmarshal([]byte(facts), &kept.Facts); err != nil {
+			return nil, fmt.Errorf("reading %s%s in %s: %w", name, token, o.keep, err)
+		}
+		switch r := byName[name]; {
+		case r != nil && o.sdk == "":
+			r.pulumi, r.Facts = token, kept.Facts
+		case r != nil:
+			r.Replacement, r.Equivalence = kept.Replacement, kept.Equivalence
+		case name == "" && o.sdk == "":
+			rows = append(rows, kept)
+		}
+	}
+	return rows, nil
 }

@@ -3,12 +3,12 @@ package probe
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/iac-advisor/iac-advisor/internal/tfplugin/planner"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
@@ -24,16 +24,11 @@ var fromProvider = []string{"project", "region", "zone", "location"}
 
 // Replacement returns the facts about what forces a type's replacement.
 func (p *Provider) Replacement(ctx context.Context, resourceType string) (record.Replacement, error) {
-	block := p.schema.ResourceSchemas[resourceType].Block
-	s := &subject{provider: p, name: resourceType, block: block, attributes: maps.Collect(Attributes(block)), base: base(resourceType)}
-	for path, attribute := range s.attributes {
-		if attribute.AttributeNestedType != nil {
-			return record.Replacement{}, fmt.Errorf("%s.%s has nested attributes, which are not probed", resourceType, path)
-		}
-	}
-	created, err := s.create(ctx, s.config(nil, unset))
-	if err == nil {
-		_, err = s.forcing(ctx, nil, change{unset, unset})
+	s := p.subject(resourceType)
+	created, err := s.smallest(ctx)
+	if err != nil {
+		s.useEnums()
+		created, err = s.smallest(ctx)
 	}
 	if err != nil {
 		return record.Replacement{}, fmt.Errorf("planning the smallest %s: %w", resourceType, err)
@@ -49,7 +44,8 @@ func (p *Provider) Replacement(ctx context.Context, resourceType string) (record
 		outcomes := []outcome{changed[field], reverted[field], deferred[field], added[field], removed[field]}
 		sometimes := slices.Contains(outcomes, replaces)
 		switch {
-		case sometimes && s.alwaysReplaces(ctx, field, changed[field] == replaces && reverted[field] == replaces):
+		// The provider does not say which of the nested attributes forced it.
+		case sometimes && s.attributes[field].AttributeNestedType == nil && s.alwaysReplaces(ctx, field, changed[field] == replaces && reverted[field] == replaces):
 			facts.ForceNew = append(facts.ForceNew, field)
 			s.noteUnset(ctx, &facts, field, added[field] == replaces && removed[field] == replaces)
 		case sometimes || slices.Max(outcomes) == 0:
@@ -60,6 +56,16 @@ func (p *Provider) Replacement(ctx context.Context, resourceType string) (record
 		}
 	}
 	return facts, ctx.Err()
+}
+
+// smallest plans the type with nothing optional set, as a new resource and as an unchanged one.
+func (s *subject) smallest(ctx context.Context) (plan, error) {
+	config := s.config(nil, unset)
+	created, err := s.create(ctx, config)
+	if err == nil {
+		_, err = s.update(ctx, planner.Applied(created.state), config)
+	}
+	return created, err
 }
 
 // alwaysReplaces changes a field alone, since the other fields may have caused or hidden its effect.
@@ -114,7 +120,7 @@ func (s *subject) defaultOf(ctx context.Context, field string) (cty.Value, bool)
 	}
 	set := s.base.settings()
 	set[field] = cty.NullVal(s.attributes[field].AttributeType)
-	created, err := s.create(ctx, configure(s.block, "", set))
+	created, err := s.create(ctx, s.configure(set))
 	if err != nil {
 		return cty.NilVal, false
 	}

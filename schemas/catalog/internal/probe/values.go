@@ -1,10 +1,13 @@
 package probe
 
 import (
+	"maps"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/iac-advisor/iac-advisor/internal/tfplugin/planner"
 )
 
 // settings are the values of attributes, by their dotted paths.
@@ -12,15 +15,14 @@ type settings map[string]cty.Value
 
 func (s settings) reach(block string) bool {
 	for path := range s {
-		if strings.HasPrefix(path, block+".") {
+		if under(path, block) {
 			return true
 		}
 	}
 	return false
 }
 
-// configure returns the smallest configuration of the block at a prefix that has the settings.
-func configure(block *tfjson.SchemaBlock, prefix string, set settings) cty.Value {
+func (s *subject) configureBlock(block *tfjson.SchemaBlock, prefix string, set settings) cty.Value {
 	values := map[string]cty.Value{}
 	for name, attribute := range block.Attributes {
 		value, isSet := set[prefix+name]
@@ -28,14 +30,14 @@ func configure(block *tfjson.SchemaBlock, prefix string, set settings) cty.Value
 		case isSet:
 			values[name] = value
 		case attribute.Required:
-			values[name] = sample(name, attribute.AttributeType, 0)
+			values[name] = s.sample(prefix+name, first)
 		default:
 			values[name] = cty.NullVal(attribute.AttributeType)
 		}
 	}
 	for name, nested := range block.NestedBlocks {
 		if nested.MinItems > 0 || set.reach(prefix+name) {
-			values[name] = once(nested, configure(nested.Block, prefix+name+".", set))
+			values[name] = once(nested, s.configureBlock(nested.Block, prefix+name+".", set))
 		} else {
 			values[name] = never(nested)
 		}
@@ -49,17 +51,21 @@ func once(nested *tfjson.SchemaBlockType, value cty.Value) cty.Value {
 		return cty.ListVal([]cty.Value{value})
 	case tfjson.SchemaNestingModeSet:
 		return cty.SetVal([]cty.Value{value})
+	case tfjson.SchemaNestingModeMap:
+		return cty.MapVal(map[string]cty.Value{"key": value})
 	default:
 		return value
 	}
 }
 
 func never(nested *tfjson.SchemaBlockType) cty.Value {
-	switch inner := typeOf(nested.Block); nested.NestingMode {
+	switch inner := planner.TypeOf(nested.Block); nested.NestingMode {
 	case tfjson.SchemaNestingModeList:
 		return cty.ListValEmpty(inner)
 	case tfjson.SchemaNestingModeSet:
 		return cty.SetValEmpty(inner)
+	case tfjson.SchemaNestingModeMap:
+		return cty.MapValEmpty(inner)
 	default:
 		return cty.NullVal(inner)
 	}
@@ -90,32 +96,30 @@ func valueAt(value cty.Value, path string) (cty.Value, bool) {
 	return value, value.IsWhollyKnown() && !value.IsNull()
 }
 
-// propose merges a configuration into a state as OpenTofu does before it asks for a plan: a
-// computed attribute that is not set keeps its value.
-func propose(block *tfjson.SchemaBlock, prior, config cty.Value) cty.Value {
-	values := config.AsValueMap()
-	for name, attribute := range block.Attributes {
-		if attribute.Computed && values[name].IsNull() {
-			values[name] = prior.GetAttr(name)
-		}
+
+// with returns a copy that also sets the fields.
+func (s settings) with(fields []string, value func(field string) cty.Value) settings {
+	set := maps.Clone(s)
+	for _, field := range fields {
+		set[field] = value(field)
 	}
-	for name, nested := range block.NestedBlocks {
-		before, existed := instance(prior.GetAttr(name))
-		if after, exists := instance(values[name]); existed && exists && nested.NestingMode != tfjson.SchemaNestingModeSet {
-			values[name] = once(nested, propose(nested.Block, before, after))
-		}
-	}
-	if values == nil {
-		return config
-	}
-	return cty.ObjectVal(values)
+	return set
 }
 
-// applied returns the state that a plan to create a resource might leave.
-func applied(planned cty.Value) cty.Value {
-	values := cty.UnknownAsNull(planned).AsValueMap()
-	if id, ok := values["id"]; ok && id.IsNull() && id.Type() == cty.String {
-		values["id"] = cty.StringVal("made-up")
+// replaceAt returns a state with another value for the attribute at a dotted path.
+func replaceAt(state cty.Value, path string, value cty.Value) cty.Value {
+	object, ok := instance(state)
+	if !ok {
+		return state
+	}
+	values := object.AsValueMap()
+	name, rest, nested := strings.Cut(path, ".")
+	if nested {
+		value = replaceAt(values[name], rest, value)
+	}
+	values[name] = value
+	if state.Type().IsListType() {
+		return cty.ListVal([]cty.Value{cty.ObjectVal(values)})
 	}
 	return cty.ObjectVal(values)
 }

@@ -15,6 +15,7 @@ type Facts struct {
 	WriteOnly     []string `json:"write_only,omitempty"`
 
 	Replacement
+	Equivalence
 
 	// Wraps is the type that holds the facts of a second token for it, such as a deprecated one.
 	Wraps string `json:"wraps,omitempty"`
@@ -42,6 +43,50 @@ type Replacement struct {
 	// Legacy says that the type is built on Terraform's SDKv2.
 	Legacy bool `json:"legacy,omitempty"`
 }
+
+// Equivalence is what a provider takes for no change to a type.
+type Equivalence struct {
+	// Compared says that the provider was asked. Depth is set if only fields of so many keys were probed.
+	Compared bool `json:"compared,omitempty"`
+	Depth    int  `json:"depth,omitempty"`
+	// Ignores lists, under each spelling, the fields in which it is no change.
+	Ignores map[Spelling][]string `json:"ignores,omitempty"`
+	// Untested are the fields whose spellings could not be tried.
+	Untested []string `json:"untested,omitempty"`
+	// Suppressed are the fields in which the provider ignored a new value.
+	Suppressed []string `json:"suppressed,omitempty"`
+	// Unsteady are the fields whose replacement was not what Replacement says, with other values.
+	Unsteady []string `json:"unsteady,omitempty"`
+	// Kept and KeptBlocks stay as they are when they are removed.
+	Kept       []string `json:"kept,omitempty"`
+	KeptBlocks []string `json:"kept_blocks,omitempty"`
+	// MoreDefaults add to those of Replacement, and correct them.
+	MoreDefaults map[string]any `json:"more_defaults,omitempty"`
+}
+
+// A Spelling is a way to write the same value again.
+type Spelling string
+
+// The spellings.
+const (
+	// Case is eu for EU, and Spaces is West Europe for westeurope.
+	Case   Spelling = "case"
+	Spaces Spelling = "spaces"
+	// Padding is white space at either end, and Dot the last dot of a domain name.
+	Padding Spelling = "padding"
+	Dot     Spelling = "dot"
+	// Layout is the same JSON. Policy also allows a string for a list of one, and lists in any order.
+	Layout Spelling = "layout"
+	Policy Spelling = "policy"
+	// ToName goes from an id to its last part, and FromName back.
+	ToName   Spelling = "to_name"
+	FromName Spelling = "from_name"
+	// ToParts goes from projects/P/locations/L/keyRings/N to P/L/N, and FromParts back.
+	ToParts   Spelling = "to_parts"
+	FromParts Spelling = "from_parts"
+	// Link is a URL for the id that it ends in, or that id for the URL.
+	Link Spelling = "link"
+)
 
 // Camel spells a key in snake case as Pulumi and Crossplane usually do.
 func Camel(key string) string {

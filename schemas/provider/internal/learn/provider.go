@@ -6,13 +6,14 @@ import (
 	"context"
 	"log"
 	"os"
-	"os/exec"
 	"sync"
+	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/iac-advisor/iac-advisor/internal/process"
 	"github.com/iac-advisor/iac-advisor/internal/tfplugin"
 	"github.com/iac-advisor/iac-advisor/schemas/provider/internal/record"
 )
@@ -42,13 +43,13 @@ func Start(ctx context.Context, binary string) (*Provider, error) {
 }
 
 func (p *Provider) start(ctx context.Context) (*tfjson.ProviderSchema, error) {
-	command := exec.CommandContext(ctx, p.binary)
+	command := process.Command{Path: p.binary, Dir: p.home}
 	command.Env = []string{
-		"HOME=" + p.home, "TMPDIR=" + p.home, "AWS_EC2_METADATA_DISABLED=true", "GOGC=400", "GOMAXPROCS=1",
+		"GOGC=400", "GOMAXPROCS=1",
 		// With it, azurerm asks the cloud for its locations.
 		"ARM_PROVIDER_ENHANCED_VALIDATION=false",
 	}
-	plugin, err := tfplugin.Start(command)
+	plugin, err := tfplugin.Start(ctx, command, 2*time.Minute)
 	if err != nil {
 		return nil, err
 	}

@@ -1,12 +1,10 @@
-package probe
+package planner
 
 import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 )
-
-const nilUUID = "00000000-0000-0000-0000-000000000000"
 
 // formats are pairs of values for the fields that providers parse while they plan, by the last
 // word of the field's name.
@@ -18,31 +16,33 @@ var formats = map[string][2]string{
 	"definition": {`{"one":"one"}`, `{"two":"two"}`},
 	"document":   {`{"Id":"one"}`, `{"Id":"two"}`},
 	"json":       {`{"one":"one"}`, `{"two":"two"}`},
+	"permission": {"0600", "0644"},
 	"policy":     {`{"Id":"one"}`, `{"Id":"two"}`},
 	"region":     {"us-east-1", "us-west-2"},
+	"rfc3339":    {"2021-01-01T00:00:00Z", "2022-02-02T00:00:00Z"},
 	"version":    {"1.1", "2.2"},
 	"zone":       {"us-east1-b", "us-east1-c"},
 
 	"definitions": {`[{"name":"one"}]`, `[{"name":"two"}]`},
 }
 
-// sample returns the first or the second of two different values for a field.
-func sample(field string, of cty.Type, which int) cty.Value {
+// Sample returns the first or the second of two different values for a field.
+func Sample(field string, of cty.Type, which int) cty.Value {
 	switch {
 	case of == cty.Bool:
 		return cty.BoolVal(which == 0)
 	case of == cty.Number:
 		return cty.NumberIntVal([]int64{20, 30}[which])
 	case of.IsListType():
-		return cty.ListVal([]cty.Value{sample(strings.TrimSuffix(field, "s"), of.ElementType(), which)})
+		return cty.ListVal([]cty.Value{Sample(strings.TrimSuffix(field, "s"), of.ElementType(), which)})
 	case of.IsSetType():
-		return cty.SetVal([]cty.Value{sample(strings.TrimSuffix(field, "s"), of.ElementType(), which)})
+		return cty.SetVal([]cty.Value{Sample(strings.TrimSuffix(field, "s"), of.ElementType(), which)})
 	case of.IsMapType():
-		return cty.MapVal(map[string]cty.Value{"key": sample("", of.ElementType(), which)})
+		return cty.MapVal(map[string]cty.Value{"key": Sample("", of.ElementType(), which)})
 	case of.IsObjectType():
 		values := map[string]cty.Value{}
 		for name, inner := range of.AttributeTypes() {
-			values[name] = sample(name, inner, which)
+			values[name] = Sample(name, inner, which)
 		}
 		return cty.ObjectVal(values)
 	}
