@@ -68,6 +68,7 @@ type baseline struct {
 	Gaps     []baselineEntry `json:"gaps"`
 
 	path           string
+	inForce        bool
 	findings, gaps map[baselineKey]bool
 }
 
@@ -113,7 +114,8 @@ func (c *checker) loadBaseline(trusted *source.Tree, configuration *config.Confi
 	if err := b.parse(source.Decode(text)); err != nil {
 		return nil, fmt.Errorf("%s%w", name, err)
 	}
-	if !c.options.UpdateBaseline {
+	b.inForce = !c.options.UpdateBaseline
+	if b.inForce {
 		for _, entry := range b.Findings {
 			b.findings[entry.key()] = true
 		}
@@ -140,7 +142,18 @@ func (b *baseline) parse(text []byte) error {
 }
 
 func (b *baseline) hasGap(project *Project, gap Gap) bool {
-	return b.gaps[baselineEntry{Project: project.Path, Tool: project.Tool, Fingerprint: gap.Fingerprint}.key()]
+	return slices.ContainsFunc(append([]string{project.Path}, project.Sources...), func(dir string) bool {
+		return b.gaps[baselineEntry{Project: dir, Tool: project.Tool, Fingerprint: gap.Fingerprint}.key()]
+	})
+}
+
+// inherit gives a Terragrunt unit the entries that were made for its modules' folders.
+func (b *baseline) inherit(project *model.Project) {
+	for _, entry := range b.Findings {
+		if b.inForce && entry.Tool == project.Tool && slices.Contains(project.Sources, entry.Project) {
+			b.findings[baselineKey{project.Path, entry.Fingerprint}] = true
+		}
+	}
 }
 
 // take uses up the entry for a finding. The entry may have been made for any of its instances.

@@ -83,6 +83,7 @@ func (c *checker) concludeFindings(ctx context.Context, result *Result) error {
 	for _, j := range c.jobs {
 		causes := merge(j.verdicts)
 		c.markOld(j, causes, texts)
+		c.settings.baseline.inherit(j.project)
 		silencer.sort(causes, result)
 	}
 	for _, j := range c.jobs {

@@ -23,7 +23,7 @@ import (
 const workspaceKey = "terraform.workspace"
 
 // assignments returns an environment's values, the strongest last, the files that they are from, and a graph of what could not be read.
-func (f *frontend) assignments(project *model.Project, environment environment) ([]eval.Assignment, []*hclsyntax.Body, *model.Graph) {
+func (f *frontend) assignments(root *config.Module, environment environment) ([]eval.Assignment, []*hclsyntax.Body, *model.Graph) {
 	var assignments []eval.Assignment
 	var bodies []*hclsyntax.Body
 	unread := &model.Graph{Environment: environment.name}
@@ -33,7 +33,7 @@ func (f *frontend) assignments(project *model.Project, environment environment) 
 		case problem == nil:
 			bodies = append(bodies, body)
 		case problem.Encrypted:
-			assignments = append(assignments, f.unknownAssignments(project, name)...)
+			assignments = append(assignments, f.unknownAssignments(root, name)...)
 			unread.Gaps = append(unread.Gaps, model.Gap{
 				Code: model.GapEncryptedFile, Subject: path.Base(name), Location: model.Location{File: name},
 				Reason: name + " is encrypted, so every variable that it may set is unknown", Remedy: "decrypt it before the check",
@@ -72,11 +72,11 @@ func (f *frontend) assignments(project *model.Project, environment environment) 
 }
 
 // unknownAssignments stands in for an encrypted file. Its values change only when its content does.
-func (f *frontend) unknownAssignments(project *model.Project, file string) []eval.Assignment {
+func (f *frontend) unknownAssignments(root *config.Module, file string) []eval.Assignment {
 	content, _ := f.tree.Read(file)
 	digest := secret.Digest(content)
 	var assignments []eval.Assignment
-	for _, name := range f.loader.Module(project.Path).Variables.Names {
+	for _, name := range root.Variables.Names {
 		assignments = append(assignments, eval.Assignment{Name: name, Ciphertext: digest})
 	}
 	return assignments

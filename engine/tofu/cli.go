@@ -45,7 +45,7 @@ type session struct {
 // takes credentials, which the repository's own code would then run with.
 func (f *frontend) Plan(ctx context.Context, request engine.Request, evaluated *model.Graph) (*engine.Plan, error) {
 	dir := f.folders()[request.Project.Path]
-	if f.options.NoExec || dir.terragrunt != "" || request.Project.Reusable {
+	if f.options.NoExec || dir.unit || request.Project.Reusable {
 		return unplanned(evaluated, f.options.NoExec), nil
 	}
 	program, err := findProgram(request.Project.Language)

@@ -15,10 +15,11 @@ import (
 
 // A folder holds a module or a Terragrunt unit, with the other files for which it is the nearest.
 type folder struct {
-	path       string
-	tfvars     []string
-	states     []string
-	terragrunt string
+	path   string
+	tfvars []string
+	states []string
+	// unit says that Terragrunt runs the folder, and runByUnit that it is the source of a unit.
+	unit, runByUnit bool
 	// stack holds the files of a Terraform Stack.
 	stack []string
 }
@@ -33,10 +34,11 @@ func (f *frontend) scan() map[string]*folder {
 		case config.IsConfigFile(name):
 			folders[dir] = &folder{path: dir}
 			parsing.Go(func() error { f.loader.Preload(name); return nil })
-		case (path.Base(name) == terragruntFile || isStackFile(name)) && folders[dir] == nil:
+		case isStackFile(name) && folders[dir] == nil:
 			folders[dir] = &folder{path: dir}
 		}
 	}
+	f.addUnits(folders)
 	for _, name := range f.tree.Files() {
 		attach(folders, name)
 	}
@@ -45,15 +47,14 @@ func (f *frontend) scan() map[string]*folder {
 }
 
 func attach(folders map[string]*folder, name string) {
-	if isStackFile(name) {
-		owner := folders[path.Dir(name)]
+	if owner := folders[path.Dir(name)]; owner != nil && isStackFile(name) {
 		owner.stack = append(owner.stack, name)
 		return
 	}
 	base := path.Base(name)
 	isTfvars := strings.HasSuffix(base, ".tfvars") || strings.HasSuffix(base, ".tfvars.json")
 	isState := strings.HasSuffix(base, ".tfstate") || strings.Contains(base, ".tfstate.") && strings.HasSuffix(base, ".backup")
-	if !isTfvars && !isState && base != terragruntFile {
+	if !isTfvars && !isState {
 		return
 	}
 	dir := path.Dir(name)
@@ -64,10 +65,8 @@ func attach(folders map[string]*folder, name string) {
 	case owner == nil:
 	case isTfvars:
 		owner.tfvars = append(owner.tfvars, name)
-	case isState:
-		owner.states = append(owner.states, name)
 	default:
-		owner.terragrunt = name
+		owner.states = append(owner.states, name)
 	}
 }
 
@@ -80,7 +79,7 @@ func (f *frontend) Discover() []*model.Project {
 	// Folders that only call each other come second: no root leads to them, but they must not go unseen.
 	for _, wantRoot := range []bool{true, false} {
 		for _, dir := range dirs {
-			if f.isRoot(folders[dir], callers[dir]) == wantRoot && (wantRoot || !covered[dir]) && !f.onlySharesSettings(dir, dirs) {
+			if f.isRoot(folders[dir], callers[dir]) == wantRoot && (wantRoot || !covered[dir]) {
 				projects = append(projects, f.project(folders[dir], covered))
 			}
 		}
@@ -106,12 +105,15 @@ func (f *frontend) callees(dir string) []string {
 func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project {
 	root := f.loader.Module(dir.path)
 	files := slices.Concat(dir.tfvars, dir.states, dir.stack)
-	for _, name := range []string{dir.terragrunt, path.Join(dir.path, lockFile)} {
-		if f.tree.Has(name) {
-			files = append(files, name)
-		}
+	if name := path.Join(dir.path, lockFile); f.tree.Has(name) {
+		files = append(files, name)
 	}
-	called := f.withCallees(dir.path)
+	var sources []string
+	if dir.unit {
+		outline := f.estate.Outline(dir.path)
+		files, sources = slices.Concat(files, outline.Files, outline.Fragments), outline.Modules
+	}
+	called := f.withCallees(append([]string{dir.path}, sources...)...)
 	for _, module := range called {
 		covered[module.Dir] = true
 	}
@@ -120,13 +122,13 @@ func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project 
 		files = append(files, module.Files...)
 	}
 	slices.Sort(files)
-	project := &model.Project{Tool: model.OpenTofu, Path: dir.path, Files: slices.Compact(files), Language: f.dialect(called)}
+	project := &model.Project{Tool: model.OpenTofu, Path: dir.path, Files: slices.Compact(files), Language: f.dialect(called), Sources: sources}
 	if len(dir.stack) > 0 {
 		project.Language = terraform
 		return project
 	}
 	onlyTakesInputs := len(root.Providers.Names) == 0 && len(dir.tfvars) == 0 && len(root.Variables.Names) > 0
-	project.Reusable = root.Backend == nil && root.Encryption == nil && dir.terragrunt == "" && (onlyTakesInputs || f.runByTerragrunt(dir.path))
+	project.Reusable = root.Backend == nil && root.Encryption == nil && !dir.unit && (onlyTakesInputs || f.mayBeUnitSource(dir.path))
 	return project
 }
 

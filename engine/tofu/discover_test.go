@@ -40,7 +40,7 @@ func TestDiscover(t *testing.T) {
 				"shared/b.hcl", `terraform { source = "${get_repo_root()}/../lib//b/" }`,
 				"lib/a/main.tf", `provider "aws" {}`, "lib/b/main.tf", `provider "aws" {}`, "lib/c/main.tf", `provider "aws" {}`,
 			},
-			[]string{"lib/a opentofu reusable", "lib/b opentofu reusable", "lib/c opentofu", "live/a opentofu"},
+			[]string{"lib/b opentofu reusable", "lib/c opentofu", "live/a opentofu"},
 		},
 		"a scaffold is no project, but a project may write one": {
 			[]string{

@@ -11,6 +11,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/terragrunt"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
@@ -20,6 +21,7 @@ type frontend struct {
 	options     engine.Options
 	loader      *config.Loader
 	resolver    *modules.Resolver
+	estate      *terragrunt.Estate
 	validations *eval.Validations
 	folders     func() map[string]*folder
 	unitSources func() []unitSource
@@ -29,15 +31,18 @@ type frontend struct {
 func New(tree *source.Tree, options engine.Options) engine.Frontend {
 	f := &frontend{tree: tree, options: options, loader: config.NewLoader(tree), validations: &eval.Validations{}}
 	f.resolver, f.folders = modules.NewResolver(tree, options.ModuleDownloads()), sync.OnceValue(f.scan)
-	f.unitSources = sync.OnceValue(f.readUnitSources)
+	f.estate, f.unitSources = terragrunt.New(f.loader, f.resolver, options.PassEnv), sync.OnceValue(f.guessUnitSources)
 	return f
 }
 
 // recording returns the front end with everything that it reads added to reads.
 func (f *frontend) recording(reads *source.Reads) *frontend {
+	return f.through(f.tree.Recording(reads))
+}
+
+func (f *frontend) through(tree *source.Tree) *frontend {
 	view := *f
-	view.tree = f.tree.Recording(reads)
-	view.loader = f.loader.Through(view.tree)
+	view.tree, view.loader, view.estate = tree, f.loader.Through(tree), f.estate.Through(tree)
 	return &view
 }
 
@@ -45,16 +50,20 @@ func (f *frontend) recording(reads *source.Reads) *frontend {
 func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*model.Graph {
 	f = f.recording(request.Reads)
 	dir := f.folders()[request.Project.Path]
-	if dir.terragrunt != "" {
-		return terragruntGraphs(dir, request)
-	}
 	if len(dir.stack) > 0 && len(f.loader.Module(dir.path).Files) == 0 {
 		return withStack(nil, dir, request)
 	}
 	var graphs []*model.Graph
 	environments, unused := dir.environments(request.Settings)
+	if dir.unit {
+		environments = unitEnvironments(dir, request.Settings)
+	}
 	for _, environment := range environments {
-		if request.Environment == "" || request.Environment == environment.name {
+		switch {
+		case request.Environment != "" && request.Environment != environment.name:
+		case dir.unit:
+			graphs = append(graphs, f.evaluateUnit(ctx, request, environment))
+		default:
 			graphs = append(graphs, f.evaluate(ctx, request, environment, unused))
 		}
 	}
@@ -63,7 +72,7 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 
 func (f *frontend) evaluate(ctx context.Context, request engine.Request, environment environment, unused []string) *model.Graph {
 	dir := f.folders()[request.Project.Path]
-	assignments, values, unread := f.assignments(request.Project, environment)
+	assignments, values, unread := f.assignments(f.loader.Module(dir.path), environment)
 	if unread.Failed {
 		return unread
 	}

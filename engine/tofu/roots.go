@@ -31,7 +31,11 @@ func (f *frontend) moduleFolders() (dirs []string, callers map[string][]string) 
 // isRoot reports whether a folder is run by itself.
 func (f *frontend) isRoot(dir *folder, callers []string) bool {
 	module := f.loader.Module(dir.path)
-	if len(callers) == 0 || module.Backend != nil || len(dir.stack) > 0 {
+	if dir.runByUnit && !dir.unit {
+		// A backend block that leaves the state to the unit does not make a root.
+		return module.Backend != nil && engine.BackendState(backendType(module.Backend), constantArguments(module.Backend), dir.path, "").Known()
+	}
+	if dir.unit || len(callers) == 0 || module.Backend != nil || len(dir.stack) > 0 {
 		return true
 	}
 	environments, _ := dir.environments(engine.Settings{})

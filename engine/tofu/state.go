@@ -15,7 +15,10 @@ import (
 func (f *frontend) Environments(ctx context.Context, request engine.Request) []model.Environment {
 	f = f.recording(request.Reads)
 	dir := f.folders()[request.Project.Path]
-	if dir.terragrunt != "" || len(f.loader.Module(dir.path).Files) == 0 {
+	if dir.unit {
+		return f.describeUnit(ctx, request, dir)
+	}
+	if len(f.loader.Module(dir.path).Files) == 0 {
 		return []model.Environment{{Name: model.DefaultEnvironment}}
 	}
 	environments, _ := dir.environments(request.Settings)
@@ -50,7 +53,11 @@ func (f *frontend) state(ctx context.Context, request engine.Request, environmen
 			arguments = declarations[index].Inputs
 		}
 	}
-	return engine.BackendState(cmp.Or(strings.Join(root.Backend.Labels, ""), root.Backend.Type), arguments, root.Dir, workspace)
+	return engine.BackendState(backendType(root.Backend), arguments, root.Dir, workspace)
+}
+
+func backendType(backend *config.Block) string {
+	return cmp.Or(strings.Join(backend.Labels, ""), backend.Type)
 }
 
 // constantArguments has "" for whatever is no plain string.

@@ -1,90 +1,128 @@
 package tofu
 
 import (
-	"fmt"
-	"path"
+	"cmp"
+	"context"
+	"maps"
 	"slices"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/terragrunt"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
-const terragruntFile = "terragrunt.hcl"
-
-// A unitSource is the module that a Terragrunt file runs.
-type unitSource struct {
-	dir string
-	// tail says that a function gives the start of the path, and that dir is only its end.
-	tail bool
-}
-
-func (s unitSource) names(dir string) bool {
-	return dir == s.dir || s.tail && strings.HasSuffix(dir, "/"+s.dir)
-}
-
-// readUnitSources reads every .hcl file, since units take their terraform block from files that they include.
-func (f *frontend) readUnitSources() []unitSource {
-	if !slices.ContainsFunc(f.tree.Files(), func(name string) bool { return path.Base(name) == terragruntFile }) {
-		return nil
+// addUnits makes a folder of each Terragrunt unit, and marks the modules that the units run. A folder
+// whose files the units only copy is checked in them.
+func (f *frontend) addUnits(folders map[string]*folder) {
+	units := f.estate.Units()
+	for _, dir := range units {
+		folders[dir] = &folder{path: dir, unit: true}
 	}
-	var sources []unitSource
-	for _, name := range f.tree.Files() {
-		if path.Ext(name) != ".hcl" || path.Base(name) == lockFile {
-			continue
+	isFragment := map[string]bool{}
+	for _, dir := range units {
+		for _, name := range f.estate.Outline(dir).Fragments {
+			isFragment[name] = true
 		}
-		body, problem := f.loader.Body(name)
-		if problem != nil {
-			continue
-		}
-		for _, block := range body.Blocks {
-			if written := block.Body.Attributes["source"]; block.Type == "terraform" && written != nil {
-				sources = append(sources, sourceOf(name, written.Expr))
+		for _, module := range f.estate.Outline(dir).Modules {
+			if folders[module] != nil && module != dir {
+				folders[module].runByUnit = true
 			}
 		}
 	}
-	return sources
-}
-
-func sourceOf(file string, expr hclsyntax.Expression) unitSource {
-	template, isText := expr.(*hclsyntax.TemplateExpr)
-	if !isText || len(template.Parts) == 0 {
-		return unitSource{}
-	}
-	last, isLiteral := template.Parts[len(template.Parts)-1].(*hclsyntax.LiteralValueExpr)
-	if !isLiteral || last.Val.Type() != cty.String {
-		return unitSource{}
-	}
-	if len(template.Parts) == 1 {
-		return unitSource{dir: path.Join(path.Dir(file), last.Val.AsString())}
-	}
-	// Cleaning from a root drops the leading "..".
-	return unitSource{dir: path.Clean("/" + last.Val.AsString())[1:], tail: true}
-}
-
-// runByTerragrunt reports whether a folder is a unit's module, to which the unit adds the backend and the inputs.
-func (f *frontend) runByTerragrunt(dir string) bool {
-	return slices.ContainsFunc(f.unitSources(), func(s unitSource) bool { return s.names(dir) })
-}
-
-// onlySharesSettings reports whether a folder has just the terragrunt.hcl that units under it include.
-func (f *frontend) onlySharesSettings(dir string, dirs []string) bool {
-	return len(f.loader.Module(dir).Files) == 0 && len(f.folders()[dir].stack) == 0 && slices.ContainsFunc(dirs, func(other string) bool {
-		return other != dir && source.Within(other, dir) && f.folders()[other].terragrunt != ""
+	maps.DeleteFunc(folders, func(dir string, found *folder) bool {
+		if len(units) == 0 || found.unit || found.runByUnit {
+			return false
+		}
+		files := f.loader.Module(dir).Files
+		onlyFragments := len(files) > 0 && !slices.ContainsFunc(files, func(name string) bool { return !isFragment[name] })
+		return onlyFragments || f.estate.IsTemplate(dir)
 	})
 }
 
-func terragruntGraphs(dir *folder, request engine.Request) []*model.Graph {
-	if !slices.Contains([]string{"", model.DefaultEnvironment}, request.Environment) {
-		return nil
+// unitEnvironments are only those of the configuration file: a unit says itself which tfvars files it reads.
+func unitEnvironments(dir *folder, settings engine.Settings) []environment {
+	environments, _ := (&folder{path: dir.path}).environments(settings)
+	return environments
+}
+
+func (f *frontend) evaluateUnit(ctx context.Context, request engine.Request, environment environment) *model.Graph {
+	evaluateDependency := func(tree *source.Tree, dir string, run *terragrunt.Run) *model.Graph {
+		project := &model.Project{Tool: model.OpenTofu, Path: dir}
+		return f.through(tree).evaluateRun(ctx, engine.Request{Project: project, Schemas: request.Schemas}, defaultEnvironment, run)
 	}
-	return []*model.Graph{{Environment: model.DefaultEnvironment, Gaps: []model.Gap{{
-		Code: model.GapTerragrunt, Location: model.Location{File: dir.terragrunt, Line: 1, Column: 1}, Hides: []string{""},
-		Reason: fmt.Sprintf("this is a Terragrunt unit, and %s is not evaluated", path.Base(dir.terragrunt)),
-		Remedy: "give its plan with --plan, from `terragrunt plan -out=FILE` and `terragrunt show -json FILE`",
-	}}}}
+	run := f.estate.Prepare(ctx, request.Project.Path, terragrunt.Options{Fixtures: request.Settings.Fixtures, Evaluate: evaluateDependency})
+	graph := f.evaluateRun(ctx, request, environment, run)
+	f.searchStates(graph, f.folders()[request.Project.Path].states)
+	return graph
+}
+
+var defaultEnvironment = environment{name: model.DefaultEnvironment}
+
+func (f *frontend) evaluateRun(ctx context.Context, request engine.Request, environment environment, run *terragrunt.Run) *model.Graph {
+	project, root := request.Project, run.Root.Module
+	dir := cmp.Or(f.folders()[project.Path], &folder{path: project.Path})
+	assignments, values, unread := f.assignments(root, environment)
+	if unread.Failed {
+		return unread
+	}
+	for i, assignment := range run.Assignments {
+		if assignment.InEnvironment {
+			// A TF_VAR_ variable that is set already outranks an input.
+			run.Assignments[i].Assumed = func() bool { return assignment.Assumed() || f.setByCommand(assignment.Name) }
+		}
+	}
+	unused := slices.DeleteFunc(slices.Clone(dir.tfvars), func(name string) bool { return run.Reads(name) || slices.Contains(environment.files, name) })
+	pins, locked := f.pins(project.Path)
+	if locked == nil && !root.Foreign() {
+		pins, locked = f.pins(root.Dir)
+	}
+	options := f.dialectOptions(project)
+	options.Open = run.Open || f.mayLackFiles(project.Path, run.Generates) || !root.Foreign() && f.mayLackFiles(root.Dir, run.Generates)
+	graph := eval.Evaluate(ctx, eval.Input{
+		Project: project, Environment: environment.name, Loader: f.loader, Resolver: f.resolver, Assembled: run.Root,
+		Assignments: slices.Concat(run.Assignments, assignments), Unused: slices.Concat(run.Unused, f.unusedAssignments(unused)),
+		Workspace: unitWorkspace(run, environment), Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name],
+		Values: slices.Concat(run.Values, values), Schemas: request.Schemas, Validations: f.validations, Locked: locked, Static: options,
+		Overridden: func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
+	})
+	run.Conclude(graph)
+	graph.Gaps, graph.Pins = append(graph.Gaps, unread.Gaps...), pins
+	return graph
+}
+
+func unitWorkspace(run *terragrunt.Run, environment environment) string {
+	name, _ := environment.values[workspaceKey].(string)
+	if name == "" && environment.name == model.DefaultEnvironment {
+		return run.Workspace
+	}
+	return name
+}
+
+// describeUnit is Environments for a unit, whose state is that of its remote_state or its backend block.
+func (f *frontend) describeUnit(ctx context.Context, request engine.Request, dir *folder) []model.Environment {
+	run := f.estate.Prepare(ctx, dir.path, terragrunt.Options{})
+	var described []model.Environment
+	for _, environment := range unitEnvironments(dir, request.Settings) {
+		described = append(described, model.Environment{
+			Name: environment.name, Files: environment.files, Implicit: len(request.Settings.Environments) == 0,
+			State: unitState(run, dir.path, unitWorkspace(run, environment)),
+		})
+	}
+	return described
+}
+
+func unitState(run *terragrunt.Run, dir, workspace string) model.State {
+	kind, given := run.Backend()
+	arguments := map[string]any{}
+	switch backend := run.Root.Module.Backend; {
+	case backend != nil:
+		kind, arguments = backendType(backend), constantArguments(backend)
+	case kind == "" && !run.Complete():
+		return model.State{}
+	}
+	maps.Copy(arguments, given)
+	return engine.BackendState(cmp.Or(kind, model.LocalBackend), arguments, dir, workspace)
 }

@@ -19,7 +19,14 @@ import (
 // This file tells how a root module is really run, where that decides whether a failure is certain.
 
 func (f *frontend) staticOptions(project *model.Project) static.Options {
-	options := static.Options{Reusable: project.Reusable, Open: f.runByTerragrunt(project.Path) || f.mayLackFiles(project.Path)}
+	options := f.dialectOptions(project)
+	options.Reusable = project.Reusable
+	options.Open = f.mayBeUnitSource(project.Path) || f.mayLackFiles(project.Path, func(string) bool { return false })
+	return options
+}
+
+func (f *frontend) dialectOptions(project *model.Project) static.Options {
+	var options static.Options
 	root := f.loader.Module(project.Path)
 	switch {
 	case project.Language == terraform:
@@ -30,12 +37,14 @@ func (f *frontend) staticOptions(project *model.Project) static.Options {
 	return options
 }
 
-// mayLackFiles reports whether git ignores configuration files, other than overrides, that a folder may have.
-func (f *frontend) mayLackFiles(dir string) bool {
+// mayLackFiles reports whether git ignores configuration files, other than overrides and those
+// that are known to be generated, that a folder may have.
+func (f *frontend) mayLackFiles(dir string, generated func(base string) bool) bool {
 	for above := dir; ; above = path.Dir(above) {
 		for _, pattern := range f.tree.IgnorePatterns(above) {
 			name := path.Join(dir, strings.ReplaceAll(path.Base(pattern), "*", "x"))
-			if config.IsConfigFile(name) && !strings.Contains(pattern, "override") && !f.tree.Has(name) && f.tree.MayBeUntracked(name) {
+			expected := strings.Contains(pattern, "override") || generated(path.Base(name))
+			if config.IsConfigFile(name) && !expected && !f.tree.Has(name) && f.tree.MayBeUntracked(name) {
 				return true
 			}
 		}
@@ -54,7 +63,7 @@ func (f *frontend) isLibrary(project *model.Project) bool {
 	documented := slices.ContainsFunc(f.tree.Under(project.Path), func(name string) bool {
 		return path.Dir(name) == project.Path && strings.HasPrefix(strings.ToLower(path.Base(name)), "readme")
 	})
-	return documented || hasWord(project.Path, []string{"module", "modules", "lib", "components"}) || f.runByTerragrunt(project.Path)
+	return documented || hasWord(project.Path, []string{"module", "modules", "lib", "components"}) || f.mayBeUnitSource(project.Path)
 }
 
 // overridden reports whether real runs may set a variable that takes its default here.
@@ -66,16 +75,26 @@ func (f *frontend) overridden(dir *folder, unused []string, variable *config.Var
 	if isBlank(variable.Expr("default")) && (variable.Sensitive || secret.Named(variable.Name) || f.tree.MayBeUntracked(path.Join(dir.path, "terraform.tfvars"))) {
 		return true
 	}
-	name := regexp.QuoteMeta(variable.Name)
-	inValues := regexp.MustCompile(`(?m)^[\s#]*"?` + name + `"?\s*[=:]`)
-	inCommand := regexp.MustCompile(`TF_VAR_` + name + `\b|-var[ =]+["'\\]*` + name + `=`)
+	isValues := func(file string) bool {
+		return slices.Contains(unused, file) || source.Within(file, dir.path) && isValuesTemplate(file)
+	}
+	return f.mentions(isValues, `(?m)^[\s#]*"?NAME"?\s*[=:]`, variable.Name) || f.setByCommand(variable.Name)
+}
+
+// setByCommand reports whether a script, a pipeline or a page of the repository sets a variable.
+func (f *frontend) setByCommand(name string) bool {
+	return f.mentions(mayRunTheTool, `TF_VAR_NAME\b|-var[ =]+["'\\]*NAME=`, name)
+}
+
+// mentions reports whether one of some files matches a pattern, in which NAME stands for a name.
+func (f *frontend) mentions(searched func(file string) bool, pattern, name string) bool {
+	mention := regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(name)))
 	return slices.ContainsFunc(f.tree.Files(), func(file string) bool {
-		isValues := slices.Contains(unused, file) || source.Within(file, dir.path) && isValuesTemplate(file)
-		if !isValues && !mayRunTheTool(file) {
+		if !searched(file) {
 			return false
 		}
 		text, _ := f.tree.Text(file)
-		return bytes.Contains(text, []byte(variable.Name)) && (isValues && inValues.Match(text) || inCommand.Match(text))
+		return bytes.Contains(text, []byte(name)) && mention.Match(text)
 	})
 }
 

@@ -46,7 +46,7 @@ var (
 	GapFunction          = hclGap.code("function", "A provider's function, or one that we do not know, gives an unknown value.")
 	GapOutsideRepository = hclGap.code("outside-repository", "A file function leaves the repository. `try` does not hide this.")
 	GapEncryptedFile     = hclGap.code("encrypted-file", "A tfvars file is encrypted by git-crypt, SOPS or the like. The variables that it may set are unknown.")
-	GapTerragrunt        = hclGap.code("terragrunt", "A Terragrunt unit, which is not evaluated. `--plan` takes its plan.")
+	GapTerragrunt        = hclGap.code("terragrunt", "A part of a Terragrunt unit was not evaluated, such as a source or a generated file that an unknown value decides.")
 	GapTerraformStack    = hclGap.code("terraform-stack", "A Terraform Stack, which is not evaluated. It is a new gap in every change that touches the Stack.")
 	GapSyntaxError       = hclGap.code("syntax-error", "A file does not parse, so nothing was evaluated. A finding gives the cause.")
 	GapModuleCycle       = hclGap.code("module-cycle", "A module calls a module that it is itself in.")

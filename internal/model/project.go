@@ -40,6 +40,8 @@ type Project struct {
 	Reusable bool
 	// Files are the source files that the project is made of, those of its local modules included.
 	Files []string
+	// Sources are the folders whose files a Terragrunt unit runs.
+	Sources []string
 }
 
 // Status says how much of a project or environment was evaluated.

@@ -91,11 +91,14 @@ func (p *place) doubt(c conditions) string {
 	return ""
 }
 
+// MayBeGenerated is the Doubt of an undeclared name in an Open module.
+const MayBeGenerated = "a file that is generated into the module may declare it"
+
 // unseenFiles says why the module may have more files than were read, or returns "".
 func (p *place) unseenFiles() string {
 	switch {
 	case p.parent == nil && p.tree.Open:
-		return "a file that is generated into the module may declare it"
+		return MayBeGenerated
 	case len(p.Ignored) > 0:
 		return p.Ignored[0] + ", which is ignored, may declare it"
 	}
