@@ -28,6 +28,7 @@ func (d *differ) decide(step *model.Step) {
 	if !after.Lifecycle.NoUpdate {
 		c.compareInputs()
 		c.askProvider()
+		c.compareSettings()
 	}
 	switch replacement := c.forced(); {
 	case replacement.possible && d.neverReplaces:
@@ -39,11 +40,7 @@ func (d *differ) decide(step *model.Step) {
 	default:
 		c.keep()
 	}
-	was, now := step.Before.Provider, after.Provider
-	if differs(was.Account, now.Account) || differs(was.Region, now.Region) {
-		step.Certain = step.Certain && step.Action == model.Replace
-		step.Note = "its provider now points at another account or region"
-	}
+	c.doubtPlace()
 }
 
 func differs(a, b string) bool { return a != "" && b != "" && a != b }

@@ -18,6 +18,9 @@ type comparison struct {
 	// unseen says why a value that seems unchanged may not be. unseenForcing does so for the
 	// fields that may force a replacement.
 	unseen, unseenForcing model.Doubt
+	// placeIsField says that the type records its region or project, and remark what follows from that.
+	placeIsField bool
+	remark       string
 }
 
 // mayHaveChanged notes a value that could not be compared, and is taken for unchanged.

@@ -45,7 +45,10 @@ func Diff(tool model.Tool, before, after *model.Graph) *Plan {
 	ordered := inDependencyOrder(after.Resources)
 	if before == after || before.Failed {
 		for _, resource := range ordered {
-			plan.Steps = append(plan.Steps, &model.Step{Action: model.Same, Before: resource, After: resource, Certain: before == after})
+			plan.Steps = append(plan.Steps, &model.Step{
+				Action: model.Same, Before: resource, After: resource, Certain: before == after,
+				Doubt: model.Doubt{Reason: "the base could not be evaluated", Remedy: "pass the real state with --state"},
+			})
 		}
 		if before != after {
 			graph.Gaps = append(slices.Clone(graph.Gaps), baseFailed(before))

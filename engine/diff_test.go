@@ -110,6 +110,10 @@ func TestDiff(t *testing.T) {
 			after:  graph(resource("acme_thing.a", inputs{"size": 2}), queue("ref:acme_thing.a#id")),
 			want:   []string{"update acme_thing.a?", "same aws_sqs_queue.q?"},
 		},
+		"a tainted resource": {
+			before: graph(suffix(4, func(r *model.Resource) { r.Tainted = true }), queue("ref:random_id.s#hex")), after: graph(suffix(4), queue("ref:random_id.s#hex")),
+			want: []string{"replace random_id.s", "replace aws_sqs_queue.q"},
+		},
 		"a trigger": {
 			before: graph(suffix(4), queue("jobs")),
 			after:  graph(suffix(6), resource("aws_sqs_queue.q", inputs{"name": "jobs"}, lifecycle(model.Lifecycle{ReplaceTriggers: []model.Origin{{Kind: model.FromResource, Address: "random_id.s"}}}))),
@@ -202,11 +206,12 @@ func TestValuesThatOnlyLookChanged(t *testing.T) {
 		before, after any
 		want          string
 	}{
-		"empty and unset":     {inputs{}, nil, "same"},
-		"a number as text":    {5, "5", "same"},
-		"another order":       {[]any{"a", "b"}, []any{"b", "a"}, "update?"},
-		"JSON laid out anew":  {`{"a":1,"b":2}`, `{"b": 2, "a": 1}`, "same"},
-		"really another item": {[]any{"a", "b"}, []any{"a", "c"}, "update"},
+		"empty and unset":      {inputs{}, nil, "same"},
+		"a number as text":     {5, "5", "same"},
+		"a block as an object": {[]any{inputs{"a": 1}}, inputs{"a": 1}, "same"},
+		"another order":        {[]any{"a", "b"}, []any{"b", "a"}, "update?"},
+		"JSON laid out anew":   {`{"a":1,"b":2}`, `{"b": 2, "a": 1}`, "same"},
+		"really another item":  {[]any{"a", "b"}, []any{"a", "c"}, "update"},
 	} {
 		side := func(value any) *model.Graph { return graph(resource("aws_sqs_queue.q", inputs{"policy": value})) }
 		got := strings.Replace(summarize(Diff(model.OpenTofu, side(c.before), side(c.after)))[0], " aws_sqs_queue.q", "", 1)

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -29,7 +30,7 @@ func (p *Plan) Doubt(why string) bool {
 	p.Graph.Facts = slices.DeleteFunc(slices.Clone(p.Graph.Facts), isRenamedModule)
 	for _, step := range p.Steps {
 		if step.Action == model.Delete || step.Action == model.Replace || step.Refused {
-			markUncertain(step, why)
+			unsettle(step, model.Doubt{Reason: why})
 			found = true
 		}
 	}
@@ -61,17 +62,38 @@ func (d *differ) doubt(step *model.Step) {
 	resource := step.Resource()
 	switch {
 	case step.After == nil && hasAnyPrefix(resource.Address, d.hiddenAfter):
-		markUncertain(step, "it may be part of what could not be evaluated")
-	case step.Before == nil && hasAnyPrefix(resource.Address, d.hiddenBefore):
-		markUncertain(step, "it may be part of what could not be evaluated in the base")
+		unsettle(step, model.Doubt{Reason: "it may be part of what could not be evaluated", Remedy: remedyOfGap(d.after, resource)})
+	case step.Before == nil && hasAnyPrefix(resource.Address, d.hiddenBefore) && !d.isBesideStandIn(resource):
+		unsettle(step, model.Doubt{Reason: "it may be part of what could not be evaluated in the base", Remedy: "pass the real state with --state"})
 	case resource.Uncertain:
-		markUncertain(step, "the number of its instances is unknown, and may be none")
+		unsettle(step, model.Doubt{Reason: "the number of its instances is unknown, and may be none", Remedy: remedyOfGap(d.after, resource)})
 	}
 }
 
-func markUncertain(step *model.Step, why string) {
-	step.Certain = false
-	step.Note = why
+// isBesideStandIn reports whether a resource has a known key in a block whose unknown keys are there
+// on both sides, unchanged. The known key is then a new one.
+func (d *differ) isBesideStandIn(resource *model.Resource) bool {
+	parts := splitAddress(resource.Address)
+	for i, part := range parts {
+		if !strings.HasPrefix(part, `["`) {
+			continue
+		}
+		standIn := d.steps[joinAddress(slices.Concat(parts[:i], []string{"[*]"}, parts[i+1:]))]
+		if standIn != nil && standIn.Action == model.Same {
+			return !resource.Uncertain
+		}
+	}
+	return false
+}
+
+// remedyOfGap returns the remedy of the gap that hides a resource, or "".
+func remedyOfGap(graph *model.Graph, resource *model.Resource) string {
+	for _, gap := range graph.Gaps {
+		if hasAnyPrefix(resource.Address, gap.Hides) {
+			return gap.Remedy
+		}
+	}
+	return ""
 }
 
 func hidden(graph *model.Graph) []string {
@@ -99,7 +121,7 @@ func (d *differ) changedPins(steps []*model.Step) []model.Gap {
 		for _, step := range steps {
 			affected := pin.Provider == "" || pin.Provider == step.Resource().Provider.Name
 			if affected && step.Certain && slices.Contains([]model.Action{model.Same, model.Move, model.Update}, step.Action) {
-				markUncertain(step, change)
+				unsettle(step, model.Doubt{Reason: change})
 			}
 		}
 	}

@@ -160,11 +160,16 @@ func (p part) step(step *model.Step) any {
 			}
 		}),
 	}
-	if step.Before != nil && step.Action != model.Same {
+	if step.Before != nil && (step.Action != model.Same || losesProtection(step)) {
 		fields["before"] = p.resource(step.Before, true)
 	}
 	fields["ref"] = p.resourceRef(resource, step.After == nil)
 	return fields
+}
+
+func losesProtection(step *model.Step) bool {
+	was, now := step.Before.Lifecycle, step.After.Lifecycle
+	return was.Protect && !now.Protect || was.Retain && !now.Retain
 }
 
 func (d *document) entry(entry *catalog.Entry) *ast.Term {

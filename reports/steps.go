@@ -123,6 +123,9 @@ func fieldLines(step *model.Step) []fieldLine {
 
 func changeLine(step *model.Step, change model.Change) fieldLine {
 	was, now := valueText(step.Before, change.FormerPath()), valueText(step.After, change.Path)
+	if now == "" && (was == "" || change.Now != nil && step.Before.Recorded != nil) {
+		was, now = settingText(step.Before, change.Path, change.Was), settingText(step.After, change.Path, change.Now)
+	}
 	line := fieldLine{"~", fmt.Sprintf("%s: %s -> %s", change.Path, was, now)}
 	switch {
 	case was == "":
@@ -165,6 +168,17 @@ func leaves(path model.Path, value any) []model.Path {
 	return paths
 }
 
+// settingText is valueText for a value that comes from the provider's configuration.
+func settingText(resource *model.Resource, path model.Path, known any) string {
+	switch {
+	case known != nil:
+		return jsonText(known)
+	case resource != nil && resource.Provider.DefaultTags != nil:
+		return valueText(&model.Resource{Values: *resource.Provider.DefaultTags}, path)
+	}
+	return ""
+}
+
 // valueText is "" for a value that is not set.
 func valueText(resource *model.Resource, path model.Path) string {
 	if resource == nil {
@@ -185,6 +199,10 @@ func valueText(resource *model.Resource, path model.Path) string {
 	if value == nil {
 		return ""
 	}
+	return jsonText(value)
+}
+
+func jsonText(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

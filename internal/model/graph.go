@@ -86,6 +86,9 @@ type Provider struct {
 	// Account is the AWS account, Google project, Azure subscription or Kubernetes context.
 	Account string `json:"account"`
 	Region  string `json:"region"`
+	// DefaultTags holds the provider's default tags or labels under the attribute that they end up in,
+	// such as tags_all. It may be nil.
+	DefaultTags *Values `json:"-"`
 }
 
 // Lifecycle holds the options that the tools share, under common names.

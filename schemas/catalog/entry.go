@@ -63,8 +63,9 @@ type Entry struct {
 	// Volatile are the computed attributes that an update in place changes, such as a version.
 	Volatile []string `json:"-"`
 	// DeletesFirst says that the Pulumi provider deletes first when the name was set by hand.
-	DeletesFirst bool `json:"deletes_first"`
-	HoldsData    bool `json:"holds_data"`
+	DeletesFirst bool  `json:"deletes_first"`
+	HoldsData    bool  `json:"holds_data"`
+	Class        Class `json:"class"`
 	// Legacy says that the type is built on Terraform's SDKv2.
 	Legacy bool `json:"-"`
 

@@ -33,7 +33,7 @@ func lookup(tool model.Tool, resourceType string) *Entry {
 	if found := findType(tool, resourceType); found != nil {
 		return found.entry(tool)
 	}
-	return nil
+	return classOnlyEntry(tool, resourceType)
 }
 
 // LookupData returns the entry for an OpenTofu data source or a Pulumi invoke, or nil. It knows only secrets.
@@ -70,7 +70,7 @@ func ResolveToken(token string) (string, bool) {
 	}
 	file := strings.ToLower(parts[2][:1]) + parts[2][1:]
 	for _, module := range []string{parts[1], parts[1] + "/" + file} {
-		if full := parts[0] + ":" + module + ":" + parts[2]; Lookup(model.Pulumi, full) != nil {
+		if full := parts[0] + ":" + module + ":" + parts[2]; findType(model.Pulumi, full) != nil || objectEntry(model.Pulumi, full) != nil {
 			return full, true
 		}
 	}

@@ -39,7 +39,8 @@ func (r *resourceType) name(tool model.Tool) string {
 }
 
 func (r *resourceType) entry(tool model.Tool) *Entry {
-	c := cmp.Or(r.curated, &curation{})
+	classified, _ := classify(r.id())
+	c := cmp.Or(r.curated, &curation{}).withName(classified)
 	spell := func(fields ...[]string) []string { return r.spellAll(tool, slices.Concat(fields...)) }
 	varying := slices.Concat(c.MayForceNew, r.conditional(), without(r.Unsteady, c.ForceNew))
 	entry := &Entry{
@@ -58,7 +59,8 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 		Defaults:      map[string]any{},
 		Computed:      spell(r.Computed, r.Kept),
 		Volatile:      spell(c.Volatile),
-		HoldsData:     c.HoldsData,
+		HoldsData:     classified.class == Data,
+		Class:         classified.class,
 		Secrets:       spell(r.Secrets),
 		Containers:    spell(r.containers(), c.Containers),
 		SecretOutputs: spell(without(r.SecretOutputs, c.Containers)),

@@ -31,7 +31,6 @@ type curation struct {
 	Scope        Scope    `yaml:"scope"`
 	Within       []string `yaml:"within"`
 	IDIsName     bool     `yaml:"id_is_name"`
-	HoldsData    bool     `yaml:"holds_data"`
 	DeletesFirst bool     `yaml:"deletes_first"`
 	ForceNew     []string `yaml:"force_new"`
 	MayForceNew  []string `yaml:"may_force_new"`

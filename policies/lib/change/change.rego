@@ -18,9 +18,15 @@ blamed(step) := forcing(step)[0].path if count(forcing(step)) > 0
 else := ""
 
 # METADATA
+# description: A change's path without its indexes, as the catalog names fields.
+field(edit) := regex.replace(edit.path, `\[\d+\]`, "")
+
+# METADATA
 # description: A clause that says why a step deletes or replaces.
 reason(step) := "it has left the configuration" if {
 	step.action == "delete"
+} else := "the state marks it as tainted" if {
+	step.tainted
 } else := $"{step.trigger} triggers it" if {
 	step.trigger != ""
 } else := $"{blamed(step)} cannot change in place"

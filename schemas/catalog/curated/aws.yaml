@@ -106,7 +106,7 @@ aws_lambda_permission:
 
 # Containers
 aws_ecr_lifecycle_policy: {import_id: "{repository}", crossplane: LifecyclePolicy.ecr, external_name: id}
-aws_ecr_repository: {name: name, scope: region, id_is_name: true, holds_data: true, crossplane: Repository.ecr, external_name: name}
+aws_ecr_repository: {name: name, scope: region, id_is_name: true, crossplane: Repository.ecr, external_name: name}
 aws_ecr_repository_policy: {import_id: "{repository}", crossplane: RepositoryPolicy.ecr, external_name: id}
 aws_ecs_capacity_provider: {name: name, scope: region, crossplane: CapacityProvider.ecs, external_name: name}
 aws_ecs_cluster: {name: name, scope: region, id_is_name: true, crossplane: Cluster.ecs, external_name: name}
@@ -151,26 +151,24 @@ aws_eks_pod_identity_association: {import_id: "{cluster_name},{association_id}",
 # Storage
 aws_backup_plan: {volatile: [version], crossplane: Plan.backup, external_name: id}
 aws_backup_selection: {import_id: "{plan_id}|{id}", crossplane: Selection.backup, external_name: id}
-aws_backup_vault: {name: name, scope: region, id_is_name: true, holds_data: true, crossplane: Vault.backup, external_name: name}
-aws_ebs_snapshot: {holds_data: true, crossplane: EBSSnapshot.ec2, external_name: id}
-aws_ebs_volume: {holds_data: true, crossplane: EBSVolume.ec2, external_name: id}
+aws_backup_vault: {name: name, scope: region, id_is_name: true, crossplane: Vault.backup, external_name: name}
+aws_ebs_snapshot: {crossplane: EBSSnapshot.ec2, external_name: id}
+aws_ebs_volume: {crossplane: EBSVolume.ec2, external_name: id}
 aws_efs_access_point: {crossplane: AccessPoint.efs, external_name: id}
-aws_efs_file_system: {name: creation_token, scope: region, holds_data: true, crossplane: FileSystem.efs, external_name: id}
+aws_efs_file_system: {name: creation_token, scope: region, crossplane: FileSystem.efs, external_name: id}
 aws_efs_file_system_policy: {import_id: "{file_system_id}", crossplane: FileSystemPolicy.efs, external_name: id}
 aws_efs_mount_target: {crossplane: MountTarget.efs, external_name: id}
 aws_fsx_lustre_file_system:
-  holds_data: true
   may_force_new: [storage_capacity, metadata_configuration]
   crossplane: LustreFileSystem.fsx
   external_name: id
-aws_fsx_windows_file_system: {holds_data: true, crossplane: WindowsFileSystem.fsx, external_name: id}
-aws_glacier_vault: {name: name, scope: region, id_is_name: true, holds_data: true, crossplane: Vault.glacier, external_name: name}
+aws_fsx_windows_file_system: {crossplane: WindowsFileSystem.fsx, external_name: id}
+aws_glacier_vault: {name: name, scope: region, id_is_name: true, crossplane: Vault.glacier, external_name: name}
 aws_s3_bucket:
   name: bucket
   prefix: bucket_prefix
   scope: global
   id_is_name: true
-  holds_data: true
   aliases: ["aws:s3/bucketV2:BucketV2"]
   crossplane: Bucket.s3
   external_name: name
@@ -217,7 +215,6 @@ aws_db_instance:
   prefix: identifier_prefix
   scope: region
   id_is_name: true
-  holds_data: true
   crossplane: Instance.rds
   external_name: id
 aws_db_option_group: {name: name, prefix: name_prefix, scope: region, id_is_name: true, crossplane: OptionGroup.rds, external_name: name}
@@ -229,7 +226,6 @@ aws_docdb_cluster:
   prefix: cluster_identifier_prefix
   scope: region
   id_is_name: true
-  holds_data: true
   crossplane: Cluster.docdb
   external_name: name
 aws_docdb_cluster_instance:
@@ -244,7 +240,6 @@ aws_dynamodb_table:
   name: name
   scope: region
   id_is_name: true
-  holds_data: true
   may_force_new: [restore_source_name, restore_source_table_arn, warm_throughput]
   volatile: [stream_arn, stream_label]
   crossplane: Table.dynamodb
@@ -268,7 +263,6 @@ aws_elasticache_subnet_group: {name: name, scope: region, id_is_name: true, cros
 aws_elasticsearch_domain:
   name: domain_name
   scope: region
-  holds_data: true
   id_is_name: true
   may_force_new: [elasticsearch_version, encrypt_at_rest, node_to_node_encryption, advanced_security_options.enabled]
   crossplane: Domain.elasticsearch
@@ -282,7 +276,6 @@ aws_memorydb_cluster:
   prefix: name_prefix
   scope: region
   id_is_name: true
-  holds_data: true
   crossplane: Cluster.memorydb
   external_name: name
 aws_neptune_cluster:
@@ -290,13 +283,11 @@ aws_neptune_cluster:
   prefix: cluster_identifier_prefix
   scope: region
   id_is_name: true
-  holds_data: true
   crossplane: Cluster.neptune
   external_name: name
 aws_opensearch_domain:
   name: domain_name
   scope: region
-  holds_data: true
   id_is_name: true
   may_force_new: [engine_version, encrypt_at_rest, node_to_node_encryption, advanced_security_options.enabled, ip_address_type]
   crossplane: Domain.opensearch
@@ -306,7 +297,6 @@ aws_rds_cluster:
   prefix: cluster_identifier_prefix
   scope: region
   id_is_name: true
-  holds_data: true
   may_force_new: [storage_type]
   crossplane: Cluster.rds
   external_name: name
@@ -328,14 +318,12 @@ aws_redshift_cluster:
   name: cluster_identifier
   scope: region
   id_is_name: true
-  holds_data: true
   crossplane: Cluster.redshift
   external_name: name
 aws_redshift_subnet_group: {name: name, scope: region, id_is_name: true, crossplane: SubnetGroup.redshift, external_name: name}
 aws_timestreamwrite_table:
   name: table_name
   scope: region
-  holds_data: true
   within: [database_name]
   import_id: "{table_name}:{database_name}"
   crossplane: Table.timestreamwrite
@@ -468,7 +456,7 @@ aws_wafv2_web_acl_association: {crossplane: WebACLAssociation.wafv2}
 
 # Identity and secrets
 aws_cognito_identity_pool: {crossplane: Pool.cognitoidentity, external_name: id}
-aws_cognito_user_pool: {holds_data: true, crossplane: UserPool.cognitoidp, external_name: id}
+aws_cognito_user_pool: {crossplane: UserPool.cognitoidp, external_name: id}
 aws_cognito_user_pool_client: {import_id: "{user_pool_id}/{id}", containers: [client_secret], crossplane: UserPoolClient.cognitoidp}
 aws_cognito_user_pool_domain: {name: domain, scope: region, id_is_name: true, crossplane: UserPoolDomain.cognitoidp, external_name: id}
 aws_iam_access_key: {crossplane: AccessKey.iam, external_name: id}
@@ -497,9 +485,9 @@ aws_iam_user_login_profile: {import_id: "{user}", crossplane: UserLoginProfile.i
 aws_iam_user_policy: {name: name, prefix: name_prefix, scope: account, within: [user], import_id: "{user}:{name}"}
 aws_iam_user_policy_attachment: {deletes_first: true, import_id: "{user}/{policy_arn}", crossplane: UserPolicyAttachment.iam, external_name: id}
 aws_kms_alias: {name: name, prefix: name_prefix, scope: region, id_is_name: true, crossplane: Alias.kms}
-aws_kms_key: {holds_data: true, crossplane: Key.kms, external_name: id}
-aws_organizations_account: {holds_data: true, crossplane: Account.organizations, external_name: id}
-aws_secretsmanager_secret: {name: name, prefix: name_prefix, scope: region, holds_data: true, crossplane: Secret.secretsmanager, external_name: id}
+aws_kms_key: {crossplane: Key.kms, external_name: id}
+aws_organizations_account: {crossplane: Account.organizations, external_name: id}
+aws_secretsmanager_secret: {name: name, prefix: name_prefix, scope: region, crossplane: Secret.secretsmanager, external_name: id}
 aws_secretsmanager_secret_version:
   containers: [secret_string, secret_string_wo]
   may_force_new: [secret_string_wo_version]
@@ -563,7 +551,6 @@ aws_codecommit_repository:
   name: repository_name
   scope: region
   id_is_name: true
-  holds_data: true
   crossplane: Repository.codecommit
   external_name: name
 aws_codepipeline: {name: name, scope: region, id_is_name: true, crossplane: Codepipeline.codepipeline, external_name: name}
@@ -574,12 +561,11 @@ aws_kinesis_firehose_delivery_stream:
   volatile: [version_id]
   crossplane: DeliveryStream.firehose
   external_name: id
-aws_kinesis_stream: {name: name, scope: region, holds_data: true, id_is_name: true, crossplane: Stream.kinesis, external_name: name}
+aws_kinesis_stream: {name: name, scope: region, id_is_name: true, crossplane: Stream.kinesis, external_name: name}
 aws_mq_broker: {name: broker_name, scope: region, crossplane: Broker.mq, external_name: id}
 aws_msk_cluster:
   name: cluster_name
   scope: region
-  holds_data: true
   may_force_new: [kafka_version]
   volatile: [current_version]
   crossplane: Cluster.kafka

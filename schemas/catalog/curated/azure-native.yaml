@@ -24,7 +24,6 @@ azure-native:compute:Disk:
   name: diskName
   scope: account
   within: [resourceGroupName]
-  holds_data: true
   force_new: [diskName, resourceGroupName]
 azure-native:compute:VirtualMachine:
   deletes_first: true
@@ -36,7 +35,6 @@ azure-native:containerregistry:Registry:
   deletes_first: true
   name: registryName
   scope: global
-  holds_data: true
   force_new: [registryName, resourceGroupName]
 azure-native:containerservice:ManagedCluster:
   deletes_first: true
@@ -48,25 +46,21 @@ azure-native:cosmosdb:DatabaseAccount:
   deletes_first: true
   name: accountName
   scope: global
-  holds_data: true
   force_new: [accountName, resourceGroupName]
 azure-native:dbformysql:Server:
   deletes_first: true
   name: serverName
   scope: global
-  holds_data: true
   force_new: [resourceGroupName, serverName]
 azure-native:dbforpostgresql:Server:
   deletes_first: true
   name: serverName
   scope: global
-  holds_data: true
   force_new: [resourceGroupName, serverName]
 azure-native:keyvault:Vault:
   deletes_first: true
   name: vaultName
   scope: global
-  holds_data: true
   force_new: [resourceGroupName, vaultName]
 azure-native:managedidentity:UserAssignedIdentity:
   deletes_first: true
@@ -109,7 +103,6 @@ azure-native:operationalinsights:Workspace:
   name: workspaceName
   scope: account
   within: [resourceGroupName]
-  holds_data: true
   force_new: [resourceGroupName, workspaceName]
 azure-native:redis:Redis:
   deletes_first: true
@@ -126,26 +119,22 @@ azure-native:sql:Database:
   name: databaseName
   scope: account
   within: [resourceGroupName, serverName]
-  holds_data: true
   force_new: [databaseName, resourceGroupName, serverName]
 azure-native:sql:Server:
   deletes_first: true
   name: serverName
   scope: global
-  holds_data: true
   force_new: [resourceGroupName, serverName]
 azure-native:storage:BlobContainer:
   deletes_first: true
   name: containerName
   scope: account
   within: [resourceGroupName, accountName]
-  holds_data: true
   force_new: [accountName, containerName, resourceGroupName]
 azure-native:storage:StorageAccount:
   deletes_first: true
   name: accountName
   scope: global
-  holds_data: true
   force_new: [accountName, resourceGroupName]
 azure-native:web:AppServicePlan:
   deletes_first: true

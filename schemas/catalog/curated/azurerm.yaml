@@ -20,7 +20,7 @@ azurerm_container_app_environment:
   crossplane: Environment.containerapp
   external_name: name
 azurerm_container_group: {name: name, scope: account, within: [resource_group_name]}
-azurerm_container_registry: {name: name, scope: global, holds_data: true, crossplane: Registry.containerregistry, external_name: name}
+azurerm_container_registry: {name: name, scope: global, crossplane: Registry.containerregistry, external_name: name}
 azurerm_kubernetes_cluster:
   name: name
   scope: account
@@ -181,14 +181,12 @@ azurerm_virtual_network_peering:
 azurerm_cosmosdb_account:
   name: name
   scope: global
-  holds_data: true
   may_force_new: [capabilities, analytical_storage_enabled, backup.type]
   crossplane: Account.cosmosdb
   external_name: name
 azurerm_cosmosdb_sql_container:
   name: name
   scope: account
-  holds_data: true
   within: [resource_group_name, account_name, database_name]
   may_force_new: [analytical_storage_ttl, partition_key_version]
   crossplane: SQLContainer.cosmosdb
@@ -196,7 +194,6 @@ azurerm_cosmosdb_sql_container:
 azurerm_cosmosdb_sql_database:
   name: name
   scope: account
-  holds_data: true
   within: [resource_group_name, account_name]
   crossplane: SQLDatabase.cosmosdb
   external_name: name
@@ -217,45 +214,39 @@ azurerm_managed_disk:
   name: name
   scope: account
   within: [resource_group_name]
-  holds_data: true
   may_force_new: [encryption_settings]
   crossplane: ManagedDisk.compute
   external_name: name
 azurerm_mssql_database:
   name: name
   scope: account
-  holds_data: true
   within: [server_id]
   may_force_new: [sku_name, enclave_type]
   crossplane: MSSQLDatabase.sql
   external_name: name
 azurerm_mssql_firewall_rule: {name: name, scope: account, within: [server_id], crossplane: MSSQLFirewallRule.sql, external_name: name}
-azurerm_mssql_server: {name: name, scope: global, holds_data: true, crossplane: MSSQLServer.sql, external_name: name}
+azurerm_mssql_server: {name: name, scope: global, crossplane: MSSQLServer.sql, external_name: name}
 azurerm_mysql_flexible_database:
   name: name
   scope: account
-  holds_data: true
   within: [resource_group_name, server_name]
   crossplane: FlexibleDatabase.dbformysql
   external_name: name
 azurerm_mysql_flexible_server:
   name: name
   scope: global
-  holds_data: true
   may_force_new: [storage.size_gb, version]
   crossplane: FlexibleServer.dbformysql
   external_name: name
 azurerm_postgresql_flexible_server:
   name: name
   scope: global
-  holds_data: true
   may_force_new: [cluster.size, storage_mb, version, administrator_login, identity, create_mode]
   crossplane: FlexibleServer.dbforpostgresql
   external_name: name
 azurerm_postgresql_flexible_server_database:
   name: name
   scope: account
-  holds_data: true
   within: [server_id]
   crossplane: FlexibleServerDatabase.dbforpostgresql
   external_name: name
@@ -269,7 +260,6 @@ azurerm_recovery_services_vault:
   name: name
   scope: account
   within: [resource_group_name]
-  holds_data: true
   may_force_new: [cross_region_restore_enabled, immutability]
   crossplane: Vault.recoveryservices
   external_name: name
@@ -277,7 +267,6 @@ azurerm_redis_cache: {name: name, scope: global, may_force_new: [sku_name], cros
 azurerm_storage_account:
   name: name
   scope: global
-  holds_data: true
   may_force_new: [account_kind, account_replication_type, large_file_share_enabled, immutability_policy]
   crossplane: Account.storage
   external_name: name
@@ -285,7 +274,6 @@ azurerm_storage_blob: {crossplane: Blob.storage}
 azurerm_storage_container:
   name: name
   scope: account
-  holds_data: true
   within: [storage_account_id, storage_account_name]
   may_force_new: [storage_account_id, storage_account_name]
   crossplane: Container.storage
@@ -300,22 +288,20 @@ azurerm_storage_queue:
 azurerm_storage_share:
   name: name
   scope: account
-  holds_data: true
   within: [storage_account_id, storage_account_name]
   may_force_new: [storage_account_id, storage_account_name]
   crossplane: Share.storage
   external_name: name
-azurerm_storage_table: {name: name, scope: account, holds_data: true, within: [storage_account_name], crossplane: Table.storage, external_name: id}
+azurerm_storage_table: {name: name, scope: account, within: [storage_account_name], crossplane: Table.storage, external_name: id}
 
 # Identity and secrets
 azurerm_federated_identity_credential: {crossplane: FederatedIdentityCredential.managedidentity}
-azurerm_key_vault: {name: name, scope: global, holds_data: true, crossplane: Vault.keyvault, external_name: name}
+azurerm_key_vault: {name: name, scope: global, crossplane: Vault.keyvault, external_name: name}
 azurerm_key_vault_access_policy: {crossplane: AccessPolicy.keyvault}
 azurerm_key_vault_certificate: {name: name, scope: account, within: [key_vault_id], crossplane: Certificate.keyvault}
 azurerm_key_vault_key:
   name: name
   scope: account
-  holds_data: true
   within: [key_vault_id]
   may_force_new: [expiration_date]
   crossplane: Key.keyvault
@@ -345,7 +331,6 @@ azurerm_log_analytics_workspace:
   name: name
   scope: account
   within: [resource_group_name]
-  holds_data: true
   may_force_new: [sku]
   crossplane: Workspace.operationalinsights
   external_name: name

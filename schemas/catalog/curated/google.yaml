@@ -20,7 +20,6 @@ google_compute_autoscaler: {name: name, scope: account, within: [project, zone],
 google_compute_disk:
   name: name
   scope: account
-  holds_data: true
   within: [project, zone]
   may_force_new: [size]
   crossplane: Disk.compute
@@ -51,7 +50,7 @@ google_compute_region_instance_group_manager:
   within: [project]
   crossplane: RegionInstanceGroupManager.compute
   external_name: id
-google_compute_snapshot: {name: name, scope: account, holds_data: true, within: [project], crossplane: Snapshot.compute, external_name: name}
+google_compute_snapshot: {name: name, scope: account, within: [project], crossplane: Snapshot.compute, external_name: name}
 google_container_cluster:
   name: name
   scope: account
@@ -69,7 +68,6 @@ google_container_node_pool:
 google_artifact_registry_repository:
   name: repository_id
   scope: account
-  holds_data: true
   within: [project, location]
   crossplane: RegistryRepository.artifact
   external_name: name
@@ -146,15 +144,13 @@ google_vpc_access_connector:
 google_alloydb_cluster:
   name: cluster_id
   scope: account
-  holds_data: true
   within: [project, location]
   crossplane: Cluster.alloydb
   external_name: name
-google_bigquery_dataset: {name: dataset_id, scope: account, holds_data: true, within: [project], crossplane: Dataset.bigquery, external_name: name}
+google_bigquery_dataset: {name: dataset_id, scope: account, within: [project], crossplane: Dataset.bigquery, external_name: name}
 google_bigquery_table:
   name: table_id
   scope: account
-  holds_data: true
   within: [project, dataset_id]
   may_force_new: [schema]
   crossplane: Table.bigquery
@@ -162,7 +158,6 @@ google_bigquery_table:
 google_bigtable_instance:
   name: name
   scope: account
-  holds_data: true
   within: [project]
   may_force_new: [cluster, instance_type]
   crossplane: Instance.bigtable
@@ -170,18 +165,16 @@ google_bigtable_instance:
 google_bigtable_table:
   name: name
   scope: account
-  holds_data: true
   within: [project, instance_name]
   crossplane: Table.bigtable
   external_name: name
 google_filestore_instance:
   name: name
   scope: account
-  holds_data: true
   within: [project, location]
   crossplane: Instance.filestore
   external_name: name
-google_firestore_database: {name: name, scope: account, holds_data: true, within: [project], crossplane: Database.firestore, external_name: name}
+google_firestore_database: {name: name, scope: account, within: [project], crossplane: Database.firestore, external_name: name}
 google_redis_instance:
   name: name
   scope: region
@@ -192,17 +185,15 @@ google_redis_instance:
 google_spanner_database:
   name: name
   scope: account
-  holds_data: true
   within: [project, instance]
   may_force_new: [ddl, encryption_config.kms_key_names]
   crossplane: Database.spanner
   external_name: name
-google_spanner_instance: {name: name, scope: account, holds_data: true, within: [project], crossplane: Instance.spanner, external_name: name}
-google_sql_database: {name: name, scope: account, holds_data: true, within: [project, instance], crossplane: Database.sql, external_name: name}
+google_spanner_instance: {name: name, scope: account, within: [project], crossplane: Instance.spanner, external_name: name}
+google_sql_database: {name: name, scope: account, within: [project, instance], crossplane: Database.sql, external_name: name}
 google_sql_database_instance:
   name: name
   scope: account
-  holds_data: true
   within: [project]
   may_force_new: [replica_configuration, settings.disk_size, settings.ip_configuration.private_network, master_instance_name]
   containers: [server_ca_cert]
@@ -213,7 +204,6 @@ google_storage_bucket:
   name: name
   scope: global
   id_is_name: true
-  holds_data: true
   may_force_new: [retention_policy.is_locked]
   crossplane: Bucket.storage
   external_name: name
@@ -240,9 +230,9 @@ google_iam_workload_identity_pool_provider:
   within: [project, workload_identity_pool_id]
   crossplane: WorkloadIdentityPoolProvider.iam
   external_name: name
-google_kms_crypto_key: {name: name, scope: account, holds_data: true, within: [key_ring], crossplane: CryptoKey.kms, external_name: name}
+google_kms_crypto_key: {name: name, scope: account, within: [key_ring], crossplane: CryptoKey.kms, external_name: name}
 google_kms_key_ring: {name: name, scope: account, within: [project, location], crossplane: KeyRing.kms, external_name: name}
-google_project: {name: project_id, scope: global, id_is_name: true, holds_data: true, crossplane: Project.cloudplatform, external_name: id}
+google_project: {name: project_id, scope: global, id_is_name: true, crossplane: Project.cloudplatform, external_name: id}
 google_project_iam_binding: {import_id: composite}
 google_project_iam_custom_role:
   name: role_id
@@ -255,7 +245,6 @@ google_project_service: {crossplane: ProjectService.cloudplatform, external_name
 google_secret_manager_secret:
   name: secret_id
   scope: account
-  holds_data: true
   within: [project]
   crossplane: Secret.secretmanager
   external_name: name

@@ -91,7 +91,6 @@ kubernetes_persistent_volume_claim_v1:
   scope: account
   within: [metadata.namespace]
   import_id: "{metadata.namespace}/{metadata.name}"
-  holds_data: true
   may_force_new: [spec.resources.requests]
   aliases: [kubernetes_persistent_volume_claim]
 kubernetes_persistent_volume_v1:

@@ -75,7 +75,7 @@ func (x expansion) gather(values []*value.Value) *value.Value {
 	case x.members[0].binding == nil:
 		return value.Pending("enabled", x.by, values[0])
 	}
-	return value.Pending("instances", x.by, values[0]).Many(values[0])
+	return value.Pending("instances", append([]*value.Value{x.by}, values...)...).Many(values[0])
 }
 
 // A repetition is an option that decides a block's instances. room is how many more there may be.
@@ -186,8 +186,7 @@ func expandEach(by *value.Value, room int) (expansion, error) {
 	case by.Kind() == value.Set && slices.ContainsFunc(by.Items(), func(item *value.Value) bool { return !item.MayBe(value.String) }):
 		return expansion{}, &advisedError{"a set in for_each must hold only strings", "convert its elements with tostring(), or build a map with a for expression"}
 	case by.Opaque() || by.Kind() == value.Set && !by.Known():
-		standIn := keyed(key{kind: unknownKey}, value.Pending("key", by).Typed(cty.String), by.Element())
-		return expansion{shape: value.Unknown, members: []member{standIn}}, nil
+		return expandPartly(by, room)
 	case len(by.Items()) > max(room, 0):
 		return expansion{}, tooManyInstances()
 	}

@@ -54,7 +54,10 @@ func (s *scope) provider(reference step) model.Provider {
 func (s *scope) findProvider(reference step) model.Provider {
 	block := s.node.Module.Providers.Get(reference.name)
 	if block != nil && (s.parent == nil || len(block.Blocks) > 0 || len(block.Attributes) > strings.Count(reference.name, ".")) {
-		return scopeOf(s.providerArguments(block, reference))
+		arguments := s.providerArguments(block, reference)
+		provider := scopeOf(arguments)
+		provider.DefaultTags = s.defaultTags(arguments)
+		return provider
 	}
 	if s.parent == nil {
 		return model.Provider{}
@@ -105,6 +108,24 @@ func scopeOf(arguments *value.Value) model.Provider {
 		account = cmp.Or(publicText(allowed.Items()[0].Under(allowed)), account)
 	}
 	return model.Provider{Account: account, Region: text("region")}
+}
+
+// defaultTags returns nil for a provider that has none.
+func (s *scope) defaultTags(arguments *value.Value) *model.Values {
+	attribute, tags := "terraform_labels", arguments.Field("default_labels")
+	if blocks := arguments.Field("default_tags"); blocks != nil {
+		attribute, tags = "tags_all", blocks
+		if blocks.IsSequence() && len(blocks.Items()) == 1 {
+			tags = blocks.Items()[0]
+		}
+		if !tags.Opaque() {
+			tags = tags.Field("tags")
+		}
+	}
+	if tags == nil {
+		return nil
+	}
+	return &s.exportValues(value.Mapping(value.Object, map[string]*value.Value{attribute: tags}), nil).values
 }
 
 // publicText returns a string that is known and no secret, or "".

@@ -124,7 +124,24 @@ func (b *Builder) provider(i *instance) model.Provider {
 		}
 		provider.Account, _ = accounts[0].(string)
 	}
+	provider.DefaultTags = b.defaultTags(i)
 	return provider
+}
+
+// defaultTags returns nil unless the provider has default tags or labels, all of them known.
+func (b *Builder) defaultTags(i *instance) *model.Values {
+	var tags map[string]any
+	switch urn.Package(i.Type) {
+	case "aws":
+		if json.Unmarshal([]byte(b.providerSetting(i, "defaultTags")), &tags) == nil {
+			return &model.Values{Inputs: map[string]any{"tagsAll": tags["tags"]}}
+		}
+	case "gcp":
+		if json.Unmarshal([]byte(b.providerSetting(i, "defaultLabels")), &tags) == nil {
+			return &model.Values{Inputs: map[string]any{"pulumiLabels": tags}}
+		}
+	}
+	return nil
 }
 
 // providerSetting looks at the resource, and then at its explicit provider or else the config.

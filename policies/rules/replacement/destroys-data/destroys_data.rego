@@ -18,15 +18,45 @@ findings contains finding if {
 	finding := {
 		"ref": step.ref,
 		"path": change.blamed(step),
-		"severity": _severity[step.certain],
+		"severity": _severity(step),
 		"message": $"{iac.label(step.before)} {_modal[step.certain]} be {fate}, and its data lost: {_why(step)}",
 		"fix": _fix[step.action][iac.tool],
 		"related": change.causes(step),
 	}
 }
 
-# What could not be evaluated is worth a look, but fails no gate.
-_severity := {true: "error", false: "info"}
+# An update is a possible loss if the provider replaces for some values of the field.
+findings contains finding if {
+	iac.tool != "crossplane"
+	some step in input.steps
+	step.action == "update"
+	step.before.catalog.holds_data
+	not step.before.lifecycle.retain
+	not step.refused
+	paths := [edit.path | some edit in step.changes; _may_replace(step, edit)]
+	finding := {
+		"ref": step.ref,
+		"path": paths[0],
+		"severity": "warning",
+		"message": $"{iac.label(step.before)} may be replaced, and its data lost: that depends on the values of {paths[0]}",
+		"fix": "read the real plan before you apply it, or check it with --plan",
+	}
+}
+
+_may_replace(step, edit) if {
+	edit.may_force
+	edit.cause == ""
+	some field in step.before.catalog.may_force_new
+	iac.encloses(field, change.field(edit))
+}
+
+# What only follows from something that could not be evaluated is worth a look, but fails no gate.
+_severity(step) := "error" if {
+	step.certain
+} else := "warning" if {
+	some edit in change.forcing(step)
+	edit.cause == ""
+} else := "info"
 
 _modal := {true: "will", false: "may"}
 

@@ -26,10 +26,26 @@ test_deletion if {
 	contains(finding.fix, "retainOnDelete")
 }
 
-test_uncertain_is_no_error if {
+test_an_edit_that_may_force_is_a_warning if {
 	some finding in judge({"certain": false})
+	finding.severity == "warning"
+}
+
+test_an_uncertain_cascade_is_a_note if {
+	some finding in judge({"certain": false, "changes": [{"path": "key", "forces": true, "certain": false, "cause": "k"}]})
 	finding.severity == "info"
 }
+
+resized(listed) := {
+	"action": "update", "certain": false, "before": {"catalog": {"may_force_new": listed}},
+	"changes": [{"path": "disk[0].size", "forces": false, "may_force": true, "certain": true, "cause": ""}],
+}
+
+test_an_update_that_may_be_a_replacement if {
+	{finding.severity | some finding in judge(resized(["disk.size"]))} == {"warning"}
+}
+
+test_an_update_of_a_type_that_was_not_probed if count(judge(resized([]))) == 0
 
 test_look_alikes[name] if {
 	some name, patch in {

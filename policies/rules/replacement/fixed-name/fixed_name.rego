@@ -11,6 +11,7 @@ findings contains finding if {
 	some resource in iac.managed
 	resource.lifecycle.create_first
 	is_string(resource.physical.name)
+	not _is_uploaded_file(resource)
 	finding := {
 		"ref": resource.ref,
 		"path": resource.physical.path,
@@ -20,12 +21,24 @@ findings contains finding if {
 	}
 }
 
+# A file's name is its purpose, and Pulumi writes it anew at once.
+_is_uploaded_file(resource) if {
+	iac.tool == "pulumi"
+	resource.catalog.deletes_first
+	endswith(resource.catalog.id, "_object")
+}
+
 _message(resource) := concat("", [
 	$"replacing {iac.label(resource)} will be an outage: ",
 	$`its name "{resource.physical.name}" is fixed, so the provider deletes it before it creates the new one`,
 ]) if {
 	iac.tool == "pulumi"
 	resource.catalog.deletes_first
+} else := concat("", [
+	$"replacing {iac.label(resource)} will delete it: ",
+	$`its replacement is written over "{resource.physical.name}", which is then deleted as the original`,
+]) if {
+	resource.catalog.class == "overwritten"
 } else := concat("", [
 	$"replacing {iac.label(resource)} will fail: ",
 	$`its replacement is created first, while "{resource.physical.name}" still exists`,
@@ -36,9 +49,19 @@ _fix(resource) := $"leave out {resource.physical.path} so that Pulumi generates 
 	resource.catalog.auto_named
 } else := $"add a random suffix that changes with the resource, or {_delete_first}" if {
 	iac.tool == "pulumi"
-} else := $`use {resource.catalog.prefix_field} = "{resource.physical.name}-"` if {
+} else := $`use {resource.catalog.prefix_field} = "{_prefix(resource)}"` if {
 	resource.catalog.prefix_field != ""
 } else := "add a random_id suffix whose keepers change with the resource, or do without create_before_destroy"
+
+_prefix(resource) := $"{stem}-" if {
+	limit := object.get(_prefix_limits, resource.catalog.id, _usual_prefix_limit)
+	stem := trim_right(substring(trim_suffix(resource.physical.name, ".fifo"), 0, limit - 1), "-")
+}
+
+# Providers add 26 characters, and few names may be shorter than 63.
+_usual_prefix_limit := 37
+
+_prefix_limits := {"aws_lb": 6, "aws_elb": 6, "aws_lb_target_group": 6, "google_container_node_pool": 14}
 
 _delete_first := concat(" ", [
 	"accept the outage with",

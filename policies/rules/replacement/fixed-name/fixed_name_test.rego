@@ -6,7 +6,7 @@ role := {
 	"ref": "r", "address": "aws_iam_role.ci", "mode": "managed",
 	"lifecycle": {"create_first": true, "create_first_from": ""},
 	"physical": {"path": "name", "name": "ci"},
-	"catalog": {"prefix_field": "name_prefix", "deletes_first": true, "auto_named": true},
+	"catalog": {"id": "aws_iam_role", "prefix_field": "name_prefix", "deletes_first": true, "auto_named": true},
 }
 
 judge(tool, patch) := found if {
@@ -18,6 +18,11 @@ test_suggests_the_prefix if {
 	some finding in judge("opentofu", {})
 	finding.fix == `use name_prefix = "ci-"`
 	contains(finding.message, "will fail")
+}
+
+test_the_prefix_fits if {
+	some finding in judge("opentofu", {"physical": {"name": "shop-frontend"}, "catalog": {"id": "aws_lb_target_group"}})
+	finding.fix == `use name_prefix = "shop-"`
 }
 
 test_names_the_dependent_that_passes_it_on if {

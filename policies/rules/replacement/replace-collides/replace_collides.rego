@@ -4,7 +4,7 @@
 #   severity: error
 #   tools: [opentofu, pulumi]
 #   needs_base: true
-#   supersedes: [fixed-name]
+#   supersedes: [fixed-name, disruptive-change]
 package rules.replacement["replace-collides"]
 
 import data.lib.change
@@ -21,14 +21,21 @@ findings contains finding if {
 	finding := {
 		"ref": step.ref,
 		"path": change.blamed(step),
-		"message": concat("", [
-			$"replacing {iac.label(resource)} will fail: {change.reason(step)}, ",
-			$"and the replacement is created first, while {_name(resource)} still exists",
-		]),
+		"message": _message(step, resource),
 		"fix": $"change {resource.physical.path} too, or {_remedy[iac.tool]}",
 		"related": array.concat(change.causes(step), iac.create_first_causes(resource)),
 	}
 }
+
+_message(step, resource) := concat("", [
+	$"replacing {iac.label(resource)} will delete it: {change.reason(step)}, ",
+	$"and the replacement is written over {_name(resource)}, which is then deleted as the original",
+]) if {
+	resource.catalog.class == "overwritten"
+} else := concat("", [
+	$"replacing {iac.label(resource)} will fail: {change.reason(step)}, ",
+	$"and the replacement is created first, while {_name(resource)} still exists",
+])
 
 _keeps_name(step, resource) if {
 	step.before.physical.name == resource.physical.name

@@ -24,6 +24,13 @@ test_blames_the_change if {
 	finding.path == "description"
 }
 
+test_an_object_is_overwritten_and_deleted if {
+	resources := [object.union(group, {"catalog": {"class": "overwritten"}})]
+	found := rule.findings with input as {"project": {"tool": "opentofu"}, "resources": resources, "steps": [step]}
+	some finding in found
+	contains(finding.message, "will delete it")
+}
+
 test_look_alikes[name] if {
 	some name, patch in {
 		"deletes first": {"create_first": false},

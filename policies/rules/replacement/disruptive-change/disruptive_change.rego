@@ -1,0 +1,89 @@
+# METADATA
+# title: A change takes away something that is in use
+# custom:
+#   severity: warning
+#   tools: [opentofu, pulumi, crossplane]
+#   needs_base: true
+package rules.replacement["disruptive-change"]
+
+import data.lib.change
+import data.lib.iac
+
+findings contains finding if {
+	some step in _removals
+	outcome := _outcomes[step.before.catalog.class]
+	finding := {
+		"ref": step.ref,
+		"path": change.blamed(step),
+		"message": $"{iac.label(step.before)} will be {change.fate[step.action]}, {outcome}: {change.reason(step)}",
+		"fix": "undo the change, or create the new one beside it and move over first",
+		"related": change.causes(step),
+	}
+}
+
+findings contains finding if {
+	some step in _removals
+	step.action == "replace"
+	not step.create_first
+	not _outcomes[step.before.catalog.class]
+	not _goes_unnoticed(step.before)
+	users := sort([other.address | some other in input.steps; _uses(other, step)])
+	user := iac.label(iac.resources[users[0]])
+	finding := {
+		"ref": step.ref,
+		"path": change.blamed(step),
+		"message": concat("", [
+			$"{iac.label(step.before)} will be deleted before its replacement exists, ",
+			$"while {user} still uses it: {change.reason(step)}",
+		]),
+		"fix": _order_fix[iac.tool],
+		"related": [{"ref": address, "message": "it stays, and uses the resource"} | some address in array.slice(users, 0, 3)],
+	}
+}
+
+_removals contains step if {
+	some step in input.steps
+	change.fate[step.action]
+	step.certain
+	not step.refused
+	step.successor == ""
+	not step.before.catalog.holds_data
+	not step.before.lifecycle.retain
+}
+
+_outcomes := {
+	"cluster": "with all that runs in it",
+	"network": "which cuts off all that is in it",
+	"zone": "so that its names stop resolving",
+	"balancer": "so that its address stops answering",
+	"address": "and its public address released",
+}
+
+# These exist only in the state, or on the machine that runs the tool.
+_goes_unnoticed(resource) if resource.provider.name in {
+	"archive", "command", "local", "null", "random", "terraform", "time", "tls",
+}
+
+# A revision keeps working for those that have it.
+_goes_unnoticed(resource) if regex.match(`_(definition|version|object)$`, resource.catalog.id)
+
+_uses(other, step) if {
+	other.action == "update"
+	some edit in other.changes
+	edit.cause == step.address
+}
+
+_uses(other, step) if {
+	other.action in {"same", "move", "update"}
+	user := iac.resources[other.address]
+	step.address in user.dependencies
+	is_string(step.before.physical.name)
+	some field, value in user.inputs
+	value == step.before.physical.name
+	field != "name"
+}
+
+_order_fix := {
+	"opentofu": "set create_before_destroy, with a name that changes with the resource",
+	"pulumi": "let Pulumi name it, and leave out deleteBeforeReplace",
+}
