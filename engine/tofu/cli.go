@@ -61,7 +61,7 @@ func (f *frontend) Plan(ctx context.Context, request engine.Request, evaluated *
 	if err := s.prepare(request, evaluated); err != nil {
 		return nil, errors.New(s.scrub("copying the root module failed: " + err.Error()))
 	}
-	environments, _ := dir.environments(request.Settings)
+	environments, _ := f.environments(dir, request.Settings)
 	environment := environments[slices.IndexFunc(environments, func(e environment) bool { return e.name == evaluated.Environment })]
 	shown, err := s.plan(ctx, request.Project, environment)
 	if err != nil {

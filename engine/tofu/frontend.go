@@ -54,7 +54,7 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 		return withStack(nil, dir, request)
 	}
 	var graphs []*model.Graph
-	environments, unused := dir.environments(request.Settings)
+	environments, unused := f.environments(dir, request.Settings)
 	if dir.unit {
 		environments = unitEnvironments(dir, request.Settings)
 	}

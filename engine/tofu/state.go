@@ -21,7 +21,7 @@ func (f *frontend) Environments(ctx context.Context, request engine.Request) []m
 	if len(f.loader.Module(dir.path).Files) == 0 {
 		return []model.Environment{{Name: model.DefaultEnvironment}}
 	}
-	environments, _ := dir.environments(request.Settings)
+	environments, _ := f.environments(dir, request.Settings)
 	automatic := dir.automatic()
 	described := make([]model.Environment, len(environments))
 	for i, environment := range environments {

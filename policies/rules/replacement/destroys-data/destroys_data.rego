@@ -56,6 +56,9 @@ _severity(step) := "error" if {
 } else := "warning" if {
 	some edit in change.forcing(step)
 	edit.cause == ""
+
+	# With a certain edit to a certain resource, the doubt is whether the base's resource is this one.
+	true in {edit.certain == false, step.before.uncertain}
 } else := "info"
 
 _modal := {true: "will", false: "may"}

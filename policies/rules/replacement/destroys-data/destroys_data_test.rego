@@ -4,7 +4,7 @@ import data.rules.replacement["destroys-data"] as rule
 
 step := {
 	"ref": "db", "address": "db", "action": "replace", "certain": true, "successor": "", "trigger": "", "note": "",
-	"before": {"address": "db", "catalog": {"holds_data": true}, "lifecycle": {"retain": false}},
+	"before": {"address": "db", "uncertain": false, "catalog": {"holds_data": true}, "lifecycle": {"retain": false}},
 	"changes": [
 		{"path": "size", "forces": false, "certain": true, "cause": ""},
 		{"path": "encrypted", "forces": true, "certain": true, "cause": ""},
@@ -27,7 +27,7 @@ test_deletion if {
 }
 
 test_an_edit_that_may_force_is_a_warning if {
-	some finding in judge({"certain": false})
+	some finding in judge({"certain": false, "changes": [{"path": "key", "forces": true, "certain": false, "cause": ""}]})
 	finding.severity == "warning"
 }
 

@@ -41,7 +41,7 @@ findings contains finding if {
 	}
 }
 
-_removals contains step if {
+_removals := [step |
 	some step in input.steps
 	change.fate[step.action]
 	step.certain
@@ -49,7 +49,7 @@ _removals contains step if {
 	step.successor == ""
 	not step.before.catalog.holds_data
 	not step.before.lifecycle.retain
-}
+]
 
 _outcomes := {
 	"cluster": "with all that runs in it",
@@ -73,14 +73,11 @@ _uses(other, step) if {
 	edit.cause == step.address
 }
 
+# A parameter group and its like are used by name, which the replacement keeps.
 _uses(other, step) if {
+	regex.match(`_(parameter|option|subnet|security)_group$`, step.before.catalog.id)
 	other.action in {"same", "move", "update"}
-	user := iac.resources[other.address]
-	step.address in user.dependencies
-	is_string(step.before.physical.name)
-	some field, value in user.inputs
-	value == step.before.physical.name
-	field != "name"
+	step.address in iac.resources[other.address].dependencies
 }
 
 _order_fix := {

@@ -7,13 +7,13 @@ step := {
 	"successor": "", "trigger": "", "changes": [{"path": "description", "forces": true, "certain": true, "cause": ""}],
 	"before": {
 		"address": "g", "catalog": {"id": "aws_security_group", "class": "", "holds_data": false},
-		"lifecycle": {"retain": false}, "provider": {"name": "aws"}, "physical": {"name": "web"},
+		"lifecycle": {"retain": false}, "provider": {"name": "aws"},
 	},
 }
 
 user := {"address": "u", "action": "update", "changes": [{"cause": "g"}]}
 
-resources := [{"address": "u", "dependencies": ["g"], "inputs": {"group": "web"}}]
+resources := [{"address": "u", "dependencies": ["g"]}]
 
 judge(patch, others) := found if {
 	steps := array.concat([object.union(step, patch)], others)
@@ -27,7 +27,7 @@ test_a_network_is_reported_once if count(judge(network, [user])) == 1
 test_a_deleted_network if count(judge(object.union(network, {"action": "delete", "changes": []}), [])) == 1
 
 test_a_user_of_its_id if {
-	some finding in judge({"before": {"physical": null}}, [user])
+	some finding in judge({"before": {"catalog": {"id": "aws_iam_policy"}}}, [user])
 	contains(finding.message, "while u still uses it")
 }
 

@@ -38,11 +38,11 @@ findings contains finding if {
 
 _fix := "keep the safeguard, unless the data is meant to go in a later change"
 
-_kept contains step if {
+_kept := [step |
 	some step in input.steps
 	step.action in {"same", "move", "update"}
 	_guards_data(step.before.catalog)
-}
+]
 
 _guards_data(entry) if entry.holds_data
 
