@@ -20,6 +20,11 @@ type folder struct {
 	states []string
 	// unit says that Terragrunt runs the folder, and runByUnit that it is the source of a unit.
 	unit, runByUnit bool
+	// elsewhere are the tfvars files outside the folder, and atlantis its projects in atlantis.yaml, by environment.
+	elsewhere map[string][]string
+	atlantis  map[string]environment
+	// listed says that atlantis.yaml has the folder.
+	listed bool
 	// stack holds the files of a Terraform Stack.
 	stack []string
 }
@@ -43,6 +48,8 @@ func (f *frontend) scan() map[string]*folder {
 		attach(folders, name)
 	}
 	_ = parsing.Wait()
+	f.addAtlantisProjects(folders)
+	f.addValuesElsewhere(folders)
 	return folders
 }
 
@@ -52,9 +59,8 @@ func attach(folders map[string]*folder, name string) {
 		return
 	}
 	base := path.Base(name)
-	isTfvars := strings.HasSuffix(base, ".tfvars") || strings.HasSuffix(base, ".tfvars.json")
 	isState := strings.HasSuffix(base, ".tfstate") || strings.Contains(base, ".tfstate.") && strings.HasSuffix(base, ".backup")
-	if !isTfvars && !isState {
+	if !isTfvars(name) && !isState {
 		return
 	}
 	dir := path.Dir(name)
@@ -63,7 +69,7 @@ func attach(folders map[string]*folder, name string) {
 	}
 	switch owner := folders[dir]; {
 	case owner == nil:
-	case isTfvars:
+	case isTfvars(name):
 		owner.tfvars = append(owner.tfvars, name)
 	default:
 		owner.states = append(owner.states, name)
@@ -104,7 +110,10 @@ func (f *frontend) callees(dir string) []string {
 
 func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project {
 	root := f.loader.Module(dir.path)
-	files := slices.Concat(dir.tfvars, dir.states, dir.stack)
+	files := slices.Concat(dir.tfvars, dir.states, dir.stack, dir.atlantisFiles())
+	for _, values := range dir.elsewhere {
+		files = append(files, values...)
+	}
 	if name := path.Join(dir.path, lockFile); f.tree.Has(name) {
 		files = append(files, name)
 	}
@@ -127,7 +136,7 @@ func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project 
 		project.Language = terraform
 		return project
 	}
-	onlyTakesInputs := len(root.Providers.Names) == 0 && len(dir.tfvars) == 0 && len(root.Variables.Names) > 0
+	onlyTakesInputs := len(root.Providers.Names) == 0 && len(dir.tfvars)+len(dir.elsewhere) == 0 && !dir.listed && len(root.Variables.Names) > 0
 	project.Reusable = root.Backend == nil && root.Encryption == nil && !dir.unit && (onlyTakesInputs || f.mayBeUnitSource(dir.path))
 	return project
 }

@@ -85,6 +85,19 @@ func (d *folder) environments(settings engine.Settings) (environments []environm
 			configured[file] = true
 		}
 	}
+	for name, project := range d.atlantis {
+		files[name] = slices.Clone(project.files)
+		for _, file := range project.files {
+			configured[file] = true
+		}
+	}
+	for name, others := range d.elsewhere {
+		for _, file := range others {
+			if !configured[file] {
+				files[name] = append(files[name], file)
+			}
+		}
+	}
 	for _, file := range d.tfvars {
 		switch name := environmentOf(strings.TrimPrefix(file, d.path+"/")); {
 		case configured[file] || slices.Contains(automatic, file):
@@ -98,8 +111,10 @@ func (d *folder) environments(settings engine.Settings) (environments []environm
 		files[model.DefaultEnvironment] = nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		given := settings.Environments[name]
-		environments = append(environments, environment{name, slices.Concat(automatic, files[name], given.VarFiles), given.Values})
+		given, values := settings.Environments[name], map[string]any{}
+		maps.Copy(values, d.atlantis[name].values)
+		maps.Copy(values, given.Values)
+		environments = append(environments, environment{name, slices.Concat(automatic, files[name], given.VarFiles), values})
 	}
 	return environments, unused
 }

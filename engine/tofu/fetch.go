@@ -42,7 +42,9 @@ func (f *frontend) Fetch(ctx context.Context, request engine.Request, session *d
 		}
 	}
 	request.Schemas = nil
+	view.estate = f.estate.Resolving(view.resolver)
 	view.Evaluate(ctx, request)
+	view.fetchStack(ctx, request.Project.Path)
 }
 
 func withRegistry(source string, project *model.Project) string {

@@ -35,7 +35,7 @@ func (f *frontend) isRoot(dir *folder, callers []string) bool {
 		// A backend block that leaves the state to the unit does not make a root.
 		return module.Backend != nil && engine.BackendState(backendType(module.Backend), constantArguments(module.Backend), dir.path, "").Known()
 	}
-	if dir.unit || len(callers) == 0 || module.Backend != nil || len(dir.stack) > 0 {
+	if dir.unit || dir.listed || len(callers) == 0 || module.Backend != nil || len(dir.stack) > 0 {
 		return true
 	}
 	environments, _ := dir.environments(engine.Settings{})

@@ -55,8 +55,24 @@ func (f *frontend) evaluateUnit(ctx context.Context, request engine.Request, env
 	}
 	run := f.estate.Prepare(ctx, request.Project.Path, terragrunt.Options{Fixtures: request.Settings.Fixtures, Evaluate: evaluateDependency})
 	graph := f.evaluateRun(ctx, request, environment, run)
-	f.searchStates(graph, f.folders()[request.Project.Path].states)
+	if dir := f.folders()[request.Project.Path]; dir != nil {
+		f.searchStates(graph, dir.states)
+	}
 	return graph
+}
+
+// fetchStack expands a part of a stack again, since only its downloaded units tell which modules they run.
+func (f *frontend) fetchStack(ctx context.Context, dir string) {
+	if !f.estate.Unexpanded(dir) {
+		return
+	}
+	view := *f
+	view.estate = terragrunt.New(f.loader, f.resolver, f.options.PassEnv)
+	for _, unit := range view.estate.Units() {
+		if source.Within(unit, dir) {
+			view.evaluateUnit(ctx, engine.Request{Project: &model.Project{Tool: model.OpenTofu, Path: unit}}, defaultEnvironment)
+		}
+	}
 }
 
 var defaultEnvironment = environment{name: model.DefaultEnvironment}

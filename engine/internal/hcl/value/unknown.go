@@ -148,6 +148,9 @@ func (v *Value) Unknowns() []*Value {
 
 // part returns an attribute or element of an unknown.
 func (v *Value) part(key *Value) *Value {
+	if column := v.column(key); column != nil {
+		return column.anyOf(v.term.operands[1]).Under(v).DecidedBy(key)
+	}
 	result := Pending("index", v, key)
 	if origin, ok := v.Origin(); ok && origin.Attribute == "" && key.kind == String {
 		origin.Attribute = key.Str()
@@ -161,6 +164,20 @@ func (v *Value) part(key *Value) *Value {
 		result = result.withTerm(func(t *term) { t.like = like }).Under(like)
 	}
 	return result.Under(v).DecidedBy(key)
+}
+
+// column returns, for the row of a table at an unknown key, what all rows hold under a name, or nil.
+// So that attribute of the row stays the same unknown when another one changes.
+func (v *Value) column(name *Value) *Value {
+	if v.term.operation != "index" || name.kind != String {
+		return nil
+	}
+	table := v.term.operands[0]
+	lacks := func(row *Value) bool { return row.Opaque() || row.Field(name.Str()) == nil }
+	if table.Opaque() || len(table.items) == 0 || slices.ContainsFunc(table.items, lacks) {
+		return nil
+	}
+	return table.Rebuild(func(_ int, row *Value) *Value { return row.Field(name.Str()).Under(row) })
 }
 
 // Element returns an unknown that stands for any element of a collection that cannot be listed.

@@ -134,7 +134,6 @@ func replaceAt(v *value.Value, at model.Path, with *value.Value) *value.Value {
 func (c *configuration) dependencies() []dependency {
 	var all []dependency
 	for _, b := range c.merged("dependency") {
-		b.choice("mock_outputs_merge_strategy_with_state", "no_merge", "shallow", "deep_map_only")
 		written := b.get("config_path")
 		if !isEnabled(b) || written == nil || written.Kind() != value.String {
 			continue

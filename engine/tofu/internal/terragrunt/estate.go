@@ -25,13 +25,13 @@ const (
 
 // An Estate is the units of one tree. It is safe for concurrent use.
 type Estate struct {
-	loader *config.Loader
+	loader   *config.Loader
+	resolver *modules.Resolver
 	*shared
 }
 
 // shared is what the views of one estate have in common.
 type shared struct {
-	resolver *modules.Resolver
 	// environment names the variables that get_env may see.
 	environment []string
 	index       func() *index
@@ -52,13 +52,23 @@ type index struct {
 
 // New returns the estate of a loader's tree.
 func New(loader *config.Loader, resolver *modules.Resolver, environment []string) *Estate {
-	e := &Estate{loader, &shared{resolver: resolver, environment: environment}}
+	e := &Estate{loader, resolver, &shared{environment: environment}}
 	e.index, e.units = sync.OnceValue(e.scan), sync.OnceValue(e.findUnits)
 	return e
 }
 
 // Through returns the estate reading through another view of its tree, such as one that records.
-func (e *Estate) Through(view *source.Tree) *Estate { return &Estate{e.loader.Through(view), e.shared} }
+func (e *Estate) Through(view *source.Tree) *Estate {
+	return &Estate{e.loader.Through(view), e.resolver, e.shared}
+}
+
+// Resolving returns the estate finding the sources of its units with another resolver.
+func (e *Estate) Resolving(resolver *modules.Resolver) *Estate {
+	return &Estate{e.loader, resolver, e.shared}
+}
+
+// Unexpanded reports whether a folder is a part of a stack that was not expanded, as one with a remote source may be.
+func (e *Estate) Unexpanded(dir string) bool { return slices.Contains(e.index().unread, dir) }
 
 func (e *Estate) scan() *index {
 	all := &index{units: map[string]*unit{}, generated: map[string]folder{}}
@@ -108,6 +118,9 @@ func (e *Estate) isGenerated(name string) bool {
 
 // isScaffold reports whether a file is a template for `terragrunt scaffold` or the like.
 func (e *Estate) isScaffold(name string) bool {
+	if e.loader.Tree.Has(path.Join(path.Dir(name), "boilerplate.yml")) {
+		return true
+	}
 	_, problem := e.loader.Body(name)
 	if problem == nil {
 		return false

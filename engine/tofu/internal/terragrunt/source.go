@@ -47,6 +47,7 @@ func parseSource(written string) Source {
 // localSource returns the folder that a path names.
 func (c *configuration) localSource(written string) (folder, error) {
 	name, _, _ := strings.Cut(strings.TrimPrefix(written, "file://"), "?")
+	name = strings.ReplaceAll(name, `\`, "/")
 	abs := from(c.dir, name)
 	info, err := c.stat(abs)
 	found := c.locate(abs)
@@ -78,4 +79,4 @@ func (e *Estate) resolve(ctx context.Context, remote Source, dir, subject string
 	return folder{found.Module.Loader, found.Module.Dir}, nil
 }
 
-const remedyFetch = "use --fetch-modules"
+const remedyFetch = "run `iac-advisor fetch` first"
