@@ -103,7 +103,7 @@ func (b *block) ask(values map[string]cty.Value) answer {
 	diagnostics, b.err = b.provider.Validate(b.ctx, b.key, b.chain[0], config)
 	found := answer{}
 	for _, d := range diagnostics {
-		text := strings.ReplaceAll(d.String(), padding, "")
+		text := setElement.ReplaceAllString(strings.ReplaceAll(d.String(), padding, ""), "[0]")
 		if name, ours := b.owner(d.Path, text); ours {
 			found[name] = append(found[name], text)
 		}
@@ -114,6 +114,8 @@ func (b *block) ask(values map[string]cty.Value) answer {
 var (
 	padding    = strings.Repeat("q", junkLength)
 	junkMarker = regexp.MustCompile(`(?:zq~|198765)(\d{4})`)
+	// setElement is how the plugin framework spells a step into a set: with the junk of all its fields.
+	setElement = regexp.MustCompile(`\[Value\(.*?\)\]`)
 	word       = regexp.MustCompile(`[\w.]+`)
 )
 
@@ -141,7 +143,7 @@ func (b *block) owner(path []string, text string) (string, bool) {
 	return "", true
 }
 
-var index = regexp.MustCompile(`\[Value\(.*?\)\]|\[[^\]]*\]|\.\d+\b`)
+var index = regexp.MustCompile(`\[[^\]]*\]|\.\d+\b`)
 
 // sibling returns the field of this block that a path in a message leads to, such as a.0.b or a[0].c.<.b.
 func (b *block) sibling(path string) (string, bool) {
