@@ -260,7 +260,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			resource := resourceAt(t, evaluateTree(t, tree, engine.Options{}, engine.Request{}), "module.m.a_b.c")
+			graph := evaluateTree(t, tree, engine.Options{}, engine.Request{})
+			toolsRefuse := name == "UTF-16" || name == "byte order mark" && text == inJSON
+			if refused := len(graph.Facts) > 0; refused != toolsRefuse {
+				t.Errorf("%s, %s: refused is %t", file, name, refused)
+			}
+			resource := resourceAt(t, graph, "module.m.a_b.c")
 			want := map[string]string{native: ":2:23", inJSON: ":2:22"}[text]
 			if got := resource.Locate(model.ParsePath("v.k")).String(); got != file+want {
 				t.Errorf("%s, %s: got %s, want %s", file, name, got, want)

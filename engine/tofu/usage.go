@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
@@ -21,7 +22,8 @@ import (
 func (f *frontend) staticOptions(project *model.Project) static.Options {
 	options := f.dialectOptions(project)
 	options.Reusable = project.Reusable
-	options.Open = f.mayBeUnitSource(project.Path) || f.mayLackFiles(project.Path, func(string) bool { return false })
+	options.Open = f.mayBeUnitSource(project.Path) || f.mayLackFiles(project.Path, func(string) bool { return false }) ||
+		f.isFragment(f.loader.Module(project.Path))
 	return options
 }
 
@@ -30,11 +32,39 @@ func (f *frontend) dialectOptions(project *model.Project) static.Options {
 	root := f.loader.Module(project.Path)
 	switch {
 	case project.Language == terraform:
-		options.Dialect = static.Terraform
+		options.Dialect, options.Release = static.Terraform, f.pinnedRelease(project.Path)
+	case f.evidentDialect(root, false) == terraform:
+		options.Dialect, options.Disputed = static.OpenTofu, true
 	case f.evidentDialect(root, root.UsesTofuFeatures()) == openTofu:
 		options.Dialect = static.OpenTofu
 	}
 	return options
+}
+
+// pinnedRelease returns the version in the nearest .terraform-version, or "" if that has a word such as latest.
+func (f *frontend) pinnedRelease(dir string) string {
+	for !f.tree.Has(path.Join(dir, ".terraform-version")) && dir != "." {
+		dir = path.Dir(dir)
+	}
+	text, _ := f.tree.Text(path.Join(dir, ".terraform-version"))
+	release, err := version.NewVersion(string(bytes.TrimSpace(text)))
+	if err != nil {
+		return ""
+	}
+	return release.Core().String()
+}
+
+// isFragment reports whether a folder in a module has only files that a script may copy over the module's own.
+func (f *frontend) isFragment(module *config.Module) bool {
+	declares := func(block *config.Block) bool {
+		return slices.Contains([]string{"terraform", "provider", "variable"}, block.Type)
+	}
+	if module.Dir == "." || slices.ContainsFunc(module.Blocks, declares) {
+		return false
+	}
+	return slices.ContainsFunc(module.Files, func(name string) bool {
+		return path.Base(name) != "main.tf" && f.tree.Has(path.Join(module.Dir, "..", path.Base(name)))
+	})
 }
 
 // mayLackFiles reports whether git ignores configuration files, other than overrides and those

@@ -48,6 +48,7 @@ func (s *Schema) faults(check func(root *record.Field) []refusal) []Fault {
 				continue
 			}
 			fault, report := s.judge(r, e)
+			fault.Certain = fault.Certain && !s.mayAccept(r, check)
 			if report {
 				faults = append(faults, fault)
 			}
@@ -57,6 +58,13 @@ func (s *Schema) faults(check func(root *record.Field) []refusal) []Fault {
 		}
 	}
 	return s.excuseMissing(faults, unsure)
+}
+
+// mayAccept reports whether another version that may be in use takes what one refuses.
+func (s *Schema) mayAccept(r refusal, check func(root *record.Field) []refusal) bool {
+	return slices.ContainsFunc(s.provider.possible, func(version int) bool {
+		return s.in(version) != nil && opinionOn(r, check(s.in(version))) == accepts
+	})
 }
 
 // excuseMissing doubts what a block lacks if it has a field that we may not know, which may stand in for it.

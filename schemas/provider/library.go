@@ -42,6 +42,8 @@ type Requirement struct {
 	Constraints string
 	// Locked is the version in the lock file.
 	Locked string
+	// MayBeOlder says that there may be more constraints, so that any version which these allow may be in use.
+	MayBeOlder bool
 }
 
 // Select returns the same provider for equal requirements. It returns nil for a source that has no schema, a

@@ -97,6 +97,7 @@ func (p *Provider) entry(key record.Key) (*Schema, *Fault) {
 		e.version = p.newer
 	}
 	if fault, report := s.judge(r, e); report {
+		fault.Certain = fault.Certain && !slices.ContainsFunc(p.possible, func(version int) bool { return s.in(version) != nil })
 		return nil, &fault
 	}
 	return nil, nil

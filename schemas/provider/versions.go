@@ -19,19 +19,27 @@ type position struct {
 	major        int
 	// floating says that the project takes the newest release, and that the newest recorded one would do.
 	floating bool
+	// possible are other recorded versions that may be in use. What one of them accepts is no certain fault.
+	possible []int
 }
 
 // place reports whether the recorded versions say anything about the one in use.
 func (p *Provider) place(r Requirement) bool {
 	newest := p.versions[len(p.versions)-1]
-	inUse, err := version.NewVersion(r.Locked)
-	if err != nil {
-		constraints, err := parseConstraints(r.Constraints)
-		if err != nil {
+	constraints, unreadable := parseConstraints(r.Constraints)
+	inUse, unlocked := version.NewVersion(r.Locked)
+	// Only init -upgrade gets past a lock file that the constraints refuse.
+	if unlocked != nil || !constraints.Check(inUse.Core()) {
+		if unreadable != nil {
 			return false
 		}
 		inUse = newestAllowed(constraints)
 		p.floating = constraints.Check(newest)
+		for i, recorded := range p.versions {
+			if r.MayBeOlder && constraints.Check(recorded) {
+				p.possible = append(p.possible, i)
+			}
+		}
 	}
 	if inUse == nil {
 		return false

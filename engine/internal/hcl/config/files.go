@@ -76,6 +76,8 @@ type file struct {
 	// template is what a generated file was made from, and templateLines has its line for each of the file's.
 	template      hcl.Range
 	templateLines []int
+	// refusedEncoding names the file's encoding if the real tools cannot read it.
+	refusedEncoding string
 }
 
 func once[T any](cache *sync.Map, key any, load func() T) T {
@@ -104,11 +106,25 @@ func (l *Loader) file(name string) *file {
 				Limit: true, Encrypted: errors.Is(err, source.ErrEncrypted),
 			}}
 		}
-		f := &file{text: text, lineStarts: lineStarts(text)}
+		f := &file{text: text, lineStarts: lineStarts(text), refusedEncoding: refusedEncoding(tree, name)}
 		f.body, f.problem = parse(label, text)
 		return f
 	})
 }
+
+func refusedEncoding(tree *source.Tree, name string) string {
+	content, _ := tree.Read(name)
+	switch {
+	case bytes.HasPrefix(content, []byte("\xff\xfe")), bytes.HasPrefix(content, []byte("\xfe\xff")):
+		return "UTF-16"
+	case bytes.HasPrefix(content, []byte("\uFEFF")) && strings.HasSuffix(name, ".json"):
+		return "UTF-8 with a byte order mark"
+	}
+	return ""
+}
+
+// RefusedEncoding names a file's encoding if the real tools cannot read it, and is otherwise empty.
+func (l *Loader) RefusedEncoding(name string) string { return l.file(name).refusedEncoding }
 
 // Body returns the content of a file of arguments, such as tfvars or a lock file.
 func (l *Loader) Body(name string) (*hclsyntax.Body, *Problem) {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -137,7 +138,20 @@ func (b *basis) addVariable(n *node, name string) {
 }
 
 func (e *evaluator) mayBeOverridden(variable *config.Variable) bool {
-	return e.Library || e.Overridden != nil && e.Overridden(variable)
+	return e.Library || e.Overridden != nil && e.Overridden(variable) || e.awaitsValues(variable)
+}
+
+// awaitsValues reports whether a default is the empty string in a root whose real runs must have values that we lack.
+func (e *evaluator) awaitsValues(variable *config.Variable) bool {
+	fallback, isText := variable.Expr("default").(*hclsyntax.TemplateExpr)
+	if !isText || config.Constant(fallback) != "" {
+		return false
+	}
+	variables := e.tree.Module.Variables
+	return slices.ContainsFunc(variables.Names, func(name string) bool {
+		_, assigned := e.assigned[name]
+		return !assigned && variables.Get(name).Expr("default") == nil
+	})
 }
 
 func (b *basis) addCall(n *node, r config.Reference) {

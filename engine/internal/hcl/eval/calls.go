@@ -34,6 +34,9 @@ func (s *scope) call(name string) (*call, error) {
 			for _, m := range c.members {
 				c.scopes = append(c.scopes, s.newScope(c.node, s, m))
 			}
+			if len(c.scopes) == 0 || c.scopes[0].uncertain {
+				s.checkConstantArguments(c.node)
+			}
 		} else {
 			s.missingModule(c)
 		}

@@ -84,6 +84,39 @@ func (s *scope) checkValidations(variable *config.Variable) {
 	}
 }
 
+// checkConstantArguments runs the validations of a call that may have no instance. The real validate does so
+// for each argument that it knows.
+func (s *scope) checkConstantArguments(child *node) {
+	for _, argument := range child.call.Attributes {
+		variable := child.Module.Variables.Get(argument.Name)
+		if variable == nil || len(variable.Blocks) == 0 || len(argument.Expr.Variables()) > 0 || child.call.IsMetaArgument(argument) {
+			continue
+		}
+		v, err := s.env.Bare().Eval(argument.Expr)
+		if err == nil {
+			v, err = v.WithDefaults(variable.Defaults).Convert(variable.Type)
+		}
+		if err != nil || isNull(v) {
+			continue
+		}
+		if variable.Sensitive || variable.Ephemeral || secret.Named(variable.Name) {
+			v = v.Mark(value.Sensitive)
+		}
+		env := s.env.Bare().With("var", value.Mapping(value.Object, map[string]*value.Value{variable.Name: v}))
+		// A condition that reads anything else fails to evaluate here, which means nothing.
+		s.doubt++
+		failures := s.failedConditions(env, variable.Block, "validation", "var."+variable.Name)
+		s.doubt--
+		for _, failed := range failures {
+			failed.edit = argument.Expr.Range()
+			if v.Has(value.Sensitive) {
+				s.secrets.hidden[failed.edit] = true
+			}
+			s.report(child, failed.fault)
+		}
+	}
+}
+
 // refuseVariable makes a fault the one report of all that follows from a variable's value.
 func (s *scope) refuseVariable(variable *config.Variable, f *fault) {
 	own := nodeReference{s.node, config.Reference{"var", variable.Name}}

@@ -86,6 +86,10 @@ type evaluator struct {
 	validating bool
 	// versions are the constraints on the tool's own version.
 	versions []string
+	// oldLanguage says that they ask for Terraform before 0.12, of whose verdicts we know nothing.
+	oldLanguage bool
+	// heldBack says that the providers may be older than their constraints suggest.
+	heldBack bool
 	// selected and used are by a provider's source.
 	selected map[string]*provider.Provider
 	used     map[string]bool
@@ -136,13 +140,16 @@ func Evaluate(ctx context.Context, input Input) *model.Graph {
 }
 
 func (e *evaluator) plan() {
-	e.versions, e.used = requiredVersions(e.tree), e.usedProviders()
+	e.chooseRelease()
+	e.used, e.heldBack = e.usedProviders(), e.mayBeHeldBack()
 	e.tree.walk(e.validate)
 	e.root = e.newScope(e.tree, nil, member{})
 	e.root.evaluateAll()
 	// Those with a computed source are loaded by now.
 	e.tree.walk(e.validate)
 	e.checkStatically()
+	e.checkConstraints()
+	e.checkEncodings()
 }
 
 func (e *evaluator) export() {

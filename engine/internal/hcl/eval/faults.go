@@ -64,6 +64,8 @@ func (n *node) explained(origin hcl.Range, name string) bool {
 // our assumption. It returns false for such a fault, which may be none.
 func (s *scope) reportGiven(f fault, from sources) bool {
 	switch {
+	case s.oldLanguage:
+		return false
 	case s.validating:
 	case s.node.explained(f.origin, f.name), s.faulted[faultKey{s.node, f.origin, f.edit, f.name}]:
 		return true

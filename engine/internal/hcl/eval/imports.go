@@ -3,10 +3,12 @@ package eval
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -21,12 +23,23 @@ func (e *evaluator) imports() map[string]string {
 			if block.Expr("id") == nil {
 				continue
 			}
-			if id := s.valueAs(env, block.Expr("id"), cty.String, "import"); !id.Has(value.Sensitive) {
-				ids[target] = id.Str()
-			}
+			ids[target] = s.importID(env, block.Expr("id"))
 		}
 	}
 	return ids
+}
+
+func (s *scope) importID(env expr.Env, expression hclsyntax.Expression) string {
+	id := s.valueAs(env, expression, cty.String, "import")
+	// Terraform takes the mark off.
+	if s.Static.Dialect == static.OpenTofu && !s.Static.Disputed && surelyMarked(id, value.Sensitive) {
+		err := &advisedError{"the id of an import must not be sensitive, since the plan shows it", "pass it through nonsensitive()"}
+		s.refuse(err, expression.Range(), sources{subject: "import", expression: expression})
+	}
+	if id.Has(value.Sensitive) {
+		return ""
+	}
+	return id.Str()
 }
 
 func (s *scope) importEnvs(block *config.Block) []expr.Env {

@@ -2,8 +2,10 @@ package eval
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 )
 
@@ -49,7 +51,7 @@ func (s *scope) checkOutput(name string) {
 	isRoot := s.parent == nil && !s.validating && !s.Library
 	var leak *advisedError
 	switch {
-	case isRoot && !config.IsTrue(block.Expr("sensitive")) && surelyMarked(v, value.Sensitive):
+	case isRoot && !config.IsTrue(block.Expr("sensitive")) && s.isSensitive(v):
 		leak = &advisedError{fmt.Sprintf("output %q holds a sensitive value, and must say so", name), "add sensitive = true to the output"}
 	case isRoot && !s.Project.Reusable && config.IsTrue(block.Expr("ephemeral")):
 		leak = &advisedError{fmt.Sprintf("output %q is ephemeral, which only a called module's can be", name), "remove the output"}
@@ -59,6 +61,28 @@ func (s *scope) checkOutput(name string) {
 		return
 	}
 	s.refuse(leak, block.Expr("value").Range(), sources{subject: subject, expression: block.Expr("value")})
+}
+
+// isSensitive reports whether the real tool would ask for an output of a value to be marked.
+func (s *scope) isSensitive(v *value.Value) bool {
+	return (surelyMarked(v, value.Sensitive) || s.holdsSensitiveResource(v)) && !static.DemandsUnmarkedOutputs(s.versions)
+}
+
+// holdsSensitiveResource looks for a whole resource of a type with a sensitive attribute, which counts even when it is null.
+func (s *scope) holdsSensitiveResource(v *value.Value) bool {
+	origin, isWhole := v.OpenedFrom()
+	if !isWhole {
+		return slices.ContainsFunc(v.Items(), s.holdsSensitiveResource)
+	}
+	i := s.byAddress[origin.Address]
+	if i == nil || origin.Attribute != "" {
+		return false
+	}
+	whole, _ := i.schema.Field()
+	return slices.ContainsFunc(whole.Names, func(name string) bool {
+		field, _ := i.schema.Field(name)
+		return field.Sensitive && !field.WriteOnly
+	})
 }
 
 type missingOutput struct {

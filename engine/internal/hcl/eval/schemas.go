@@ -37,7 +37,7 @@ func (e *evaluator) providerFor(module *config.Module, name string) *provider.Pr
 	source := sourceOf(module, name)
 	selected, done := e.selected[source]
 	if !done && e.Schemas != nil {
-		requirement := provider.Requirement{Source: source, Constraints: e.constraintsOn(source), Locked: e.Locked[source]}
+		requirement := provider.Requirement{Source: source, Constraints: e.constraintsOn(source), Locked: e.Locked[source], MayBeOlder: e.heldBack}
 		selected = e.Schemas.Select(requirement)
 		if note := e.Schemas.Note(requirement); note != "" {
 			e.graph.Notes = append(e.graph.Notes, note)

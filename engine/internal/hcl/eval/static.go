@@ -2,9 +2,13 @@ package eval
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/funcs"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -71,13 +75,6 @@ func (e *evaluator) reportStatic(n *node, found static.Fault) {
 	e.report(n, fault{subject: found.Subject, origin: found.At, name: found.Message, data: data})
 }
 
-func requiredVersions(tree *node) []string {
-	var constraints []string
-	tree.walk(func(n *node) { constraints = append(constraints, n.Module.RequiredVersions...) })
-	slices.Sort(constraints)
-	return slices.Compact(constraints)
-}
-
 // mayExist reports whether a provider, or the release in use, may have a function that the library lacks.
 func (e *evaluator) mayExist(function *funcs.Undefined) bool {
 	switch {
@@ -87,4 +84,32 @@ func (e *evaluator) mayExist(function *funcs.Undefined) bool {
 		return static.AllowsListFunction(e.versions)
 	}
 	return !suggest.Misspelt(function.Name, function.Nearest()) && static.DemandsNewer(e.versions)
+}
+
+// checkEncodings reports the files that we can decode and the real tool cannot.
+func (e *evaluator) checkEncodings() {
+	seen := map[string]bool{}
+	check := func(n *node, name string) {
+		encoding := e.Loader.RefusedEncoding(name)
+		if encoding != "" && !seen[name] {
+			seen[name] = true
+			data := &model.InvalidConfig{
+				Message: fmt.Sprintf("the file is saved as %s, which %s cannot read", encoding, e.command()),
+				Fix:     "save it as UTF-8, with no byte order mark", Name: path.Base(name),
+			}
+			e.report(n, fault{origin: hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}, data: data})
+		}
+	}
+	e.tree.walk(func(n *node) {
+		if !n.Module.Foreign() {
+			for _, name := range n.Module.Files {
+				check(n, name)
+			}
+		}
+	})
+	for _, body := range e.Values {
+		if config.Own(body.SrcRange) {
+			check(e.tree, body.SrcRange.Filename)
+		}
+	}
 }

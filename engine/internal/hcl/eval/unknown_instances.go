@@ -38,6 +38,9 @@ func (s *scope) unknownInstances(block *config.Block, option repetition, address
 	}
 	origins := by.Identity().Origins
 	cause := describeOrigins(origins)
+	if origin, unchanged := by.Origin(); unchanged && origin.Kind == model.FromPlaceholder && origin.Address == s.prefix+address {
+		cause = "an expression that fails"
+	}
 	gap := s.gap(model.Gap{
 		Code: model.GapUnknownInstances, Subject: cause, Location: s.place(option.expression.Range()), Hides: hides, Remedy: remedyFor(origins),
 	})

@@ -75,6 +75,7 @@ func (e *evaluator) validation(n *node) validation {
 	v := newEvaluator(context.WithoutCancel(e.ctx), Input{Project: e.Project, Loader: e.Loader, Schemas: e.Schemas, Locked: e.Locked})
 	v.validating, v.library.Files = true, noFiles{}
 	v.tree, v.versions, v.selected, v.schemas, v.used = e.tree, e.versions, e.selected, e.schemas, e.used
+	v.oldLanguage, v.heldBack = e.oldLanguage, e.heldBack
 	s, module := v.newScope(n, nil, member{}), n.Module
 	v.budget.Grant(stepsPerInstance * len(module.Resources.Names))
 	for _, name := range module.Variables.Names {
@@ -119,6 +120,11 @@ func (s *scope) resolveUnknown(traversal hcl.Traversal) *value.Value {
 	if r[0] == "ephemeral" {
 		return anything().Mark(value.Ephemeral)
 	}
+	if child := s.node.children[r[1]]; r[0] == "module" && child != nil && len(traversal) == 2 {
+		if _, repeated := repetitionOf(child.call); !repeated {
+			return anything().Typed(cty.Map(cty.DynamicPseudoType))
+		}
+	}
 	return anything()
 }
 
@@ -135,8 +141,28 @@ func (s *scope) checkReference(resource *config.Resource, traversal hcl.Traversa
 	if indexed {
 		steps = steps[1:]
 	}
-	if refused := s.schemaOf(s.node, resource).Reference(pathOf(steps)); refused != nil {
-		s.report(s.node, fault{subject: resource.Address(), origin: traversal.SourceRange(), data: invalidInput(*refused)})
+	s.checkSteps(resource, steps, traversal.SourceRange())
+}
+
+// anyInstance is an instance of which only the schema is known.
+func (s *scope) anyInstance(resource *config.Resource) *value.Value {
+	i := &instance{scope: s, block: resource, schema: s.schemaOf(s.node, resource)}
+	return value.Mapping(value.Object, nil).Open(anything(), func(name string) (*value.Value, error) {
+		return i.attribute(anything(), model.Path{name})
+	})
+}
+
+// checkSteps holds the steps into one instance against its schema. Like validate, it lets any key pass for a list's index.
+func (s *scope) checkSteps(resource *config.Resource, steps hcl.Traversal, at hcl.Range) {
+	path := pathOf(steps)
+	for i := 1; i < len(path); i++ {
+		_, isIndex := steps[i].(hcl.TraverseIndex)
+		if _, isKey := path[i].(string); isIndex && isKey {
+			path[i] = provider.Unknown{}
+		}
+	}
+	if refused := s.schemaOf(s.node, resource).Reference(path); refused != nil {
+		s.reportGiven(fault{subject: resource.Address(), origin: at, data: invalidInput(*refused)}, sources{})
 	}
 }
 
@@ -172,32 +198,51 @@ func (s *scope) validateResource(resource *config.Resource) {
 	inputs := s.arguments(env, resource.Block, subject)
 	schema, unknownType := s.typeOf(s.node, resource)
 	if unknownType != nil {
-		s.report(s.node, fault{subject: subject, origin: resource.Range(), name: resource.ResourceType, data: invalidInput(*unknownType)})
+		s.reportGiven(fault{subject: subject, origin: resource.Range(), name: resource.ResourceType, data: invalidInput(*unknownType)}, sources{})
 	}
 	s.checkInputs(schema, resource.Block, inputs, subject)
 	s.checkEphemeral(schema, resource, inputs)
-	s.checkIgnoredNames(schema, resource)
+	s.checkIgnoredNames(resource)
 	for _, trigger := range listed(resource.Lifecycle("replace_triggered_by")) {
 		s.value(env, trigger, subject)
 	}
 	s.checkConditions(env, resource.Nested("lifecycle"), "precondition", subject)
-	env = env.With("self", anything())
+	env = env.With("self", s.anyInstance(resource))
 	s.checkConditions(env, resource.Nested("lifecycle"), "postcondition", subject)
 	for _, nested := range resource.Blocks {
 		if nested.Type == "provisioner" {
-			s.arguments(env, nested, subject)
+			s.validateProvisioner(env, nested, subject)
 		}
 	}
 }
 
-func (s *scope) checkIgnoredNames(schema *provider.Schema, resource *config.Resource) {
-	for _, item := range listed(resource.Lifecycle("ignore_changes")) {
-		traversal, diagnostics := hcl.RelTraversalForExpr(item)
-		if diagnostics.HasErrors() {
+// provisionerTypes are those of the arguments of the built-in provisioners.
+var provisionerTypes = map[string]cty.Type{
+	"command": cty.String, "working_dir": cty.String, "script": cty.String, "source": cty.String, "content": cty.String, "destination": cty.String,
+	"interpreter": cty.List(cty.String), "inline": cty.List(cty.String), "scripts": cty.List(cty.String),
+	"environment": cty.Map(cty.String), "quiet": cty.Bool,
+}
+
+func (s *scope) validateProvisioner(env expr.Env, block *config.Block, subject string) {
+	arguments := s.arguments(env, block, subject)
+	if len(block.Labels) != 1 || !slices.Contains([]string{"local-exec", "remote-exec", "file"}, block.Labels[0]) {
+		return
+	}
+	for i, name := range arguments.Keys() {
+		ty, typed := provisionerTypes[name]
+		if !typed || block.Expr(name) == nil {
 			continue
 		}
-		if refused := schema.Reference(pathOf(traversal)); refused != nil {
-			s.report(s.node, fault{subject: resource.Address(), origin: item.Range(), data: invalidInput(*refused)})
+		if _, err := arguments.Items()[i].Convert(ty); err != nil {
+			s.failure(fmt.Errorf("%s: %w", name, err), block.Expr(name), subject)
+		}
+	}
+}
+
+func (s *scope) checkIgnoredNames(resource *config.Resource) {
+	for _, item := range listed(resource.Lifecycle("ignore_changes")) {
+		if traversal, diagnostics := hcl.RelTraversalForExpr(item); !diagnostics.HasErrors() {
+			s.checkSteps(resource, traversal, item.Range())
 		}
 	}
 }

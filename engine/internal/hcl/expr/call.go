@@ -50,14 +50,14 @@ func (e Env) call(x *hclsyntax.FunctionCallExpr) (*value.Value, error) {
 func (e Env) try(candidates []hclsyntax.Expression) (*value.Value, error) {
 	var faults []error
 	for i, candidate := range candidates {
-		v, err := e.Eval(candidate)
+		v, unsure, err := e.attempt(candidate)
 		switch {
 		case limited(err):
 			return nil, err
 		case err != nil:
 			faults = append(faults, err)
 			continue
-		case !mayYetFail(v) || i == len(candidates)-1:
+		case !unsure || i == len(candidates)-1:
 			return v, nil
 		}
 		fallback, err := e.try(candidates[i+1:])
@@ -89,11 +89,11 @@ func (e Env) convert(argument, constraint hclsyntax.Expression) (*value.Value, e
 }
 
 func (e Env) can(candidate hclsyntax.Expression) (*value.Value, error) {
-	v, err := e.Eval(candidate)
+	v, unsure, err := e.attempt(candidate)
 	switch {
 	case limited(err):
 		return nil, err
-	case err == nil && v.Kind() == value.Unknown:
+	case err == nil && (unsure || v.Kind() == value.Unknown):
 		return value.Pending("can", v).Typed(cty.Bool), nil
 	}
 	return value.Truth(err == nil), nil
@@ -104,4 +104,26 @@ func (e Env) can(candidate hclsyntax.Expression) (*value.Value, error) {
 func mayYetFail(v *value.Value) bool {
 	origin, plain := v.Origin()
 	return v.Kind() == value.Unknown && (!plain || origin.Kind != model.FromResource)
+}
+
+// attempt evaluates an argument of try or can, and says whether it may yet fail. That can be so though
+// its shape is known, as in try([var.settings["key"]], []).
+func (e Env) attempt(candidate hclsyntax.Expression) (v *value.Value, unsure bool, err error) {
+	e.unsure = new(bool)
+	v, err = e.Eval(candidate)
+	return v, err == nil && (*e.unsure || mayYetFail(v)), err
+}
+
+// isFallible reports whether an expression picks a part of a value, or calls a function that does not catch errors.
+func isFallible(expression hclsyntax.Expression) bool {
+	switch x := expression.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		root := x.Traversal.RootName()
+		return len(x.Traversal) > 2 || len(x.Traversal) == 2 && root != "var" && root != "local"
+	case *hclsyntax.FunctionCallExpr:
+		return FunctionName(x) != "can"
+	case *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr:
+		return true
+	}
+	return false
 }

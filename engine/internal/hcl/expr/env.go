@@ -33,6 +33,8 @@ type Env struct {
 	// Scope is nil where only bound names may be used.
 	Scope Scope
 	bound *binding
+	// unsure is set, inside try and can, by an operation on an unknown that may fail once that is known.
+	unsure *bool
 }
 
 type binding struct {
@@ -59,6 +61,9 @@ func (e Env) Eval(expression hclsyntax.Expression) (*value.Value, error) {
 	}
 	e.Budget.leave()
 	if err == nil {
+		if e.unsure != nil && mayYetFail(result) && isFallible(expression) {
+			*e.unsure = true
+		}
 		return result, nil
 	}
 	if _, placed := errors.AsType[*Error](err); !placed {

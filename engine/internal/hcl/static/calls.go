@@ -69,10 +69,12 @@ func (a *analysis) checkSource(block *config.Block) {
 	a.checkEarlyArgument(x, "source")
 	a.checkEarlyArgument(constraint, "version")
 	a.checkVersionConstraint(constraint, "version")
-	source, isString := literalString(x)
-	if !isString {
+	written, isLiteral := literal(x)
+	if !isLiteral || written.IsNull() || !written.Type().IsPrimitiveType() {
 		return
 	}
+	// A number or a bool is no source either.
+	source, _ := literalString(x)
 	_, err := tfaddr.ParseModuleSource(source)
 	_, hasVersion := literalString(constraint)
 	first, _, _ := strings.Cut(source, "/")

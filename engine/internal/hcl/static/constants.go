@@ -92,6 +92,10 @@ func literal(x hclsyntax.Expression) (cty.Value, bool) {
 		if x.IsStringLiteral() {
 			return literal(x.Parts[0])
 		}
+	case *hclsyntax.UnaryOpExpr:
+		if v, isLiteral := literal(x.Val); isLiteral && x.Op == hclsyntax.OpNegate && v.Type() == cty.Number {
+			return v.Negate(), true
+		}
 	case *hclsyntax.TupleConsExpr:
 		return cty.EmptyTupleVal, true
 	case *hclsyntax.ObjectConsExpr:

@@ -112,7 +112,7 @@ func (a *analysis) checkMoves() {
 var (
 	removedShape = shape{
 		{name: "from", required: true},
-		{name: "lifecycle", kind: oneBlock},
+		{name: "lifecycle", kind: blocks},
 		{name: "provisioner", kind: blocks, labels: 1},
 		{name: "connection", kind: oneBlock, only: Terraform},
 	}
@@ -122,8 +122,11 @@ var (
 func (a *analysis) checkRemoved(block *config.Block) {
 	from, _ := a.checkTarget(block, "from")
 	a.checkShape(block, removedShape)
-	for _, lifecycle := range nestedOf(block, "lifecycle", 0) {
+	for i, lifecycle := range nestedOf(block, "lifecycle", 0) {
 		a.checkShape(lifecycle, removedLifecycleShape)
+		if i > 0 {
+			a.report(lifecycle.Range(), "lifecycle", "a removed block takes only one lifecycle block").fix("merge the two").onlyBy(OpenTofu)
+		}
 	}
 	for _, provisioner := range nestedOf(block, "provisioner", 1) {
 		if keyword(provisioner.Expr("when")) != "destroy" {

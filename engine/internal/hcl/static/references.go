@@ -52,6 +52,7 @@ func (a *analysis) checkUse(u use, s *scope) {
 	}
 	if u.call != nil {
 		a.checkFunctionProvider(u, s)
+		a.checkFunctionDialect(u)
 		return
 	}
 	switch root := u.traversal.RootName(); root {
@@ -379,6 +380,16 @@ func (a *analysis) checkFunctionProvider(u use, s *scope) {
 		f.onlyBy(OpenTofu)
 	}
 	a.suggest(f, name, u.call.NameRange, a.requiredNames())
+}
+
+// ownFunctions are those that only one tool has.
+var ownFunctions = map[string]Dialect{"base64gunzip": OpenTofu, "cidrcontains": OpenTofu, "urldecode": OpenTofu, "convert": Terraform}
+
+func (a *analysis) checkFunctionDialect(u use) {
+	name := strings.TrimPrefix(u.call.Name, "core::")
+	if tool := ownFunctions[name]; tool != Either && !u.guarded {
+		a.onlyIn(tool, u.call.NameRange, name, "the function "+name)
+	}
 }
 
 func (a *analysis) checkDependsOn(block *config.Block, s scope) {

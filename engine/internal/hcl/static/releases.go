@@ -2,7 +2,9 @@ package static
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-version"
 
@@ -65,7 +67,7 @@ func (t *tree) allowsTerraformBefore(end release) bool {
 	if known {
 		return allowed
 	}
-	var constraints []string
+	constraints := []string{t.Release}
 	first := v0_12
 	for _, p := range t.places {
 		constraints = append(constraints, p.RequiredVersions...)
@@ -109,9 +111,12 @@ type (
 // needsOlder and needsNewer also go by the callers, whose release runs this module too.
 func (p *place) needsOlder() bool {
 	needs := config.Derived(p.module, olderKey{}, func() bool {
-		return !allows(p.RequiredVersions, v0_12, newestTerraform+1) && allows(p.RequiredVersions, v0_8, v0_12)
+		return DemandsOldLanguage(p.RequiredVersions)
 	})
-	return needs || p.parent != nil && p.parent.needsOlder()
+	if p.parent == nil {
+		return needs || DemandsOldLanguage([]string{p.tree.Release})
+	}
+	return needs || p.parent.needsOlder()
 }
 
 func (p *place) needsNewer() bool {
@@ -131,4 +136,39 @@ func DemandsNewer(constraints []string) bool { return !allows(constraints, v0_8,
 // AllowsListFunction reports whether there are constraints, and they allow a release that has list() and map().
 func AllowsListFunction(constraints []string) bool {
 	return len(constraints) > 0 && allows(constraints, v0_8, v0_15)
+}
+
+// DemandsOldLanguage reports whether version constraints allow only Terraform before 0.12.
+func DemandsOldLanguage(constraints []string) bool { return demandsBefore(constraints, v0_12) }
+
+// DemandsUnmarkedOutputs reports whether they allow only releases in which a provider's secret may be a plain output.
+func DemandsUnmarkedOutputs(constraints []string) bool { return demandsBefore(constraints, v0_15) }
+
+func demandsBefore(constraints []string, end release) bool {
+	return !allows(constraints, end, newestTerraform+1) && allows(constraints, v0_8, end)
+}
+
+var versionInConstraint = regexp.MustCompile(`\d[\w.+-]*`)
+
+// Satisfiable reports whether some version, released or not, may meet all constraints.
+func Satisfiable(constraints []string) bool {
+	text := strings.Join(constraints, ",")
+	all, err := version.NewConstraint(text)
+	if err != nil {
+		return true
+	}
+	// The lowest version that meets them is zero, or is at or just above one of their bounds.
+	for _, bound := range append(versionInConstraint.FindAllString(text, -1), "0") {
+		v, err := version.NewVersion(bound)
+		if err != nil || v.Prerelease() != "" {
+			return true
+		}
+		parts := v.Segments()
+		for step := range len(all) + 1 {
+			if all.Check(version.Must(version.NewVersion(fmt.Sprintf("%d.%d.%d", parts[0], parts[1], parts[2]+step)))) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -82,6 +82,7 @@ func (a *analysis) checkBackend(block *config.Block) {
 	if block.Type == "backend" {
 		a.checkBackendType(block.Labels[0], block.LabelRange(0))
 	}
+	a.checkBackendMembers(block)
 	if !block.FromJSON() {
 		block.Walk(func(x hclsyntax.Expression) {
 			if f := a.checkLiteral(x, block.Type, "in Terraform, an argument of "+aBlock(block.Type)); f != nil {

@@ -47,6 +47,10 @@ func (d Dialect) other() Dialect { return [...]Dialect{Either, Terraform, OpenTo
 // Options say how a root module is run.
 type Options struct {
 	Dialect Dialect
+	// Disputed says that the project's files name both tools, so that what only one refuses has a Doubt.
+	Disputed bool
+	// Release is the version of Terraform that a version file asks for, or empty.
+	Release string
 	// Reusable says that the root is a module for others to call, who supply its provider configurations.
 	Reusable bool
 	// Open says that Terragrunt or the like may generate more files into the root module.
@@ -86,7 +90,7 @@ func Check(root *Module, options Options) []Fault {
 	var faults []Fault
 	for _, p := range t.places {
 		for _, f := range slices.Concat(p.analysis.findings, p.findings) {
-			if p.applies(f.conditions) && !f.unreadBy(options.Dialect) {
+			if p.applies(f.conditions) && !f.unreadBy(cmp.Or(f.tool, options.Dialect)) {
 				fault := f.Fault
 				fault.In = p.Module
 				fault.Doubt = p.doubt(f.conditions)

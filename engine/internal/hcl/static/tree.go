@@ -59,7 +59,7 @@ func (p *place) caller() *call { return p.parent.analysis.calls[p.Call.Labels[0]
 
 func (p *place) applies(c conditions) bool {
 	switch {
-	case c.tool != Either && c.tool != p.tree.Dialect:
+	case c.tool != Either && c.tool != p.tree.Dialect && !p.tree.Disputed:
 		return false
 	case c.rootOnly && (p.parent != nil || p.tree.Reusable), c.childOnly && p.parent == nil:
 		return false
@@ -73,6 +73,8 @@ func (p *place) doubt(c conditions) string {
 	switch {
 	case c.unsure != "":
 		return c.unsure
+	case c.tool != Either && p.tree.Disputed:
+		return "it is not clear which tool runs the project: it is set up for Terraform, and has features of OpenTofu"
 	case c.undeclared && p.unseenFiles() != "":
 		return p.unseenFiles()
 	case c.instanceOf != nil && !p.hasInstance(c.instanceOf):

@@ -124,6 +124,14 @@ func (v *Value) Open(whole *Value, rest func(name string) (*Value, error)) *Valu
 	return next
 }
 
+// OpenedFrom returns the origin of an open object that is a resource, or a block of one.
+func (v *Value) OpenedFrom() (model.Origin, bool) {
+	if v.kind == Unknown || !v.Opaque() {
+		return model.Origin{}, false
+	}
+	return v.term.operands[0].Origin()
+}
+
 // Origin returns the origin that an unknown is, if it is one unchanged.
 func (v *Value) Origin() (model.Origin, bool) {
 	if v.kind != Unknown || v.term.operation != "" || v.term.identity.Expression != "" || len(v.term.identity.Origins) != 1 {
