@@ -80,3 +80,10 @@ func (c *comparison) conditionalEffect(change model.Change) (effect catalog.Effe
 func sideOf(value any, values model.Values, path model.Path) catalog.Text {
 	return catalog.Text{Value: model.ScalarText(value), Known: value != nil || !values.IsSet(path)}
 }
+
+// removalMayForce reports whether a field only seemed to the probe to keep its value, because its
+// replacement depends on the others.
+func (c *comparison) removalMayForce(path model.Path) bool {
+	field := c.field(path)
+	return catalog.Covers(c.entry.MayForceNew, path) && field.Kind != model.UndeclaredField && !field.Computed
+}

@@ -42,7 +42,7 @@ func (c *comparison) compareWithUnset(path model.Path, before, after any) {
 	switch computed := catalog.Covers(c.entry.Computed, path); {
 	case hasDefault && c.equal(path, fallback, set):
 		return
-	case computed && after == nil && !c.resetsComputed:
+	case computed && after == nil && !c.resetsComputed && !c.removalMayForce(path):
 		return
 	case hasDefault:
 		change.Was, change.Now = scalar(cmp.Or(before, fallback)), scalar(cmp.Or(after, fallback))

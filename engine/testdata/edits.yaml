@@ -81,7 +81,7 @@ aws_msk_cluster:
     kafka_version: 3.6.0
     number_of_broker_nodes: 2
     broker_node_group_info: [{instance_type: kafka.m5.large, client_subnets: [subnet-1, subnet-2], security_groups: [sg-1]}]
-  edits: [[kafka_version, 3.6.0, 3.5.1, replace], [kafka_version, 3.5.1, 3.6.0, update]]
+  edits: [[kafka_version, 3.6.0, 3.5.1, replace], [kafka_version, 3.5.1, 3.6.0, update], [storage_mode, TIERED, LOCAL, replace], [storage_mode, LOCAL, TIERED, update]]
 aws_ssm_parameter:
   inputs: {name: /shop/host, type: String, insecure_value: shop.example}
   edits: [[tier, Advanced, Standard, replace], [tier, Standard, Advanced, update]]

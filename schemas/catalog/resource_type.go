@@ -67,7 +67,6 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 		WriteOnly:     spell(r.WriteOnly),
 	}
 	entry.ImportID, entry.NoImport = r.importID(tool, c), c.ImportID == "none"
-	entry.Legacy = r.Legacy
 	entry.spelling = r.spelling(tool)
 	entry.equivalence, entry.conditions = r.equivalence(tool), r.conditions(tool)
 	for _, defaults := range []map[string]any{r.Defaults, r.MoreDefaults} {

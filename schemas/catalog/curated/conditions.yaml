@@ -42,7 +42,9 @@ aws_elasticsearch_domain:
 aws_fsx_lustre_file_system:
   storage_capacity: [{if: {deployment_type: SCRATCH_1}, then: replace}, {test: decreases, then: replace}]
 aws_fsx_ontap_file_system: {ha_pairs: [], throughput_capacity_per_ha_pair: []}
-aws_msk_cluster: {kafka_version: *shrinks}
+aws_msk_cluster:
+  kafka_version: *shrinks
+  storage_mode: [{from: TIERED, to: LOCAL, then: replace}]
 aws_ssm_parameter:
   tier: [{to: Intelligent-Tiering, then: unknowable}, {from: Intelligent-Tiering, then: unknowable}, {from: Advanced, to: Standard, then: replace}]
 aws_instance:
@@ -68,7 +70,8 @@ google_compute_disk:
   size: *shrinks
   provisioned_iops: [{if: {type: .*hyperdisk.*}, then: update}, {then: replace}]
 google_compute_region_disk: {size: *shrinks}
-google_redis_instance: {redis_version: *shrinks}
+google_redis_instance:
+  redis_version: [{from: 'REDIS_\d+_\d+', to: 'REDIS_\d+_\d+', test: decreases, then: replace}]
 google_spanner_database:
   ddl: [{from: .+, then: replace}]
 google_storage_bucket: {retention_policy.is_locked: *turned_off}

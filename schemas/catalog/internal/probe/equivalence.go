@@ -53,6 +53,7 @@ func (p *Provider) Equivalence(ctx context.Context, resourceType string, known r
 	c.noteSpellings(ctx, all, ignored)
 	c.noteDefaults(ctx, all)
 	c.noteKept(ctx)
+	c.noteReverse(ctx)
 	return c.facts, ctx.Err()
 }
 
@@ -158,5 +159,32 @@ func (c *comparison) noteIgnoredInSets(ctx context.Context, fields []string) {
 		if err == nil && len(c.unchanged(prior, changed, []string{c.setAround(field)})) > 0 {
 			c.facts.Suppressed = append(c.facts.Suppressed, field)
 		}
+	}
+}
+
+// noteReverse changes the fields the other way, with the optional switches left alone. An enum may
+// force a replacement in one direction only, and a field may be idle until its switch is on.
+func (c *comparison) noteReverse(ctx context.Context) {
+	fields := keep(c.fields, func(field string) bool { return c.attributes[field].AttributeType != cty.Bool })
+	if len(fields) == len(c.fields) && len(c.samples) == 0 {
+		return
+	}
+	prior, changed, err := c.change(ctx, fields, change{second, first})
+	if err != nil {
+		return
+	}
+	listed := slices.Concat(c.known.ForceNew, c.known.MayForceNew, c.facts.Unsteady)
+	c.facts.Unsteady = append(c.facts.Unsteady, keep(fields, func(field string) bool {
+		return slices.Contains(changed.replaces, field) && !slices.Contains(listed, field)
+	})...)
+	varying := c.varying()
+	ignored := keep(c.unchanged(prior, changed, fields), func(field string) bool {
+		return slices.Contains(varying, field) && !slices.Contains(c.facts.Suppressed, field)
+	})
+	if len(ignored) == 0 {
+		return
+	}
+	if prior, changed, err := c.change(ctx, ignored, change{second, first}); err == nil {
+		c.facts.Suppressed = append(c.facts.Suppressed, c.unchanged(prior, changed, ignored)...)
 	}
 }
