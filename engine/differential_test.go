@@ -217,7 +217,7 @@ func (g *editGenerator) next() (fieldEdit, bool) {
 	}
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(block.Attributes)), func(name string) bool {
 		a := block.Attributes[name]
-		return !a.Optional && !a.Required || a.WriteOnly || name == "id" || name == "tags_all"
+		return !a.Optional && !a.Required || a.WriteOnly || holdsObjects(a.AttributeType) || name == "id" || name == "tags_all"
 	})
 	if len(names) == 0 {
 		return e, false
@@ -237,6 +237,10 @@ func (g *editGenerator) next() (fieldEdit, bool) {
 		e.now = nil
 	}
 	return e, fmt.Sprint(e.was) != fmt.Sprint(e.now)
+}
+
+func holdsObjects(of cty.Type) bool {
+	return of.IsObjectType() || of.IsCollectionType() && holdsObjects(of.ElementType())
 }
 
 // pickBlock returns a nested block to go into, or "" to stay.

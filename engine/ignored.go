@@ -57,7 +57,8 @@ func (c *comparison) blockFilledIn(change model.Change) model.Path {
 	}
 	for length := 1; length <= len(change.Path); length++ {
 		block := change.Path[:length]
-		if c.entry.FillsInBlock(block) && (!c.step.After.IsSet(block) || !c.step.Before.IsSet(change.FormerPath()[:min(length, len(change.FormerPath()))])) {
+		fillsIn := c.entry.FillsInBlock(block) || length < len(change.Path) && c.field(block).Computed
+		if fillsIn && (!c.step.After.IsSet(block) || !c.step.Before.IsSet(change.FormerPath()[:min(length, len(change.FormerPath()))])) {
 			// A further block beside others is a change, whatever it holds.
 			if index, isIndex := block[length-1].(int); !isIndex || index == 0 {
 				return block.Keys()

@@ -93,10 +93,23 @@ aws_instance disposable:
   edits: [[user_data, echo one, echo two, replace]]
 aws_lb:
   inputs: {name: web, subnets: [subnet-1, subnet-2]}
-  edits: &balancer [[subnets, [subnet-1, subnet-2], [subnet-1, subnet-3], update], [security_groups, [sg-1], [sg-2], update]]
+  edits: &balancer
+    - [subnets, [subnet-1, subnet-2], [subnet-1, subnet-3], update]
+    - [security_groups, [sg-1], [sg-2], update]
+    - [dns_record_client_routing_policy, availability_zone_affinity, null, same]
+    - [secondary_ips_auto_assigned_per_subnet, 2, 1, same]
 aws_alb:
   inputs: {name: web, subnets: [subnet-1, subnet-2]}
   edits: *balancer
+aws_vpc_security_group_ingress_rule: &rule
+  inputs: {security_group_id: sg-1, ip_protocol: "-1"}
+  edits:
+    - [cidr_ipv4, 10.0.0.0/16, 10.1.0.0/16, update]
+    - [cidr_ipv4, 10.0.0.0/16, null, replace]
+    - [cidr_ipv6, "::/0", null, replace]
+    - [prefix_list_id, pl-1, null, replace]
+    - [referenced_security_group_id, null, sg-2, replace]
+aws_vpc_security_group_egress_rule: *rule
 aws_vpc:
   inputs: {cidr_block: 10.0.0.0/16}
   edits:

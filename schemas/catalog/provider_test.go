@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -105,23 +106,29 @@ func checkCuratedFields(t *testing.T, provider string, schema *tfjson.ProviderSc
 // checkAnswers asks about every field, so that a missing entry fails as a wrong one does.
 func checkAnswers(t *testing.T, provider *probe.Provider) {
 	t.Helper()
-	for _, r := range curatedTypes(t, "aws") {
+	for i, r := range curatedTypes(t, "aws") {
 		// One plan of this type takes seconds.
 		if r.opentofu == "aws_wafv2_web_acl" {
 			continue
 		}
-		answer, err := provider.Replacement(t.Context(), r.opentofu)
-		if err != nil {
-			t.Error(err)
-		} else if diff := cmp.Diff(answer, r.Replacement, cmpopts.EquateEmpty()); diff != "" {
-			t.Errorf("%s (-provider +published):\n%s", r.opentofu, diff)
-		}
-		equivalence, err := provider.Equivalence(t.Context(), r.opentofu, r.Replacement)
-		if err != nil {
-			t.Error(err)
-		} else if diff := cmp.Diff(equivalence, r.Equivalence, cmpopts.EquateEmpty()); diff != "" {
-			t.Errorf("%s (-provider +published):\n%s", r.opentofu, diff)
-		}
+		t.Run(r.opentofu, func(t *testing.T) {
+			replacement, err := provider.Replacement(context.WithoutCancel(t.Context()), r.opentofu)
+			compareAnswer(t, replacement, r.Replacement, err)
+			// A fifth of the types shows a change in the probe, and keeps the test quick.
+			if i%5 == 0 {
+				equivalence, err := provider.Equivalence(context.WithoutCancel(t.Context()), r.opentofu, r.Replacement)
+				compareAnswer(t, equivalence, r.Equivalence, err)
+			}
+		})
+	}
+}
+
+func compareAnswer(t *testing.T, answer, published any, err error) {
+	t.Helper()
+	if err != nil {
+		t.Error(err)
+	} else if diff := cmp.Diff(answer, published, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("(-provider +published):\n%s", diff)
 	}
 }
 

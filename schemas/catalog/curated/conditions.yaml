@@ -50,10 +50,18 @@ aws_ssm_parameter:
 aws_instance:
   user_data: &user_data [{if: {user_data_replace_on_change: "true"}, then: replace}]
   user_data_base64: *user_data
-aws_lb:
+aws_lb: &balancer
   subnets: &application [{if: {load_balancer_type: application}, then: update}, {then: unmodelled}]
   security_groups: *application
-aws_alb: {subnets: *application, security_groups: *application}
+  dns_record_client_routing_policy: [{if: {load_balancer_type: application|gateway}, then: same}]
+  secondary_ips_auto_assigned_per_subnet: [{if: {load_balancer_type: application|gateway}, then: same}, {then: unmodelled}]
+aws_alb: *balancer
+aws_vpc_security_group_ingress_rule: &rule
+  cidr_ipv4: &comes_or_goes [{from: "", then: replace}, {to: "", then: replace}]
+  cidr_ipv6: *comes_or_goes
+  prefix_list_id: *comes_or_goes
+  referenced_security_group_id: *comes_or_goes
+aws_vpc_security_group_egress_rule: *rule
 aws_vpc:
   instance_tenancy: [{from: dedicated, to: default, then: update}, {then: replace}]
 
