@@ -109,6 +109,9 @@ func (c *comparison) update() {
 	if !slices.ContainsFunc(step.Changes, func(change model.Change) bool { return change.Certain }) {
 		unsettle(step, step.Changes[0].Doubt)
 	}
+	if isOpaque(step.After) {
+		unsettle(step, model.Doubt{Reason: "its plugin was not run, so this update may replace what it holds", Remedy: "run `pulumi install`"})
+	}
 	if c.unseenForcing.Reason != "" {
 		unsettle(step, c.unseenForcing)
 	}
@@ -170,7 +173,7 @@ func (c *comparison) createsFirst() bool {
 	if !after.Lifecycle.CreateFirst || !c.mayDeleteFirst {
 		return after.Lifecycle.CreateFirst
 	}
-	if c.entry != nil && c.entry.DeletesFirst && c.entry.NameField != "" && after.IsSet(model.ParsePath(c.entry.NameField)) {
+	if leader := c.steps[c.step.Trigger]; c.providerDeletesFirst() || leader != nil && leader.Action == model.Replace && !leader.CreateFirst {
 		return false
 	}
 	// Before Pulumi deletes a resource first, it deletes the dependents that would be replaced with it.
@@ -179,3 +182,25 @@ func (c *comparison) createsFirst() bool {
 		return change.Forces && cause != nil && cause.Action == model.Replace && !cause.CreateFirst
 	})
 }
+
+// providerDeletesFirst reports whether a Pulumi provider asks to delete first, for a name that was set by
+// hand. It does so only when it finds a replacing field itself, and the program can overrule it.
+func (c *comparison) providerDeletesFirst() bool {
+	after, entry := c.step.After, c.entry
+	if entry == nil || !entry.DeletesFirst || entry.NameField == "" || !after.IsSet(model.ParsePath(entry.NameField)) {
+		return false
+	}
+	return after.Details[NeverDeletesFirstDetail] != true && slices.ContainsFunc(c.step.Changes, func(change model.Change) bool {
+		return catalog.Covers(entry.ForceNew, change.Path) || catalog.Covers(entry.MayForceNew, change.Path)
+	})
+}
+
+// These keys of a Pulumi resource's Details matter to Diff.
+const (
+	// OpaqueDetail marks a component whose children are not known.
+	OpaqueDetail = "opaque"
+	// NeverDeletesFirstDetail says that the program sets deleteBeforeReplace to false.
+	NeverDeletesFirstDetail = "never_deletes_first"
+)
+
+func isOpaque(r *model.Resource) bool { return r.Details[OpaqueDetail] == true }

@@ -29,7 +29,7 @@ func FindRenames(tool model.Tool, plan *Plan) {
 func (d *differ) findRenames(steps []*model.Step) {
 	var removed, added []*model.Step
 	for _, step := range steps {
-		if step.Resource().Mode != model.Managed {
+		if step.Resource().Mode != model.Managed && !isOpaque(step.Resource()) {
 			continue
 		}
 		if step.Action == model.Delete || step.Action == model.Replace {

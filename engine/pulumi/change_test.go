@@ -43,7 +43,13 @@ func compareActions(t *testing.T, base, head string) {
 		t.Fatal(err)
 	}
 	theirs, createsFirst := map[string]string{}, map[string]bool{}
+	deleting := false
 	for _, step := range preview.Steps {
+		// The rule rename-recreates rests on this order.
+		deleting = deleting || step.Op == "delete"
+		if deleting && step.Op == "create" {
+			t.Errorf("the real engine creates %s after it has begun to delete", step.URN)
+		}
 		createsFirst[step.URN] = createsFirst[step.URN] || step.Op == "create-replacement"
 		if action := step.Action(); action != "" && !strings.Contains(step.URN, "::pulumi:") {
 			theirs[step.URN] = describeStep(action, createsFirst[step.URN])

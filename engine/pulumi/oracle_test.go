@@ -143,7 +143,7 @@ func (h *languageHost) Run(ctx context.Context, request *rpc.RunRequest) (*rpc.R
 }
 
 // testProvider mimics the random provider, which replaces on any change, and an SQS queue, which
-// replaces only for a new name.
+// replaces only for a new name or kind. Like the bridge, it then asks to delete a named queue first.
 type testProvider struct {
 	rpc.UnimplementedResourceProviderServer
 	created atomic.Int64
@@ -175,8 +175,9 @@ func (*testProvider) Diff(_ context.Context, request *rpc.DiffRequest) (*rpc.Dif
 			continue
 		}
 		response.Changes, response.Diffs = rpc.DiffResponse_DIFF_SOME, append(response.Diffs, key)
-		if strings.HasPrefix(request.GetType(), "random:") || key == "name" {
+		if strings.HasPrefix(request.GetType(), "random:") || key == "name" || key == "fifoQueue" {
 			response.Replaces = append(response.Replaces, key)
+			response.DeleteBeforeReplace = news["name"] != nil
 		}
 	}
 	return response, nil

@@ -80,6 +80,18 @@ func classOnlyEntry(tool model.Tool, resourceType string) *Entry {
 	return nil
 }
 
+// entryWithClass finds the class of a type that only Pulumi has by its name.
+func (r *resourceType) entryWithClass(tool model.Tool) *Entry {
+	entry := r.entry(tool)
+	if r.opentofu != "" {
+		return entry
+	}
+	if guessed := classOnlyEntry(tool, r.pulumi); guessed != nil {
+		entry.Class, entry.HoldsData = guessed.Class, guessed.HoldsData
+	}
+	return entry
+}
+
 // openTofuGuesses returns the names that a type may have in classes.txt, but for case and underscores.
 // Bridges and Upjet make a module or a group of the first words of a name, and a kind of the rest.
 func openTofuGuesses(tool model.Tool, resourceType string) []string {

@@ -17,6 +17,10 @@ func TestEveryEmbeddedTypeIsClassified(t *testing.T) {
 		t.Fatal("found no provider's schemas")
 	}
 	for _, archive := range archives {
+		// Pulumi's types have the classes of those that they wrap.
+		if strings.HasPrefix(filepath.Base(archive), "pulumi-") {
+			continue
+		}
 		content, err := os.ReadFile(archive)
 		if err != nil {
 			t.Fatal(err)

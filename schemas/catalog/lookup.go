@@ -31,7 +31,7 @@ func lookup(tool model.Tool, resourceType string) *Entry {
 		return entry
 	}
 	if found := findType(tool, resourceType); found != nil {
-		return found.entry(tool)
+		return found.entryWithClass(tool)
 	}
 	return classOnlyEntry(tool, resourceType)
 }

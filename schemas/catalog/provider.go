@@ -38,6 +38,7 @@ var providers = sync.OnceValue(func() []provider {
 		{opentofu: "time"},
 		{opentofu: builtIn},
 		{pulumi: "azure-native"},
+		{pulumi: "aws-native"},
 	}
 	for i, p := range described {
 		described[i].tables = sync.OnceValue(func() *tables { return load(p.file()) })

@@ -1,12 +1,12 @@
 # Types of Pulumi's azure-native provider, which has no OpenTofu counterpart. docs/catalog.md
-# describes the keys. Model-labelled. The fields that make up a resource's id force a replacement;
-# the package does not say which others do, so a change to one of those is never certain. The
-# provider deletes first, unless it made the name up itself.
+# describes the keys. Model-labelled. The fields that make up a resource's id force a replacement,
+# and so do those that the provider's source lists. Azure's API descriptions mark more, which the
+# package does not say, so a change to another field is never certain. The provider deletes first, unless it made the name up itself.
 azure-native:resources:ResourceGroup:
   deletes_first: true
   name: resourceGroupName
   scope: account
-  force_new: [resourceGroupName]
+  force_new: [location, resourceGroupName]
 azure-native:app:ContainerApp:
   deletes_first: true
   name: containerAppName
@@ -41,7 +41,7 @@ azure-native:containerservice:ManagedCluster:
   name: resourceName
   scope: account
   within: [resourceGroupName]
-  force_new: [resourceGroupName, resourceName]
+  force_new: [diskEncryptionSetID, dnsPrefix, fqdnSubdomain, linuxProfile, location, networkProfile.dnsServiceIP, networkProfile.networkPlugin, networkProfile.podCidr, networkProfile.serviceCidr, nodeResourceGroup, resourceGroupName, resourceName, windowsProfile]
 azure-native:cosmosdb:DatabaseAccount:
   deletes_first: true
   name: accountName
@@ -85,7 +85,7 @@ azure-native:network:PublicIPAddress:
   name: publicIpAddressName
   scope: account
   within: [resourceGroupName]
-  force_new: [publicIpAddressName, resourceGroupName]
+  force_new: [location, publicIPAddressVersion, publicIPPrefix, publicIpAddressName, resourceGroupName, sku]
 azure-native:network:Subnet:
   deletes_first: true
   name: subnetName
@@ -97,7 +97,7 @@ azure-native:network:VirtualNetwork:
   name: virtualNetworkName
   scope: account
   within: [resourceGroupName]
-  force_new: [resourceGroupName, virtualNetworkName]
+  force_new: [location, resourceGroupName, virtualNetworkName]
 azure-native:operationalinsights:Workspace:
   deletes_first: true
   name: workspaceName
@@ -135,7 +135,7 @@ azure-native:storage:StorageAccount:
   deletes_first: true
   name: accountName
   scope: global
-  force_new: [accountName, resourceGroupName]
+  force_new: [accountName, isHnsEnabled, location, resourceGroupName]
 azure-native:web:AppServicePlan:
   deletes_first: true
   name: name
@@ -146,4 +146,66 @@ azure-native:web:WebApp:
   deletes_first: true
   name: name
   scope: global
-  force_new: [name, resourceGroupName]
+  force_new: [kind, location, name, resourceGroupName]
+azure-native:authorization:RoleAssignment:
+  force_new: [principalId, roleAssignmentName, scope]
+azure-native:containerservice:AgentPool:
+  deletes_first: true
+  name: agentPoolName
+  scope: account
+  within: [resourceGroupName, resourceName]
+  force_new: [agentPoolName, gpuInstanceProfile, resourceGroupName, resourceName, vmSize]
+azure-native:cosmosdb:SqlResourceSqlContainer:
+  deletes_first: true
+  name: containerName
+  scope: account
+  within: [accountName, databaseName]
+  force_new: [accountName, containerName, databaseName, resourceGroupName]
+azure-native:cosmosdb:SqlResourceSqlDatabase:
+  deletes_first: true
+  name: databaseName
+  scope: account
+  within: [accountName]
+  force_new: [accountName, databaseName, resourceGroupName]
+azure-native:dbformysql:Database:
+  deletes_first: true
+  name: databaseName
+  scope: account
+  within: [serverName]
+  force_new: [databaseName, resourceGroupName, serverName]
+azure-native:dbforpostgresql:Database:
+  deletes_first: true
+  name: databaseName
+  scope: account
+  within: [serverName]
+  force_new: [databaseName, resourceGroupName, serverName]
+azure-native:network:PrivateEndpoint:
+  deletes_first: true
+  name: privateEndpointName
+  scope: account
+  within: [resourceGroupName]
+  force_new: [privateEndpointName, resourceGroupName, subnet]
+azure-native:servicebus:Queue:
+  deletes_first: true
+  name: queueName
+  scope: account
+  within: [namespaceName]
+  force_new: [enablePartitioning, namespaceName, queueName, requiresDuplicateDetection, requiresSession, resourceGroupName]
+azure-native:servicebus:Topic:
+  deletes_first: true
+  name: topicName
+  scope: account
+  within: [namespaceName]
+  force_new: [enablePartitioning, namespaceName, requiresDuplicateDetection, resourceGroupName, topicName]
+azure-native:storage:FileShare:
+  deletes_first: true
+  name: shareName
+  scope: account
+  within: [accountName]
+  force_new: [accountName, resourceGroupName, shareName]
+azure-native:storage:Table:
+  deletes_first: true
+  name: tableName
+  scope: account
+  within: [accountName]
+  force_new: [accountName, resourceGroupName, tableName]

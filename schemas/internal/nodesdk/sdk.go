@@ -22,6 +22,8 @@ type Member struct {
 	Required []string
 	// Secrets are the properties that the SDK marks as secret.
 	Secrets []string
+	// Replacing are the inputs for which the SDK sets replaceOnChanges, with no indexes or wildcards.
+	Replacing []string
 }
 
 // An SDK is one package.
@@ -38,6 +40,7 @@ var (
 	functionToken = regexp.MustCompile(`pulumi\.runtime\.invoke\("([^"]+)"`)
 	required      = regexp.MustCompile(`Missing required property '(\w+)'`)
 	secretOutputs = regexp.MustCompile(`additionalSecretOutputs: \[([^\]]*)\]`)
+	replacing     = regexp.MustCompile(`replaceOnChanges: \["(.*)"\]`)
 	deprecated    = regexp.MustCompile(`pulumi\.log\.warn\("\w+ is deprecated`)
 	word          = regexp.MustCompile(`\w+`)
 )
@@ -93,6 +96,9 @@ func (s *SDK) readMember(files fs.FS, stem string) error {
 	}
 	if match := secretOutputs.FindSubmatch(code); match != nil {
 		member.Secrets = word.FindAllString(string(match[1]), -1)
+	}
+	if match := replacing.FindSubmatch(code); match != nil {
+		member.Replacing = strings.Split(strings.NewReplacer("[*]", "", ".*", "").Replace(string(match[1])), `", "`)
 	}
 	s.Members = append(s.Members, member)
 	return nil

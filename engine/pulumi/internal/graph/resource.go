@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"maps"
 
+	"github.com/iac-advisor/iac-advisor/engine"
+
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
@@ -19,7 +21,10 @@ func (b *Builder) addResource(i *instance) {
 		Address: i.address, Type: i.Type, Name: i.name, Mode: modeOf(i.Registration), Parent: b.address(i.Parent),
 		Source: i.source, Dependencies: b.addresses(i.Dependencies), Lifecycle: b.lifecycle(i), Provider: b.provider(i),
 		Uncertain: i.uncounted || i.name != i.Name,
-		Details:   map[string]any{monitor.AutoNamedDetail: i.AutoNamed, "opaque": i.Remote},
+		Details:   map[string]any{monitor.AutoNamedDetail: i.AutoNamed, engine.OpaqueDetail: i.Remote},
+	}
+	if i.NeverDeletesFirst {
+		resource.Details[engine.NeverDeletesFirstDetail] = true
 	}
 	var twin any = absent{}
 	if i.twin != nil {

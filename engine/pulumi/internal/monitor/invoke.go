@@ -21,7 +21,7 @@ func (m *Monitor) Invoke(token string, args map[string]any) *Result {
 	entry := catalog.LookupData(model.Pulumi, token)
 	subject := &placeholder.Subject{
 		Origin: model.Origin{Kind: model.FromData, Address: token, Version: secret.Digest(args)},
-		Seed:   token + fingerprint(args), Label: urn.Member(token), Secret: evidence(entry, nil),
+		Seed:   token + fingerprint(args), Label: urn.Member(token), Secret: evidence(token, entry, nil),
 	}
 	result := &Result{Subject: subject, placeholders: m.Placeholders, known: m.compute(token, args, subject), withheld: property.HasUnknown(args)}
 	if entry != nil {

@@ -53,13 +53,15 @@ type Options struct {
 	// Protect and Retain are nil to take the parent's.
 	Protect, Retain     *bool
 	DeleteBeforeReplace bool
-	DeletedWith         string
-	ReplaceWith         []string
-	ReplacementTrigger  any
-	IgnoreChanges       []string
-	ReplaceOnChanges    []string
-	SecretOutputs       []string
-	Aliases             []Alias
+	// NeverDeletesFirst says that the program sets that option to false, which overrules the provider.
+	NeverDeletesFirst  bool
+	DeletedWith        string
+	ReplaceWith        []string
+	ReplacementTrigger any
+	IgnoreChanges      []string
+	ReplaceOnChanges   []string
+	SecretOutputs      []string
+	Aliases            []Alias
 	// Provider is the URN of an explicit provider.
 	Provider string
 	// Providers are the URNs of those for a component's children, by package.

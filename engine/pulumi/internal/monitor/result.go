@@ -34,7 +34,7 @@ func (m *Monitor) resourceResult(r *Registration, prior *model.Resource) *Result
 	entry := catalog.Lookup(model.Pulumi, r.Type)
 	subject := &placeholder.Subject{
 		Origin: model.Origin{Kind: model.FromResource, Address: r.URN},
-		Seed:   m.Placeholders.Scrub(r.URN), Label: m.Placeholders.Scrub(r.Name), Secret: evidence(entry, r.SecretOutputs),
+		Seed:   m.Placeholders.Scrub(r.URN), Label: m.Placeholders.Scrub(r.Name), Secret: evidence(r.Type, entry, r.SecretOutputs),
 	}
 	if prior != nil {
 		subject.Seed = prior.Address
@@ -64,12 +64,12 @@ func (m *Monitor) resourceResult(r *Registration, prior *model.Resource) *Result
 }
 
 // evidence leaves out the fields that often hold plain data, and ids, which are never encrypted.
-func evidence(entry *catalog.Entry, additional []string) func(model.Path) model.Evidence {
+func evidence(token string, entry *catalog.Entry, additional []string) func(model.Path) model.Evidence {
 	return func(path model.Path) model.Evidence {
 		switch {
 		case len(path) == 0 || path[0] == "id", entry != nil && catalog.Covers(entry.Containers, path):
 			return ""
-		case entry != nil && catalog.Covers(entry.Secrets, path):
+		case entry != nil && catalog.Covers(entry.Secrets, path), catalog.Covers(catalog.ClearSecrets(token), path):
 			return model.BySchema
 		case catalog.Covers(additional, path):
 			return model.ByMark

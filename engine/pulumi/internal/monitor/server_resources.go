@@ -178,6 +178,7 @@ func (r *Registration) setOptions(options *rpc.TransformResourceOptions) {
 		SecretOutputs: options.GetAdditionalSecretOutputs(), Provider: urn.OfProvider(options.GetProvider()),
 		ReplacementTrigger: property.Decode(options.GetReplacementTrigger().AsInterface(), nil),
 	}
+	r.NeverDeletesFirst = options.DeleteBeforeReplace != nil && !r.DeleteBeforeReplace
 	r.Providers = map[string]string{}
 	for name, reference := range options.GetProviders() {
 		r.Providers[name] = urn.OfProvider(reference)

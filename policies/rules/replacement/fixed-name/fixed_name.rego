@@ -34,6 +34,7 @@ _message(resource) := concat("", [
 ]) if {
 	iac.tool == "pulumi"
 	resource.catalog.deletes_first
+	not _is_replaced_by_option(resource)
 } else := concat("", [
 	$"replacing {iac.label(resource)} will delete it: ",
 	$`its replacement is written over "{resource.physical.name}", which is then deleted as the original`,
@@ -43,6 +44,12 @@ _message(resource) := concat("", [
 	$"replacing {iac.label(resource)} will fail: ",
 	$`its replacement is created first, while "{resource.physical.name}" still exists`,
 ])
+
+# The provider asks to delete first only for a replacement that it finds itself.
+_is_replaced_by_option(resource) if count(resource.lifecycle.replace_on_changes) > 0
+
+# A trigger with no earlier value is among the ignored changes.
+_is_replaced_by_option(resource) if "replacementTrigger" in resource.lifecycle.ignore_changes
 
 _fix(resource) := $"leave out {resource.physical.path} so that Pulumi generates it, or {_delete_first}" if {
 	iac.tool == "pulumi"

@@ -36,6 +36,11 @@ test_a_provider_that_deletes_first_means_an_outage if {
 	contains(finding.fix, "delete_before_replace=True")
 }
 
+test_an_option_that_replaces_creates_first if {
+	some finding in judge("pulumi", {"lifecycle": {"replace_on_changes": ["path"]}})
+	contains(finding.message, "will fail")
+}
+
 test_look_alikes[name] if {
 	some name, patch in {
 		"default order": {"lifecycle": {"create_first": false}},

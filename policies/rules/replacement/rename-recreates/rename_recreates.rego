@@ -4,6 +4,7 @@
 #   severity: error
 #   tools: [opentofu, pulumi, crossplane]
 #   needs_base: true
+#   supersedes: [fixed-name]
 package rules.replacement["rename-recreates"]
 
 import data.lib.iac
@@ -13,10 +14,7 @@ findings contains finding if {
 	finding := {
 		"ref": _subject(step),
 		"severity": _severity(step),
-		"message": concat("", [
-			$"{iac.label(step.before)} will be deleted{_loss(step)}, ",
-			$"and created again as {_successor(step)}",
-		]),
+		"message": _message(step),
 		"fix": _fix(step),
 		"related": [{"ref": step.before.ref, "message": "it had another address before"}],
 	}
@@ -30,10 +28,27 @@ _renames := [step |
 
 _severity(step) := "error" if {
 	step.before.catalog.holds_data
+} else := "error" if {
+	_is_same_object(step)
 } else := "warning"
+
+_message(step) := concat("", [
+	$"renaming {iac.label(step.before)} will remove it: Pulumi first writes it again as {_successor(step)}, ",
+	"and then deletes the original, which is the same object",
+]) if {
+	_is_same_object(step)
+	step.before.catalog.class == "overwritten"
+} else := concat("", [
+	$"renaming {iac.label(step.before)} will fail: Pulumi first creates it again as {_successor(step)}, ",
+	$`while "{step.before.physical.name}" still exists`,
+]) if {
+	_is_same_object(step)
+} else := $"{iac.label(step.before)} will be deleted{_loss(step)}, and created again as {_successor(step)}"
 
 _loss(step) := " with its data" if {
 	step.before.catalog.holds_data
+} else := " with all that it holds" if {
+	step.before.mode == "component"
 } else := ""
 
 # A new parent changes nothing that a label shows.

@@ -59,3 +59,47 @@ test_an_unread_module_is_judged_by_its_names[source] if {
 	finding.severity == severity
 	endswith(finding.fix, "from = module.a\n  to   = module.b\n}")
 }
+
+_pulumi(before, after, steps) := found if {
+	common := {"type": "a", "provider": {"name": "aws"}, "dependencies": ["urn:bucket"]}
+	old := object.union_n([common, {"ref": "base", "address": "urn:old", "name": "old"}, before])
+	renamed := {"address": "urn:old", "action": "delete", "certain": true, "successor": "urn:new", "before": old}
+	found := rule.findings with input as {
+		"project": {"tool": "pulumi", "language": "yaml"},
+		"resources": [object.union_n([common, {"address": "urn:new", "name": "new"}, after])],
+		"steps": array.concat([renamed], steps),
+	}
+}
+
+_named(name) := {"physical": {"name": name, "within": []}}
+
+_policy := {"catalog": {"class": "overwritten", "name_field": ""}}
+
+test_a_kept_name_collides_in_pulumi if {
+	some finding in _pulumi(_named("ci"), _named("ci"), [])
+	finding.severity == "error"
+	endswith(finding.message, `while "ci" still exists`)
+}
+
+test_another_name_or_region_does_not_collide if {
+	elsewhere := object.union(_named("ci"), {"provider": {"region": "eu-west-1"}})
+	every after in [_named("cd"), elsewhere] {
+		{finding.severity | some finding in _pulumi(_named("ci"), after, [])} == {"warning"}
+	}
+}
+
+test_a_policy_is_written_and_then_deleted if {
+	some finding in _pulumi(_policy, _policy, [])
+	finding.severity == "error"
+	contains(finding.message, "will remove it")
+}
+
+test_the_policy_of_a_new_bucket_is_another_object if {
+	created := [{"address": "urn:bucket", "action": "create", "successor": ""}]
+	{finding.severity | some finding in _pulumi(_policy, _policy, created)} == {"warning"}
+}
+
+test_a_component_takes_its_children_along if {
+	some finding in _pulumi({"mode": "component"}, {}, [])
+	contains(finding.message, "with all that it holds")
+}

@@ -31,6 +31,7 @@ func addPulumi(rows []*row, sdk *nodesdk.SDK, native bool) []*row {
 				continue
 			}
 			r = &row{}
+			r.ForceNew = member.Replacing
 			rows = append(rows, r)
 		}
 		r.pulumi, r.PulumiSecrets, r.PulumiRequired, r.Outputs = member.Token, member.Secrets, member.Required, outputs(member.Outputs)

@@ -9,6 +9,8 @@ const ts = require("typescript");
 const root = process.argv[2];
 // Some types nest without end.
 const MAX_DEPTH = 4;
+/** @type {Record<string, unknown>} */
+const SCALARS = { number: 1, boolean: true };
 
 /**
  * @param {string} file
@@ -43,7 +45,7 @@ function sample(type, depth) {
     return "a";
   }
   if (ts.isUnionTypeNode(type)) {
-    return sample(type.types.findLast((choice) => choice.kind !== ts.SyntaxKind.UndefinedKeyword), depth);
+    return sample(type.types.filter((choice) => choice.kind !== ts.SyntaxKind.UndefinedKeyword).pop(), depth);
   }
   if (ts.isParenthesizedTypeNode(type)) {
     return sample(type.type, depth);
@@ -58,7 +60,7 @@ function sample(type, depth) {
     return sample(type.typeArguments[0], depth);
   }
   const nested = shared.get(type.getText().replace(/^inputs\./, ""));
-  return nested ? object(nested, depth) : { number: 1, boolean: true }[type.getText()] ?? "a";
+  return nested ? object(nested, depth) : SCALARS[type.getText()] ?? "a";
 }
 
 for (const name of fs.readdirSync(root, { recursive: true, encoding: "utf8" })) {
