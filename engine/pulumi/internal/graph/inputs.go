@@ -2,8 +2,10 @@ package graph
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-version"
 
@@ -18,13 +20,25 @@ import (
 func (b *Builder) CheckInputs(library *provider.Library) {
 	checker := inputs.Checker{Library: library, Runtime: b.project.Runtime}
 	resources := b.Graph.ByAddress()
+	unchecked := map[string]bool{}
 	for _, r := range b.runs.Main.Resources {
 		i := b.instances[r.URN]
+		if i.Custom && !i.Read && (i.Parameterized || !checker.Knows(b.typeOf(i.Type, i.Version))) {
+			unchecked[urn.Package(i.Type)] = true
+		}
 		// With no second run, a value that comes of a placeholder looks like the program's own.
 		if i.Custom && !i.Read && !i.Parameterized && !i.OpenInputs && i.twin != nil {
 			b.checkResource(checker, i, resources[i.address])
 		}
 	}
+	if len(unchecked) > 0 {
+		packages := strings.Join(slices.Sorted(maps.Keys(unchecked)), ", ")
+		b.Graph.Notes = append(b.Graph.Notes, "inputs were not checked, for want of a schema of this version of "+packages)
+	}
+	b.checkUses(checker)
+}
+
+func (b *Builder) checkUses(checker inputs.Checker) {
 	told := map[string]bool{}
 	for _, use := range b.runs.Main.Uses {
 		t := b.typeOf(use.Token, use.Version)

@@ -33,6 +33,22 @@ type Type struct {
 // runs. In the others only the provider refuses an input, and it is more lenient.
 func (c Checker) typeChecked() bool { return c.Runtime == "yaml" }
 
+// packageOf returns nil for a package, or a version, that is not recorded.
+func (c Checker) packageOf(t Type) *provider.Provider {
+	requirement := provider.Requirement{Source: "pulumi/" + urn.Package(t.Token)}
+	if t.Version != nil {
+		// Unlike a locked version, this says that one past the newest recorded is much like that one.
+		requirement.Constraints = fmt.Sprintf(">= %d.0.0, <= %s", t.Version.Segments()[0], t.Version.Core())
+	}
+	return c.Library.Select(requirement)
+}
+
+// Knows reports whether a type's package has a schema here, or needs none, as that of dynamic resources.
+func (c Checker) Knows(t Type) bool {
+	name := urn.Package(t.Token)
+	return name == "kubernetes" || strings.HasPrefix(name, "pulumi-") || c.packageOf(t) != nil
+}
+
 // Lookup returns the schema of a type, or the fault that its package has no such type. Both may be nil.
 func (c Checker) Lookup(t Type) (*provider.Schema, *provider.Fault) {
 	name, short := urn.Package(t.Token), provider.ShortToken(t.Token)
@@ -40,16 +56,11 @@ func (c Checker) Lookup(t Type) (*provider.Schema, *provider.Fault) {
 	if urn.IsProvider(t.Token) || strings.Contains(short, "/v") {
 		return nil, nil
 	}
-	requirement := provider.Requirement{Source: "pulumi/" + name}
-	if t.Version != nil {
-		// Unlike a locked version, this says that one past the newest recorded is much like that one.
-		requirement.Constraints = fmt.Sprintf(">= %d.0.0, <= %s", t.Version.Segments()[0], t.Version.Core())
-	}
 	kind := provider.Resource
 	if t.Function {
 		kind = provider.Data
 	}
-	declared := c.Library.Select(requirement)
+	declared := c.packageOf(t)
 	schema, fault := declared.Type(kind, short)
 	switch {
 	case fault == nil || !c.typeChecked():
