@@ -110,8 +110,11 @@ func pathsIn(file string, root hclsyntax.Node) []unitSource {
 
 // mayBeUnitSource reports whether a unit may add files and inputs to a folder that is checked on its own.
 func (f *frontend) mayBeUnitSource(dir string) bool {
+	module := f.loader.Module(dir)
 	return slices.ContainsFunc(f.unitSources(), func(s unitSource) bool {
 		isNear := s.near && s.dir != "" && (source.Within(dir, s.dir) || path.Dir(s.dir) != "." && path.Dir(s.dir) == path.Dir(dir))
-		return s.names(dir) || isNear && f.loader.Module(dir).Backend == nil
+		// Where units generate files, a folder that declares no variable may be a snippet for them.
+		maySuit := isNear || s.near && len(module.Variables.Names) == 0
+		return s.names(dir) || maySuit && module.Backend == nil
 	})
 }

@@ -102,7 +102,7 @@ func (f *frontend) namesOtherFolder(file string, root *folder) bool {
 // that declares all that it sets. It reports whether there is such a root.
 func (f *frontend) addLooseValues(file string, roots []*folder, loose []string) bool {
 	body, problem := f.loader.Body(file)
-	if problem != nil || len(body.Attributes) == 0 {
+	if problem != nil {
 		return false
 	}
 	type match struct {
@@ -122,9 +122,9 @@ func (f *frontend) addLooseValues(file string, roots []*folder, loose []string) 
 		}
 		switch name := looseEnvironment(others); {
 		case name == "":
-		case len(others) < len(steps) && 2*declared > len(body.Attributes):
+		case len(others) < len(steps) && 2*declared >= len(body.Attributes):
 			named = append(named, match{root, name})
-		case declared == len(body.Attributes) && path.Dir(root.path) == shared && !hasWord(root.path, []string{"module", "modules"}):
+		case declared > 0 && declared == len(body.Attributes) && path.Dir(root.path) == shared && !hasWord(root.path, []string{"module", "modules"}):
 			fitting = append(fitting, match{root, name})
 		}
 	}

@@ -28,8 +28,9 @@ workflows:
 			files: []string{
 				"roots/app/main.tf", main, "roots/db/main.tf", main, "variables/common.tf", aVariable,
 				"variables/prod/common.tfvars", "v = 0\nw = 1", "variables/prod/app.tfvars", "v = 2", "variables/db/test.tfvars", "v = 3",
+				"variables/test/common.tfvars", "w = 4", "variables/test/app.tfvars", "# Nothing of its own.",
 			},
-			want: map[string]any{"roots/app prod": "21", "roots/db test": "3"},
+			want: map[string]any{"roots/app prod": "21", "roots/app test": "4", "roots/db test": "3"},
 		},
 		"beside the only root that fits": {
 			files: []string{"app/main.tf", main, "envs/blue.tfvars", "v = 1", "envs/other.tfvars", "x = 1"},
