@@ -75,7 +75,7 @@ func (c *comparison) replace(n need) {
 	step := c.step
 	step.Action = model.Replace
 	step.CreateFirst = c.createsFirst()
-	step.Refused = step.After.Lifecycle.Protect && (!c.protectsByState || step.Before.Lifecycle.Protect)
+	step.Refused = step.After.Lifecycle.Protect && (!c.protectsByState || step.Before.Lifecycle.Protect || step.After.Lifecycle.ProtectedByBlock)
 	switch {
 	case step.Refused:
 		step.Note = "it is protected, so the run will stop"

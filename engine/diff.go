@@ -126,7 +126,8 @@ func (d *differ) protectedFromDeletion(resource *model.Resource) bool {
 	if d.protectsByBlock {
 		return slices.Contains(d.after.ProtectedBlocks, BlockOf(resource.Address))
 	}
-	return resource.Lifecycle.Protect
+	inCode := resource.HCLAddress != "" && slices.Contains(d.after.ProtectedBlocks, BlockOf(resource.HCLAddress))
+	return inCode || resource.Lifecycle.Protect && !resource.Lifecycle.ProtectedByBlock
 }
 
 // inDependencyOrder puts each resource after those that it depends on, and otherwise keeps the order.

@@ -11,6 +11,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/graph"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/hclprogram"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/plugins"
@@ -71,9 +72,10 @@ func mainFiles(p *project.Project) []string {
 	return nil
 }
 
-// prepare reads a YAML program under --no-exec too, since nothing of the repository's is executed for it.
+// prepare leaves an HCL program to each stack. It reads a YAML program under --no-exec too, since nothing of the repository's is executed for it.
 func (e *evaluation) prepare(ctx context.Context) {
 	switch {
+	case e.project.Runtime == hclprogram.Runtime:
 	case e.project.Runtime == "yaml":
 		e.program, e.failure = yamlprogram.Prepare(e.project)
 	case !e.options.NoExec:
@@ -113,6 +115,8 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 		}
 	}
 	switch {
+	case e.project.Runtime == hclprogram.Runtime:
+		e.hcl.Evaluate(ctx, e.request, e.project, stack, builder.Graph)
 	case e.failure != nil:
 		builder.Fail(e.failure)
 	case e.program == nil:

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/hclprogram"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -23,6 +24,7 @@ type frontend struct {
 	tree    *source.Tree
 	options engine.Options
 	host    *language.Host
+	hcl     *hclprogram.Evaluator
 	// slots bounds how many stacks run at once, so that none spends its deadline waiting for a core.
 	slots *semaphore.Weighted
 }
@@ -31,7 +33,7 @@ type frontend struct {
 func New(tree *source.Tree, options engine.Options) engine.Frontend {
 	// A stack is two processes.
 	slots := semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)+1) / 2)
-	return &frontend{tree: tree, options: options, host: language.NewHost(tree, options), slots: slots}
+	return &frontend{tree: tree, options: options, host: language.NewHost(tree, options), hcl: hclprogram.New(tree, options), slots: slots}
 }
 
 // Discover gives each file to the nearest project above it.
@@ -58,6 +60,9 @@ func (f *frontend) Discover() []*model.Project {
 		if owner := byDir[dir]; owner != nil {
 			owner.Files = append(owner.Files, name)
 		}
+	}
+	for _, found := range projects {
+		f.addModuleFiles(found)
 	}
 	return projects
 }

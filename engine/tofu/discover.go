@@ -94,20 +94,6 @@ func (f *frontend) Discover() []*model.Project {
 	return projects
 }
 
-// callees lists the folders of the local modules that a folder calls.
-func (f *frontend) callees(dir string) []string {
-	var callees []string
-	for _, written := range f.loader.Module(dir).Sources() {
-		if !modules.IsLocal(written) {
-			continue
-		}
-		if callee, err := f.tree.Resolve(modules.LocalDir(dir, written)); err == nil {
-			callees = append(callees, callee)
-		}
-	}
-	return callees
-}
-
 func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project {
 	root := f.loader.Module(dir.path)
 	files := slices.Concat(dir.tfvars, dir.states, dir.stack, dir.atlantisFiles())
@@ -122,12 +108,12 @@ func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project 
 		outline := f.estate.Outline(dir.path)
 		files, sources = slices.Concat(files, outline.Files, outline.Fragments), outline.Modules
 	}
-	called := f.withCallees(append([]string{dir.path}, sources...)...)
+	called := modules.WithLocalCallees(f.loader, append([]string{dir.path}, sources...)...)
 	for _, module := range called {
 		covered[module.Dir] = true
 	}
 	// A Stack's components stay projects of their own, since nothing else would check them.
-	for _, module := range slices.Concat(called, f.withCallees(f.components(dir)...)) {
+	for _, module := range slices.Concat(called, modules.WithLocalCallees(f.loader, f.components(dir)...)) {
 		files = append(files, module.Files...)
 	}
 	slices.Sort(files)
@@ -139,18 +125,4 @@ func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project 
 	onlyTakesInputs := len(root.Providers.Names) == 0 && len(dir.tfvars)+len(dir.elsewhere) == 0 && !dir.listed && len(root.Variables.Names) > 0
 	project.Reusable = root.Backend == nil && root.Encryption == nil && !dir.unit && (onlyTakesInputs || f.mayBeUnitSource(dir.path))
 	return project
-}
-
-// withCallees returns the modules in some folders, and then the local modules that they lead to.
-func (f *frontend) withCallees(dirs ...string) []*config.Module {
-	var found []*config.Module
-	seen := map[string]bool{}
-	for queue := dirs; len(queue) > 0; queue = queue[1:] {
-		if dir := queue[0]; !seen[dir] {
-			seen[dir] = true
-			found = append(found, f.loader.Module(dir))
-			queue = append(queue, f.callees(dir)...)
-		}
-	}
-	return found
 }

@@ -56,6 +56,7 @@ func TestDiscover(t *testing.T) {
 		"a source from a local":       {[]string{"main.tf", calling(`"${local.lib}/x"`) + `locals { lib = "./lib" }`, "lib/x/main.tf", ""}, []string{". opentofu"}},
 		"a caller with a typo":        {[]string{"main.tf", calling(`"./lib"`) + "{", "lib/main.tf", ""}, []string{". opentofu"}},
 		"a ring with no root":         {[]string{"a/main.tf", calling(`"../b"`), "b/main.tf", calling(`"../a"`)}, []string{"a opentofu"}},
+		"a Pulumi program's modules":  {[]string{"p/Pulumi.yaml", "runtime: hcl\nmain: src", "p/src/main.tf", `module "m" { source = "../../m" }`, "m/main.tf", "", "q/main.tf", ""}, []string{"q opentofu"}},
 		"a Pulumi project's folder":   {[]string{"p/Pulumi.yaml", "runtime: hcl", "p/main.tf", "", "q/Pulumi.yaml", "runtime: go", "q/main.tf", ""}, []string{"q opentofu"}},
 		"a typo beside template text": {[]string{"main.tf", "locals {\na: 1\nb = \"{% if x %}\"\n}"}, []string{". opentofu"}},
 		"a called root":               {[]string{"a/main.tf", calling(`"../b"`), "b/main.tf", "terraform {\nbackend \"s3\" {}\n}"}, []string{"a opentofu", "b opentofu"}},

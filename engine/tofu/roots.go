@@ -2,15 +2,14 @@ package tofu
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
-	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 )
 
 var testWords = []string{"test", "tests", "testdata", "fixture", "fixtures", "e2e", "spec", "example", "examples", "sample", "samples"}
@@ -18,10 +17,11 @@ var testWords = []string{"test", "tests", "testdata", "fixture", "fixtures", "e2
 // moduleFolders lists the folders that OpenTofu may run or call, and the callers of each.
 func (f *frontend) moduleFolders() (dirs []string, callers map[string][]string) {
 	dirs = slices.Sorted(maps.Keys(f.folders()))
-	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return f.isPulumiProgram(dir) || f.isScaffold(dir) })
+	ofPulumi := f.pulumiFolders()
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return ofPulumi[dir] || f.isScaffold(dir) })
 	callers = map[string][]string{}
 	for _, dir := range dirs {
-		for _, callee := range f.callees(dir) {
+		for _, callee := range modules.LocalCallees(f.loader, dir) {
 			callers[callee] = append(callers[callee], dir)
 		}
 	}
@@ -57,25 +57,6 @@ func (f *frontend) Tested(dir string) *model.Project {
 		return nil
 	}
 	return f.project(f.folders()[dir], map[string]bool{})
-}
-
-// isPulumiProgram reports whether a folder's HCL is the program of a Pulumi project.
-func (f *frontend) isPulumiProgram(dir string) bool {
-	for _, base := range []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"} {
-		name := path.Join(dir, base)
-		if !f.tree.Has(name) {
-			continue
-		}
-		text, _ := f.tree.Text(name)
-		doc, fault := yamldoc.ParseOne(name, text, yamldoc.Core)
-		if fault != nil {
-			return false
-		}
-		short, _ := model.Path{"runtime"}.In(doc.Value)
-		long, _ := model.Path{"runtime", "name"}.In(doc.Value)
-		return short == "hcl" || long == "hcl"
-	}
-	return false
 }
 
 // isScaffold reports whether a folder is a template of a module, which parses only once it is filled in.

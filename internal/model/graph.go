@@ -52,9 +52,11 @@ const (
 // A Resource is one instance that a project manages or reads.
 type Resource struct {
 	Address string
-	Type    string
-	Name    string
-	Mode    Mode
+	// HCLAddress is what a Pulumi HCL program calls the resource. Elsewhere it is empty.
+	HCLAddress string
+	Type       string
+	Name       string
+	Mode       Mode
 	// Parent is the address of the module instance, component or XR that holds the resource.
 	Parent string
 	Values
@@ -95,6 +97,8 @@ type Provider struct {
 type Lifecycle struct {
 	// Protect is prevent_destroy or protect.
 	Protect bool `json:"protect"`
+	// ProtectedByBlock says that Protect is only Pulumi HCL's prevent_destroy, which the state does not keep.
+	ProtectedByBlock bool `json:"-"`
 	// CreateFirst says that the tool, as configured, creates a replacement before it deletes the
 	// original. A provider may still delete first: the catalog knows.
 	CreateFirst bool `json:"create_first"`

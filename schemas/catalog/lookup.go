@@ -33,6 +33,9 @@ func lookup(tool model.Tool, resourceType string) *Entry {
 	if found := findType(tool, resourceType); found != nil {
 		return found.entryWithClass(tool)
 	}
+	if entry := bridgedEntry(tool, resourceType); entry != nil {
+		return entry
+	}
 	return classOnlyEntry(tool, resourceType)
 }
 

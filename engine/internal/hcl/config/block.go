@@ -19,6 +19,8 @@ type Block struct {
 	// Escapes are the nested blocks of type "_", which pass a provider arguments that have the names of
 	// meta-arguments. Their content is among Attributes and Blocks.
 	Escapes []*Block
+	// Pulumi is the block of options in Pulumi HCL, or nil. It is not among Blocks.
+	Pulumi *Block
 
 	syntax  *hclsyntax.Block
 	escaped bool

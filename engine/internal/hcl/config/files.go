@@ -44,6 +44,7 @@ type loaded struct {
 	files     source.Cache[*file]
 	modules   source.Cache[*Module]
 	templates sync.Map
+	pulumi    bool
 }
 
 // foreignPrefix starts the file names in the ranges of other people's modules. No path holds it.

@@ -122,7 +122,7 @@ func (l *Loader) configFiles(dir string) (listed, ignored []string) {
 	}
 	for _, entry := range entries {
 		switch name := path.Join(dir, entry.Name()); {
-		case !IsConfigFile(name) || entry.IsDir():
+		case !IsConfigFile(name) || entry.IsDir() || l.pulumi && IsTofuFile(name):
 		case l.Tree.Has(name):
 			listed = append(listed, name)
 		default:
@@ -136,7 +136,15 @@ func (l *Loader) configFiles(dir string) (listed, ignored []string) {
 }
 
 func (m *Module) add(syntax *hclsyntax.Block) {
-	block := newBlock(syntax)
+	read := newBlock
+	if m.Loader.pulumi {
+		// The result of a call block is unknown, whatever it holds.
+		if syntax.Type == "call" {
+			return
+		}
+		read = newPulumiBlock
+	}
+	block := read(syntax)
 	m.Blocks = append(m.Blocks, block)
 	switch block.Type {
 	case "resource", "data", "ephemeral":

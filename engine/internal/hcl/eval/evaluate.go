@@ -32,6 +32,8 @@ type Input struct {
 	Resolver    *modules.Resolver
 	// Assembled is nil if the root module is the project's folder.
 	Assembled *Assembled
+	// Pulumi is nil unless the Loader reads Pulumi HCL.
+	Pulumi *Pulumi
 	// Assignments set the root's variables. A later one wins.
 	Assignments []Assignment
 	// Values are the tfvars files that the assignments are from.
@@ -167,6 +169,7 @@ func (e *evaluator) export() {
 	}
 	e.root.node.walk(e.exportBlocks)
 	e.hideMovedAway()
+	e.exportRegistrations()
 	e.checkRepetitions(imports)
 	e.noteMissingSchemas()
 }

@@ -105,6 +105,7 @@ func (s *scope) expand(block *config.Block, address string) expansion {
 		return s.admit(expansion{members: []member{{}}}, block, address)
 	}
 	by := s.value(s.env, option.expression, address)
+	option = s.forValue(option, by)
 	x, err := option.expand(by, maxInstances-s.expanded)
 	// An argument of another resource may be a list here, and a set to its provider.
 	if option.name == "for_each" && err != nil && by.IsSequence() && s.basisOf(sources{subject: address, expression: option.expression}).loose {

@@ -170,7 +170,7 @@ func typeOfUnknown(v *value.Value) cty.Type {
 
 // checkEphemeral reports the arguments of a resource that would put an ephemeral value in the state.
 func (s *scope) checkEphemeral(schema *provider.Schema, resource *config.Resource, inputs *value.Value) {
-	if resource.Mode == "ephemeral" || !inputs.Holds(value.Ephemeral) {
+	if resource.Mode == "ephemeral" || s.Loader.Pulumi() || !inputs.Holds(value.Ephemeral) {
 		return
 	}
 	for _, attribute := range resource.Attributes {

@@ -60,25 +60,27 @@ func (m move) mentions(block address) bool {
 	})
 }
 
-// formerAddresses undoes the moves of each enclosing module, from the innermost outward.
 func (i *instance) formerAddresses() []string {
-	candidates := []address{{{i.block.Address(), i.member.key}}}
-	candidates = i.scope.withImplicitMove(candidates, i.block.Block)
-	for s := i.scope; ; s = s.parent {
+	var aliases []string
+	for _, former := range i.scope.formerSteps(step{i.block.Address(), i.member.key}, i.block.Block) {
+		aliases = append(aliases, former.String())
+	}
+	return aliases
+}
+
+// formerSteps undoes the moves of each module around an instance of a block, from the innermost outward.
+func (s *scope) formerSteps(own step, block *config.Block) []address {
+	candidates := s.withImplicitMove([]address{{own}}, block)
+	for ; ; s = s.parent {
 		candidates = s.node.undoMoves(candidates)
 		if s.parent == nil {
-			break
+			return candidates[1:]
 		}
 		for n, inner := range candidates {
 			candidates[n] = append(address{{"module." + s.node.name(), s.member.key}}, inner...)
 		}
 		candidates = s.parent.withImplicitMove(candidates, s.node.call)
 	}
-	var aliases []string
-	for _, candidate := range candidates[1:] {
-		aliases = append(aliases, candidate.String())
-	}
-	return aliases
 }
 
 func (n *node) undoMoves(candidates []address) []address {
@@ -99,8 +101,8 @@ func (s *scope) withImplicitMove(candidates []address, block *config.Block) []ad
 	first := candidates[0][0]
 	var former key
 	switch {
-	case block.Type == "module" && s.command() == "terraform":
-		// Only OpenTofu implies moves of modules.
+	case s.Pulumi != nil, block.Type == "module" && s.command() == "terraform":
+		// Pulumi implies no move, and only OpenTofu implies those of modules.
 		return candidates
 	case first.key == key{kind: indexKey}:
 	case first.key.kind == noKey:

@@ -51,6 +51,9 @@ func (s *scope) checkOutput(name string) {
 	isRoot := s.parent == nil && !s.validating && !s.Library
 	var leak *advisedError
 	switch {
+	case s.Loader.Pulumi():
+		// Pulumi makes such an output a secret.
+		return
 	case isRoot && !config.IsTrue(block.Expr("sensitive")) && s.isSensitive(v):
 		leak = &advisedError{fmt.Sprintf("output %q holds a sensitive value, and must say so", name), "add sensitive = true to the output"}
 	case isRoot && !s.Project.Reusable && config.IsTrue(block.Expr("ephemeral")):

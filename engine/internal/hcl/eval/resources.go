@@ -55,7 +55,7 @@ func (s *scope) instantiate(block *config.Resource, address string, m member) *i
 	}
 	s.members = append(s.members, i)
 	if block.Mode == config.Managed {
-		i.entry, i.aliases = catalog.Lookup(model.OpenTofu, block.ResourceType), i.formerAddresses()
+		i.entry, i.aliases = catalog.Lookup(model.OpenTofu, s.catalogType(block)), i.formerAddresses()
 		s.node.group(block).add(i)
 	} else {
 		i.entry = catalog.LookupData(model.OpenTofu, block.ResourceType)
@@ -107,6 +107,8 @@ func (i *instance) open(block *value.Value, path model.Path, unknown func(model.
 		case isNull(item), item.IsBlocks() && len(item.Items()) == 0:
 		case item.IsBlocks() && len(item.Items()) == 1 && i.isSingleBlock(path.Child(name)):
 			fields[name] = i.open(item.Items()[0], path.Child(name), unknown)
+		case len(path) == 0 && i.holdsProperties(name, item):
+			fields[name] = i.open(item, path.Child(name), unknown)
 		case item.IsBlocks():
 			fields[name] = item.Rebuild(func(index int, nested *value.Value) *value.Value {
 				return i.open(nested, path.Child(name, index), unknown)

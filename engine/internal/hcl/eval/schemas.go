@@ -36,7 +36,8 @@ func ShortSource(source string) string {
 func (e *evaluator) providerFor(module *config.Module, name string) *provider.Provider {
 	source := sourceOf(module, name)
 	selected, done := e.selected[source]
-	if !done && e.Schemas != nil {
+	// The schemas of Pulumi's own providers describe properties, not arguments.
+	if !done && e.Schemas != nil && (!e.Loader.Pulumi() || !strings.HasPrefix(source, "pulumi/")) {
 		requirement := provider.Requirement{Source: source, Constraints: e.constraintsOn(source), Locked: e.Locked[source], MayBeOlder: e.heldBack}
 		selected = e.Schemas.Select(requirement)
 		if note := e.Schemas.Note(requirement); note != "" {
@@ -155,7 +156,7 @@ func (i *instance) attribute(unknown *value.Value, at model.Path) (*value.Value,
 				steps[n] = provider.Splat{}
 			}
 		}
-		if refused := i.schema.Reference(steps); refused != nil && refused.Certain {
+		if refused := i.schema.Reference(steps); refused != nil && refused.Certain && !i.scope.addedByPulumi(at) {
 			return nil, &schemaError{*refused}
 		}
 		return unknown, nil

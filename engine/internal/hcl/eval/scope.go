@@ -116,6 +116,9 @@ func (s *scope) Resolve(traversal hcl.Traversal) (*value.Value, hcl.Traversal, e
 	if s.validating && r[0] != "var" && r[0] != "local" {
 		return s.resolveUnknown(traversal), nil, nil
 	}
+	if s.Pulumi != nil && module.IsPulumiName(r) {
+		return s.resolvePulumi(traversal), traversal[1:], nil
+	}
 	var v *value.Value
 	err, used := errUndeclared, 2
 	switch r[0] {
@@ -187,6 +190,9 @@ func (s *scope) setting(r config.Reference) (*value.Value, error) {
 // Call implements expr.Host.
 func (e *evaluator) Call(env expr.Env, call *hclsyntax.FunctionCallExpr, args []*value.Value) (*value.Value, error) {
 	name := expr.FunctionName(call)
+	if result, err := e.callPulumi(env, name, args); result != nil || err != nil {
+		return result, err
+	}
 	result, err := e.library.Call(env, name, args)
 	if undefined, is := err.(*funcs.Undefined); !is || !e.mayExist(undefined) { //nolint:errorlint // A wrapped one is from a call in a template.
 		return result, err

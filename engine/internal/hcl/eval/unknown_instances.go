@@ -123,7 +123,7 @@ func staysUnknown(operation string) bool {
 // madeByThisChange reports whether an origin is a string that a provider chooses for a resource which the base lacks.
 func (e *evaluator) madeByThisChange(origin model.Origin, imports map[string]string) bool {
 	i := e.byAddress[origin.Address]
-	if i == nil || origin.Kind != model.FromResource || i.uncertain() || e.Prior.Failed {
+	if i == nil || origin.Kind != model.FromResource || i.uncertain() || e.Pulumi != nil || e.Prior.Failed {
 		return false
 	}
 	_, imported := imports[i.address]

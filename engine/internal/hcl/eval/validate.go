@@ -161,7 +161,7 @@ func (s *scope) checkSteps(resource *config.Resource, steps hcl.Traversal, at hc
 			path[i] = provider.Unknown{}
 		}
 	}
-	if refused := s.schemaOf(s.node, resource).Reference(path); refused != nil {
+	if refused := s.schemaOf(s.node, resource).Reference(path); refused != nil && !s.addedByPulumi(path) {
 		s.reportGiven(fault{subject: resource.Address(), origin: at, data: invalidInput(*refused)}, sources{})
 	}
 }
@@ -180,7 +180,8 @@ func (s *scope) standIn(block *config.Block, subject string) expr.Env {
 	if !repeated {
 		return s.env
 	}
-	if _, err := option.expand(s.value(s.env, option.expression, subject), 0); err != nil {
+	by := s.value(s.env, option.expression, subject)
+	if _, err := s.forValue(option, by).expand(by, 0); err != nil {
 		s.failure(err, option.expression, subject)
 	}
 	switch option.name {

@@ -38,6 +38,11 @@ func NewResolver(tree *source.Tree, session *download.Session) *Resolver {
 	return &Resolver{installed: config.NewForeignLoader(tree.Installed), session: session, manifests: &sync.Map{}, packages: &sync.Map{}}
 }
 
+// ForPulumi returns a resolver that reads modules as Pulumi HCL.
+func (r *Resolver) ForPulumi() *Resolver {
+	return &Resolver{installed: r.installed.ForPulumi(), session: r.session, manifests: r.manifests, packages: &sync.Map{}}
+}
+
 // Fetching returns a resolver that brings every module that it is asked for into the cache.
 func (r *Resolver) Fetching(session *download.Session) *Resolver {
 	fetching := *r
@@ -125,6 +130,9 @@ func (r *Resolver) openCached(found resolution, wanted address, call Call) (Foun
 	dir, _ := cache.Folder(found.Key)
 	load, _ := r.packages.LoadOrStore(found.Key, sync.OnceValues(func() (*config.Loader, error) {
 		tree, err := source.OpenListed(dir, nil)
+		if r.installed.Pulumi() {
+			return config.NewForeignLoader(tree).ForPulumi(), err
+		}
 		return config.NewForeignLoader(tree), err
 	}))
 	loader, err := load.(func() (*config.Loader, error))()

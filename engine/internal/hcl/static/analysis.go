@@ -95,7 +95,7 @@ func (a *analysis) checkStrayArguments() {
 			a.unknownMember("the top level of a file", "block", argument.Name, argument.NameRange, fileShape.names())
 			continue
 		}
-		f := a.report(argument.NameRange, argument.Name, "the argument %q is outside any block", argument.Name)
+		f := a.report(argument.NameRange, argument.Name, "the argument %q is outside any block", argument.Name).alsoByPulumi()
 		f.fix("move it into a block; the values of variables go in a .tfvars file")
 		if fileShape.find(argument.Name) != nil {
 			f.fix(`remove the "=": %s is a block`, argument.Name)
@@ -106,6 +106,9 @@ func (a *analysis) checkStrayArguments() {
 func (a *analysis) checkTopLevel(block *config.Block) {
 	if !a.checkNested(block, fileShape, "the top level of a file") {
 		return
+	}
+	if a.module.Loader.Pulumi() {
+		a.checkForPulumi(block)
 	}
 	if block.Type != "provider" {
 		a.checkLabels(block)

@@ -121,7 +121,7 @@ func (p *place) checkCalls() {
 			continue
 		}
 		p.subject = u.subject
-		f := p.report(u.at, "module."+u.call+"."+u.name, "module.%s has no output %q", u.call, u.name).fix("declare it in the module, or correct the name")
+		f := p.report(u.at, "module."+u.call+"."+u.name, "module.%s has no output %q", u.call, u.name).fix("declare it in the module, or correct the name").alsoByPulumi()
 		f.conditions = u.conditions
 		f.unsure = cmp.Or(f.unsure, child.unseenFiles())
 		p.suggest(f, u.name, u.nameAt, child.Outputs.Names)
@@ -145,7 +145,7 @@ func (p *place) checkArguments(c *call, child *place) {
 		variable := child.Variables.Get(name)
 		isRequired := variable.Expr("default") == nil && !slices.Contains(reservedVariables, name) && !config.InOverride(variable.Range())
 		if isRequired && !isSet(name) && c.block.Nested(name) == nil && !wasMeant(misspelt, name) {
-			p.report(c.block.Range(), name, "%s needs the argument %q, since that variable has no default", p.subject, name).fix("set %s", name)
+			p.report(c.block.Range(), name, "%s needs the argument %q, since that variable has no default", p.subject, name).fix("set %s", name).alsoByPulumi()
 		}
 	}
 }

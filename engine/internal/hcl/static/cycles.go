@@ -212,7 +212,7 @@ func (p *place) reportCycle(path []node) {
 		names = append(names[:maxCycleNames-2], "...", first.address)
 	}
 	p.subject = first.address
-	f := p.report(first.at, "cycle", "%s depends on itself: %s", first.address, strings.Join(names, " -> ")).fix("remove one of these references")
+	f := p.report(first.at, "cycle", "%s depends on itself: %s", first.address, strings.Join(names, " -> ")).fix("remove one of these references").alsoByPulumi()
 	if slices.ContainsFunc(path, func(n node) bool { return n.ends != nil }) {
 		f.fix("remove one of these references; one to a whole module, or with a computed key or a splat, waits for all that is in it")
 	}

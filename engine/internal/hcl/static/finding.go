@@ -38,6 +38,8 @@ type conditions struct {
 type finding struct {
 	Fault
 	conditions
+	// pulumi says that Pulumi HCL refuses it too.
+	pulumi bool
 }
 
 func (f *finding) fix(format string, arguments ...any) *finding {

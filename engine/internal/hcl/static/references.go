@@ -41,6 +41,7 @@ func (a *analysis) checkExpression(x hclsyntax.Expression, s scope) {
 func (a *analysis) reportIn(s *scope, at hcl.Range, name, format string, arguments ...any) *finding {
 	f := a.report(at, name, format, arguments...)
 	f.conditions = s.conditions
+	f.pulumi = s.early == ""
 	return f
 }
 
@@ -53,6 +54,9 @@ func (a *analysis) checkUse(u use, s *scope) {
 	if u.call != nil {
 		a.checkFunctionProvider(u, s)
 		a.checkFunctionDialect(u)
+		return
+	}
+	if a.checkPulumiUse(u, s) {
 		return
 	}
 	switch root := u.traversal.RootName(); root {
@@ -178,7 +182,7 @@ func (a *analysis) depend(s *scope, to *vertex, at hcl.Range) {
 	case s.from != to:
 		s.from.needs = append(s.from.needs, to)
 	case s.onSelf != nil:
-		f := a.report(at, to.address, "%s refers to itself", to.address).fix("take the value from somewhere else")
+		f := a.report(at, to.address, "%s refers to itself", to.address).fix("take the value from somewhere else").alsoByPulumi()
 		f.conditions = *s.onSelf
 		if s.self {
 			f.fix("write self instead")
@@ -244,7 +248,9 @@ func (a *analysis) reportMissingKey(s *scope, at hcl.Range, address, option stri
 	if option == "for_each" {
 		example = `["KEY"]`
 	}
-	a.reportIn(s, at, address, "%s has %s, so a reference must say which instance it means", address, option).fix("write %s%s", address, example)
+	f := a.reportIn(s, at, address, "%s has %s, so a reference must say which instance it means", address, option).fix("write %s%s", address, example)
+	// In Pulumi HCL a count may be a bool, which gives no index.
+	f.pulumi = false
 }
 
 func (a *analysis) reportUnexpectedKey(s *scope, at hcl.Range, address string) {

@@ -141,7 +141,7 @@ func (a *analysis) checkMembers(block *config.Block, s shape, arguments []*hclsy
 		if m.isBlock() {
 			a.report(block.Range(), m.name, "%s needs %s", aBlock(block.Type), aBlock(m.name)).fix("add one")
 		} else {
-			a.report(block.Range(), m.name, "%s needs the argument %q", aBlock(block.Type), m.name).fix("set %s", m.name)
+			a.report(block.Range(), m.name, "%s needs the argument %q", aBlock(block.Type), m.name).fix("set %s", m.name).alsoByPulumi()
 		}
 	}
 }
@@ -160,7 +160,7 @@ func (a *analysis) checkArgument(block *config.Block, argument *hclsyntax.Attrib
 		a.unknownMember(aBlock(block.Type), "argument", name, at, unset)
 		return
 	case m.isBlock():
-		a.report(at, name, "%s is a block, not an argument", name).fix(`remove the "="`)
+		a.report(at, name, "%s is a block, not an argument", name).fix(`remove the "="`).alsoByPulumi()
 		return
 	case m.kind == constantString || m.kind == constantBool:
 		a.checkConstant(argument.Expr, name, m.kind)
@@ -179,7 +179,7 @@ func (a *analysis) checkNested(block *config.Block, s shape, holder string) bool
 		a.report(at, name, "%s is an argument, not a block", name).fix("write %s = ...", name)
 	case len(block.Labels) != m.labels:
 		a.report(block.Range(), name, "%s takes %s", aBlock(name), [...]string{"no label", "one label", "two labels"}[m.labels]).
-			fix("correct the words before the brace")
+			fix("correct the words before the brace").alsoByPulumi()
 	default:
 		a.checkKnownToBoth(m, at)
 		return true
@@ -202,7 +202,7 @@ func (a *analysis) onlyIn(tool Dialect, at hcl.Range, name, feature string) *fin
 }
 
 func (a *analysis) unknownMember(holder, noun, name string, at hcl.Range, choices []string) *finding {
-	f := a.report(at, name, "%s takes no %s %q", holder, noun, name).fix("remove it")
+	f := a.report(at, name, "%s takes no %s %q", holder, noun, name).fix("remove it").alsoByPulumi()
 	if home := homes[name]; home != "" {
 		return f.fix("move it to %s", home)
 	}

@@ -90,6 +90,9 @@ func Check(root *Module, options Options) []Fault {
 	var faults []Fault
 	for _, p := range t.places {
 		for _, f := range slices.Concat(p.analysis.findings, p.findings) {
+			if p.Loader.Pulumi() && !f.pulumi && !f.undeclared {
+				continue
+			}
 			if p.applies(f.conditions) && !f.unreadBy(cmp.Or(f.tool, options.Dialect)) {
 				fault := f.Fault
 				fault.In = p.Module

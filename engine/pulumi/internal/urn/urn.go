@@ -1,7 +1,10 @@
 // Package urn builds and takes apart Pulumi's resource addresses.
 package urn
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The types that the engine itself provides.
 const (
@@ -57,3 +60,14 @@ func Package(token string) string {
 
 // Member returns the last part of a token, such as "Bucket".
 func Member(token string) string { return token[strings.LastIndex(token, ":")+1:] }
+
+// Only a package's schema says which of its types are components. These are the well-known ones.
+var componentPrefixes = []string{
+	"awsx:", "eks:", "aws-apigateway:", "synced-folder:", "aws-static-website:", "kubernetes-cert-manager:",
+	"kubernetes-ingress-nginx:", "kubernetes:helm.sh/v4:", "kubernetes:yaml/v2:", "kubernetes:kustomize/v2:",
+}
+
+// IsKnownComponent reports whether a type is one of those.
+func IsKnownComponent(token string) bool {
+	return slices.ContainsFunc(componentPrefixes, func(prefix string) bool { return strings.HasPrefix(token, prefix) })
+}

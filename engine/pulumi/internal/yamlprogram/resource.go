@@ -14,12 +14,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
-// Only a package's schema says which of its types are components. These are the well-known ones.
-var componentPrefixes = []string{
-	"awsx:", "eks:", "aws-apigateway:", "synced-folder:", "aws-static-website:", "kubernetes-cert-manager:",
-	"kubernetes-ingress-nginx:", "kubernetes:helm.sh/v4:", "kubernetes:yaml/v2:", "kubernetes:kustomize/v2:",
-}
-
 // resolveToken expands a short token. One that the catalog lacks stays as it is written.
 func resolveToken(token string) string {
 	if full, known := catalog.ResolveToken(token); known {
@@ -73,7 +67,7 @@ func (e *evaluator) resource(key string) any {
 	r := &monitor.Registration{Type: resolveToken(token), Name: cmp.Or(name, key)}
 	use, declared := e.use(r.Type, false), e.packageOf(r.Type)
 	r.Version, r.Parameterized = use.Version, declared.Parameterized
-	r.Remote = slices.ContainsFunc(componentPrefixes, func(prefix string) bool { return strings.HasPrefix(r.Type, prefix) })
+	r.Remote = urn.IsKnownComponent(r.Type)
 	if (declared.Dir != "" || declared.IsGit()) && !urn.IsProvider(r.Type) && !r.Parameterized {
 		r.Remote = e.isComponent(r)
 	}

@@ -75,4 +75,8 @@ _delete_first := concat(" ", [
 	object.get(_options, input.project.language, "deleteBeforeReplace: true"),
 ])
 
-_options := {"python": "delete_before_replace=True", "go": "pulumi.DeleteBeforeReplace(true)"}
+_options := {
+	"python": "delete_before_replace=True",
+	"go": "pulumi.DeleteBeforeReplace(true)",
+	"hcl": "no create_before_destroy",
+}

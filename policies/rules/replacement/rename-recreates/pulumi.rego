@@ -23,6 +23,11 @@ _alias_forms := {
 		"unparented": "aliases: [{ name: %s, parent: pulumi.rootStackResource }]",
 		"urn": "aliases: [%s]",
 	},
+	"hcl": {
+		"name": "pulumi { aliases = [{ name = %s }] }",
+		"unparented": "pulumi { aliases = [{ name = %s, no_parent = true }] }",
+		"urn": "pulumi { aliases = [%s] }",
+	},
 	"python": {
 		"name": "aliases=[pulumi.Alias(name=%s)]",
 		"unparented": "aliases=[pulumi.Alias(name=%s, parent=pulumi.ROOT_STACK_RESOURCE)]",

@@ -81,13 +81,14 @@ _pulumi_severity(evidence) := "warning" if {
 } else := "error"
 
 _pulumi_fix(secret) := $"read it with {_pulumi_calls.read}" if {
-	startswith(secret.source, "config key")
+	regex.match(`^(config key|variable) `, secret.source)
 } else := $"keep it an Output all the way, or wrap it in {_pulumi_calls.mark}"
 
 _pulumi_calls := object.get(
 	{
 		"python": {"read": "config.require_secret", "mark": "pulumi.Output.secret()"},
 		"go": {"read": "RequireSecret", "mark": "pulumi.ToSecret()"},
+		"hcl": {"read": "a variable that has sensitive = true", "mark": "sensitive()"},
 		"yaml": {"read": "a config entry that has secret: true", "mark": "fn::secret"},
 	},
 	input.project.language,
