@@ -41,6 +41,8 @@ type Options struct {
 
 	// migrating selects the migration rules, and leaves the records to the two sides.
 	migrating bool
+	// fetching says that the folder of providers is to be filled, and not asked.
+	fetching bool
 }
 
 // Run analyzes a repository. Its error means wrong usage or configuration; trouble in a project is

@@ -23,7 +23,7 @@ const minFetchers = 8
 // goroutine at a time. With a base, the working tree's sources may lead only to the public registries,
 // to allowedHosts, and to the hosts that the base names. Its error means wrong usage or configuration.
 func Fetch(ctx context.Context, options Options, allowedHosts []string, report func(download.Item)) error {
-	options.SkipRules, options.AllowEmpty, options.Engine.NoExec = true, true, true
+	options.SkipRules, options.AllowEmpty, options.fetching = true, true, true
 	c, err := open(ctx, options)
 	if err != nil {
 		return err

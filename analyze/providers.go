@@ -19,7 +19,7 @@ const providerTimeout = time.Minute
 // openProviders opens the folder of --providers, if there is one.
 func (c *checker) openProviders(ctx context.Context) error {
 	options := c.options.Engine
-	if options.ProvidersDir == "" {
+	if options.ProvidersDir == "" || c.options.fetching {
 		return nil
 	}
 	committed := sync.OnceValues(func() (func(string) bool, error) { return c.committed(ctx) })

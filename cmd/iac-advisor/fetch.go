@@ -51,8 +51,6 @@ func checkFetchFlags(options analyze.Options, hosts []string) error {
 			return fmt.Errorf("--allow-host takes one HOST or HOST:PORT, not %q", host)
 		}
 	}
-	// The folder need not exist yet.
-	options.Engine.ProvidersDir = ""
 	return checkFlags(options)
 }
 

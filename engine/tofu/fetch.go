@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
+	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/terragrunt"
 	"github.com/iac-advisor/iac-advisor/internal/download"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -24,7 +26,13 @@ import (
 func (f *frontend) Fetch(ctx context.Context, request engine.Request, session *download.Session) {
 	view := *f
 	view.resolver = f.resolver.Fetching(session)
-	view.options.ProvidersDir, view.options.CLI, view.options.NoExec = "", false, true
+	// The front end's own estate has noted which sources it could not read.
+	estate, _ := f.fetchingEstates.LoadOrStore(session, terragrunt.New(f.loader, f.resolver.Fetching(session), f.options.PassEnv))
+	view.estate = estate.(*terragrunt.Estate)
+	// What stood for a remote stack gives way to that stack's units, which are projects from now on.
+	if f.folders()[request.Project.Path].unit && !slices.Contains(view.estate.Units(), request.Project.Path) {
+		return
+	}
 	var providers sync.WaitGroup
 	defer providers.Wait()
 	locked, err := f.lockedProviders(request.Project.Path)
@@ -33,7 +41,11 @@ func (f *frontend) Fetch(ctx context.Context, request engine.Request, session *d
 	case err != nil:
 		session.Report(download.Item{Name: "the providers of " + request.Project.Path, Err: err})
 	default:
-		view.resolver.OnProvider = func(source, constraints string) {
+		view.resolver.OnProvider = func(project, source, constraints string) {
+			// A Terragrunt unit has its dependencies evaluated too, and those have their own lock files.
+			if project != request.Project.Path {
+				return
+			}
 			wanted, isLocked := locked[source]
 			if !isLocked {
 				wanted = modules.Provider{Source: withRegistry(source, request.Project), Constraints: constraints}

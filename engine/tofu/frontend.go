@@ -25,11 +25,13 @@ type frontend struct {
 	validations *eval.Validations
 	folders     func() map[string]*folder
 	unitSources func() []unitSource
+	// fetchingEstates are by their download session.
+	fetchingEstates *sync.Map
 }
 
 // New returns the front end for one tree.
 func New(tree *source.Tree, options engine.Options) engine.Frontend {
-	f := &frontend{tree: tree, options: options, loader: config.NewLoader(tree), validations: &eval.Validations{}}
+	f := &frontend{tree: tree, options: options, loader: config.NewLoader(tree), validations: &eval.Validations{}, fetchingEstates: &sync.Map{}}
 	f.resolver, f.folders = modules.NewResolver(tree, options.ModuleDownloads()), sync.OnceValue(f.scan)
 	f.estate, f.unitSources = terragrunt.New(f.loader, f.resolver, options.PassEnv), sync.OnceValue(f.guessUnitSources)
 	return f

@@ -120,7 +120,7 @@ func (e *evaluator) announceProviders() {
 	})
 	for source := range needed {
 		if source != "hashicorp/terraform" && source != "terraform.io/builtin/terraform" {
-			e.Resolver.OnProvider(source, e.constraintsOn(source))
+			e.Resolver.OnProvider(e.Project.Path, source, e.constraintsOn(source))
 		}
 	}
 }

@@ -21,8 +21,8 @@ const InstallDir = ".terraform/modules"
 
 // A Resolver finds modules for the projects of one tree. It is safe for concurrent use.
 type Resolver struct {
-	// OnProvider, unless it is nil, is told of each provider that an evaluated root module needs.
-	OnProvider func(source, constraints string)
+	// OnProvider, unless it is nil, is told of each provider that an evaluated project needs.
+	OnProvider func(project, source, constraints string)
 
 	installed *config.Loader
 	// session is nil unless downloads were asked for.

@@ -73,10 +73,8 @@ func (e *Estate) resolve(ctx context.Context, remote Source, dir, subject string
 	found, err := e.resolver.Resolve(ctx, modules.Call{Root: dir, Key: subject, Source: remote.Address, Version: remote.Version, Own: e.loader})
 	if err != nil {
 		return folder{}, &expr.Limitation{
-			Code: model.GapModuleNotRead, Reason: fmt.Sprintf("the source %s was not read: %v", remote, err), Remedy: remedyFetch,
+			Code: model.GapModuleNotRead, Reason: fmt.Sprintf("the source %s was not read: %v", remote, err), Remedy: model.RemedyFetch,
 		}
 	}
 	return folder{found.Module.Loader, found.Module.Dir}, nil
 }
-
-const remedyFetch = "run `iac-advisor fetch` first"
