@@ -81,7 +81,7 @@ _pulumi_severity(evidence) := "warning" if {
 } else := "error"
 
 _pulumi_fix(secret) := $"read it with {_pulumi_calls.read}" if {
-	regex.match(`^(config key|variable) `, secret.source)
+	regex.match(`^(config key|variable)`, secret.source)
 } else := $"keep it an Output all the way, or wrap it in {_pulumi_calls.mark}"
 
 _pulumi_calls := object.get(
