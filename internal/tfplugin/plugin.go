@@ -112,7 +112,9 @@ func (p *Plugin) dialer(network, address, home string) (func(context.Context, st
 	if err != nil || socket.Mode()&os.ModeSocket == 0 || address != filepath.Join(home, filepath.Base(address)) {
 		return nil, errors.New("it names an address that is not its own")
 	}
-	return func(ctx context.Context, _ string) (net.Conn, error) { return new(net.Dialer).DialContext(ctx, "unix", address) }, nil
+	return func(ctx context.Context, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "unix", address)
+	}, nil
 }
 
 // A method is a call's name in each version of the protocol, and the field of its response that has the diagnostics.

@@ -36,7 +36,9 @@ type installed struct {
 	recording *recording
 }
 
-func (i *installed) String() string { return fmt.Sprintf("the %s provider %s in --providers", i.name, i.version) }
+func (i *installed) String() string {
+	return fmt.Sprintf("the %s provider %s in --providers", i.name, i.version)
+}
 
 // start runs the provider, unless that has been tried. The caller holds the mutex.
 func (i *installed) start() error {

@@ -23,7 +23,7 @@ import (
 
 type options struct {
 	provider, plugin, keep, sdk string
-	native                              bool
+	native                      bool
 }
 
 // A row is one line of the output.

@@ -25,4 +25,3 @@ func Attributes(block *tfjson.SchemaBlock) iter.Seq2[string, *tfjson.SchemaAttri
 		}
 	}
 }
-

@@ -105,7 +105,9 @@ func (s *subject) settings(fields []string, v value) settings {
 	return set
 }
 
-func (s *subject) config(fields []string, v value) cty.Value { return s.configure(s.settings(fields, v)) }
+func (s *subject) config(fields []string, v value) cty.Value {
+	return s.configure(s.settings(fields, v))
+}
 
 func (s *subject) create(ctx context.Context, config cty.Value) (plan, error) {
 	return s.update(ctx, cty.NullVal(config.Type()), config)

@@ -96,7 +96,6 @@ func valueAt(value cty.Value, path string) (cty.Value, bool) {
 	return value, value.IsWhollyKnown() && !value.IsNull()
 }
 
-
 // with returns a copy that also sets the fields.
 func (s settings) with(fields []string, value func(field string) cty.Value) settings {
 	set := maps.Clone(s)
