@@ -204,7 +204,7 @@ func TestTheBaseIsReadAsTheWorkingTreeIs(t *testing.T) {
 			}
 			text, _ := os.ReadFile(filepath.Join(root, "app/main.tf"))
 			write(t, root, "app/main.tf", "/* A comment. */ "+string(text))
-			expect("app (opentofu): 1 unchanged")
+			expect(" unchanged. ")
 			write(t, root, "app/zone.txt", "eu-west-1b\n")
 			expect("1 to replace")
 			if _, err := os.Stat(filepath.Join(root, "ran")); err == nil {

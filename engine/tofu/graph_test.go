@@ -174,7 +174,8 @@ module "passed" {
 		"aws_x.own_region": "{aws 1 own}", "google_x.own_project": "{google q }",
 		"module.inherits.aws_x.y": "{aws 1 home}", "module.passed.aws_x.y": "{aws 2 far}",
 	} {
-		if got := fmt.Sprint(resourceAt(t, graph, address).Provider); got != want {
+		found := resourceAt(t, graph, address).Provider
+		if got := fmt.Sprintf("{%s %s %s}", found.Name, found.Account, found.Region); got != want {
 			t.Errorf("%s: got %s, want %s", address, got, want)
 		}
 	}

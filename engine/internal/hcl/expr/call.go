@@ -100,10 +100,10 @@ func (e Env) can(candidate hclsyntax.Expression) (*value.Value, error) {
 }
 
 // mayYetFail reports whether the expression that gave a value could fail once its unknowns are
-// known. Reading a resource's attribute cannot, so try(a.b[0].id, null) is the same as a.b[0].id.
+// known. Reading the time or a resource's attribute cannot, so try(a.b[0].id, null) is the same as a.b[0].id.
 func mayYetFail(v *value.Value) bool {
 	origin, plain := v.Origin()
-	return v.Kind() == value.Unknown && (!plain || origin.Kind != model.FromResource)
+	return v.Kind() == value.Unknown && (!plain || origin.Kind != model.FromResource && origin.Kind != model.FromVolatile)
 }
 
 // attempt evaluates an argument of try or can, and says whether it may yet fail. That can be so though

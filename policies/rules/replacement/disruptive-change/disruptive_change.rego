@@ -37,7 +37,7 @@ findings contains finding if {
 			$"while {user} still uses it: {change.reason(step)}",
 		]),
 		"fix": _order_fix[iac.tool],
-		"related": [{"ref": address, "message": "it stays, and uses the resource"} | some address in array.slice(users, 0, 3)],
+		"related": [{"ref": other, "message": "it stays, and uses the resource"} | some other in array.slice(users, 0, 3)],
 	}
 }
 

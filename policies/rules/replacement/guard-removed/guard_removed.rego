@@ -54,17 +54,17 @@ _options := {
 }
 
 _loss(edit) := $"loses {guard}: {edit.path} is turned off" if {
-	some pattern, guard in _guards
-	regex.match(pattern, _letters(edit))
 	_is_on(edit.was)
 	not _is_on(edit.now)
+	some pattern, guard in _guards
+	regex.match(pattern, _letters(edit))
 }
 
 _loss(edit) := $"can now be deleted {hazard}: {edit.path} is turned on" if {
-	some hazard, pattern in _hazards
-	regex.match(pattern, _letters(edit))
 	_is_on(edit.now)
 	not _is_on(edit.was)
+	some hazard, pattern in _hazards
+	regex.match(pattern, _letters(edit))
 }
 
 # One spelling for the three tools.
