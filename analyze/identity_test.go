@@ -77,7 +77,8 @@ func (r *repository) rename(from, to string) {
 }
 
 func (r *repository) add(name, text string) {
-	if name = path.Join(r.dir, name); r.files[name] == "" {
+	name = path.Join(r.dir, name)
+	if r.files[name] == "" {
 		r.files[name] = text
 	}
 }

@@ -24,6 +24,10 @@ func (c *comparison) withEffect(change model.Change) model.Change {
 	default:
 		change.MayForce = !c.wasProbed(change.Path) || c.holdsForcingField(change.Path)
 	}
+	if c.entry != nil && !change.Forces {
+		before, after := c.sidesOf(change)
+		change.Refusal = c.entry.Refusal(change.Path, before, after, c.step.After.Values)
+	}
 	return change
 }
 

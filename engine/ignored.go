@@ -73,9 +73,12 @@ func (c *comparison) conditionalEffect(change model.Change) (effect catalog.Effe
 	if c.entry == nil {
 		return catalog.Unconditional, false
 	}
-	before := sideOf(change.Was, c.step.Before.Values, change.FormerPath())
-	after := sideOf(change.Now, c.step.After.Values, change.Path)
+	before, after := c.sidesOf(change)
 	return c.entry.Effect(change.Path, before, after, c.step.After.Values)
+}
+
+func (c *comparison) sidesOf(change model.Change) (before, after catalog.Text) {
+	return sideOf(change.Was, c.step.Before.Values, change.FormerPath()), sideOf(change.Now, c.step.After.Values, change.Path)
 }
 
 func sideOf(value any, values model.Values, path model.Path) catalog.Text {

@@ -49,9 +49,13 @@ new RandomString("guarded", { length: 4 }, { protect: true });
 	}
 	got := map[string]string{}
 	for _, step := range plan.Steps {
-		got[step.Resource().Name] = fmt.Sprint(step.Action, " ", step.CreateFirst, " ", step.Changes, " ", step.Resource().Inputs["length"])
+		var changes []string
+		for _, change := range step.Changes {
+			changes = append(changes, fmt.Sprint(change.Path, " ", change.Certain, " ", change.Forces))
+		}
+		got[step.Resource().Name] = fmt.Sprint(step.Action, " ", step.CreateFirst, " ", changes, " ", step.Resource().Inputs["length"])
 	}
-	want := map[string]string{"kept": "same false [] 4", "guarded": "same false [] 4", "longer": "replace true [{length true true }] 5", "gone": "delete false [] 9"}
+	want := map[string]string{"kept": "same false [] 4", "guarded": "same false [] 4", "longer": "replace true [length true true] 5", "gone": "delete false [] 9"}
 	if diff := cmp.Diff(want, got); diff != "" || len(plan.Graph.Gaps) > 0 {
 		t.Errorf("steps (-want +got):\n%s%+v", diff, plan.Graph.Gaps)
 	}

@@ -209,6 +209,14 @@ azurerm_postgresql_flexible_server:
 azurerm_postgresql_server:
   inputs: {<<: *azure, sku_name: GP_Gen5_2, version: "11", ssl_enforcement_enabled: true}
   edits: [[sku_name, B_Gen5_1, GP_Gen5_2, replace], [sku_name, B_Gen5_1, B_Gen5_2, update], [create_mode, null, Replica, replace]]
+azurerm_kubernetes_cluster:
+  inputs: {<<: *azure, dns_prefix: orders, identity: [{type: SystemAssigned}], default_node_pool: [{name: system}]}
+  edits:
+    - [default_node_pool.orchestrator_version, "1.32", "1.33", update]
+    - [default_node_pool.node_count, 2, 3, update]
+    - [default_node_pool.min_count, 1, 2, update]
+    - [default_node_pool.max_count, 3, 4, update]
+    - [default_node_pool.vm_size, Standard_D2s_v5, Standard_D4s_v5, update]
 azurerm_mysql_flexible_server:
   inputs: *azure
   edits: [[storage.size_gb, 64, 32, replace], [storage.size_gb, 32, 64, update]]

@@ -34,6 +34,8 @@ type condition struct {
 	If   map[string]string `yaml:"if"`
 	Test string            `yaml:"test"`
 	Then Effect            `yaml:"then"`
+	// Reason takes the place of Then in a refusal.
+	Reason string `yaml:"reason"`
 }
 
 // conditions are by OpenTofu type and field.
@@ -42,9 +44,16 @@ var conditions = sync.OnceValue(func() (types map[string]map[string][]condition)
 	return types
 })
 
+// refusals are the conditions under which a cloud refuses an update, by OpenTofu type and field.
+var refusals = sync.OnceValue(func() (types map[string]map[string][]condition) {
+	readYAML("curated/refusals.yaml", &types)
+	return types
+})
+
 // tests compare two values. They return false for known where they cannot read them.
 var tests = map[string]func(before, after string) (holds, known bool){
 	"decreases":      decreases,
+	"older":          older,
 	"narrows":        narrows,
 	"breaks_columns": breaksColumns,
 }
@@ -63,9 +72,10 @@ func (r *resourceType) conditional() []string {
 	return fields
 }
 
-func (r *resourceType) conditions(tool model.Tool) map[string][]condition {
+// spellConditions returns the type's conditions with their fields as a tool spells them.
+func (r *resourceType) spellConditions(tool model.Tool, types map[string]map[string][]condition) map[string][]condition {
 	spelt := map[string][]condition{}
-	for field, list := range conditions()[r.opentofu] {
+	for field, list := range types[r.opentofu] {
 		list = slices.Clone(list)
 		for i, c := range list {
 			list[i].If = map[string]string{}
@@ -110,6 +120,16 @@ func (e *Entry) Effect(path model.Path, before, after Text, values model.Values)
 		}
 	}
 	return Updates, false
+}
+
+// Refusal says why the cloud will refuse a change to a field. It is "" unless that is known.
+func (e *Entry) Refusal(path model.Path, before, after Text, values model.Values) string {
+	for _, c := range e.refusals[path.Keys().String()] {
+		if holds, known := e.holds(c, before, after, values); holds && known {
+			return c.Reason
+		}
+	}
+	return ""
 }
 
 func (e *Entry) holds(c condition, before, after Text, values model.Values) (holds, known bool) {
@@ -171,6 +191,15 @@ func decreases(before, after string) (holds, known bool) {
 	}
 	// Such as 6.x and 6.2.
 	return false, false
+}
+
+// older compares versions only if they are written alike, which 5.7.12 and 5.7.mysql_aurora.2.11 are not.
+func older(before, after string) (holds, known bool) {
+	wording := func(version string) string { return strings.Trim(digits.ReplaceAllString(version, ""), "._") }
+	if wording(before) != wording(after) {
+		return false, false
+	}
+	return decreases(before, after)
 }
 
 // narrows reports whether a range of addresses loses some.

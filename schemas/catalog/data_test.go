@@ -124,3 +124,25 @@ func TestConditionsAreSoundAndConfirmed(t *testing.T) {
 		}
 	}
 }
+
+func TestRefusalsNameRealFields(t *testing.T) {
+	library := schemas.New()
+	for resourceType, fields := range refusals() {
+		name, _, _ := strings.Cut(resourceType, "_")
+		schema, _ := library.Select(schemas.Requirement{Source: name}).Type(schemas.Resource, resourceType)
+		for field, list := range fields {
+			named := []string{field}
+			for _, c := range list {
+				named = slices.AppendSeq(named, maps.Keys(c.If))
+				if c.Reason == "" || tests[c.Test] == nil {
+					t.Errorf("%s.%s needs a reason and a test", resourceType, field)
+				}
+			}
+			for _, other := range named {
+				if _, has := schema.Field(strings.Split(other, ".")...); !has {
+					t.Errorf("%s has no field %s", resourceType, other)
+				}
+			}
+		}
+	}
+}

@@ -82,6 +82,7 @@ type Entry struct {
 	spelling    spelling
 	equivalence record.Equivalence
 	conditions  map[string][]condition
+	refusals    map[string][]condition
 }
 
 // Name returns the physical name in a resource's inputs, or "" when it is not set or not known.

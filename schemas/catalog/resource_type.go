@@ -68,7 +68,9 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 	}
 	entry.ImportID, entry.NoImport = r.importID(tool, c), c.ImportID == "none"
 	entry.spelling = r.spelling(tool)
-	entry.equivalence, entry.conditions = r.equivalence(tool), r.conditions(tool)
+	entry.equivalence = r.equivalence(tool)
+	entry.conditions = r.spellConditions(tool, conditions())
+	entry.refusals = r.spellConditions(tool, refusals())
 	for _, defaults := range []map[string]any{r.Defaults, r.MoreDefaults} {
 		for field, value := range defaults {
 			entry.Defaults[r.spell(tool, field)] = value

@@ -107,6 +107,12 @@ azurerm_postgresql_flexible_server:
 azurerm_postgresql_server:
   sku_name: [{from: B_.*, to: B_.*, then: update}, {from: B_.*, then: replace}, {to: B_.*, then: replace}]
   create_mode: [{from: Default, to: Replica, then: replace}]
+azurerm_kubernetes_cluster:
+  default_node_pool.orchestrator_version: &in_place [{then: update}]
+  default_node_pool.node_count: *in_place
+  default_node_pool.min_count: *in_place
+  default_node_pool.max_count: *in_place
+  default_node_pool.vm_size: *in_place
 azurerm_mysql_flexible_server: {storage.size_gb: *shrinks}
 azurerm_mssql_database:
   sku_name: [{to: HS.*, then: update}, {from: HS.*, then: replace}]

@@ -109,7 +109,8 @@ func outputValue(output model.Values, origin model.Origin) *value.Value {
 		v = replaceAt(v, unknown.Path, unknownAt(unknown.Path, fmt.Sprint(unknown.Expression, unknown.Origins)))
 	}
 	// A state holds no output that is null, so the reader gets a mock or its own fallback.
-	if v = v.Field("value"); isNull(v) {
+	v = v.Field("value")
+	if isNull(v) {
 		return value.FromOrigin(origin)
 	}
 	return v
