@@ -126,7 +126,7 @@ func TestProviderOfAnotherSourceInAnArchive(t *testing.T) {
   }
 }
 resource "random_pet" "longer" { length = %d }
-resource "random_pet" "misspelt" { lenght = 2 }
+resource "random_pet" "misspelt" { lengt = 2 }
 `
 	environment := askProviders(t, changedRepository(t, pets, []any{2}, []any{3}), dir, nil)
 	wantSteps(t, environment, map[string]model.Action{"longer": model.Replace, "misspelt": model.Same})

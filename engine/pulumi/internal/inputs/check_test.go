@@ -50,8 +50,8 @@ func TestCheck(t *testing.T) {
 		},
 		"conflict": {"nodejs", queue, "7.48.0", `{"name": "a", "namePrefix": "b"}`, `error namePrefix: "namePrefix" cannot be set together with "name"`},
 		"native": {
-			"yaml", "azure-native:storage:StorageAccount", "", `{"resourceGroupName": "a", "kind": "StorageV2", "sku": {"nmae": "b"}}`,
-			`error sku.nmae: "sku" in azure-native:storage:StorageAccount has no property "nmae" (name)`,
+			"yaml", "azure-native:storage:StorageAccount", "", `{"resourceGroupName": "a", "kind": "StorageV2", "sku": {"naem": "b"}}`,
+			`error sku.naem: "sku" in azure-native:storage:StorageAccount has no property "naem" (name)`,
 		},
 		"kubernetes": {
 			"python", deployment, "4.0.0", `{"spec": {"selector": {"matchLabel": {}}, "template": {"spec": {"containers": []}}}}`,
