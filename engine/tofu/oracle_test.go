@@ -72,8 +72,9 @@ func newOracle(t testing.TB, dir string) oracle {
 func (o oracle) try(args ...string) *process.Result {
 	o.t.Helper()
 	result, err := process.Run(context.Background(), process.Command{
-		Path: "tofu", Args: args, Dir: o.dir, Timeout: 5 * time.Minute, Sandbox: &process.Sandbox{},
-		Env: []string{"TF_CLI_CONFIG_FILE=" + o.settings, "HOME=" + filepath.Dir(o.settings), "TF_CLI_ARGS=-no-color", "TF_INPUT=0"},
+		Path: "tofu", Args: args, Dir: o.dir, Timeout: 5 * time.Minute,
+		Sandbox: &process.Sandbox{Read: []string{os.Getenv("IAC_ADVISOR_TEST_PLUGINS")}},
+		Env:     []string{"TF_CLI_CONFIG_FILE=" + o.settings, "HOME=" + filepath.Dir(o.settings), "TF_CLI_ARGS=-no-color", "TF_INPUT=0"},
 	})
 	if err != nil {
 		o.t.Fatal(err)

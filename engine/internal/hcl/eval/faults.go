@@ -121,6 +121,9 @@ func (s *scope) refuse(err error, origin hcl.Range, from sources) bool {
 		return false
 	}
 	from.typed, from.file = true, isMissing
+	if isMissing && from.expression != nil {
+		from.expression = pathArgument(from.expression, origin)
+	}
 	return s.reportGiven(fault{subject: from.subject, origin: origin, data: describe(err)}, from)
 }
 

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
 )
@@ -64,4 +67,22 @@ func (m *missingFile) mayBeSupplied() bool {
 	return slices.Contains(suppliedEndings, path.Ext(base)) ||
 		slices.ContainsFunc(suppliedWords, func(word string) bool { return strings.Contains(base, word) }) ||
 		slices.ContainsFunc(strings.Split(path.Dir(m.name), "/"), func(dir string) bool { return slices.Contains(suppliedFolders, dir) })
+}
+
+// pathArgument narrows an expression to the first argument of its call at a place, if it has one there.
+func pathArgument(expression hclsyntax.Expression, at hcl.Range) hclsyntax.Expression {
+	found, inLoop := expression, false
+	_ = hclsyntax.VisitAll(expression, func(node hclsyntax.Node) hcl.Diagnostics {
+		switch node := node.(type) {
+		case *hclsyntax.ForExpr:
+			inLoop = inLoop || node.Range().Overlaps(at)
+		case *hclsyntax.FunctionCallExpr:
+			// In a loop the path may come from the loop's own variables.
+			if node.Range() == at && len(node.Args) > 0 && !inLoop {
+				found = node.Args[0]
+			}
+		}
+		return nil
+	})
+	return found
 }

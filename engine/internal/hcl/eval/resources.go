@@ -76,13 +76,17 @@ func (i *instance) value() *value.Value {
 		origin.Kind, origin.Version = model.FromData, value.Pending(i.block.ResourceType, i.inputs).Identity().Expression
 		known, upstream = i.withFixture(i.inputs), i.inputs.Unknowns()
 	}
-	v := i.open(known, nil, func(path model.Path) *value.Value {
+	unknownAt := func(path model.Path) *value.Value {
 		unknown := attributeOf(origin, path)
 		if len(upstream) > 0 {
 			unknown = value.Pending("read", append([]*value.Value{unknown}, upstream...)...)
 		}
 		return i.computed(unknown, path)
-	})
+	}
+	v := i.open(known, nil, unknownAt)
+	if i.block.ResourceType == "aws_acm_certificate" && i.schema != nil {
+		v = withValidationOptions(v, unknownAt)
+	}
 	if i.block.Mode == "ephemeral" {
 		return v.Mark(value.Ephemeral)
 	}

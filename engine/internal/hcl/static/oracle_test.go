@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -79,7 +80,8 @@ func (in input) errorsOf(t *testing.T, command string) string {
 	for _, step := range steps {
 		result, err := process.Run(context.Background(), process.Command{
 			Path: command, Args: append(step, "-no-color", "-input=false"), Dir: in.dir, Timeout: 5 * time.Minute,
-			Sandbox: &process.Sandbox{}, Env: []string{"HOME=" + home, "CHECKPOINT_DISABLE=1"},
+			Sandbox: &process.Sandbox{Read: []string{os.Getenv("IAC_ADVISOR_TEST_PLUGINS")}},
+			Env:     []string{"HOME=" + home, "CHECKPOINT_DISABLE=1"},
 		})
 		if err != nil {
 			t.Fatal(err)
