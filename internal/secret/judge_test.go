@@ -30,6 +30,7 @@ func TestCredible(t *testing.T) {
 		{"api_key", "billing-api-key", false},
 		{"token", "GITHUB_TOKEN", false},
 		{"dbPassword", "changeme", false},
+		{"api_key", "I_am_not_a_secret_token", false},
 		{"image", "q8Zr41-LmX90a", false},
 	} {
 		if got := Credible(test.name, test.value); got != test.want {

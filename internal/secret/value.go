@@ -21,7 +21,7 @@ var (
 		`(?i)change[-_ ]?(me|it|this)|replace[-_ ]?(me|this|with)|placeholder|example|dummy|sample|redacted`,
 		`^(todo|tbd|fixme|none|null|nil|unset|n/a|true|false|test|fake|foo|bar|foobar|password|secret|token|default|unused|empty)$`,
 		`^(your|my|insert|enter|put|fill|set)[-_ ]|[-_ ]here$|^(your|my)(super)?(password|secret|token|api)`,
-		`^(fake|mock|test)[-_ ]|not[-_ ]?(a[-_ ])?(real|used|set)|xxxx|\*\*\*|\.\.\.`,
+		`^(fake|mock|test)[-_ ]|not[-_ ]?(a[-_ ])?(real|used|set|secret|password)|xxxx|\*\*\*|\.\.\.`,
 		`^<.*>$|^\[.*\]$|^__.*__$`,
 	)
 	reference = pattern(
