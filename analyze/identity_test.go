@@ -214,3 +214,24 @@ func TestTheBaseIsReadAsTheWorkingTreeIs(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatASparseCheckoutLeavesOutIsNotMissing(t *testing.T) {
+	root := sourcetest.Tree(t, `
+-- app/main.tf --
+module "db" { source = "../modules/db" }
+resource "terraform_data" "a" { input = file("../texts/a.txt") }
+-- modules/db/main.tf --
+-- texts/a.txt --
+`).Root
+	git(t, root, "init")
+	git(t, root, "add", "-A")
+	git(t, root, "commit", "-m", "base")
+	git(t, root, "sparse-checkout", "set", "app")
+	result, err := analyze.Run(t.Context(), analyze.Options{Paths: []string{root}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(result.Findings) > 0 || len(result.Projects[0].Gaps) != 2 {
+		t.Errorf("the findings are %v, and the gaps %v", result.Findings, result.Projects[0].Gaps)
+	}
+}

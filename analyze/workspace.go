@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/config"
 	"github.com/iac-advisor/iac-advisor/internal/git"
@@ -36,7 +37,22 @@ func openWorkspace(ctx context.Context, given []string) (*workspace, error) {
 		return nil, err
 	}
 	w.tree, err = source.OpenListed(w.tree.Root, w.listed(ctx))
+	if err == nil && w.repository != nil {
+		w.tree.LeftOut = leftOut(ctx, w.repository)
+	}
 	return w, err
+}
+
+// leftOut reads git's index only when it is asked about a file, which most runs never do.
+func leftOut(ctx context.Context, repository *git.Repository) func(name string) bool {
+	test := sync.OnceValue(func() func(string) bool {
+		checkout, err := repository.Checkout(context.WithoutCancel(ctx))
+		if err != nil {
+			return func(string) bool { return false }
+		}
+		return checkout.LeftOut()
+	})
+	return func(name string) bool { return test()(name) }
 }
 
 // locate finds the repository. Its tree can be read, but lists no files yet.

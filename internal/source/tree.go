@@ -33,6 +33,8 @@ type Tree struct {
 	// Installed is the tree that holds the untracked packages and modules: the tree itself, or
 	// the working tree for a copy of an earlier revision.
 	Installed *Tree
+	// LeftOut reports whether a sparse checkout leaves out a file. It may be nil.
+	LeftOut func(name string) bool
 
 	files      []string
 	templates  []string

@@ -8,8 +8,13 @@ import (
 )
 
 // MayBeUntracked reports whether a checkout may lack a file that its users have: a .gitignore
-// matches it, or it lies in a submodule. Patterns that take a match back are not followed.
+// matches it, or it lies in a submodule or outside a sparse checkout. Patterns that take a match
+// back are not followed.
 func (t *Tree) MayBeUntracked(name string) bool {
+	// The name may be a folder's.
+	if leftOut := t.Installed.LeftOut; leftOut != nil && (leftOut(name) || leftOut(name+"/main.tf")) {
+		return true
+	}
 	for _, line := range t.lines(".gitmodules") {
 		key, value, _ := strings.Cut(line, "=")
 		if strings.TrimSpace(key) == "path" && Within(name, strings.TrimSpace(value)) {

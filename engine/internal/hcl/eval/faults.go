@@ -116,8 +116,9 @@ func (a *advisedError) Error() string { return a.message }
 
 // refuse reports an expression's error as the user's fault. It returns false if it may not be.
 func (s *scope) refuse(err error, origin hcl.Range, from sources) bool {
+	key, inProvider := strings.CutPrefix(from.subject, "provider.")
 	missing, isMissing := errors.AsType[*missingFile](err)
-	if isMissing && (missing.mayBeSupplied() || strings.HasPrefix(from.subject, "provider.")) {
+	if isMissing && (missing.mayBeSupplied() || inProvider) || inProvider && !s.usesProvider(key) {
 		return false
 	}
 	from.typed, from.file = true, isMissing

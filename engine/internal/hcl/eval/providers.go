@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -134,4 +135,20 @@ func publicText(v *value.Value) string {
 		return ""
 	}
 	return v.Str()
+}
+
+// usesProvider reports whether anything uses one of the module's provider configurations. The real
+// tool does not evaluate any other.
+func (s *scope) usesProvider(key string) bool {
+	module := s.node.Module
+	name, alias, aliased := strings.Cut(key, ".")
+	if !aliased {
+		return s.used[sourceOf(module, name)]
+	}
+	names := func(expression hclsyntax.Expression) bool {
+		return config.Constant(expression) == key ||
+			slices.ContainsFunc(module.References(expression), func(r config.Reference) bool { return r[0] == name && r[1] == alias })
+	}
+	return slices.ContainsFunc(module.Resources.Names, func(address string) bool { return names(module.Resources.Get(address).Expr("provider")) }) ||
+		slices.ContainsFunc(module.Calls.Names, func(call string) bool { return names(module.Calls.Get(call).Expr("providers")) })
 }

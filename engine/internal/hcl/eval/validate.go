@@ -265,7 +265,7 @@ func (s *scope) validateCall(name string) {
 // checkProvider leaves out a configuration that nothing uses, as the real tool does.
 func (s *scope) checkProvider(key string) {
 	block := s.node.Module.Providers.Get(key)
-	if !s.used[sourceOf(s.node.Module, block.Labels[0])] {
+	if !s.usesProvider(key) {
 		return
 	}
 	arguments := s.providerArguments(block, step{name: key})

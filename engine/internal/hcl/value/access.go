@@ -34,7 +34,8 @@ func (v *Value) field(name string, key *Value) (*Value, error) {
 		return item.Under(v), nil
 	}
 	if key == nil {
-		key = Text(name)
+		// An attribute's name is written in the configuration, and is no secret.
+		return nil, v.missingName(name, v.keys)
 	}
 	return nil, v.missing(key, v.keys)
 }

@@ -39,10 +39,14 @@ func (e *MissingKey) Error() string {
 }
 
 func (v *Value) missing(key *Value, choices []string) error {
-	err := &MissingKey{In: v.Shape()}
-	if key.Printable() {
-		err.Key = key.primitiveText()
+	if !key.Printable() {
+		return v.missingName("", nil)
 	}
+	return v.missingName(key.primitiveText(), choices)
+}
+
+func (v *Value) missingName(name string, choices []string) error {
+	err := &MissingKey{In: v.Shape(), Key: name}
 	if !v.Has(Sensitive | Ephemeral | tainted) {
 		err.choices = choices
 	}
