@@ -75,18 +75,7 @@ func (c *comparison) isVisible(change model.Change) bool {
 }
 
 func hides(values model.Values, path model.Path) bool {
-	return slices.ContainsFunc(hiddenPaths(values), func(hidden model.Path) bool { return hidden.HasPrefix(path) || path.HasPrefix(hidden) })
-}
-
-func hiddenPaths(values model.Values) []model.Path {
-	var paths []model.Path
-	for _, secret := range values.Secrets {
-		paths = append(paths, secret.Path)
-	}
-	for _, unknown := range values.Unknown {
-		paths = append(paths, unknown.Path)
-	}
-	return paths
+	return slices.ContainsFunc(values.HiddenPaths(), func(hidden model.Path) bool { return hidden.HasPrefix(path) || path.HasPrefix(hidden) })
 }
 
 // edit gives the provider no secret. A value that we do not have is made up where it stays the
@@ -97,10 +86,10 @@ func (c *comparison) edit() planner.Edit {
 		former = c.step.Before.Recorded
 	}
 	var before, after any = model.Copy(former, nil), model.Copy(c.step.After.Inputs, nil)
-	for _, path := range hiddenPaths(c.step.Before.Values) {
+	for _, path := range c.step.Before.HiddenPaths() {
 		before = put(before, path, planner.Hidden{})
 	}
-	for _, path := range hiddenPaths(c.step.After.Values) {
+	for _, path := range c.step.After.HiddenPaths() {
 		var stand any = planner.Hidden{}
 		if recorded, _ := path.In(before); c.before.Recorded && recorded != nil {
 			stand = recorded

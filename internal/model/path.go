@@ -82,6 +82,17 @@ func (p Path) Keys() Path {
 	})
 }
 
+// Names returns the keys as strings, which is how a schema takes them.
+func (p Path) Names() []string {
+	var names []string
+	for _, step := range p {
+		if name, isName := step.(string); isName {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // In returns the value that the path leads to.
 func (p Path) In(value any) (any, bool) {
 	for _, step := range p {

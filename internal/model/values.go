@@ -23,6 +23,18 @@ func (v Values) IsSet(field Path) bool {
 		slices.ContainsFunc(v.Secrets, func(s Secret) bool { return s.Path.HasPrefix(field) })
 }
 
+// HiddenPaths lists the fields that are nil in Inputs because they are unknown or secret.
+func (v Values) HiddenPaths() []Path {
+	var paths []Path
+	for _, unknown := range v.Unknown {
+		paths = append(paths, unknown.Path)
+	}
+	for _, secret := range v.Secrets {
+		paths = append(paths, secret.Path)
+	}
+	return paths
+}
+
 // ScalarText returns an input as a provider compares it, to which 5 and "5" are one value. It is ""
 // for anything but a string, a number or a boolean.
 func ScalarText(value any) string {

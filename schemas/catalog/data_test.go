@@ -96,14 +96,10 @@ func TestConditionsAreSoundAndConfirmed(t *testing.T) {
 			confirmed[fmt.Sprint(resourceType, ".", edit[0])] = true
 		}
 	}
-	library := schemas.New()
+	checkFieldsExist(t, conditions())
 	for resourceType, fields := range conditions() {
-		name, _, _ := strings.Cut(resourceType, "_")
-		schema, _ := library.Select(schemas.Requirement{Source: name}).Type(schemas.Resource, resourceType)
 		for field, list := range fields {
-			named := []string{field}
 			for _, c := range list {
-				named = slices.AppendSeq(named, maps.Keys(c.If))
 				if !slices.Contains([]Effect{Updates, Replaces, Ignored, Unmodelled, Unknowable}, c.Then) || c.Test != "" && tests[c.Test] == nil {
 					t.Errorf("%s.%s has a bad then or test", resourceType, field)
 				}
@@ -116,27 +112,34 @@ func TestConditionsAreSoundAndConfirmed(t *testing.T) {
 					}
 				}
 			}
-			for _, other := range named {
-				if _, has := schema.Field(strings.Split(other, ".")...); !has {
-					t.Errorf("%s has no field %s", resourceType, other)
+		}
+	}
+}
+
+func TestRefusalsNameRealFields(t *testing.T) {
+	checkFieldsExist(t, refusals())
+	for resourceType, fields := range refusals() {
+		for field, list := range fields {
+			for _, c := range list {
+				if c.Reason == "" || tests[c.Test] == nil {
+					t.Errorf("%s.%s needs a reason and a test", resourceType, field)
 				}
 			}
 		}
 	}
 }
 
-func TestRefusalsNameRealFields(t *testing.T) {
+// checkFieldsExist holds every field that some conditions name against the provider's schema.
+func checkFieldsExist(t *testing.T, types map[string]map[string][]condition) {
+	t.Helper()
 	library := schemas.New()
-	for resourceType, fields := range refusals() {
+	for resourceType, fields := range types {
 		name, _, _ := strings.Cut(resourceType, "_")
 		schema, _ := library.Select(schemas.Requirement{Source: name}).Type(schemas.Resource, resourceType)
 		for field, list := range fields {
 			named := []string{field}
 			for _, c := range list {
 				named = slices.AppendSeq(named, maps.Keys(c.If))
-				if c.Reason == "" || tests[c.Test] == nil {
-					t.Errorf("%s.%s needs a reason and a test", resourceType, field)
-				}
 			}
 			for _, other := range named {
 				if _, has := schema.Field(strings.Split(other, ".")...); !has {

@@ -57,7 +57,7 @@ func (e *Entry) CommonKey(block model.Path, key string) string {
 // OwnKey is the inverse of CommonKey. It returns false for a field that the tool is not known to have.
 func (e *Entry) OwnKey(block model.Path, common string) (string, bool) {
 	if e.spelling.tool == model.OpenTofu {
-		return snake(common), true
+		return Snake(common), true
 	}
 	if key, departs := e.spelling.own[block.Keys().Child(common).String()]; departs {
 		return key, key != ""
@@ -65,7 +65,8 @@ func (e *Entry) OwnKey(block model.Path, common string) (string, bool) {
 	return common, e.spelling.tool != ""
 }
 
-func snake(key string) string {
+// Snake turns a name in Pulumi's camel case into OpenTofu's spelling.
+func Snake(key string) string {
 	var text strings.Builder
 	for _, r := range key {
 		if unicode.IsUpper(r) {

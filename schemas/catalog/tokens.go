@@ -15,7 +15,7 @@ func bridgedEntry(tool model.Tool, token string) *Entry {
 		return nil
 	}
 	member, _, _ := strings.Cut(rest, ":")
-	found := findType(model.OpenTofu, strings.TrimSuffix(name, "-beta")+"_"+snake(member))
+	found := findType(model.OpenTofu, strings.TrimSuffix(name, "-beta")+"_"+Snake(member))
 	if found == nil {
 		return nil
 	}

@@ -63,21 +63,11 @@ func invalidInput(refused provider.Fault) *model.InvalidInput {
 
 // hideSensitiveArgument masks the line of a finding on a secret, even if the argument's name is misspelt.
 func (s *scope) hideSensitiveArgument(schema *provider.Schema, inputs *value.Value, path model.Path) {
-	field, known := schema.Field(keysOf(path)...)
+	field, known := schema.Field(path.Names()...)
 	argument := argumentAt(inputs, path)
 	if argument != nil && (field.Sensitive || field.WriteOnly || !known && secret.Random(config.Constant(argument))) {
 		s.secrets.hidden[argument.Range()] = true
 	}
-}
-
-func keysOf(path model.Path) []string {
-	var keys []string
-	for _, step := range path {
-		if key, isKey := step.(string); isKey {
-			keys = append(keys, key)
-		}
-	}
-	return keys
 }
 
 // attributeAt returns the innermost argument of a block that a path leads to or into, or nil.

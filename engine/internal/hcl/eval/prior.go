@@ -71,7 +71,7 @@ func priorValue(current *value.Value, path model.Path, before *model.Resource) *
 	for _, unknown := range before.Unknown {
 		switch {
 		case unknown.Path.HasPrefix(path):
-			prior = replaceAt(prior, unknown.Path[len(path):], value.FromIdentity(value.Identity{Origins: unknown.Origins, Expression: unknown.Expression}))
+			prior = prior.ReplaceAt(unknown.Path[len(path):], value.FromIdentity(value.Identity{Origins: unknown.Origins, Expression: unknown.Expression}))
 		case path.HasPrefix(unknown.Path):
 			return current
 		}
@@ -83,16 +83,4 @@ func priorValue(current *value.Value, path model.Path, before *model.Resource) *
 		return value.Blocks(prior.Items())
 	}
 	return prior
-}
-
-func replaceAt(v *value.Value, path model.Path, with *value.Value) *value.Value {
-	if len(path) == 0 {
-		return with
-	}
-	return v.Rebuild(func(index int, item *value.Value) *value.Value {
-		if v.IsMapping() && v.Keys()[index] == path[0] || v.IsSequence() && index == path[0] {
-			return replaceAt(item, path[1:], with)
-		}
-		return item
-	})
 }

@@ -148,7 +148,7 @@ func (s *schemaError) Error() string { return s.Message }
 
 // attribute returns an unknown with what the schema says of the attribute at a path.
 func (i *instance) attribute(unknown *value.Value, at model.Path) (*value.Value, error) {
-	field, known := i.schema.Field(keysOf(at)...)
+	field, known := i.schema.Field(at.Names()...)
 	if !known {
 		steps := slices.Clone(at)
 		for n, step := range steps {
@@ -185,7 +185,7 @@ func (i *instance) conformed(argument *value.Value, name string) *value.Value {
 
 // isSingleBlock reports whether a reference to a nested block gives an object, and not a list.
 func (i *instance) isSingleBlock(at model.Path) bool {
-	field, known := i.schema.Field(keysOf(at)...)
+	field, known := i.schema.Field(at.Names()...)
 	return known && field.Type.IsObjectType()
 }
 

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // Kind is the shape of a value.
@@ -159,6 +161,22 @@ func (v *Value) Rebuild(replace func(i int, item *Value) *Value) *Value {
 		items[i] = replace(i, item)
 	}
 	return v.withItems(v.kind, v.keys, items)
+}
+
+// ReplaceAt returns the value with another part at a path. A path that leads nowhere changes nothing.
+func (v *Value) ReplaceAt(path model.Path, with *Value) *Value {
+	if len(path) == 0 {
+		return with
+	}
+	if v.Opaque() {
+		return v
+	}
+	return v.Rebuild(func(i int, item *Value) *Value {
+		if v.IsMapping() && path[0] == v.keys[i] || v.IsSequence() && path[0] == i {
+			return item.ReplaceAt(path[1:], with)
+		}
+		return item
+	})
 }
 
 func (v *Value) withItems(kind Kind, keys []string, items []*Value) *Value {

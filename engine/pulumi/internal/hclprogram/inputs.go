@@ -23,13 +23,13 @@ func (t *translation) checkInputs(into *model.Graph, o *object, resource *model.
 		faults = []provider.Fault{{Problem: provider.UnknownType, Name: o.Type, Certain: true, Message: fmt.Sprintf("%s has no resource type %s", o.Source, o.Type)}}
 	}
 	for _, fault := range faults {
-		name, nearest := snake(fault.Name), fault.Nearest
+		name, nearest := catalog.Snake(fault.Name), fault.Nearest
 		if fault.Problem == provider.UnknownArgument {
 			// Pulumi maps OpenTofu's names to its own, such as filename to code.
 			if _, wrapped := o.spelling.schema.Field(name); wrapped {
 				continue
 			}
-			nearest = snake(nearest)
+			nearest = catalog.Snake(nearest)
 		}
 		into.Facts = append(into.Facts, &model.Fact{Address: o.urn, Source: model.Source{Location: resource.Locate(fault.Path)}, Data: &model.InvalidInput{
 			Problem: string(fault.Problem), Path: fault.Path.Keys().String(), Name: name, Nearest: nearest, Certain: fault.Certain,

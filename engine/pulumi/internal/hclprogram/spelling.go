@@ -173,13 +173,13 @@ func asEvaluated(base *model.Graph) *model.Graph {
 	}
 	unspell := func(path model.Path) model.Path {
 		name, _ := path[0].(string)
-		return model.Path{snake(name)}.Child(path[1:]...)
+		return model.Path{catalog.Snake(name)}.Child(path[1:]...)
 	}
 	evaluated := &model.Graph{}
 	for _, resource := range base.Resources {
 		before := &model.Resource{Address: resource.HCLAddress, Values: model.Values{Inputs: map[string]any{}}}
 		for name, input := range resource.Inputs {
-			before.Inputs[snake(name)] = input
+			before.Inputs[catalog.Snake(name)] = input
 		}
 		for _, unknown := range resource.Unknown {
 			unknown.Path = unspell(unknown.Path)

@@ -104,14 +104,3 @@ func camel(words string) string {
 	first, rest, _ := strings.Cut(words, "_")
 	return first + pascal(rest)
 }
-
-func snake(name string) string {
-	var text strings.Builder
-	for _, letter := range name {
-		if unicode.IsUpper(letter) {
-			text.WriteByte('_')
-		}
-		text.WriteRune(unicode.ToLower(letter))
-	}
-	return text.String()
-}

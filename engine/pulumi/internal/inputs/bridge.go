@@ -88,11 +88,11 @@ func (b *bridge) refusesUnknownKeys() bool { return b.schema != nil && b.entry.L
 // object translates the object at a path of the inputs, which is at another in the body.
 func (b *bridge) object(inputs map[string]any, from, to model.Path) map[string]any {
 	b.origins[to.String()] = from
-	block, _ := b.schema.Field(names(to)...)
+	block, _ := b.schema.Field(to.Names()...)
 	body := map[string]any{}
 	left := maps.Clone(inputs)
 	for _, name := range block.Names {
-		field, _ := b.schema.Field(names(to.Child(name))...)
+		field, _ := b.schema.Field(to.Child(name).Names()...)
 		own := b.ownKey(to, name)
 		key := own
 		if left[own] == nil {
@@ -120,7 +120,7 @@ func (b *bridge) object(inputs map[string]any, from, to model.Path) map[string]a
 // ownKey returns what Pulumi calls a field of a block, or "".
 func (b *bridge) ownKey(block model.Path, name string) string {
 	var common model.Path
-	for _, key := range names(block) {
+	for _, key := range block.Names() {
 		common = append(common, camel(key))
 	}
 	own, _ := b.entry.OwnKey(common, camel(name))

@@ -105,7 +105,7 @@ func (c Checker) declaredFaults(schema *provider.Schema, body map[string]any) []
 		}
 		// Python's SDKs pass a key that they do not know on in snake case, which hides how near it is to a name.
 		var respelt any = map[string]any{camel(fault.Name): true}
-		for _, key := range slices.Backward(names(fault.Path[:len(fault.Path)-1])) {
+		for _, key := range slices.Backward(fault.Path[:len(fault.Path)-1].Names()) {
 			respelt = map[string]any{key: respelt}
 		}
 		for _, other := range schema.CheckPlain(respelt.(map[string]any)) {
@@ -133,7 +133,7 @@ func (c Checker) Access(t Type, path model.Path) *provider.Fault {
 // withUnknowns returns a copy of some inputs with Unknown for the values that the graph leaves out.
 func withUnknowns(values model.Values) map[string]any {
 	body := model.Copy(values.Inputs, nil)
-	for _, path := range hiddenPaths(values) {
+	for _, path := range values.HiddenPaths() {
 		container, _ := path[:len(path)-1].In(body)
 		switch step := path[len(path)-1].(type) {
 		case string:
@@ -147,17 +147,6 @@ func withUnknowns(values model.Values) map[string]any {
 		}
 	}
 	return body
-}
-
-func hiddenPaths(values model.Values) []model.Path {
-	var paths []model.Path
-	for _, unknown := range values.Unknown {
-		paths = append(paths, unknown.Path)
-	}
-	for _, secret := range values.Secrets {
-		paths = append(paths, secret.Path)
-	}
-	return paths
 }
 
 // withoutEchoes leaves out that a field is missing where a misspelling of it is reported.
@@ -192,7 +181,7 @@ func (b *bridge) judge(fault *provider.Fault, schema *provider.Schema, body map[
 		// The bridge makes a list of a single value, and takes a list of one for a single object.
 		value, _ := fault.Path.In(body)
 		_, isText := value.(string)
-		field, _ := schema.Field(names(fault.Path)...)
+		field, _ := schema.Field(fault.Path.Names()...)
 		fault.Certain = fault.Certain && isText && value != "" && field.Type == cty.Number && b.schema != nil
 	case provider.Missing:
 		// An SDK insists on its top-level inputs itself.
@@ -202,12 +191,4 @@ func (b *bridge) judge(fault *provider.Fault, schema *provider.Schema, body map[
 		fault.Certain = fault.Certain && b.required[fault.Path.Child(fault.Name).String()]
 	}
 	return true
-}
-
-func names(path model.Path) []string {
-	var keys []string
-	for _, step := range path.Keys() {
-		keys = append(keys, step.(string))
-	}
-	return keys
 }

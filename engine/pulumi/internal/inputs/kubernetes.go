@@ -31,8 +31,8 @@ func (c Checker) checkObject(t Type, values model.Values) []provider.Fault {
 		validate = builtin.UnknownFields
 	}
 	var faults []provider.Fault
-	for _, v := range validate(values.Inputs, hiddenPaths(values)) {
-		keys := names(v.Path)
+	for _, v := range validate(values.Inputs, values.HiddenPaths()) {
+		keys := v.Path.Names()
 		if len(keys) == 0 {
 			continue
 		}

@@ -103,10 +103,10 @@ func outputValue(output model.Values, origin model.Origin) *value.Value {
 	}
 	v := value.FromPlain(output.Inputs)
 	for _, found := range output.Secrets {
-		v = replaceAt(v, found.Path, unknownAt(found.Path, found.Digest))
+		v = v.ReplaceAt(found.Path, unknownAt(found.Path, found.Digest))
 	}
 	for _, unknown := range output.Unknown {
-		v = replaceAt(v, unknown.Path, unknownAt(unknown.Path, fmt.Sprint(unknown.Expression, unknown.Origins)))
+		v = v.ReplaceAt(unknown.Path, unknownAt(unknown.Path, fmt.Sprint(unknown.Expression, unknown.Origins)))
 	}
 	// A state holds no output that is null, so the reader gets a mock or its own fallback.
 	v = v.Field("value")
@@ -114,21 +114,6 @@ func outputValue(output model.Values, origin model.Origin) *value.Value {
 		return value.FromOrigin(origin)
 	}
 	return v
-}
-
-func replaceAt(v *value.Value, at model.Path, with *value.Value) *value.Value {
-	if len(at) == 0 {
-		return with
-	}
-	if v.Opaque() {
-		return v
-	}
-	return v.Rebuild(func(i int, item *value.Value) *value.Value {
-		if at[0] == i || v.IsMapping() && at[0] == v.Keys()[i] {
-			return replaceAt(item, at[1:], with)
-		}
-		return item
-	})
 }
 
 // dependencies returns the units that come before this one, and reports the paths that lead to none.
