@@ -50,10 +50,11 @@ func sameCause(a, b policies.Verdict) bool {
 }
 
 func (c *cause) summarize() {
-	c.Environments, c.Others = nil, nil
+	c.Environments, c.Others, c.Proposed = nil, nil, nil
 	seen := map[string]bool{model.WithoutStack(c.Address): true}
 	for _, verdict := range c.verdicts {
 		c.Environments = append(c.Environments, verdict.Environments...)
+		c.Proposed = append(c.Proposed, verdict.Proposed...)
 		if address := model.WithoutStack(verdict.Address); !seen[address] && address != "" {
 			seen[address], c.Others = true, append(c.Others, verdict.Address)
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -37,6 +38,17 @@ type result struct {
 	Severity model.Severity `json:"severity"`
 	Cause    any            `json:"cause"`
 	About    any            `json:"about"`
+	Edits    []edit         `json:"edits"`
+}
+
+// An edit is a model.Edit as a rule writes it. Its ref is the finding's, unless it has its own.
+type edit struct {
+	pointer
+	Operation model.Operation `json:"op"`
+	Value     any             `json:"value"`
+	From      string          `json:"from"`
+	To        string          `json:"to"`
+	Note      string          `json:"note"`
 }
 
 func (d *document) verdicts(rule Rule, results []any) ([]Verdict, error) {
@@ -69,7 +81,7 @@ func (d *document) verdict(rule Rule, value any) (Verdict, error) {
 			Rule: rule.ID, Severity: cmp.Or(found.Severity, rule.Severity), Message: found.Message, Fix: found.Fix,
 			Tool: subject.input.Project.Tool, Project: subject.input.Project.Path,
 			Environments: []string{subject.input.Graph.Environment},
-			Address:      subject.address, Location: subject.locate(found.pointer), Related: []model.Related{},
+			Address:      subject.address, Location: subject.locate(found.pointer), Related: []model.Related{}, Edits: []model.TextEdit{},
 		},
 		Path: found.path(), Cause: asKey(found.Cause), Subject: subject.locate(pointer{}),
 		about: cmp.Or(asKey(found.About), found.Ref),
@@ -79,7 +91,22 @@ func (d *document) verdict(rule Rule, value any) (Verdict, error) {
 			verdict.Related = append(verdict.Related, model.Related{Message: related.Message, Location: other.locate(related)})
 		}
 	}
+	for _, proposed := range found.Edits {
+		target := d.subjects[cmp.Or(proposed.Ref, found.Ref)]
+		if target == nil || !slices.Contains(model.Operations, proposed.Operation) {
+			return Verdict{}, fmt.Errorf("an edit needs a ref of the input, and an op that is one of %q", model.Operations)
+		}
+		verdict.Proposed = append(verdict.Proposed, proposed.on(target))
+	}
 	return verdict, nil
+}
+
+func (e edit) on(target *subject) model.Edit {
+	at := target.locate(pointer{})
+	if e.Operation == model.Respell {
+		at = target.locate(e.pointer)
+	}
+	return model.Edit{Operation: e.Operation, At: at, Path: e.path(), Value: e.Value, From: e.From, To: e.To, Note: e.Note}
 }
 
 func asKey(value any) string {

@@ -1,5 +1,7 @@
 package model
 
+import "github.com/iac-advisor/iac-advisor/internal/suggest"
+
 // InvalidConfig is a configuration that the tool's own validate or plan refuses.
 type InvalidConfig struct {
 	// Message says what is wrong, and quotes no value that could be a secret.
@@ -10,10 +12,19 @@ type InvalidConfig struct {
 	Name string `json:"name"`
 	// Nearest is the name that was probably meant, if there is one.
 	Nearest string `json:"nearest"`
+	// Misspelt is the text that Nearest replaces. It is absent unless that is the one obvious correction.
+	Misspelt string `json:"misspelt,omitzero"`
 }
 
 // FactKind implements FactData.
 func (*InvalidConfig) FactKind() string { return "invalid_config" }
+
+// Suggest sets the name at fault, and the choice that it may stand for. It returns the fault.
+func (c *InvalidConfig) Suggest(name string, choices []string) *InvalidConfig {
+	c.Name, c.Nearest = name, suggest.Nearest(name, choices)
+	c.Misspelt = suggest.Misspelling(name, c.Nearest, choices)
+	return c
+}
 
 // InvalidInput is an argument, block or reference that a provider's schema refuses.
 type InvalidInput struct {
@@ -27,6 +38,8 @@ type InvalidInput struct {
 	Message string `json:"message"`
 	// Nearest is the name or the value that was probably meant, if there is one.
 	Nearest string `json:"nearest"`
+	// Misspelt is the text that Nearest replaces. It is absent unless that is the one obvious correction.
+	Misspelt string `json:"misspelt,omitzero"`
 	// Certain is false if the provider's version in use may accept what the recorded ones refuse.
 	Certain bool `json:"certain"`
 }

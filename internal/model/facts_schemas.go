@@ -16,6 +16,8 @@ type Violation struct {
 	Choices string `json:"choices"`
 	// Nearest is the choice that was probably meant, or empty.
 	Nearest string `json:"nearest"`
+	// Misspelt is the text that Nearest replaces. It is absent unless that is the one obvious correction.
+	Misspelt string `json:"misspelt,omitzero"`
 }
 
 // An ObjectViolation is a field that breaks the schema of its object's kind.
@@ -80,6 +82,8 @@ type UnknownPatchPath struct {
 	Choices string `json:"choices"`
 	// Nearest is the path that was probably meant, or empty.
 	Nearest string `json:"nearest"`
+	// Misspelt is the text that Nearest replaces. It is absent unless that is the one obvious correction.
+	Misspelt string `json:"misspelt,omitzero"`
 	// Target is equal for a patch and a rendered resource that show the same fault.
 	Target string `json:"target"`
 }

@@ -33,6 +33,10 @@ type Finding struct {
 	Fingerprint  string    `json:"fingerprint"`
 	// Others are the further addresses that show the same cause.
 	Others []string `json:"others,omitempty"`
+	// Edits repair the finding, and were tried. Only a run that asks for them has any.
+	Edits []TextEdit `json:"edits"`
+	// Proposed are the rule's edits, which may not be safe.
+	Proposed []Edit `json:"-"`
 	// Excerpt is the source line at Location, with its secrets masked.
 	Excerpt string `json:"-"`
 }

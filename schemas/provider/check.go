@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/schemas/provider/internal/record"
 )
 
@@ -102,6 +103,7 @@ func (c *checker) unknown(block *record.Field, path model.Path, body map[string]
 	}
 	r := c.refuse(path.Child(name), problem, name, "%s has no %s %q", c.place(path), word, name)
 	r.Nearest, r.misspelt = nearestName(name, choices)
+	r.Obvious = suggest.Misspelling(name, r.Nearest, choices) != ""
 }
 
 func (c *checker) required(block, f *record.Field, path model.Path, body map[string]any, literal bool) {

@@ -48,8 +48,18 @@ type Fault struct {
 	Message string
 	// Nearest is the name or allowed value that was probably meant, if there is one.
 	Nearest string
+	// Obvious says that Name can only be a slip for Nearest.
+	Obvious bool
 	// Certain is false if the version in use may accept what the recorded ones refuse.
 	Certain bool
+}
+
+// Misspelt returns Name if Nearest is its one obvious correction, and otherwise "".
+func (f Fault) Misspelt() string {
+	if f.Obvious && f.Certain {
+		return f.Name
+	}
+	return ""
 }
 
 // A refusal is a fault in one recorded version.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/schemas/provider/internal/record"
 )
 
@@ -127,6 +128,7 @@ func (p *Provider) unknownType(key record.Key) refusal {
 		// Only the nearest types are read, to see whether this version has them.
 		if p.has(record.Key{Kind: key.Kind, Name: prefix + found}) {
 			r.Nearest, r.misspelt = prefix+found, misspelt
+			r.Obvious = suggest.Misspelling(strings.TrimPrefix(key.Name, prefix), found, choices) != ""
 			return r
 		}
 		choices = slices.DeleteFunc(choices, func(choice string) bool { return choice == found })

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/schemas/provider/internal/record"
 )
 
@@ -50,7 +51,9 @@ func (c *checker) reference(of cty.Type, path model.Path) {
 			of, field = of.AttributeType(name), name
 		case of.IsObjectType() && isName:
 			r := c.refuse(here, UnknownAttribute, name, "%s has no attribute %q", c.place(path[:i]), name)
-			r.Nearest, r.misspelt = nearestName(name, slices.Sorted(maps.Keys(of.AttributeTypes())))
+			choices := slices.Sorted(maps.Keys(of.AttributeTypes()))
+			r.Nearest, r.misspelt = nearestName(name, choices)
+			r.Obvious = suggest.Misspelling(name, r.Nearest, choices) != ""
 			return
 		case of.IsObjectType() && isIndex:
 			c.refuse(here, WrongStep, field, "%q is a single object, so it takes no index", field)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
@@ -121,7 +122,11 @@ func (s *scope) settings() []declared {
 	var all []declared
 	if backend := s.node.Module.Backend; backend != nil {
 		name := strings.Join(backend.Labels, "")
-		all = append(all, s.completeBackend(s.declare("backend", cmp.Or(name, backend.Type), backend, s.arguments(s.env, backend, "the backend"), nil)))
+		details := map[string]any{}
+		if name == "s3" && backend.Expr("dynamodb_table") == nil {
+			details["lockfile_supported"] = static.GuaranteesLockfile(s.node.Module.RequiredVersions)
+		}
+		all = append(all, s.completeBackend(s.declare("backend", cmp.Or(name, backend.Type), backend, s.arguments(s.env, backend, "the backend"), details)))
 	}
 	if encryption := s.node.Module.Encryption; encryption != nil {
 		keys := map[string]*value.Value{}

@@ -14,7 +14,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
-	"github.com/iac-advisor/iac-advisor/internal/suggest"
 )
 
 // A fault is something that the real tool refuses.
@@ -89,19 +88,19 @@ func describe(err error) model.FactData {
 	message, _, _ := strings.Cut(err.Error(), "\n")
 	data := &model.InvalidConfig{Message: message}
 	if missing, is := errors.AsType[*value.MissingKey](err); is {
-		data.Name, data.Nearest = missing.Key, missing.Nearest()
+		data.Name, data.Nearest, data.Misspelt = missing.Key, missing.Nearest(), missing.Misspelt()
 	}
 	if undefined, is := errors.AsType[*funcs.Undefined](err); is {
-		data.Name, data.Nearest = undefined.Name, undefined.Nearest()
+		data.Name, data.Nearest, data.Misspelt = undefined.Name, undefined.Nearest(), undefined.Misspelt()
 	}
 	if unbound, is := errors.AsType[*expr.Unbound](err); is {
-		data.Name, data.Nearest = unbound.Name, suggest.Nearest(unbound.Name, unbound.Bound)
+		data.Suggest(unbound.Name, unbound.Bound)
 	}
 	if missing, is := errors.AsType[*missingFile](err); is {
 		data.Name, data.Nearest = missing.name, missing.nearest()
 	}
 	if missing, is := errors.AsType[*missingOutput](err); is {
-		data.Name, data.Nearest = missing.name, suggest.Nearest(missing.name, missing.module.Outputs.Names)
+		data.Suggest(missing.name, missing.module.Outputs.Names)
 	}
 	if advice, is := errors.AsType[*advisedError](err); is {
 		data.Fix = advice.fix

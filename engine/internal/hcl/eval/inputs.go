@@ -57,7 +57,7 @@ func aboutValue(refused provider.Fault) bool {
 func invalidInput(refused provider.Fault) *model.InvalidInput {
 	return &model.InvalidInput{
 		Problem: string(refused.Problem), Path: refused.Path.Keys().String(), Name: refused.Name,
-		Message: refused.Message, Nearest: refused.Nearest, Certain: refused.Certain,
+		Message: refused.Message, Nearest: refused.Nearest, Misspelt: refused.Misspelt(), Certain: refused.Certain,
 	}
 }
 

@@ -72,6 +72,9 @@ func (e *evaluator) reportStatic(n *node, found static.Fault) {
 		return
 	}
 	data := &model.InvalidConfig{Message: found.Message, Fix: found.Fix, Name: found.Name, Nearest: found.Nearest}
+	if found.Obvious {
+		data.Misspelt = found.In.Loader.Source(found.NameAt)
+	}
 	e.report(n, fault{subject: found.Subject, origin: found.At, name: found.Message, data: data})
 }
 

@@ -64,9 +64,14 @@ type Undefined struct{ Name string }
 func (u *Undefined) Error() string { return fmt.Sprintf("there is no function %q", u.Name) }
 
 // Nearest returns the function that was probably meant, or "".
-func (u *Undefined) Nearest() string {
-	return suggest.Nearest(u.Name, append(slices.Collect(maps.Keys(builtins())), "try", "can"))
+func (u *Undefined) Nearest() string { return suggest.Nearest(u.Name, functionNames()) }
+
+// Misspelt returns the name if Nearest is its one obvious correction, and otherwise "".
+func (u *Undefined) Misspelt() string {
+	return suggest.Misspelling(u.Name, u.Nearest(), functionNames())
 }
+
+func functionNames() []string { return append(slices.Collect(maps.Keys(builtins())), "try", "can") }
 
 // Call runs a function.
 func (l *Library) Call(env expr.Env, name string, args []*value.Value) (*value.Value, error) {

@@ -85,6 +85,7 @@ func (r *reporter) suggest(f *finding, word string, within hcl.Range, choices []
 	}
 	if nearest := suggest.Nearest(word, choices); nearest != "" && nearest != word {
 		r.propose(f, word, within, nearest)
+		f.Obvious = f.NameAt.Filename != "" && suggest.Misspelling(word, nearest, choices) != ""
 	}
 }
 

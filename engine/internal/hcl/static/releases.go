@@ -138,6 +138,9 @@ func AllowsListFunction(constraints []string) bool {
 	return len(constraints) > 0 && allows(constraints, v0_8, v0_15)
 }
 
+// GuaranteesLockfile reports whether version constraints allow no release in which the S3 backend lacks use_lockfile.
+func GuaranteesLockfile(constraints []string) bool { return !allows(constraints, v0_8, v1_10) }
+
 // DemandsOldLanguage reports whether version constraints allow only Terraform before 0.12.
 func DemandsOldLanguage(constraints []string) bool { return demandsBefore(constraints, v0_12) }
 

@@ -69,6 +69,8 @@ type Fault struct {
 	// Nearest is what was probably meant. NameAt is the text that it replaces, or empty if there is none.
 	Nearest string
 	NameAt  hcl.Range
+	// Obvious says that the text at NameAt can only be a slip for Nearest.
+	Obvious bool
 	// Doubt says why the tool may accept this after all. A fault with a doubt is only a gap.
 	Doubt string
 }

@@ -61,6 +61,9 @@ func (e *MissingKey) Nearest() string {
 	return suggest.Nearest(e.Key, e.choices)
 }
 
+// Misspelt returns the key if Nearest is its one obvious correction, and otherwise "".
+func (e *MissingKey) Misspelt() string { return suggest.Misspelling(e.Key, e.Nearest(), e.choices) }
+
 // Printable reports whether the value is a known primitive with no sign of being a secret.
 func (v *Value) Printable() bool {
 	return v.isPrimitive() && !v.Has(Sensitive|Ephemeral|tainted) && !secret.Random(v.Str())

@@ -105,7 +105,7 @@ func (b *Builder) typeOf(token, said string) inputs.Type {
 func (b *Builder) addFault(address string, fault provider.Fault, at model.Location) {
 	b.Graph.Facts = append(b.Graph.Facts, &model.Fact{Address: address, Source: model.Source{Location: at}, Data: &model.InvalidInput{
 		Problem: string(fault.Problem), Path: b.placeholders.Scrub(fault.Path.Keys().String()), Name: fault.Name,
-		Message: b.placeholders.Scrub(fault.Message), Nearest: fault.Nearest, Certain: fault.Certain,
+		Message: b.placeholders.Scrub(fault.Message), Nearest: fault.Nearest, Misspelt: fault.Misspelt(), Certain: fault.Certain,
 	}})
 }
 

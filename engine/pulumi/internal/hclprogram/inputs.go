@@ -33,7 +33,8 @@ func (t *translation) checkInputs(into *model.Graph, o *object, resource *model.
 		}
 		into.Facts = append(into.Facts, &model.Fact{Address: o.urn, Source: model.Source{Location: resource.Locate(fault.Path)}, Data: &model.InvalidInput{
 			Problem: string(fault.Problem), Path: fault.Path.Keys().String(), Name: name, Nearest: nearest, Certain: fault.Certain,
-			Message: strings.ReplaceAll(fault.Message, fmt.Sprintf("%q", fault.Name), fmt.Sprintf("%q", name)),
+			Misspelt: catalog.Snake(fault.Misspelt()),
+			Message:  strings.ReplaceAll(fault.Message, fmt.Sprintf("%q", fault.Name), fmt.Sprintf("%q", name)),
 		}})
 	}
 }

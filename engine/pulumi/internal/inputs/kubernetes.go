@@ -8,6 +8,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/schemas"
 	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
@@ -43,6 +44,7 @@ func (c Checker) checkObject(t Type, values model.Values) []provider.Fault {
 			// A newer cluster may have the field, and before version 4 the provider did not apply on the server.
 			fault.Certain = v.Nearest != "" && (t.Version == nil || t.Version.Segments()[0] >= 4)
 			fault.Nearest = c.spell(v.Nearest)
+			fault.Obvious = suggest.Misspelling(fault.Name, v.Nearest, v.Choices) != ""
 		}
 		faults = append(faults, fault)
 	}

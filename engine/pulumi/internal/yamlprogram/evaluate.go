@@ -65,7 +65,8 @@ func (e *evaluator) refuse(at model.Path, format string, args ...any) any {
 
 // refuseName is refuse for a name that is none of some choices.
 func (e *evaluator) refuseName(at model.Path, name string, choices []string, message string) any {
-	e.monitor.Refuse(subjectAt(at), &model.InvalidConfig{Message: message, Name: name, Nearest: suggest.Nearest(name, choices)}, e.doc.Locate(at))
+	fault := &model.InvalidConfig{Message: message}
+	e.monitor.Refuse(subjectAt(at), fault.Suggest(name, choices), e.doc.Locate(at))
 	return property.Unknown{}
 }
 

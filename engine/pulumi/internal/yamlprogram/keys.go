@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/suggest"
 )
 
 var (
@@ -25,16 +24,14 @@ func (e *evaluator) checkKeys(at model.Path) {
 		case isAmong(key, optionKeys):
 			e.refuseKey(at.Child(key), &model.InvalidConfig{Message: `"` + key + `" is an option of a resource`, Fix: "move it under options"})
 		default:
-			e.refuseKey(at.Child(key), &model.InvalidConfig{
-				Message: `a resource has no key "` + key + `"`, Fix: "if it is an input, move it under properties", Nearest: suggest.Nearest(key, resourceKeys),
-			})
+			fault := &model.InvalidConfig{Message: `a resource has no key "` + key + `"`, Fix: "if it is an input, move it under properties"}
+			e.refuseKey(at.Child(key), fault.Suggest(key, resourceKeys))
 		}
 	}
 	for _, key := range e.names(at.Child("options")...) {
 		if !isAmong(key, optionKeys) {
-			e.refuseKey(at.Child("options", key), &model.InvalidConfig{
-				Message: `a resource has no option "` + key + `"`, Fix: "remove it", Nearest: suggest.Nearest(key, optionKeys),
-			})
+			fault := &model.InvalidConfig{Message: `a resource has no option "` + key + `"`, Fix: "remove it"}
+			e.refuseKey(at.Child("options", key), fault.Suggest(key, optionKeys))
 		}
 	}
 	if e.doc.Sub(at.Child("get")...) != nil && e.hasEntries(at.Child("properties")) {

@@ -13,7 +13,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
-	"github.com/iac-advisor/iac-advisor/internal/suggest"
 )
 
 // An evaluation reads one unit or stack, with all the files that it includes or reads.
@@ -87,10 +86,8 @@ func refuse(fix, format string, args ...any) error {
 
 // undeclared is the error for a name that is none of some choices.
 func undeclared(what, name string, choices []string) error {
-	return &refusal{model.InvalidConfig{
-		Message: fmt.Sprintf("there is no %s %q", what, name), Fix: "declare it, or correct the name",
-		Name: name, Nearest: suggest.Nearest(name, choices),
-	}}
+	fault := &model.InvalidConfig{Message: fmt.Sprintf("there is no %s %q", what, name), Fix: "declare it, or correct the name"}
+	return &refusal{*fault.Suggest(name, choices)}
 }
 
 // An unreadable is a file that does not parse, or cannot be read.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
@@ -62,10 +63,15 @@ func definition(xrd *load.Object) Result {
 func stopsComposition(v schemas.Violation) bool { return v.Reason != schemas.UnknownField }
 
 func violation(v schemas.Violation) model.Violation {
-	return model.Violation{
+	data := model.Violation{
 		Path: v.Path.String(), Reason: string(v.Reason), Problem: v.Problem, Want: v.Want, Got: v.Got,
 		Choices: schemas.Listing(v.Choices), Nearest: v.Nearest,
 	}
+	if v.Reason == schemas.UnknownField && v.Nearest != "" {
+		name, _ := v.Path[len(v.Path)-1].(string)
+		data.Misspelt = suggest.Misspelling(name, v.Nearest, v.Choices)
+	}
+	return data
 }
 
 // schemaField shortens a path into an XRD's schema for a sentence:

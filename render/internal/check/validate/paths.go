@@ -45,15 +45,29 @@ func (w *patchWalk) lacking(at model.Path, t *schemas.Type, access string, requi
 		return nil
 	}
 	parent, _ := t.Schema().At(path[:good])
+	nearest, misspelt := corrected(t.Schema(), path, good), ""
+	if isSlip(path, model.ParsePath(nearest), good, parent.Fields()) {
+		misspelt = text
+	}
 	return &model.Fact{
 		Address: w.composition.Address(),
 		Source:  model.Source{Location: w.composition.Locate(at)},
 		Data: &model.UnknownPatchPath{
 			Path: text, Kind: t.Kind, Legacy: w.legacy, Access: access, Required: required,
 			Known: path[:good].String(), KnownType: parent.Type, Choices: schemas.Listing(parent.Fields()),
-			Nearest: corrected(t.Schema(), path, good), Target: target(w.composition.File(), t.Kind, path[:good+1]),
+			Nearest: nearest, Misspelt: misspelt, Target: target(w.composition.File(), t.Kind, path[:good+1]),
 		},
 	}
+}
+
+// isSlip reports whether a path's first bad step can only be a misspelling of the corrected path's.
+func isSlip(path, corrected model.Path, good int, choices []string) bool {
+	if len(path) != len(corrected) {
+		return false
+	}
+	written, _ := path[good].(string)
+	meant, _ := corrected[good].(string)
+	return suggest.Misspelling(written, meant, choices) != ""
 }
 
 // corrected returns a path of the schema that differs from a wrong one in its first bad step, or "".
