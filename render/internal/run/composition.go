@@ -20,6 +20,8 @@ const (
 	EnvironmentConfigs = "function-environment-configs"
 	ExtraResources     = "function-extra-resources"
 	Sequencer          = "function-sequencer"
+	StatusTransformer  = "function-status-transformer"
+	CELFilter          = "function-cel-filter"
 )
 
 // Options say where a Composition's functions come from.
@@ -93,6 +95,15 @@ func Compile(doc *yamldoc.Doc, options Options) *Composition {
 		c.failure = function.Failf(function.InvalidInput, doc.Locate(model.Path{"spec", "pipeline"}), "a Composition in Pipeline mode needs at least one step")
 	}
 	return c
+}
+
+// Before returns the Composition without the step at an index and those after it.
+func (c *Composition) Before(index int) *Composition {
+	earlier := &Composition{Name: c.Name, doc: c.doc, failure: c.failure}
+	for _, step := range c.Steps[:index] {
+		earlier.add(step)
+	}
+	return earlier
 }
 
 func (c *Composition) add(step *Step) {

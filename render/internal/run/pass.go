@@ -33,6 +33,9 @@ type Input struct {
 	// Seed decides what the random and time functions of templates return: equal inputs give equal
 	// outputs, and another seed gives other values.
 	Seed uint64
+	// ReverseMaps has templates list the keys and values of a map in descending order, not in
+	// ascending order. The real function lists them in another order each time.
+	ReverseMaps bool
 }
 
 // Output is the result of a pass. Its objects are shared: copy one before changing it.

@@ -7,11 +7,13 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/autoready"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/celfilter"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/gotemplating"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/lookup"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/patchtransform"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/sequencer"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/statustransformer"
 )
 
 type builtin struct {
@@ -32,6 +34,8 @@ func builtins() []builtin {
 		{EnvironmentConfigs, "environmentconfigs.fn.crossplane.io", "v0.7.0", "v0.0.5"},
 		{ExtraResources, "extra-resources.fn.crossplane.io", "v0.3.0", "v0.0.1"},
 		{Sequencer, "sequencer.fn.crossplane.io", "v0.6.0", "v0.4.0"},
+		{StatusTransformer, "function-status-transformer.fn.crossplane.io", "v0.5.1", "v0.1.0"},
+		{CELFilter, "cel.fn.crossplane.io", "v0.2.0", "v0.1.0"},
 	}
 }
 
@@ -132,6 +136,10 @@ func (s *Step) bind(config function.Config) {
 		s.function, s.Failure = lookup.NewExtraResources(config)
 	case Sequencer:
 		s.function, s.Failure = sequencer.New(config)
+	case StatusTransformer:
+		s.function = statustransformer.New(config)
+	case CELFilter:
+		s.function, s.Failure = celfilter.New(config)
 	}
 	if outliner, ok := s.function.(interface{ Outline() function.Outline }); ok {
 		s.Outline = outliner.Outline()

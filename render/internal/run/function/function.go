@@ -57,6 +57,8 @@ type Request struct {
 	Credentials     map[string]map[string][]byte
 	// Seed decides what the random and time functions of templates return.
 	Seed uint64
+	// ReverseMaps decides the order of keys and values in templates.
+	ReverseMaps bool
 }
 
 // A Response is what a step returns.

@@ -10,6 +10,17 @@ type Outline struct {
 	EnvironmentPatches []Patch
 	// Program is the text of function-go-templating, unless that comes from the environment.
 	Program *Program
+	// Reads are those of the step's CEL expressions.
+	Reads []Read
+}
+
+// A Read is a use of a part of the request.
+type Read struct {
+	// Path has "*" for a key that is computed.
+	Path model.Path
+	// Choices are the values that it is compared with.
+	Choices  []any
+	Location model.Location
 }
 
 // A Program is a step's templates, joined as the function joins them.
@@ -30,6 +41,15 @@ type Template struct {
 	// Patches have their PatchSets expanded, each patch at its place in the set.
 	Patches []Patch
 	Checks  []ReadinessCheck
+	Details []Detail
+}
+
+// A Detail is a connection detail that a template gives its XR.
+type Detail struct {
+	Name string
+	// SecretKey is the key of the resource's own connection secret that it is taken from, or "".
+	SecretKey string
+	Location  model.Location
 }
 
 // A Side is an object that a patch reads or writes.

@@ -76,10 +76,12 @@ type Duplicate struct {
 type Call struct {
 	Function string
 	Location model.Location
+	// ListsMap says that only the order of the result is random.
+	ListsMap bool
 }
 
 // A Withheld resource is one that a step kept out of the desired state until something else
-// happens: by a patch whose source is required, or by a rule of function-sequencer.
+// happens: by a patch whose source is required, by a rule of function-sequencer, or by a filter.
 type Withheld struct {
 	Name string
 	// Location is the patch or the rule.

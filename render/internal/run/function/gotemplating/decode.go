@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -141,7 +143,7 @@ func take(annotations function.Object, key string) *string {
 func (d document) annotationFailure(m *manifest, annotations function.Object, err error) *function.Failure {
 	path := []any{"metadata", "annotations"}
 	// Kubernetes names any one of several bad annotations. The first by name is always the same.
-	for _, key := range sortedKeys(annotations) {
+	for _, key := range slices.Sorted(maps.Keys(annotations)) {
 		if _, isText := annotations[key].(string); !isText {
 			alone := function.Object{"metadata": function.Object{"annotations": function.Object{key: annotations[key]}}}
 			_, _, err = unstructured.NestedStringMap(alone, "metadata", "annotations")

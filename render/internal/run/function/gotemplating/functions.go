@@ -3,15 +3,12 @@ package gotemplating
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
 	"text/template"
 	"time"
 
 	"github.com/Masterminds/sprig/v3"
 	"go.yaml.in/yaml/v3"
-
-	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 // A refusalError is a template's own call of fail.
@@ -35,9 +32,7 @@ var stateless = sync.OnceValue(func() template.FuncMap {
 		"fail":          func(message string) (string, error) { return "", refusalError(message) },
 		"getHostByName": func(string) (string, error) { return "", errNoLookUp },
 
-		// These depend on the order of a Go map, or on the machine's time zone.
-		"keys":       sortedKeys,
-		"values":     sortedValues,
+		// These depend on the machine's time zone.
 		"date":       func(layout string, date any) string { return dateInZone(layout, date, "UTC") },
 		"htmlDate":   func(date any) string { return dateInZone(time.DateOnly, date, "UTC") },
 		"mustToDate": time.Parse,
@@ -91,20 +86,4 @@ func fromYAML(text string) (any, error) {
 	var value any
 	err := yaml.Unmarshal([]byte(text), &value)
 	return value, err
-}
-
-func sortedKeys(objects ...function.Object) []string {
-	keys := []string{}
-	for _, object := range objects {
-		keys = append(keys, slices.Sorted(maps.Keys(object))...)
-	}
-	return keys
-}
-
-func sortedValues(object function.Object) []any {
-	values := []any{}
-	for _, key := range sortedKeys(object) {
-		values = append(values, object[key])
-	}
-	return values
 }

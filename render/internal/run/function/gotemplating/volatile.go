@@ -9,7 +9,9 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"text/template"
 	"time"
 
@@ -38,6 +40,8 @@ func (m *machine) volatile() template.FuncMap {
 		"randBytes":    func(count int) string { return base64.StdEncoding.EncodeToString(m.bytes("randBytes", count)) },
 		"uuidv4":       func() string { return uuid.Must(uuid.NewRandomFromReader(m.draw("uuidv4"))).String() },
 		"shuffle":      m.shuffle,
+		"keys":         func(objects ...function.Object) []string { return m.keys("keys", objects...) },
+		"values":       m.values,
 		"encryptAES":   m.encryptAES,
 		"bcrypt":       func(string) string { return m.passwordHash("bcrypt") },
 		"htpasswd":     func(user, _ string) string { return user + ":" + m.passwordHash("htpasswd") },
@@ -119,6 +123,30 @@ func (m *machine) shuffle(text string) string {
 	runes := []rune(text)
 	m.random("shuffle").Shuffle(len(runes), func(i, j int) { runes[i], runes[j] = runes[j], runes[i] })
 	return string(runes)
+}
+
+// keys notes a call only where the order of a Go map can show. It takes no turn from the random functions.
+func (m *machine) keys(name string, objects ...function.Object) []string {
+	keys := []string{}
+	for _, object := range objects {
+		own := slices.Sorted(maps.Keys(object))
+		if m.request.ReverseMaps {
+			slices.Reverse(own)
+		}
+		keys = append(keys, own...)
+		if call := (function.Call{Function: name, Location: m.locate(m.at.offset), ListsMap: true}); len(own) > 1 && !slices.Contains(m.calls, call) {
+			m.calls = append(m.calls, call)
+		}
+	}
+	return keys
+}
+
+func (m *machine) values(object function.Object) []any {
+	values := []any{}
+	for _, key := range m.keys("values", object) {
+		values = append(values, object[key])
+	}
+	return values
 }
 
 func (m *machine) passwordHash(name string) string {

@@ -134,6 +134,7 @@ func (c *compiler) template(in templateInput, index int, sets map[string][]*patc
 	t.Patches = outlines(t.patches)
 	for i, d := range in.ConnectionDetails {
 		t.details = append(t.details, c.detail(d, path.Child("connectionDetails", i)))
+		t.Details = append(t.Details, t.details[i].Detail)
 	}
 	for i, r := range in.ReadinessChecks {
 		t.checks = append(t.checks, c.check(r, path.Child("readinessChecks", i)))

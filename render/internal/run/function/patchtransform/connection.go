@@ -14,7 +14,7 @@ import (
 
 // A detail is one of the XR's connection details. Its value is nil while it is not known.
 type detail struct {
-	name  string
+	function.Detail
 	value func(observed function.Resource) []byte
 }
 
@@ -22,7 +22,7 @@ func (c *compiler) detail(in detailInput, path model.Path) detail {
 	if c.defaults {
 		in = withImpliedFields(in)
 	}
-	d := detail{name: in.Name}
+	d := detail{Detail: function.Detail{Name: in.Name, Location: c.Locate(path.Child("fromConnectionSecretKey")...)}}
 	if in.Type == "" {
 		c.required(path.Child("type"), "connection detail type is required")
 	}
@@ -35,6 +35,7 @@ func (c *compiler) detail(in detailInput, path model.Path) detail {
 		d.value = func(function.Resource) []byte { return value }
 	case "FromConnectionSecretKey":
 		key := need(c, in.SecretKey, path.Child("fromConnectionSecretKey"), "from connection secret key connection detail requires a key")
+		d.SecretKey = key
 		d.value = func(observed function.Resource) []byte { return observed.ConnectionDetails[key] }
 	case "FromFieldPath":
 		field := function.ParsePath(need(c, in.FromFieldPath, path.Child("fromFieldPath"), "from field path connection detail requires a field path"))

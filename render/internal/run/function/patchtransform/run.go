@@ -134,7 +134,7 @@ func (r *run) observe(t *template, observed function.Resource, resource *functio
 	resource.Object["metadata"] = metadata
 	for _, d := range t.details {
 		if value := d.value(observed); value != nil {
-			r.response.Desired.Composite.ConnectionDetails[d.name] = value
+			r.response.Desired.Composite.ConnectionDetails[d.Name] = value
 		}
 	}
 }

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-	"github.com/google/cel-go/cel"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/condition"
 )
 
 type input struct {
@@ -38,7 +38,7 @@ type rule struct {
 	ruleInput
 	location  model.Location
 	patterns  []*regexp.Regexp
-	condition cel.Program
+	condition *condition.Condition
 }
 
 // A Function holds new resources back until those before them are ready.
@@ -82,7 +82,26 @@ func (r *rule) compile() error {
 		}
 		r.patterns = append(r.patterns, pattern)
 	}
-	return r.compileCondition()
+	if r.Condition == "" {
+		return nil
+	}
+	compiled, err := condition.Compile(r.Condition, r.location)
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.evaluating(), err)
+	}
+	r.condition = compiled
+	return nil
+}
+
+func (r *rule) evaluating() string {
+	return fmt.Sprintf("cannot evaluate condition %q for sequence %v", r.Condition, r.Sequence)
+}
+
+func (r *rule) applies(ctx context.Context, request *function.Request) (bool, *function.Failure) {
+	if r.condition == nil {
+		return true, nil
+	}
+	return r.condition.Holds(ctx, request, r.evaluating())
 }
 
 // Run applies the rules in order, each to what the earlier ones left.
