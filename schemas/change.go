@@ -10,7 +10,7 @@ import (
 
 // A Change is one way in which a definition stops accepting, or keeping, what it did before.
 type Change struct {
-	// Kind is "immutable", "claim", "version", "field", "enum", "required", "type", "bound" or "rule".
+	// Kind is "immutable", "claim", "version", "field", "enum", "required", "type", "bound", "branch" or "rule".
 	Kind    string
 	Version string
 	// Field is the path in an object, with "*" for any item or key. At is the path in the definition.
@@ -92,6 +92,7 @@ func (c comparison) compare(old, now *Schema) {
 	c.compareEnum(old, now)
 	c.compareBounds(old, now)
 	c.compareChecks(old, now)
+	c.compareBranches(old, now)
 	c.compareFields(old, now)
 	c.into("*", "items").compare(old.Items, now.Items)
 	c.into("*", "additionalProperties").compare(old.Values, now.Values)

@@ -19,6 +19,7 @@ func summary(changes []Change) string {
 
 func TestFieldChanges(t *testing.T) {
 	const object, text = "type: object, ", "{type: string}"
+	const pair, either = object + "properties: {b: " + text + ", c: " + text + "}, ", "[{required: [b]}, {required: [c]}]"
 	cases := map[string]struct{ before, after, want string }{
 		"a new optional field":    {object, object + "properties: {b: " + text + "}", ""},
 		"a lost field":            {object + "properties: {b: " + text + "}", object, "spec.a.b is gone"},
@@ -45,7 +46,21 @@ func TestFieldChanges(t *testing.T) {
 		"a bound around an enum":   {"type: string, enum: [b]", "type: string, enum: [b], maxLength: 3, pattern: b", ""},
 		"a new pattern":            {"type: string", "type: string, pattern: b", "spec.a must now match b"},
 		"another pattern":          {"type: string, pattern: b", "type: string, pattern: b|c", "spec.a must now match b|c?"},
-		"a new rule":               {"type: string", "type: string, x-kubernetes-validations: [{rule: 'true'}]", "spec.a has a new or changed CEL rule?"},
+		"a new oneOf":              {pair, pair + "oneOf: " + either, "spec.a must now satisfy a new oneOf"},
+		"a new anyOf":              {pair, pair + "anyOf: " + either, "spec.a must now satisfy a new anyOf"},
+		"an anyOf that held":       {pair + "required: [b]", pair + "required: [b], anyOf: " + either, ""},
+		"anyOf becomes oneOf":      {pair + "anyOf: " + either, pair + "oneOf: " + either, "spec.a must now satisfy a narrower oneOf"},
+		"oneOf becomes anyOf":      {pair + "oneOf: " + either, pair + "anyOf: " + either, ""},
+		"a lost branch":            {pair + "anyOf: " + either, pair + "anyOf: [{required: [b]}]", "spec.a must now satisfy a narrower anyOf"},
+		"reordered branches":       {pair + "oneOf: " + either, pair + "oneOf: [{required: [c]}, {required: [b]}]", ""},
+		"a branch for a new field": {object + "properties: {b: " + text + "}, oneOf: [{required: [b]}]", pair + "oneOf: " + either, ""},
+		"a branch's lost value": {
+			pair + "anyOf: [{properties: {b: {enum: [p, q]}}}]", pair + "anyOf: [{properties: {b: {enum: [p]}}}]", "spec.a must now satisfy a narrower anyOf",
+		},
+		"one more pattern":        {"type: string, anyOf: [{pattern: b}]", "type: string, anyOf: [{pattern: b}, {pattern: c}]", ""},
+		"one pattern fewer":       {"type: string, anyOf: [{pattern: b}, {pattern: c}]", "type: string, anyOf: [{pattern: b}]", "spec.a must now satisfy a narrower anyOf?"},
+		"int or string spelt out": {"x-kubernetes-int-or-string: true", "x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]", ""},
+		"a new rule":              {"type: string", "type: string, x-kubernetes-validations: [{rule: 'true'}]", "spec.a has a new or changed CEL rule?"},
 	}
 	define := func(schema string) *Definition {
 		return Define(parse(t, xrdWith("{type: object, properties: {a: {"+schema+"}}}")))

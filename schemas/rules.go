@@ -11,13 +11,13 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
 
-// checkRules runs the CEL rules as for a new object, so those that compare with oldSelf do not run.
-func (c *compiled) checkRules(object map[string]any, unknown []model.Path) []Violation {
+// checkRules runs the CEL rules on an object. Those that compare with oldSelf need an old one.
+func (c *compiled) checkRules(object map[string]any, old any, unknown []model.Path) []Violation {
 	validator := c.rules()
 	if validator == nil {
 		return nil
 	}
-	errs, _ := validator.Validate(context.Background(), nil, c.structural, object, nil, celconfig.RuntimeCELCostBudget)
+	errs, _ := validator.Validate(context.Background(), nil, c.structural, object, old, celconfig.RuntimeCELCostBudget)
 	var violations []Violation
 	for _, err := range errs {
 		path := resolvePath(err.Field, object)
@@ -25,7 +25,7 @@ func (c *compiled) checkRules(object map[string]any, unknown []model.Path) []Vio
 		if strings.HasPrefix(err.Detail, "rule compile error") || c.readsUnknown(path, err.Detail, unknown) {
 			continue
 		}
-		message := strings.Join(strings.Fields(withoutSecrets(err.Detail, object, false)), " ")
+		message := strings.Join(strings.Fields(withoutSecrets(err.Detail, []any{object, old}, false)), " ")
 		violations = append(violations, Violation{Path: path, Reason: BreaksRule, Problem: "breaks a rule: " + message})
 	}
 	return violations

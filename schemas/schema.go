@@ -38,6 +38,10 @@ type Schema struct {
 	MinItems, MaxItems                 *int64
 	MinProperties, MaxProperties       *int64
 
+	// The schemas in these only narrow what the others allow, and have no types.
+	AllOf, AnyOf, OneOf []*Schema
+	Not                 *Schema
+
 	// Rules are the CEL rules on this field.
 	Rules []Rule
 }
@@ -130,4 +134,29 @@ func (s *Schema) setLimits(from *structural.ValueValidation) {
 	for _, value := range from.Enum {
 		s.Enum = append(s.Enum, value.Object)
 	}
+	s.AllOf, s.AnyOf, s.OneOf = fromBranches(from.AllOf), fromBranches(from.AnyOf), fromBranches(from.OneOf)
+	s.Not = fromBranch(from.Not)
+}
+
+func fromBranches(from []structural.NestedValueValidation) []*Schema {
+	var branches []*Schema
+	for i := range from {
+		branches = append(branches, fromBranch(&from[i]))
+	}
+	return branches
+}
+
+func fromBranch(from *structural.NestedValueValidation) *Schema {
+	if from == nil {
+		return nil
+	}
+	s := &Schema{Items: fromBranch(from.Items)}
+	s.setLimits(&from.ValueValidation)
+	if len(from.Properties) > 0 {
+		s.Properties = make(map[string]*Schema, len(from.Properties))
+	}
+	for name, property := range from.Properties {
+		s.Properties[name] = fromBranch(&property)
+	}
+	return s
 }

@@ -34,9 +34,34 @@ func (t *Type) Validate(object map[string]any, unknown []model.Path) []Violation
 		violations = append(violations, c.checkExtensions(stored)...)
 	}
 	if !slices.ContainsFunc(violations, stopsRules) {
-		violations = append(violations, c.checkRules(stored, unknown)...)
+		violations = append(violations, c.checkRules(stored, nil, unknown)...)
 	}
 	return sortViolations(slices.DeleteFunc(violations, func(v Violation) bool { return v.dependsOn(unknown) }))
+}
+
+// ValidateUpdate returns the reasons for which the API server would refuse to change an object into
+// another that it would accept as a new one.
+func (t *Type) ValidateUpdate(before, after map[string]any, unknown []model.Path) []Violation {
+	c := t.compiled()
+	if c == nil {
+		return nil
+	}
+	old, _ := c.admit(before)
+	stored, _ := c.admit(after)
+	if c.form == objectWithOwnStatus {
+		delete(old, "status")
+		delete(stored, "status")
+	}
+	asNew := c.checkRules(stored, nil, unknown)
+	var violations []Violation
+	for _, v := range c.checkRules(stored, old, unknown) {
+		same := func(other Violation) bool { return other.Problem == v.Problem && slices.Equal(other.Path, v.Path) }
+		if !slices.ContainsFunc(asNew, same) && !v.dependsOn(unknown) {
+			v.Reason = BreaksTransition
+			violations = append(violations, v)
+		}
+	}
+	return sortViolations(violations)
 }
 
 // UnknownFields returns only the violations of that reason, for a part of an object.

@@ -27,6 +27,8 @@ const (
 	// NoBranch is a fault against anyOf, oneOf or not.
 	NoBranch   Reason = "branch"
 	BreaksRule Reason = "rule"
+	// BreaksTransition is a fault against a rule that compares with oldSelf.
+	BreaksTransition Reason = "transition"
 	// Invalid is any other refusal.
 	Invalid Reason = "invalid"
 )
