@@ -38,6 +38,7 @@ func (c *checker) judge(ctx context.Context, j *job) error {
 		verdicts, err := rules.Judge(ctx, input)
 		j.verdicts = append(j.verdicts, verdicts...)
 		failOn(err, input)
+		failOn(j.judgeSynthetic(ctx, rules, input.Graph), input)
 	}
 	if j.untouched {
 		j.priorVerdicts = slices.Clone(j.verdicts)
@@ -50,6 +51,25 @@ func (c *checker) judge(ctx context.Context, j *job) error {
 		// A rule that fails on the base only makes the present findings count as new.
 		verdicts, _ := rules.Judge(ctx, input)
 		j.priorVerdicts = append(j.priorVerdicts, verdicts...)
+	}
+	return nil
+}
+
+// judgeSynthetic adds the verdicts on synthetic XRs that no sample, and no simpler synthetic XR, has given.
+func (j *job) judgeSynthetic(ctx context.Context, rules *policies.Set, graph *model.Graph) error {
+	for _, change := range graph.Synthetic {
+		verdicts, err := rules.JudgeSynthetic(ctx, j.project, change)
+		if err != nil {
+			return err
+		}
+		for _, verdict := range verdicts {
+			given := func(other policies.Verdict) bool {
+				return sameCause(verdict, other) && other.Environments[0] == graph.Environment && other.Severity.Rank() >= verdict.Severity.Rank()
+			}
+			if !slices.ContainsFunc(j.verdicts, given) {
+				j.verdicts = append(j.verdicts, verdict)
+			}
+		}
 	}
 	return nil
 }

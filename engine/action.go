@@ -30,6 +30,9 @@ func (d *differ) decide(step *model.Step) {
 		c.askProvider()
 		c.compareSettings()
 	}
+	if d.neverReplaces {
+		c.refuseRedirection()
+	}
 	switch replacement := c.forced(); {
 	case replacement.possible && d.neverReplaces:
 		c.refuseUpdate(replacement)

@@ -26,7 +26,8 @@ func isRenamedModule(fact *model.Fact) bool {
 // Doubt is for a plan whose two sides may not be one environment. It takes the certainty from the
 // steps that destroy something or are refused, and reports whether there are any.
 func (p *Plan) Doubt(why string) bool {
-	found := slices.ContainsFunc(p.Graph.Facts, isRenamedModule)
+	found := slices.ContainsFunc(p.Graph.Facts, isRenamedModule) || len(p.Graph.Synthetic) > 0
+	p.Graph.Synthetic = nil
 	p.Graph.Facts = slices.DeleteFunc(slices.Clone(p.Graph.Facts), isRenamedModule)
 	for _, step := range p.Steps {
 		if step.Action == model.Delete || step.Action == model.Replace || step.Refused {

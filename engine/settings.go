@@ -112,7 +112,8 @@ func (c *comparison) doubtPlace() {
 	google := now.Name == "google" || now.Name == "gcp"
 	global := google || now.Name == "aws" && strings.HasPrefix(catalogID(c.entry), "aws_iam_")
 	moved := differs(was.Account, now.Account) && !google || differs(was.Region, now.Region) && !c.placeIsField && !global
-	if moved && (step.Action != model.Replace || !step.Certain) {
+	refused := c.neverReplaces && step.Refused
+	if moved && !refused && (step.Action != model.Replace || !step.Certain) {
 		unsettle(step, model.Doubt{Reason: "its provider now points at another account or region, where the run may create it anew and leave the original behind"})
 	}
 	step.Note = cmp.Or(step.Note, c.remark)

@@ -29,6 +29,7 @@ type subject struct {
 	source  model.Source
 	secrets []model.Secret
 	inBase  bool
+	doubt   string
 }
 
 // A document builds the Rego input, and remembers what its refs stand for.
@@ -60,7 +61,7 @@ func (p part) whole() object {
 		"resources":    listOf(p.terms, graph.Resources, func(r *model.Resource) any { return p.resource(r, false) }),
 		"declarations": listOf(p.terms, graph.Declarations, p.declaration),
 		"steps":        listOf(p.terms, p.input.Steps, p.step),
-		"facts":        p.facts(),
+		"facts":        p.facts(graph.Facts),
 	}
 }
 
@@ -134,13 +135,13 @@ func (p part) withValues(fields object, values model.Values) object {
 	return fields
 }
 
-func (p part) facts() object {
+func (p part) facts(facts []*model.Fact) object {
 	byKind := object{}
-	for i, fact := range p.input.Graph.Facts {
+	for i, fact := range facts {
 		fields := fact.Fields()
 		fields["address"] = fact.Address
 		fields["file"], fields["line"] = fact.Location.File, fact.Location.Line
-		fields["ref"] = p.register("fact:"+strconv.Itoa(i), &subject{address: fact.Address, source: fact.Source})
+		fields["ref"] = p.register("fact:"+strconv.Itoa(i), &subject{address: fact.Address, source: fact.Source, doubt: fact.Doubt})
 		list, _ := byKind[fact.Kind()].([]any)
 		byKind[fact.Kind()] = append(list, p.of(fields))
 	}

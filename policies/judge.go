@@ -17,6 +17,19 @@ func (s *Set) Judge(ctx context.Context, input *Input) ([]Verdict, error) {
 	return s.judgeOne(ctx, ProjectScope, input)
 }
 
+// JudgeSynthetic runs the built-in rules about a change on the plan for a synthetic XR. A team's
+// own rules are written for resources that exist, and do not see it.
+func (s *Set) JudgeSynthetic(ctx context.Context, project *model.Project, change *model.SyntheticChange) ([]Verdict, error) {
+	input := &Input{Project: project, Graph: change.Graph, Steps: change.Steps}
+	rules := slices.DeleteFunc(s.selected(ProjectScope, input), func(rule Rule) bool { return rule.custom || !rule.NeedsBase })
+	verdicts, err := s.judge(ctx, rules, func(doc *document) object { return part{document: doc, input: input}.whole() })
+	for i := range verdicts {
+		verdicts[i].Message += "; that is for " + change.XR
+		verdicts[i].doubt(change.Doubt)
+	}
+	return verdicts, err
+}
+
 // JudgeComments runs the rules about ignore comments, which are the facts of the input's graph.
 func (s *Set) JudgeComments(ctx context.Context, input *Input) ([]Verdict, error) {
 	return s.judgeOne(ctx, CommentScope, input)
@@ -47,7 +60,8 @@ func unreadBy(rules []Rule) func(field string, _ any) bool {
 func (s *Set) JudgeRepository(ctx context.Context, inputs []*Input) ([]Verdict, error) {
 	rules := s.selected(RepositoryScope, inputs...)
 	// The built-in ones compare projects, and the index of one large project takes long to build.
-	if !slices.ContainsFunc(inputs, func(input *Input) bool { return input.Project != inputs[0].Project }) {
+	mayShare := func(input *Input) bool { return input.Project != inputs[0].Project || len(sharedResources(input)) > 0 }
+	if !slices.ContainsFunc(inputs, mayShare) {
 		rules = slices.DeleteFunc(rules, func(rule Rule) bool { return !rule.custom })
 	}
 	return s.judge(ctx, rules, func(doc *document) object {
@@ -69,7 +83,17 @@ func (p part) index() object {
 	fields := p.project()
 	fields["environment"] = p.input.Graph.Environment
 	fields["resources"] = named
+	if shared := sharedResources(p.input); len(shared) > 0 {
+		fields["facts"] = p.facts(shared)
+	}
 	return fields
+}
+
+func sharedResources(input *Input) []*model.Fact {
+	return slices.DeleteFunc(slices.Clone(input.Graph.Facts), func(fact *model.Fact) bool {
+		_, shared := fact.Data.(*model.SharedResource)
+		return !shared
+	})
 }
 
 func (s *Set) selected(scope Scope, inputs ...*Input) []Rule {

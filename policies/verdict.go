@@ -22,6 +22,17 @@ type Verdict struct {
 	about string
 }
 
+// doubt lowers an error to a warning and says why, unless there is no reason to.
+func (v *Verdict) doubt(reason string) {
+	if reason == "" {
+		return
+	}
+	v.Message += "; " + reason
+	if v.Severity == model.Error {
+		v.Severity = model.Warning
+	}
+}
+
 // A pointer is how a rule names a place.
 type pointer struct {
 	Ref     string `json:"ref"`
@@ -86,6 +97,7 @@ func (d *document) verdict(rule Rule, value any) (Verdict, error) {
 		Path: found.path(), Cause: asKey(found.Cause), Subject: subject.locate(pointer{}),
 		about: cmp.Or(asKey(found.About), found.Ref),
 	}
+	verdict.doubt(subject.doubt)
 	for _, related := range found.Related {
 		if other := d.subjects[related.Ref]; other != nil {
 			verdict.Related = append(verdict.Related, model.Related{Message: related.Message, Location: other.locate(related)})

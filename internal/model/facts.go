@@ -13,6 +13,8 @@ type Fact struct {
 	// Data holds no secret.
 	Data FactData
 	Source
+	// Doubt names what was not evaluated and may undo the fact. A finding is then no more than a warning.
+	Doubt string
 }
 
 // FactData is a pointer to one of the structs in facts_*.go, each of which is one kind of fact.

@@ -3,8 +3,8 @@ package model
 // A Violation is a field that breaks a schema.
 type Violation struct {
 	Path string `json:"path"`
-	// Reason is unknown-field, required, type, enum, bound, format, duplicate, branch, rule, version or
-	// invalid.
+	// Reason is unknown-field, required, type, enum, bound, format, duplicate, branch, rule,
+	// transition, version or invalid.
 	Reason string `json:"reason"`
 	// Problem follows the field's name in a sentence.
 	Problem string `json:"problem"`
@@ -32,6 +32,8 @@ type ObjectViolation struct {
 	Legacy bool `json:"legacy"`
 	// Copied says that an unknown field was copied along with its parent.
 	Copied bool `json:"copied"`
+	// Wrapped says that the object is the manifest of a provider-kubernetes Object.
+	Wrapped bool `json:"wrapped,omitzero"`
 	// Note names the synthetic XR that shows the violation, or is empty.
 	Note string `json:"note"`
 	// Target is equal for a patch and a rendered resource that show the same fault.
@@ -65,12 +67,14 @@ type XRDViolation struct {
 // FactKind implements FactData.
 func (*XRDViolation) FactKind() string { return "xrd_violation" }
 
-// UnknownPatchPath is a path that a patch uses and that the schema lacks.
+// UnknownPatchPath is a path that a patch or a template uses and that the schema lacks.
 type UnknownPatchPath struct {
 	Kind string `json:"kind"`
 	Path string `json:"path"`
 	// Access is read or write.
 	Access string `json:"access"`
+	// Template says that a template reads the path, and not a patch.
+	Template bool `json:"template,omitzero"`
 	// Required says that the patch's policy requires the source.
 	Required bool `json:"required"`
 	// Legacy says that the Composition is in Resources mode.
@@ -94,7 +98,7 @@ func (*UnknownPatchPath) FactKind() string { return "unknown_patch_path" }
 // XRDChange is a difference from the base's XRD that can break existing XRs.
 type XRDChange struct {
 	Kind string `json:"kind"`
-	// Change is immutable, claim, version, field, enum, required, type, bound or rule.
+	// Change is deleted, immutable, claim, version, field, enum, required, type, bound, branch or rule.
 	Change  string `json:"change"`
 	Version string `json:"version"`
 	Field   string `json:"field"`

@@ -62,6 +62,10 @@ type NoValue struct {
 	Field string `json:"field"`
 	// Observed says that the template reads observed state before there is any.
 	Observed bool `json:"observed"`
+	// Read is a path that the template reads and that no request has.
+	Read string `json:"read,omitzero"`
+	// Nearest is the path that was probably meant by Read.
+	Nearest string `json:"nearest,omitzero"`
 }
 
 // FactKind implements FactData.

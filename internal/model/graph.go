@@ -23,6 +23,21 @@ type Graph struct {
 	Notes []string
 	// Recorded marks a graph that was read from a state or a plan, not evaluated.
 	Recorded bool
+
+	// Synthetic holds what a change does to the XRs that an XRD allows, where the repository has none.
+	Synthetic []*SyntheticChange
+	// Evaluation is what a front end keeps for itself, for when it is given this graph as a base.
+	Evaluation any
+}
+
+// A SyntheticChange is the plan for one XR that was generated from an XRD.
+type SyntheticChange struct {
+	// XR describes it in a sentence, such as "an XR with every field set".
+	XR    string
+	Graph *Graph
+	Steps []*Step
+	// Doubt is as for a Fact.
+	Doubt string
 }
 
 // Status says how much of the graph was evaluated.
