@@ -6,6 +6,11 @@ rules:
     # OPA builds a comprehension once, but evaluates a rule again for each key that is asked for.
     prefer-set-or-object-rule:
       level: ignore
+  imports:
+    # Regal does not read the examples' data.yaml.
+    unresolved-reference:
+      level: error
+      except-paths: ["data.settings.*"]
   # A test's helper function builds the input from a fixture, and runs the rule with it.
   performance:
     with-outside-test-context:

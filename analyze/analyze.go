@@ -32,6 +32,8 @@ type Options struct {
 	UpdateBaseline bool
 	// SkipRules evaluates without judging.
 	SkipRules bool
+	// RegoInputs fills Result.RegoInputs.
+	RegoInputs bool
 	// AllowEmpty makes a run that finds no project no error.
 	AllowEmpty bool
 

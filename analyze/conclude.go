@@ -89,6 +89,7 @@ func (c *checker) concludeFindings(ctx context.Context, result *Result) error {
 	for _, j := range c.jobs {
 		silencer.sort(c.judgeComments(ctx, j, rules, silencer), result)
 	}
+	result.RuleMessages = rules.Messages()
 	compare := func(a, b Finding) int {
 		return cmp.Or(a.Location.Compare(b.Location), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Project, b.Project))
 	}

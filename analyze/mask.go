@@ -45,6 +45,10 @@ func (c *checker) mask(result *Result) {
 		m.project(project)
 	}
 	result.Notes = m.notes(result.Notes)
+	result.RuleMessages = m.notes(result.RuleMessages)
+	if c.options.RegoInputs {
+		result.RegoInputs = m.regoInputs(result.Projects)
+	}
 }
 
 func (m *masker) readDeclarations(graph *model.Graph, prior map[string]*model.Graph) {

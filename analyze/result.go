@@ -44,6 +44,10 @@ type Result struct {
 	Baseline *BaselineFile
 	// Notes tell of what the run left out on purpose.
 	Notes []string
+	// RuleMessages are for the author of a team's rules: their type errors, and what they print.
+	RuleMessages []string
+	// RegoInputs are what a project rule sees of each environment, as JSON.
+	RegoInputs []any
 }
 
 // A Project is one tool at one path, as it was evaluated.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/storage"
 )
 
 // Capabilities are OPA's own, less whatever reaches the network, the clock or the machine.
@@ -32,6 +33,10 @@ var Capabilities = sync.OnceValue(func() *ast.Capabilities {
 type Set struct {
 	rules    []Rule
 	compiler *ast.Compiler
+	store    storage.Store
+	// typeErrors are those of the team's rules.
+	typeErrors []TypeError
+	printed    printLog
 	// queries holds a func() (rego.PreparedEvalQuery, error) for each list of rules that ran together.
 	queries sync.Map
 	// runaways holds the error of each team rule that ran past a limit, so that it does so only once.
@@ -54,7 +59,7 @@ func (l *Library) Compile(wanted func(Rule) bool) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := &Set{compiler: ast.NewCompiler().WithCapabilities(Capabilities())}
+	set := &Set{compiler: l.newCompiler(), store: l.store()}
 	set.compiler.Compile(modules)
 	if set.compiler.Failed() {
 		return nil, fmt.Errorf("compiling the policies: %w", set.compiler.Errors)
@@ -65,6 +70,7 @@ func (l *Library) Compile(wanted func(Rule) bool) (*Set, error) {
 			set.rules = append(set.rules, rule)
 		}
 	}
+	set.typeErrors = l.typeErrors(set.compiler, isCustom)
 	return set, nil
 }
 
@@ -96,7 +102,7 @@ func withLibraries(files, libraries map[string]*file) (map[string]*ast.Module, e
 var errNoSet = errors.New("it does not define findings as a set")
 
 // evaluate returns each rule's findings, in the rules' order.
-func (s *Set) evaluate(ctx context.Context, rules []Rule, input ast.Value) ([][]any, error) {
+func (s *Set) evaluate(ctx context.Context, rules []Rule, input ast.Value, output *printer) ([][]any, error) {
 	if fault, ranAway := s.runaways.Load(rules[0].ID); ranAway {
 		return nil, fault.(error)
 	}
@@ -106,7 +112,7 @@ func (s *Set) evaluate(ctx context.Context, rules []Rule, input ast.Value) ([][]
 	if err != nil {
 		return nil, err
 	}
-	results, err := query.Eval(ctx, rego.EvalParsedInput(input))
+	results, err := query.Eval(ctx, rego.EvalParsedInput(input), rego.EvalPrintHook(output))
 	if cause := context.Cause(ctx); err != nil && errors.Is(cause, errLimit) {
 		if rules[0].custom {
 			s.runaways.Store(rules[0].ID, cause)
@@ -137,7 +143,7 @@ func (s *Set) prepare(rules []Rule) (rego.PreparedEvalQuery, error) {
 	}
 	body := ast.NewBody(ast.NewExpr(ast.ArrayTerm(refs...)))
 	prepared, _ := s.queries.LoadOrStore(body.String(), sync.OnceValues(func() (rego.PreparedEvalQuery, error) {
-		return rego.New(rego.ParsedQuery(body), rego.Compiler(s.compiler), rego.Capabilities(Capabilities())).
+		return rego.New(rego.ParsedQuery(body), rego.Compiler(s.compiler), rego.Store(s.store), rego.Capabilities(Capabilities())).
 			PrepareForEval(context.Background())
 	}))
 	return prepared.(func() (rego.PreparedEvalQuery, error))()

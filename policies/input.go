@@ -3,16 +3,21 @@ package policies
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/policies/internal/normal"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
 // inputVersion changes only when a rule written for the present input would break.
 const inputVersion = 1
+
+// commonFields are the fields of a resource that need its provider's schema.
+var commonFields = []string{"common", "taggable", "opentofu_type"}
 
 // An Input is one environment of one project, as the rules see it.
 type Input struct {
@@ -39,10 +44,19 @@ type document struct {
 	entries  map[*catalog.Entry]*ast.Term
 	// unread selects the fields to leave out of resources, which are most of a large document. It may be nil.
 	unread func(field string, value any) bool
+	types  normal.Types
 }
 
 func newDocument() *document {
 	return &document{terms: newTerms(), subjects: map[string]*subject{}, entries: map[*catalog.Entry]*ast.Term{}}
+}
+
+func (d *document) reads(field string) bool { return d.unread == nil || !d.unread(field, nil) }
+
+// Document returns the whole input of a project rule, as JSON.
+func (i *Input) Document() any {
+	doc := newDocument()
+	return plain(doc.of(part{document: doc, input: i}.whole()))
 }
 
 // A part is one Input within a document. Its prefix keeps its refs apart from the other parts'.
@@ -88,7 +102,13 @@ func (p part) resourceRef(r *model.Resource, inBase bool) string {
 	if inBase {
 		ref = "base:" + ref
 	}
-	return p.register(ref, &subject{address: r.Address, source: r.Source, secrets: r.Secrets, inBase: inBase})
+	source := r.Source
+	if p.reads("common") {
+		// A finding's path may be one in the field common.
+		kind := p.types.Of(p.input.Project.Tool, r)
+		source.Field = func(path model.Path) model.Location { return r.Locate(kind.Origin(r, path)) }
+	}
+	return p.register(ref, &subject{address: r.Address, source: source, secrets: r.Secrets, inBase: inBase})
 }
 
 // identity is the part of a resource that says which physical thing it is.
@@ -107,6 +127,13 @@ func (p part) resource(r *model.Resource, inBase bool) object {
 	fields := p.identity(r, inBase)
 	maps.Copy(fields, object{"parent": r.Parent, "dependencies": r.Dependencies, "details": r.Details})
 	p.withValues(fields, r.Values)
+	if slices.ContainsFunc(commonFields, p.reads) {
+		kind := p.types.Of(p.input.Project.Tool, r)
+		fields["opentofu_type"], fields["taggable"] = kind.OpenTofu, kind.Taggable()
+		if p.reads("common") {
+			fields["common"] = kind.Fields(r)
+		}
+	}
 	if p.unread != nil {
 		maps.DeleteFunc(fields, p.unread)
 	}

@@ -14,7 +14,7 @@ import (
 // Judge runs the project rules on one environment. With an error, it still returns the verdicts of
 // the rules that ran.
 func (s *Set) Judge(ctx context.Context, input *Input) ([]Verdict, error) {
-	return s.judgeOne(ctx, ProjectScope, input)
+	return s.judgeOne(ctx, s.selected(ProjectScope, input), input)
 }
 
 // JudgeSynthetic runs the built-in rules about a change on the plan for a synthetic XR. A team's
@@ -22,7 +22,7 @@ func (s *Set) Judge(ctx context.Context, input *Input) ([]Verdict, error) {
 func (s *Set) JudgeSynthetic(ctx context.Context, project *model.Project, change *model.SyntheticChange) ([]Verdict, error) {
 	input := &Input{Project: project, Graph: change.Graph, Steps: change.Steps}
 	rules := slices.DeleteFunc(s.selected(ProjectScope, input), func(rule Rule) bool { return rule.custom || !rule.NeedsBase })
-	verdicts, err := s.judge(ctx, rules, func(doc *document) object { return part{document: doc, input: input}.whole() })
+	verdicts, err := s.judgeOne(ctx, rules, input)
 	for i := range verdicts {
 		verdicts[i].Message += "; that is for " + change.XR
 		verdicts[i].doubt(change.Doubt)
@@ -32,12 +32,11 @@ func (s *Set) JudgeSynthetic(ctx context.Context, project *model.Project, change
 
 // JudgeComments runs the rules about ignore comments, which are the facts of the input's graph.
 func (s *Set) JudgeComments(ctx context.Context, input *Input) ([]Verdict, error) {
-	return s.judgeOne(ctx, CommentScope, input)
+	return s.judgeOne(ctx, s.selected(CommentScope, input), input)
 }
 
-func (s *Set) judgeOne(ctx context.Context, scope Scope, input *Input) ([]Verdict, error) {
-	rules := s.selected(scope, input)
-	return s.judge(ctx, rules, func(doc *document) object {
+func (s *Set) judgeOne(ctx context.Context, rules []Rule, input *Input) ([]Verdict, error) {
+	return s.judge(ctx, input.Project.Path+":"+input.Graph.Environment, rules, func(doc *document) object {
 		doc.unread = unreadBy(rules)
 		return part{document: doc, input: input}.whole()
 	})
@@ -64,13 +63,17 @@ func (s *Set) JudgeRepository(ctx context.Context, inputs []*Input) ([]Verdict, 
 	if !slices.ContainsFunc(inputs, mayShare) {
 		rules = slices.DeleteFunc(rules, func(rule Rule) bool { return !rule.custom })
 	}
-	return s.judge(ctx, rules, func(doc *document) object {
-		projects := make([]any, len(inputs))
-		for i, input := range inputs {
-			projects[i] = part{doc, input, strconv.Itoa(i) + "/"}.index()
-		}
-		return object{"version": inputVersion, "projects": projects}
-	})
+	return s.judge(ctx, string(RepositoryScope), rules, func(doc *document) object { return doc.repository(inputs) })
+}
+
+func (d *document) repository(inputs []*Input) object {
+	// The index has no values.
+	d.unread = func(field string, _ any) bool { return field == "common" }
+	projects := make([]any, len(inputs))
+	for i, input := range inputs {
+		projects[i] = part{d, input, strconv.Itoa(i) + "/"}.index()
+	}
+	return object{"version": inputVersion, "projects": projects}
 }
 
 func (p part) index() object {
@@ -104,7 +107,8 @@ func (s *Set) selected(scope Scope, inputs ...*Input) []Rule {
 	})
 }
 
-func (s *Set) judge(ctx context.Context, rules []Rule, build func(*document) object) ([]Verdict, error) {
+// judge puts the label before what the rules print.
+func (s *Set) judge(ctx context.Context, label string, rules []Rule, build func(*document) object) ([]Verdict, error) {
 	if len(rules) == 0 {
 		return nil, nil
 	}
@@ -113,7 +117,9 @@ func (s *Set) judge(ctx context.Context, rules []Rule, build func(*document) obj
 	var verdicts []Verdict
 	var faults []error
 	for _, batch := range batches(rules) {
-		found, err := s.evaluate(ctx, batch, input)
+		var output printer
+		found, err := s.evaluate(ctx, batch, input, &output)
+		s.printed.add(label, output.lines)
 		if err != nil && len(batch) == 1 {
 			err = fmt.Errorf("rule %s: %w", batch[0].ID, err)
 		}

@@ -13,13 +13,21 @@ func (r Rule) InMigration() bool { return r.Scope == MigrationScope || r.ID == "
 // JudgeMigration runs the migration rules on the pairs between two sides.
 func (s *Set) JudgeMigration(ctx context.Context, from, to *Input, pairs []*model.Pair) ([]Verdict, error) {
 	rules := slices.DeleteFunc(slices.Clone(s.rules), func(rule Rule) bool { return !rule.InMigration() })
-	return s.judge(ctx, rules, func(doc *document) object {
-		source, target := part{doc, from, "from/"}, part{doc, to, "to/"}
-		return object{
-			"version": inputVersion, "from": source.side(), "to": target.side(),
-			"pairs": listOf(doc.terms, pairs, func(pair *model.Pair) any { return pairOf(pair, source, target) }),
+	return s.judge(ctx, string(MigrationScope), rules, func(doc *document) object {
+		doc.unread = func(field string, _ any) bool {
+			// The built-in rules read neither the common form of a resource nor what comes with it.
+			return slices.Contains(commonFields, field) && !slices.ContainsFunc(rules, func(rule Rule) bool { return rule.custom })
 		}
+		return doc.migration(from, to, pairs)
 	})
+}
+
+func (d *document) migration(from, to *Input, pairs []*model.Pair) object {
+	source, target := part{d, from, "from/"}, part{d, to, "to/"}
+	return object{
+		"version": inputVersion, "from": source.side(), "to": target.side(),
+		"pairs": listOf(d.terms, pairs, func(pair *model.Pair) any { return pairOf(pair, source, target) }),
+	}
 }
 
 func (p part) side() object {

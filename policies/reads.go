@@ -9,6 +9,12 @@ import (
 // anyKey stands for an index, or for a key that only evaluation would know.
 const anyKey = "*"
 
+// elsewhere starts the path of a value that is not from the input.
+const elsewhere = "<elsewhere>"
+
+// foreign is a value that is not from the input.
+var foreign = []alias{{field: []string{elsewhere}}}
+
 // maxFlowSteps bounds the analysis of one rule. A rule that needs more gets the whole input.
 const maxFlowSteps = 100_000
 
@@ -17,8 +23,11 @@ type read struct {
 	path []string
 	// whole says that the rule may also depend on everything under the field.
 	whole bool
-	// key is where the rule writes the last key of the path, if it does.
-	key *ast.Term
+	// term is where the rule writes the last key of the path, or else the constant that it is compared with.
+	term     *ast.Term
+	compared bool
+	// replaced says that the rule may put another value in the field's place.
+	replaced bool
 }
 
 // mayRead reports whether leaving a field out of the input could change the rule's findings.
@@ -79,9 +88,10 @@ func (f frame) child(value []alias, term *ast.Term) (child []alias) {
 			return nil
 		case len(a.keys) == 0:
 			field := append(slices.Clip(a.field), key)
-			f.reads = append(f.reads, read{path: field, key: term})
+			f.reads = append(f.reads, read{path: field, term: term})
 			child = append(child, alias{field: field})
 		case sameKey(a.keys[0], key):
+			f.reads = append(f.reads, read{path: []string{elsewhere}, term: term})
 			child = append(child, alias{a.keys[1:], a.field})
 		}
 	}
@@ -126,7 +136,7 @@ func (f *flow) rule(rule *ast.Rule, args [][]alias) []alias {
 func (f frame) body(body ast.Body) {
 	for _, expr := range body {
 		if len(expr.With) > 0 {
-			f.use([]alias{{}})
+			f.reads = append(f.reads, read{whole: true, replaced: true})
 		}
 		switch terms := expr.Terms.(type) {
 		case *ast.Term:
@@ -146,7 +156,7 @@ func (f frame) body(body ast.Body) {
 func (f frame) call(operator ast.Ref, operands []*ast.Term) {
 	name := operator.String()
 	if name == ast.Equality.Name {
-		if f.isPattern(operands[0]) {
+		if f.isPattern(operands[0]) || ast.IsScalar(operands[0].Value) && !f.isPattern(operands[1]) {
 			f.unify(operands[0], f.term(operands[1]))
 		} else {
 			f.unify(operands[1], f.term(operands[0]))
@@ -177,8 +187,13 @@ func (f frame) call(operator ast.Ref, operands []*ast.Term) {
 			result = f.child(result, key)
 		}
 		result = slices.Concat(result, args[2])
+	case name == ast.Equal.Name || name == ast.NotEqual.Name:
+		f.compare(args[0], operands[1])
+		f.compare(args[1], operands[0])
+		result = foreign
 	default:
 		f.use(slices.Concat(args...))
+		result = foreign
 	}
 	for _, output := range operands[arity:] {
 		f.unify(output, result)
@@ -209,11 +224,26 @@ func (f frame) isPattern(term *ast.Term) bool {
 // unify gives a value to the new variables of a pattern. Anything else compares, and so reads, both sides.
 func (f frame) unify(pattern *ast.Term, value []alias) {
 	if !f.isPattern(pattern) {
-		f.use(slices.Concat(value, f.term(pattern)))
+		f.use(f.term(pattern))
+		f.compare(value, pattern)
 	} else if list, isList := pattern.Value.(*ast.Array); isList {
 		list.Foreach(func(item *ast.Term) { f.unify(item, f.child(value, nil)) })
 	} else {
 		f.variables[pattern.Value.(ast.Var)] = value
+	}
+}
+
+// compare reads the whole of a value, and notes the constant that it is compared with.
+func (f frame) compare(value []alias, other *ast.Term) {
+	f.use(value)
+	// A test for null is only caution.
+	if _, isNull := other.Value.(ast.Null); isNull || !ast.IsScalar(other.Value) {
+		return
+	}
+	for _, a := range value {
+		if len(a.keys) == 0 {
+			f.reads = append(f.reads, read{path: a.field, term: other, compared: true})
+		}
 	}
 }
 
@@ -222,10 +252,14 @@ func (f frame) term(term *ast.Term) (value []alias) {
 		return nil
 	}
 	switch term := term.Value.(type) {
-	case ast.Null, ast.Boolean, ast.Number, ast.String:
+	case ast.Null:
+	case ast.Boolean, ast.Number, ast.String:
+		value = foreign
 	case ast.Var:
+		if _, seen := f.variables[term]; !seen {
+			f.variables[term] = foreign
+		}
 		value = f.variables[term]
-		f.variables[term] = value
 	case ast.Ref:
 		value = f.ref(term)
 	case *ast.Array:
@@ -277,6 +311,9 @@ func (f frame) ref(ref ast.Ref) (value []alias) {
 			if len(rule.Head.Args) == 0 {
 				value = append(value, f.rule(rule, nil)...)
 			}
+		}
+		if value == nil {
+			value = foreign
 		}
 	default:
 		value = f.term(ref[0])

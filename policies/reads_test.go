@@ -107,7 +107,7 @@ func TestWordsAskForNothing(t *testing.T) {
 	if len(judgeDisk(t, set)) != 1 {
 		t.Error("the rule found nothing")
 	}
-	if unread := unreadBy(set.rules); !unread("inputs", nil) || unread("name", nil) {
+	if unread := unreadBy(set.rules); !unread("inputs", nil) || !unread("common", nil) || unread("name", nil) {
 		t.Errorf("it should read a resource's name and not its inputs, but reads %v", set.rules[0].reads)
 	}
 	if len(set.compiler.Modules) != 2 {
@@ -148,6 +148,11 @@ func TestWhatBuiltinRulesRead(t *testing.T) {
 		}
 		if !unreadBy([]Rule{rule})("inputs", nil) {
 			t.Errorf("%s reads the inputs of resources, which slows every large project down", rule.ID)
+		}
+		for _, field := range commonFields {
+			if !unreadBy([]Rule{rule})(field, nil) {
+				t.Errorf("%s reads the field %s of resources, which needs every type's schema", rule.ID, field)
+			}
 		}
 		if readsChange := rule.mayRead("steps") || rule.mayRead("facts", "xrd_change", anyKey, "change"); readsChange != rule.NeedsBase {
 			t.Errorf("%s has needs_base: %v, but that it reads a change is %v", rule.ID, rule.NeedsBase, readsChange)

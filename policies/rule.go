@@ -63,6 +63,8 @@ type Library struct {
 	Rules   []Rule
 	files   map[string]*file
 	folders []Folder
+	// data is the content of the team's data files.
+	data object
 }
 
 var builtin = sync.OnceValues(func() (*Library, error) {
@@ -76,13 +78,16 @@ func Load(folders ...Folder) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	library := &Library{Rules: slices.Clone(base.Rules), files: maps.Clone(base.files), folders: folders}
+	library := &Library{Rules: slices.Clone(base.Rules), files: maps.Clone(base.files), folders: folders, data: object{}}
 	for _, folder := range folders {
 		known := len(library.files)
 		if err := library.add(folder, true); err != nil {
 			return nil, err
 		}
-		if len(library.files) == known {
+		if err := eachFile(folder, isData, func(name string) error { return library.addData(folder, name) }); err != nil {
+			return nil, err
+		}
+		if len(library.files) == known && len(library.data) == 0 {
 			return nil, fmt.Errorf("%s: this policy folder holds no .rego file", folder.Name)
 		}
 	}

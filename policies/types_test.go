@@ -1,155 +1,19 @@
 package policies
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-
-	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
-func decodeJSON(t *testing.T, text []byte) (value any) {
-	t.Helper()
-	if err := json.Unmarshal(text, &value); err != nil {
-		t.Fatal(err)
-	}
-	return value
-}
-
-// publishedSchema reads a part of a schema, with the references in it replaced by what they refer to.
-func publishedSchema(t *testing.T, file, pointer string) object {
-	t.Helper()
-	text, err := os.ReadFile("../schemas/json/" + file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var inline func(value any) any
-	inline = func(value any) any {
-		switch value := value.(type) {
-		case []any:
-			for i, item := range value {
-				value[i] = inline(item)
-			}
-		case object:
-			if ref, isRef := value["$ref"].(string); isRef {
-				other, part, _ := strings.Cut(ref, "#")
-				if other == "" {
-					other = file
-				}
-				return publishedSchema(t, other, part)
-			}
-			delete(value, "$schema")
-			delete(value, "$defs")
-			for key, item := range value {
-				value[key] = inline(item)
-			}
-			// The published schema leaves a catalog entry open.
-			if value["catalog"] != nil {
-				entry, _ := json.Marshal(catalog.Entry{})
-				value["catalog"] = schemaOf(decodeJSON(t, entry), nil)
-			}
-		}
-		return value
-	}
-	part, _ := model.ParsePath(strings.ReplaceAll(strings.TrimPrefix(pointer, "/"), "/", ".")).In(decodeJSON(t, text))
-	return inline(part).(object)
-}
-
-// schemaOf describes a sample, in which a resource's fields have their published schemas.
-func schemaOf(sample any, resource object) object {
-	switch sample := sample.(type) {
-	case string:
-		return object{"type": "string"}
-	case bool:
-		return object{"type": "boolean"}
-	case []any:
-		if len(sample) > 0 {
-			return object{"type": "array", "items": schemaOf(sample[0], resource)}
-		}
-	case object:
-		properties := object{}
-		for key, value := range sample {
-			properties[key] = schemaOf(value, resource)
-			if sample["lifecycle"] != nil {
-				properties[key] = fieldsOf(resource)[key]
-			}
-		}
-		return object{"type": "object", "additionalProperties": false, "properties": properties}
-	}
-	return object{}
-}
-
-func fieldsOf(schema object) object {
-	fields, _ := schema["properties"].(object)
-	return fields
-}
-
-// inputSchemas returns the schema of each scope's input. Only a project's is published, so the others
-// describe what a rule that prints its input is given.
-func inputSchemas(t *testing.T) map[Scope]object {
-	t.Helper()
-	printer := func(scope Scope, ref string) *fstest.MapFile {
-		return &fstest.MapFile{Data: fmt.Appendf(nil, "# METADATA\n# custom: {severity: info, scope: %s}\npackage print.%[1]s\n\n"+
-			"findings contains {\"ref\": %s, \"message\": json.marshal(input)}\n", scope, ref)}
-	}
-	set := compileFolder(t, fstest.MapFS{
-		"repository.rego": printer(RepositoryScope, "input.projects[0].ref"), "migration.rego": printer(MigrationScope, "input.to.ref"),
-	})
-	bucket := &model.Resource{Address: "aws_s3_bucket.a", Type: "aws_s3_bucket", Values: model.Values{Inputs: object{"bucket": "a"}}}
-	input := &Input{Project: &model.Project{Tool: model.OpenTofu}, Graph: &model.Graph{Resources: []*model.Resource{bucket}}}
-	pair := &model.Pair{From: bucket, To: bucket, Candidates: input.Graph.Resources, Differences: []model.Difference{{}}}
-	resource := publishedSchema(t, "rego-input.schema.json", "/$defs/resource")
-	printed := func(verdicts []Verdict, err error) object {
-		if err != nil || len(verdicts) != 1 {
-			t.Fatalf("got %v, %v", verdicts, err)
-		}
-		return schemaOf(decodeJSON(t, []byte(verdicts[0].Message)), resource)
-	}
-	project := publishedSchema(t, "rego-input.schema.json", "")
-	migration := printed(set.JudgeMigration(t.Context(), input, input, []*model.Pair{pair}))
-	// A pair may have no counterpart, which one sample cannot show.
-	ofPair := fieldsOf(fieldsOf(migration)["pairs"].(object)["items"].(object))
-	ofPair["to"] = object{"anyOf": []any{ofPair["to"], object{"type": "null"}}}
-	return map[Scope]object{
-		ProjectScope: project, CommentScope: project, MigrationScope: migration,
-		RepositoryScope: printed(set.JudgeRepository(t.Context(), []*Input{input})),
-	}
-}
-
-// allows reports whether a value of a schema can have a field.
-func allows(schema object, path []string) bool {
-	if len(path) == 0 {
-		return true
-	}
-	if branches, isUnion := schema["anyOf"].([]any); isUnion {
-		return slices.ContainsFunc(branches, func(branch any) bool { return allows(branch.(object), path) })
-	}
-	if items, isList := schema["items"].(object); isList {
-		return path[0] == anyKey && allows(items, path[1:])
-	}
-	for name, field := range fieldsOf(schema) {
-		if sameKey(name, path[0]) && allows(field.(object), path[1:]) {
-			return true
-		}
-	}
-	isScalar := slices.Contains([]any{"string", "boolean", "integer", "null"}, any(fmt.Sprint(schema["type"])))
-	return !isScalar && schema["additionalProperties"] != false
-}
-
-// typeErrors runs OPA's type checker on a set. That takes a function's arguments for any type, so
-// each key that a rule reads is also looked up in the schema.
-func typeErrors(t *testing.T, library *Library, set *Set, schemas map[Scope]object) []string {
-	t.Helper()
+// opaTypeErrors runs OPA's own type checker on a set, which also knows what the built-in functions take.
+func opaTypeErrors(library *Library, set *Set) ast.Errors {
 	fields := object{}
-	for _, schema := range schemas {
+	for _, schema := range inputSchemas() {
 		maps.Copy(fields, fieldsOf(schema))
 	}
 	anyScope := ast.NewSchemaSet()
@@ -160,63 +24,80 @@ func typeErrors(t *testing.T, library *Library, set *Set, schemas map[Scope]obje
 	}
 	compiler := ast.NewCompiler().WithCapabilities(Capabilities()).WithSchemas(anyScope)
 	compiler.Compile(modules)
-	var errs []string
-	for _, err := range compiler.Errors {
-		errs = append(errs, err.Error())
-	}
-	// A function may serve several kinds of subject, so a key needs to exist in only one.
-	exists := map[*ast.Term]bool{}
-	for _, rule := range set.rules {
-		for _, read := range rule.reads {
-			if read.key != nil && read.path[len(read.path)-1] != anyKey {
-				exists[read.key] = exists[read.key] || allows(schemas[rule.Scope], read.path) || rule.InMigration() && allows(schemas[MigrationScope], read.path)
-			}
-		}
-	}
-	for key, found := range exists {
-		if !found {
-			errs = append(errs, fmt.Sprintf("%s: the input has no field %s here", key.Location, key))
-		}
-	}
-	return errs
+	return compiler.Errors
 }
 
 func TestBuiltinRulesFitTheInputsSchema(t *testing.T) {
 	library, set := compileBuiltins(t)
-	for _, err := range typeErrors(t, library, set, inputSchemas(t)) {
+	for _, err := range library.typeErrors(set.compiler, func(bool) bool { return true }) {
+		t.Error(err)
+	}
+	for _, err := range opaTypeErrors(library, set) {
 		t.Error(err)
 	}
 }
 
-func TestAMisspeltFieldFailsTheTypeCheck(t *testing.T) {
-	schemas := inputSchemas(t)
+func typeCheck(t *testing.T, scope, helpers, condition string) string {
+	t.Helper()
+	const rule = "# METADATA\n# custom: {severity: info, scope: %s}\npackage team.rule\n\nimport data.lib.iac\n\nsame(x) := x\n%s\nfindings contains 1 if { %s }\n"
+	set := compileFolder(t, fstest.MapFS{
+		"rule.rego": {Data: fmt.Appendf(nil, rule, scope, helpers, condition)},
+		"data.yaml": {Data: []byte("settings: {regions: [eu-west-1], owners: [{team: web}]}")},
+	})
+	return strings.Join(set.Messages(), "\n")
+}
+
+func TestASlipFailsTheTypeCheck(t *testing.T) {
 	for _, c := range []struct{ scope, condition, right, wrong, want string }{
-		{"project", "input.project.%s", "reusable", "reuseable", "undefined ref"},
-		{"project", "input.facts.%s", "xr_violation", "xr_violations", "undefined ref"},
+		{"project", "input.%s", "resources", "resorces", `team/rule.rego:9: input has no field "resorces"; did you mean "resources"?`},
+		{"project", "input.project.%s", "reusable", "reuseable", `input.project has no field "reuseable"`},
+		{"project", "input.facts.%s", "xr_violation", "xr_violations", `did you mean "xr_violation"?`},
 		{"project", "some fact in input.facts.xr_violation; fact.%s", "nearest", "nearst", "nearst"},
-		{"project", "some r in data.lib.iac.managed; r.catalog.%s", "holds_data", "hold_data", "hold_data"},
+		{"project", "some r in iac.managed; r.catalog.%s", "holds_data", "hold_data", `input.resources[_].catalog has no field "hold_data"`},
+		{"project", `some r in iac.managed; r.%s.id == "x"`, "catalog", "catalogue", `no field "catalogue"`},
+		{"project", `iac.resources["a"].%s`, "taggable", "tagable", `no field "tagable"`},
 		{"project", "some fact in input.facts.unready; same(fact).%s", "reason", "raeson", `no field "raeson"`},
 		{"project", `object.get(input.steps[0].before, ["lifecycle", %q], 0)`, "protect", "protected", `no field "protected"`},
-		{"project", "input.project.reusable == %s", "true", `"true"`, "match error"},
+		{"project", "input.resources%s.type", "[_]", "", `input.resources has no field "type"`},
+		{"project", "input.project.reusable == %s", "true", `"true"`, "input.project.reusable is never a string"},
+		{"project", "iac.tool == %q", "opentofu", "terraform", `input.project.tool is never "terraform"`},
+		{"project", "some step in input.steps; %q != step.action", "delete", "deleted", `did you mean "delete"?`},
 		{"project", "input.%s", "resources", "pairs", `no field "pairs"`},
+		{"project", "count(iac.%s) > 0", "managed", "manged", "no rule or data file defines data.lib.iac.manged"},
+		{"project", "data.%s.regions", "settings", "options", "no rule or data file defines data.options"},
+		{"project", "data.settings.%s", "regions", "region", `did you mean "regions"?`},
 		{"repository", "input.projects[0].resources[0].%s", "physical", "inputs", "inputs"},
 		{"migration", "input.pairs[0].differences[0].%s", "forces", "force", "force"},
 	} {
-		check := func(word string) string {
-			files := fstest.MapFS{"rule.rego": {Data: fmt.Appendf(nil,
-				"# METADATA\n# custom: {severity: info, scope: %s}\npackage team.rule\n\nsame(x) := x\n\nfindings contains 1 if { %s }\n",
-				c.scope, fmt.Sprintf(c.condition, word))}}
-			library, err := Load(Folder{Name: "team", Files: files})
-			if err != nil {
-				t.Fatal(err)
-			}
-			return strings.Join(typeErrors(t, library, compileFolder(t, files), schemas), "\n")
-		}
-		if got := check(c.right); got != "" {
+		if got := typeCheck(t, c.scope, "", fmt.Sprintf(c.condition, c.right)); got != "" {
 			t.Errorf("%s is refused: %s", c.right, got)
 		}
-		if got := check(c.wrong); !strings.Contains(got, c.want) {
-			t.Errorf("%s gives %q, want %q", c.wrong, got, c.want)
+		if got := typeCheck(t, c.scope, "", fmt.Sprintf(c.condition, c.wrong)); !strings.Contains(got, c.want) || strings.Contains(got, "\n") {
+			t.Errorf("%s gives %q, want one line with %q", c.wrong, got, c.want)
+		}
+	}
+}
+
+func TestACorrectRulePassesTheTypeCheck(t *testing.T) {
+	for name, c := range map[string]struct{ helpers, condition string }{
+		"any input":               {"", `some r in iac.managed; r.inputs.a.b[0].c == 1; r.common.d[_].e == "x"; r.details.f`},
+		"null":                    {"", `some r in iac.managed; r.catalog != null; r.physical == null; r.name != null`},
+		"several types":           {"", `some c in input.steps[_].changes; c.was == "a"; c.now == 1; c.was != true`},
+		"a number":                {"", `input.version == 1; input.resources[0].line != 0`},
+		"a computed key":          {"", `some kind in ["unready"]; input.facts[kind][_].ref`},
+		"a function of two kinds": {"title(x) := x.address\ntitle(x) := x.kind", `title(input.resources[0]) == title(input.declarations[0])`},
+		"a function of own data":  {"team(x) := x.team\nteam(x) := x.name", `team(input.resources[0]) == team(data.settings.owners[0])`},
+		"a function of a literal": {"size(x) := x.size\nsize(x) := x.line", `size(input.resources[0]) == size({"size": 1})`},
+		"a pair":                  {"", `some [r, own] in [[r, {"limit": 1}] | some r in iac.managed]; r.line > own.limit`},
+		"an extended resource":    {"", `some r in iac.managed; object.union(r, {"own": 1}).own == 1`},
+		"a value with a default":  {`mode(r) := r.mode if r.uncertain` + "\n" + `else := "sure"`, `mode(input.resources[0]) == "sure"`},
+		"a key of an object":      {`is(x) if x == "path"`, `some key, _ in input.project; is(key); not is(input.project.tool)`},
+		"another input":           {"size := input.size", `size == 1 with input as {"size": 1}`},
+		"a key that is left out":  {"", `not data.settings.exemptions[input.project.path]`},
+		"walk":                    {"", `walk(input.resources[0], [_, value]); value.anything`},
+	} {
+		if got := typeCheck(t, "project", c.helpers, c.condition); got != "" {
+			t.Errorf("%s: %s", name, got)
 		}
 	}
 }

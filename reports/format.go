@@ -39,9 +39,10 @@ var CheckFormats = map[string]Format{
 
 // PreviewFormats are the formats of a plan, by name.
 var PreviewFormats = map[string]Format{
-	"table":    previewTable,
-	"json":     previewJSON,
-	"markdown": previewMarkdown,
-	"dot":      previewDOT,
-	"mermaid":  previewMermaid,
+	"table":      previewTable,
+	"json":       previewJSON,
+	"markdown":   previewMarkdown,
+	"dot":        previewDOT,
+	"mermaid":    previewMermaid,
+	"rego-input": previewRegoInput,
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/policies"
 )
 
@@ -72,6 +73,11 @@ func RuleTests(w io.Writer, results []policies.TestResult) (failed int, err erro
 		if result.Failure != "" {
 			failed++
 			t.hanging("", "FAIL", result.Name+": "+result.Failure)
+		} else if result.Printed != "" {
+			t.hanging("", "PASS", result.Name)
+		}
+		for line := range strings.Lines(secret.MaskMessage(result.Printed)) {
+			t.printf("     %s\n", Plain(strings.TrimSuffix(line, "\n")))
 		}
 	}
 	t.printf("%d passed, %d failed\n", len(results)-failed, failed)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze"
 	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/reports"
 )
 
 // maxManifests bounds what is read from standard input.
@@ -106,7 +107,14 @@ func (f *runFlags) analyze(cmd *cobra.Command, paths []string) (*analyze.Result,
 		return nil, err
 	}
 	progress := startProgress()
-	defer progress.stop()
 	options.Progress = progress.update
-	return analyze.Run(cmd.Context(), options)
+	result, err := analyze.Run(cmd.Context(), options)
+	progress.stop()
+	if err != nil {
+		return nil, err
+	}
+	for _, message := range result.RuleMessages {
+		cmd.PrintErrln(reports.Plain(message))
+	}
+	return result, nil
 }

@@ -46,6 +46,10 @@ func (o *outputs) addVerbose(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.verbose, "verbose", false, "list every project, gap and repeated finding")
 }
 
+func (o *outputs) wants(format string) bool {
+	return o.format.value == format || slices.ContainsFunc(o.files, func(file outputFile) bool { return file.format == format })
+}
+
 // options are for standard output.
 func (o *outputs) options(cmd *cobra.Command) reports.Options {
 	options := terminalOptions()

@@ -18,6 +18,7 @@ func newPreview() *cobra.Command {
 	outputs.addVerbose(cmd)
 	strict := cmd.Flags().Bool("strict", false, "fail on a gap that is in neither the baseline nor the base")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		run.options.RegoInputs = outputs.wants("rego-input")
 		result, err := run.analyze(cmd, paths)
 		if err != nil {
 			return err

@@ -41,6 +41,15 @@ is_unknown(subject, path) if {
 }
 
 # METADATA
+# description: Holds when a resource surely lacks the field of common that a list of keys leads to.
+is_unset(resource, keys) if {
+	object.get(resource.common, keys, null) == null
+	every index, _ in keys {
+		object.get(resource.common, array.slice(keys, 0, index + 1), false) != null
+	}
+}
+
+# METADATA
 # description: Holds when the second field path is the first, or lies under it.
 encloses(outer, inner) if strings.any_prefix_match($"{inner}.", [$"{outer}.", $"{outer}["])
 

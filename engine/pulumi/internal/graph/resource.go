@@ -7,6 +7,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -133,20 +134,18 @@ func (b *Builder) provider(i *instance) model.Provider {
 	return provider
 }
 
-// defaultTags returns nil unless the provider has default tags or labels, all of them known.
+// defaultTags returns nil for a provider that has no default tags or labels.
 func (b *Builder) defaultTags(i *instance) *model.Values {
-	var tags map[string]any
-	switch urn.Package(i.Type) {
-	case "aws":
-		if json.Unmarshal([]byte(b.providerSetting(i, "defaultTags")), &tags) == nil {
-			return &model.Values{Inputs: map[string]any{"tagsAll": tags["tags"]}}
-		}
-	case "gcp":
-		if json.Unmarshal([]byte(b.providerSetting(i, "defaultLabels")), &tags) == nil {
-			return &model.Values{Inputs: map[string]any{"pulumiLabels": tags}}
-		}
+	name := urn.Package(i.Type)
+	key := project.DefaultTagsKey(name)
+	explicit := b.instances[i.Provider]
+	switch {
+	case explicit == nil:
+		return b.stack.DefaultTags(name)
+	case key == "" || explicit.Inputs[key] == nil:
+		return nil
 	}
-	return nil
+	return project.ParseDefaultTags(name, knownText(explicit, key))
 }
 
 // providerSetting looks at the resource, and then at its explicit provider or else the config.

@@ -113,6 +113,7 @@ func (t *translation) translateResource(o *object, resource *model.Resource) {
 	resource.Provider.Name = name
 	resource.Provider.Region = cmp.Or(resource.Provider.Region, t.stack.Text(name+":region"))
 	resource.Provider.Account = cmp.Or(resource.Provider.Account, t.stack.Text(name+":project"), t.stack.Text(name+":subscriptionId"))
+	resource.Provider.DefaultTags = cmp.Or(resource.Provider.DefaultTags, t.stack.DefaultTags(name))
 	t.translateOrigins(resource.Unknown)
 	t.translateLifecycle(o, &resource.Lifecycle)
 	o.spelling.respell(resource)

@@ -121,16 +121,16 @@ func (b *bridge) object(inputs map[string]any, from, to model.Path) map[string]a
 func (b *bridge) ownKey(block model.Path, name string) string {
 	var common model.Path
 	for _, key := range block.Names() {
-		common = append(common, camel(key))
+		common = append(common, catalog.Camel(key))
 	}
-	own, _ := b.entry.OwnKey(common, camel(name))
-	b.spellings[name] = cmp.Or(own, replacedFields[name], camel(name))
+	own, _ := b.entry.OwnKey(common, catalog.Camel(name))
+	b.spellings[name] = cmp.Or(own, replacedFields[name], catalog.Camel(name))
 	return own
 }
 
 // keyForField finds a key in the way that the bridge falls back on, which is to put it in snake case.
 func keyForField(inputs map[string]any, name string) string {
-	for _, key := range []string{camel(name), name} {
+	for _, key := range []string{catalog.Camel(name), name} {
 		if inputs[key] != nil {
 			return key
 		}

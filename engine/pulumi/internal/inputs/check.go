@@ -12,6 +12,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
@@ -104,7 +105,7 @@ func (c Checker) declaredFaults(schema *provider.Schema, body map[string]any) []
 			continue
 		}
 		// Python's SDKs pass a key that they do not know on in snake case, which hides how near it is to a name.
-		var respelt any = map[string]any{camel(fault.Name): true}
+		var respelt any = map[string]any{catalog.Camel(fault.Name): true}
 		for _, key := range slices.Backward(fault.Path[:len(fault.Path)-1].Names()) {
 			respelt = map[string]any{key: respelt}
 		}

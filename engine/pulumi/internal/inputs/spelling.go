@@ -58,11 +58,3 @@ func capital(word string) string {
 	first := min(len(word), 1)
 	return strings.ToUpper(word[:first]) + word[first:]
 }
-
-func camel(name string) string {
-	words := strings.Split(name, "_")
-	for i := 1; i < len(words); i++ {
-		words[i] = capital(words[i])
-	}
-	return strings.Join(words, "")
-}
