@@ -36,6 +36,10 @@ func (c *checker) openBase(ctx context.Context) error {
 	if c.options.ConfigFrom == "" && effective.Projects != nil {
 		maps.Copy(effective.Projects, own.Projects)
 	}
+	effective.Links = c.settings.Links
+	if c.options.ConfigFrom == "" {
+		effective.Links = slices.Concat(own.Links, effective.Links)
+	}
 	c.base = c.openRevision(base.tree.Borrowing(base.ignored), &effective)
 	c.base.commit, c.base.changes = commit, changes
 	if slices.ContainsFunc(c.base.projects, func(project *model.Project) bool { return project.Tool == model.Pulumi && project.Language != "yaml" }) {

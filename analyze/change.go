@@ -16,7 +16,7 @@ func (c *checker) evaluateChange(ctx context.Context, j *job) {
 	j.prior = map[string]*model.Graph{}
 	if !j.removed && !c.touchesSources(j) {
 		graphs := c.evaluate(ctx, c.head, c.request(c.head, j))
-		if !j.reads.AffectedBy(c.base.changes...) {
+		if !j.reads.AffectedBy(c.base.changes...) && !readsAffected(graphs) {
 			j.setUntouched(graphs)
 			return
 		}

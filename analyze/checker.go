@@ -25,6 +25,11 @@ type checker struct {
 	base    *revision
 	records []*record
 	jobs    []*job
+	// pairs holds a job, which is never begun, for each project of the base and for its match in the working tree.
+	pairs  map[*model.Project]*job
+	linker *linker
+	// follow is set only in the linker's copies of the checker.
+	follow func(v *revision, environment string, link *model.Link)
 	// pending are the changes that the jobs do not show yet.
 	pending []source.Change
 	// tools are those that the rules were compiled for.
@@ -118,7 +123,7 @@ func (c *checker) update(ctx context.Context, contents map[string][]byte) error 
 		return err
 	}
 	if next.settings == c.settings {
-		next.keepResults(c.jobs)
+		next.keepResults(ctx, c.jobs)
 	}
 	next.pending = nil
 	*c = next
@@ -126,7 +131,7 @@ func (c *checker) update(ctx context.Context, contents map[string][]byte) error 
 }
 
 // keepResults takes over the results that the pending changes cannot affect.
-func (c *checker) keepResults(earlier []*job) {
+func (c *checker) keepResults(ctx context.Context, earlier []*job) {
 	byPath := map[projectKey]*job{}
 	for _, j := range earlier {
 		byPath[keyOf(j.project)] = j
@@ -134,7 +139,7 @@ func (c *checker) keepResults(earlier []*job) {
 	for _, j := range c.jobs {
 		old := byPath[keyOf(j.project)]
 		hasRecord := slices.ContainsFunc(c.records, func(rec *record) bool { return rec.job == j })
-		if old == nil || !old.current || hasRecord || old.reads.AffectedBy(c.pending...) {
+		if old == nil || !old.current || hasRecord || old.reads.AffectedBy(c.pending...) || !c.leadAsBefore(ctx, old) {
 			continue
 		}
 		if reflect.DeepEqual(old.project, j.project) && reflect.DeepEqual(old.former, j.former) && old.removed == j.removed && old.doubt == j.doubt {

@@ -34,6 +34,7 @@ func (c *checker) conclude(ctx context.Context) (*Result, error) {
 	}
 	for _, j := range c.jobs {
 		result.Projects = append(result.Projects, c.concludeProject(j))
+		result.Links = append(result.Links, j.links()...)
 		result.Compared = result.Compared || slices.ContainsFunc(j.environments, func(e *Environment) bool { return e.compared })
 	}
 	c.addUnreadableFolders(result)
@@ -175,6 +176,11 @@ func (c *checker) addUnreadableFolders(result *Result) {
 func (c *checker) noteConfiguration(result *Result) {
 	if excluded := c.settings.Exclude; len(excluded) > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("not checked, as %s excludes them: %s", c.settings.File, strings.Join(excluded, ", ")))
+	}
+	for i, link := range c.settings.Links {
+		if link.To != "" && !slices.ContainsFunc(c.head.projects, func(project *model.Project) bool { return project.Path == link.To }) {
+			result.Notes = append(result.Notes, c.settings.Errorf(model.Path{"links", i, "to"}, "there is no project at %s", link.To).Error())
+		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(c.settings.Projects)) {
 		if !slices.ContainsFunc(c.head.projects, func(project *model.Project) bool { return project.Path == path }) {

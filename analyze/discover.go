@@ -23,6 +23,10 @@ type revision struct {
 	projects  []*model.Project
 	// crashed holds the panic of each front end that could not discover its projects.
 	crashed map[model.Tool]any
+	// These hold what is known of the projects without evaluating them.
+	environments memo[*model.Project, []model.Environment]
+	targets      memo[*model.Project, []*model.Link]
+	indexes      memo[model.Tool, *stateIndex]
 
 	// The base alone has these.
 	commit string

@@ -33,6 +33,8 @@ type outcome struct {
 	current bool
 	// reads are what the evaluation read of the working tree.
 	reads *source.Reads
+	// evaluation is the linker's job, whose graphs no record has replaced.
+	evaluation *job
 
 	environments []*Environment
 	verdicts     []policies.Verdict
@@ -47,6 +49,7 @@ func (c *checker) evaluateAll(ctx context.Context) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	jobs := slices.DeleteFunc(slices.Clone(c.jobs), func(j *job) bool { return j.current })
+	c.linker = c.newLinker()
 	var lock sync.Mutex
 	done := 0
 	for _, j := range jobs {
@@ -73,14 +76,14 @@ func (c *checker) evaluateAll(ctx context.Context) error {
 }
 
 func (c *checker) work(ctx context.Context, j *job) error {
-	if c.base != nil {
-		c.evaluateChange(ctx, j)
-	} else {
-		for _, graph := range c.evaluate(ctx, c.head, c.request(c.head, j)) {
-			j.environments = append(j.environments, &Environment{
-				Name: graph.Environment, Graph: graph, Steps: engine.Diff(j.project.Tool, &model.Graph{}, graph).Steps,
-			})
-		}
+	evaluation := c.linker.evaluated(ctx, evaluationKey{project: j.project, environment: c.options.Environment})
+	j.outcome, j.evaluation = evaluation.outcome, evaluation
+	// The project's readers may still be at work on the originals.
+	j.environments = nil
+	for _, environment := range evaluation.environments {
+		own := *environment
+		own.Graph = new(*environment.Graph)
+		j.environments = append(j.environments, &own)
 	}
 	if err := c.applyRecords(ctx, j); err != nil {
 		return err
@@ -89,6 +92,19 @@ func (c *checker) work(ctx context.Context, j *job) error {
 		return nil
 	}
 	return c.judge(ctx, j)
+}
+
+// evaluateProject gives a job its graphs and their steps.
+func (c *checker) evaluateProject(ctx context.Context, j *job) {
+	if c.base != nil {
+		c.evaluateChange(ctx, j)
+		return
+	}
+	for _, graph := range c.evaluate(ctx, c.head, c.request(c.head, j)) {
+		j.environments = append(j.environments, &Environment{
+			Name: graph.Environment, Graph: graph, Steps: engine.Diff(j.project.Tool, &model.Graph{}, graph).Steps,
+		})
+	}
 }
 
 // request asks for a job's project, as a revision has it.
@@ -100,6 +116,9 @@ func (c *checker) request(v *revision, j *job) engine.Request {
 	request.Settings = projectSettings(v.config, request.Project)
 	if !slices.Contains(c.paths, ".") {
 		request.Paths = c.paths
+	}
+	if c.follow != nil {
+		request.Follow = func(environment string, link *model.Link) { c.follow(v, environment, link) }
 	}
 	return request
 }

@@ -26,20 +26,12 @@ type environmentPairing struct {
 	pairs       []environmentPair
 }
 
-// listEnvironments returns none if the front end crashes, which the evaluation then reports.
-func (c *checker) listEnvironments(ctx context.Context, v *revision, j *job) (environments []model.Environment) {
-	if v.crashed[j.project.Tool] == nil {
-		_ = catch(func() { environments = v.frontends[j.project.Tool].Environments(ctx, c.request(v, j)) })
-	}
-	return environments
-}
-
 // pairEnvironments returns a pair for each environment of the base.
 func (c *checker) pairEnvironments(ctx context.Context, j *job) []environmentPair {
-	formers := c.listEnvironments(ctx, c.base, j)
+	formers := c.base.environmentsOf(ctx, j.former)
 	var currents []model.Environment
 	if !j.removed {
-		currents = c.listEnvironments(ctx, c.head, j)
+		currents = c.head.environmentsOf(ctx, j.project)
 	}
 	if len(formers) == 1 && formers[0].Implicit && len(currents) > 0 {
 		return pairImplicit(formers[0], currents)

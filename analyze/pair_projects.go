@@ -20,15 +20,14 @@ type projectPairing struct {
 	// gone and added are the projects of the base and of the working tree that have no match yet.
 	gone, added []*model.Project
 	// pairs are by the base's project.
-	pairs        map[*model.Project]*job
-	environments map[*model.Project][]model.Environment
+	pairs map[*model.Project]*job
 }
 
 // pairWithBase gives each job its former project, and adds a job for each project that is gone.
 func (c *checker) pairWithBase(ctx context.Context) {
 	p := &projectPairing{
 		checker: c, ctx: ctx, gone: slices.Clone(c.base.projects), added: slices.Clone(c.head.projects),
-		pairs: map[*model.Project]*job{}, environments: map[*model.Project][]model.Environment{},
+		pairs: map[*model.Project]*job{},
 	}
 	p.pairBy(p.unedited)
 	p.pairBy(p.sameState)
@@ -41,17 +40,19 @@ func (c *checker) pairWithBase(ctx context.Context) {
 		jobs[j.project] = j
 	}
 	selected := c.selected(c.base)
+	c.pairs = map[*model.Project]*job{}
 	for _, former := range c.base.projects {
 		pair := p.pairs[former]
+		if pair == nil {
+			pair = &job{project: former, former: former, removed: true, doubt: p.whyUnmatched(former)}
+		}
+		c.pairs[former], c.pairs[pair.project] = pair, pair
 		switch {
-		case pair != nil && jobs[pair.project] != nil:
+		case jobs[pair.project] != nil:
 			*jobs[pair.project] = *pair
-		case !slices.Contains(selected, former):
-		case pair != nil:
+		case slices.Contains(selected, former):
 			// The paths held the project in the base only.
-			c.jobs = append(c.jobs, pair)
-		default:
-			c.jobs = append(c.jobs, &job{project: former, former: former, removed: true, doubt: p.whyUnmatched(former)})
+			c.jobs = append(c.jobs, new(*pair))
 		}
 	}
 	slices.SortStableFunc(c.jobs, func(a, b *job) int { return compareProjects(a.project, b.project) })
@@ -100,21 +101,14 @@ func (p *projectPairing) shareAddress(former, project *model.Project) bool {
 
 // anyStates reports whether a test holds for the states of some environment of each project.
 func (p *projectPairing) anyStates(former, project *model.Project, test func(a, b model.State) bool) bool {
-	for _, before := range p.environmentsOf(p.base, former) {
-		for _, after := range p.environmentsOf(p.head, project) {
+	for _, before := range p.base.environmentsOf(p.ctx, former) {
+		for _, after := range p.head.environmentsOf(p.ctx, project) {
 			if test(before.State, after.State) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func (p *projectPairing) environmentsOf(v *revision, project *model.Project) []model.Environment {
-	if _, listed := p.environments[project]; !listed {
-		p.environments[project] = p.listEnvironments(p.ctx, v, &job{project: project, former: project})
-	}
-	return p.environments[project]
 }
 
 // pairTested keeps comparing a project that the change gives its first test or example.

@@ -34,6 +34,8 @@ type Result struct {
 	Projects   []*Project
 	Findings   []Finding
 	Suppressed []Suppressed
+	// Links are the reads of other projects' outputs, for each environment that has them.
+	Links []Link
 	// Rules are the rules that the findings may name.
 	Rules []policies.Rule
 	// Compared says that there was a base, a state or a plan.

@@ -25,6 +25,8 @@ type differ struct {
 	samples map[string]bool
 	// mayReplace holds the addresses of the updates that may really be replacements.
 	mayReplace map[string]bool
+	// links are those of after, by address.
+	links map[string]*model.Link
 	// notes tell of the providers that did not answer.
 	notes []string
 }
@@ -33,6 +35,7 @@ func newDiffer(tool model.Tool, before, after *model.Graph) *differ {
 	return &differ{
 		behaviour: behaviours[tool], tool: tool, before: before, after: after, hiddenBefore: hidden(before), hiddenAfter: hidden(after),
 		steps: map[string]*model.Step{}, moved: map[string]string{}, samples: map[string]bool{}, mayReplace: map[string]bool{},
+		links: LinksByAddress(after),
 	}
 }
 
@@ -72,6 +75,7 @@ func Diff(tool model.Tool, before, after *model.Graph) *Plan {
 	}
 	graph.Gaps = slices.Concat(graph.Gaps, d.changedPins(plan.Steps), d.goneGaps())
 	graph.Notes = slices.Concat(graph.Notes, d.notes)
+	graph.Outputs = d.compareOutputs()
 	d.findRenames(plan.Steps)
 	graph.Facts = slices.Concat(graph.Facts, d.renamedModules())
 	return plan

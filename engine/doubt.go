@@ -28,6 +28,7 @@ func isRenamedModule(fact *model.Fact) bool {
 func (p *Plan) Doubt(why string) bool {
 	found := slices.ContainsFunc(p.Graph.Facts, isRenamedModule) || len(p.Graph.Synthetic) > 0
 	p.Graph.Synthetic = nil
+	p.doubtOutputs()
 	p.Graph.Facts = slices.DeleteFunc(slices.Clone(p.Graph.Facts), isRenamedModule)
 	for _, step := range p.Steps {
 		if step.Action == model.Delete || step.Action == model.Replace || step.Refused {

@@ -29,6 +29,13 @@ type ModuleFinder interface {
 	Tested(dir string) *model.Project
 }
 
+// A Linker is a Frontend whose projects can read each other's outputs.
+type Linker interface {
+	// Targets returns the links that a project may have in any environment, each with a wildcard for
+	// what only its evaluation would tell. It runs no program.
+	Targets(ctx context.Context, request Request) []*model.Link
+}
+
 // A Fetcher is a Frontend whose projects declare things to download.
 type Fetcher interface {
 	// Fetch downloads what a project needs to be evaluated, and runs none of it. The session is told of each outcome.
@@ -77,6 +84,17 @@ type Request struct {
 	Schemas *provider.Library
 	// Reads records what the front end reads of its tree for this request. It may be nil.
 	Reads *source.Reads
+	// Follow fills in where a link of an environment leads, and the outputs there. It may be nil. It
+	// may evaluate other projects, so its caller must hold nothing that they need.
+	Follow func(environment string, link *model.Link)
+}
+
+// Follower returns Follow for one environment, or nil.
+func (r Request) Follower(environment string) func(*model.Link) {
+	if r.Follow == nil {
+		return nil
+	}
+	return func(link *model.Link) { r.Follow(environment, link) }
 }
 
 // Settings are what the configuration file says about one project.

@@ -35,6 +35,7 @@ func (c *comparison) compareUnknown(path model.Path, before any, was, now *model
 		change.Certain = change.Certain || c.certainlyChanged(path, before, now)
 		c.add(change)
 	case was != nil && c.isSame(was, now):
+		c.compareLinked(path, now)
 	case was == nil && c.before.Recorded && before != nil:
 		c.compareWithRecord(path, before, now)
 	default:

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/analyze/toolchoice"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -116,8 +117,5 @@ func (r *review) linkDiagram(links []toolchoice.Link) *diagram.Diagram {
 }
 
 func linkWords(link toolchoice.Link) string {
-	if link.Kind == toolchoice.RemoteState {
-		return "remote state"
-	}
-	return "stack reference"
+	return strings.ReplaceAll(string(link.Kind), "-", " ")
 }

@@ -49,7 +49,7 @@ func Scan(result *analyze.Result) (*Estate, error) {
 	for _, tool := range tools() {
 		e.providers[tool] = providersOf(ownedBy(ofTool(e.projects, tool)))
 	}
-	e.findLinks()
+	e.addLinks(result.Links)
 	e.facts = Facts{
 		Projects: []ProjectFacts{}, Shapes: findShapes(e.projects), Workarounds: findWorkarounds(tree, e.projects),
 		Findings: append([]model.Finding{}, result.Findings...), Suppressed: len(result.Suppressed),

@@ -125,12 +125,14 @@ func outline(report *Report) string {
 // The Pulumi graphs are written out, so that the test needs no runtime.
 func TestPulumiComponentsSecretsAndStackReferences(t *testing.T) {
 	tree := sourcetest.Tree(t, "-- net/Pulumi.yaml --\nname: network\n")
-	reference := func(name any) *model.Declaration {
-		return &model.Declaration{Kind: "stack_reference", Name: "other", Values: model.Values{Inputs: map[string]any{"name": name}}}
+	reference := func(project, dir string) analyze.Link {
+		link := &model.Link{Kind: model.StackReference, Target: model.StateName{Backend: model.PulumiBackend, Name: project}}
+		link.To = model.LinkEnd{Tool: model.Pulumi, Path: dir}
+		return analyze.Link{From: model.LinkEnd{Tool: model.Pulumi, Path: "app"}, Link: link}
 	}
+	links := []analyze.Link{reference("network", "net"), reference("network", "net"), reference("keys", ""), reference("app", "app"), reference(model.Wildcard, "")}
 	holding := func(marked bool) model.Values { return model.Values{Secrets: []model.Secret{{Marked: marked}}} }
 	graph := &model.Graph{
-		Declarations: []*model.Declaration{reference("acme/network/prod"), reference("acme/network/dev"), reference("acme/keys/prod"), reference("dev"), reference(nil)},
 		Resources: []*model.Resource{
 			{Address: "a", Type: "acme:index:Site", Mode: model.Component}, {Address: "a1", Type: "acme:index:Page", Parent: "a", Values: holding(true)},
 			{Address: "b", Type: "acme:index:Site", Mode: model.Component}, {Address: "b1", Type: "acme:index:Page", Parent: "b", Values: holding(false)},
@@ -138,7 +140,7 @@ func TestPulumiComponentsSecretsAndStackReferences(t *testing.T) {
 		},
 	}
 	unmarked := model.Finding{Rule: unmarkedSecretRule, Tool: model.Pulumi, Project: "app", Address: "word"}
-	estate, err := Scan(&analyze.Result{Root: tree.Root, Paths: []string{"."}, Findings: []model.Finding{unmarked}, Projects: []*analyze.Project{
+	estate, err := Scan(&analyze.Result{Root: tree.Root, Paths: []string{"."}, Findings: []model.Finding{unmarked}, Links: links, Projects: []*analyze.Project{
 		{Project: model.Project{Tool: model.Pulumi, Path: "app"}, Environments: []*analyze.Environment{{Graph: graph}}},
 		{Project: model.Project{Tool: model.Pulumi, Path: "net"}},
 	}})

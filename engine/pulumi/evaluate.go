@@ -106,7 +106,22 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 	if err != nil {
 		return unreadable(name, err)
 	}
-	base := e.request.Prior[name]
+	g := e.runStack(ctx, stack, nil)
+	if e.program != nil {
+		// Only a run tells which stacks the program refers to.
+		if stacks := e.followReferences(g); len(stacks) > 0 {
+			g = e.runStack(ctx, stack, stacks)
+			e.followReferences(g)
+		}
+		e.addMissingOutputs(g)
+		e.addOutputs(g, stack)
+	}
+	return g
+}
+
+// runStack takes the outputs of other stacks as monitor.Settings has them.
+func (e *evaluation) runStack(ctx context.Context, stack *project.Stack, stacks map[string]map[string]any) *model.Graph {
+	base := e.request.Prior[stack.Name]
 	builder := graph.New(e.project, stack, e.code, base)
 	addCommittedState(builder.Graph, e.project)
 	for _, variable := range e.options.PassEnv {
@@ -130,7 +145,7 @@ func (e *evaluation) evaluateStack(ctx context.Context, name string) *model.Grap
 			break
 		}
 		defer e.slots.Release(1)
-		settings := monitor.Settings{Project: e.project, Stack: stack, Fixtures: e.request.Settings.Fixtures, Prior: base.ByAddress()}
+		settings := monitor.Settings{Project: e.project, Stack: stack, Fixtures: e.request.Settings.Fixtures, Prior: base.ByAddress(), Stacks: stacks}
 		settings.OpenPlugin = func(m *monitor.Monitor, name, version string) (monitor.Plugin, error) {
 			return e.plugins.Open(ctx, m, name, version)
 		}

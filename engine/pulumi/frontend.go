@@ -82,6 +82,9 @@ func (f *frontend) Environments(_ context.Context, request engine.Request) []mod
 		if !environment.Implicit {
 			environment.State.Workspace = name
 		}
+		if p.Name != "" {
+			environment.StateName = model.StateName{Backend: model.PulumiBackend, Name: p.Name, Workspace: environment.State.Workspace}
+		}
 		if files[name] != "" {
 			environment.Files = []string{files[name]}
 		}

@@ -82,7 +82,7 @@ func (f *frontend) evaluate(ctx context.Context, request engine.Request, environ
 	graph := eval.Evaluate(ctx, eval.Input{
 		Project: request.Project, Environment: environment.name, Loader: f.loader, Resolver: f.resolver,
 		Assignments: assignments, Unused: f.unusedAssignments(unused), Workspace: f.workspace(request.Project, environment),
-		Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name],
+		Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name], Follow: request.Follower(environment.name),
 		Values: values, Schemas: request.Schemas, Validations: f.validations,
 		Locked: locked, Static: f.staticOptions(request.Project), Library: f.isLibrary(request.Project),
 		Overridden: func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },

@@ -6,9 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
 
 // Environments implements engine.Frontend.
@@ -26,25 +30,30 @@ func (f *frontend) Environments(ctx context.Context, request engine.Request) []m
 	described := make([]model.Environment, len(environments))
 	for i, environment := range environments {
 		described[i] = model.Environment{
-			Name: environment.name, State: f.state(ctx, request, environment), Files: environment.files[len(automatic):],
+			Name: environment.name, Files: environment.files[len(automatic):],
 			Implicit: environment.name == model.DefaultEnvironment && len(environments) == 1 && len(request.Settings.Environments) == 0,
 		}
 		if described[i].Implicit {
 			described[i].Files = automatic
 		}
+		f.addState(ctx, &described[i], request, environment)
 	}
 	return described
 }
 
-func (f *frontend) state(ctx context.Context, request engine.Request, environment environment) model.State {
+func (f *frontend) addState(ctx context.Context, described *model.Environment, request engine.Request, environment environment) {
 	root := f.loader.Module(request.Project.Path)
 	workspace := f.workspace(request.Project, environment)
 	if root.Backend == nil {
 		// The backend may be in a file that does not parse.
-		if request.Project.Reusable || len(root.Problems) > 0 {
-			return model.State{}
+		if len(root.Problems) == 0 {
+			setState(described, model.LocalBackend, nil, root.Dir, workspace)
 		}
-		return engine.BackendState(model.LocalBackend, nil, root.Dir, workspace)
+		// It may never be run by itself, though whoever reads its state says that it is.
+		if request.Project.Reusable {
+			described.State = model.State{}
+		}
+		return
 	}
 	arguments := constantArguments(root.Backend)
 	if len(root.BlockReferences(root.Backend)) > 0 {
@@ -52,8 +61,47 @@ func (f *frontend) state(ctx context.Context, request engine.Request, environmen
 		if index := slices.IndexFunc(declarations, func(d *model.Declaration) bool { return d.Kind == "backend" }); index >= 0 {
 			arguments = declarations[index].Inputs
 		}
+		described.StateMayVary = len(root.Variables.Names) > 0 && len(environment.files)+len(environment.values) == 0
 	}
-	return engine.BackendState(backendType(root.Backend), arguments, root.Dir, workspace)
+	setState(described, backendType(root.Backend), arguments, root.Dir, workspace)
+	described.Tags, described.Backend = workspaceTags(root.Backend), f.loader.Locate(root.Backend.Range())
+}
+
+// serverArguments are those that can make two states of one address.
+var serverArguments = []string{
+	"address", "config_context", "config_path", "config_paths", "datacenter", "endpoint", "endpoints", "environment", "host", "hostname",
+	"key", "workspace_key_prefix",
+}
+
+func setState(environment *model.Environment, backend string, arguments map[string]any, dir, workspace string) {
+	environment.State = engine.BackendState(backend, arguments, dir, workspace)
+	environment.StateName = engine.NameState(backend, arguments, dir, workspace)
+	var server []any
+	for _, name := range serverArguments {
+		server = append(server, arguments[name])
+	}
+	environment.Server = secret.Digest(server)
+}
+
+// workspaceTags returns the tags of a cloud block, which are a list, or the values of a map.
+func workspaceTags(backend *config.Block) []string {
+	written := backend.Nested("workspaces").Expr("tags")
+	if written == nil {
+		return nil
+	}
+	var tags []string
+	items, _ := hcl.ExprList(written)
+	pairs, _ := hcl.ExprMap(written)
+	for _, pair := range pairs {
+		items = append(items, pair.Value)
+	}
+	for _, item := range items {
+		if tag, diagnostics := item.Value(nil); !diagnostics.HasErrors() && tag.Type() == cty.String && !tag.IsNull() {
+			// A tag in a list is often written as key:value.
+			tags = append(tags, tag.AsString()[strings.LastIndex(tag.AsString(), ":")+1:])
+		}
+	}
+	return tags
 }
 
 func backendType(backend *config.Block) string {

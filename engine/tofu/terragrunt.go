@@ -49,11 +49,7 @@ func unitEnvironments(dir *folder, settings engine.Settings) []environment {
 }
 
 func (f *frontend) evaluateUnit(ctx context.Context, request engine.Request, environment environment) *model.Graph {
-	evaluateDependency := func(tree *source.Tree, dir string, run *terragrunt.Run) *model.Graph {
-		project := &model.Project{Tool: model.OpenTofu, Path: dir}
-		return f.through(tree).evaluateRun(ctx, engine.Request{Project: project, Schemas: request.Schemas}, defaultEnvironment, run)
-	}
-	run := f.estate.Prepare(ctx, request.Project.Path, terragrunt.Options{Fixtures: request.Settings.Fixtures, Evaluate: evaluateDependency})
+	run := f.estate.Prepare(ctx, request.Project.Path, terragrunt.Options{Fixtures: request.Settings.Fixtures, Follow: request.Follower(environment.name)})
 	graph := f.evaluateRun(ctx, request, environment, run)
 	if dir := f.folders()[request.Project.Path]; dir != nil {
 		f.searchStates(graph, dir.states)
@@ -102,6 +98,7 @@ func (f *frontend) evaluateRun(ctx context.Context, request engine.Request, envi
 		Assignments: slices.Concat(run.Assignments, assignments), Unused: slices.Concat(run.Unused, f.unusedAssignments(unused)),
 		Workspace: unitWorkspace(run, environment), Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name],
 		Values: slices.Concat(run.Values, values), Schemas: request.Schemas, Validations: f.validations, Locked: locked, Static: options,
+		Follow:     request.Follower(environment.name),
 		Overridden: func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
 	})
 	run.Conclude(graph)
@@ -122,23 +119,24 @@ func (f *frontend) describeUnit(ctx context.Context, request engine.Request, dir
 	run := f.estate.Prepare(ctx, dir.path, terragrunt.Options{})
 	var described []model.Environment
 	for _, environment := range unitEnvironments(dir, request.Settings) {
-		described = append(described, model.Environment{
-			Name: environment.name, Files: environment.files, Implicit: len(request.Settings.Environments) == 0,
-			State: unitState(run, dir.path, unitWorkspace(run, environment)),
-		})
+		found := model.Environment{Name: environment.name, Files: environment.files, Implicit: len(request.Settings.Environments) == 0}
+		f.addUnitState(&found, run, dir.path, unitWorkspace(run, environment))
+		described = append(described, found)
 	}
 	return described
 }
 
-func unitState(run *terragrunt.Run, dir, workspace string) model.State {
+func (f *frontend) addUnitState(environment *model.Environment, run *terragrunt.Run, dir, workspace string) {
 	kind, given := run.Backend()
 	arguments := map[string]any{}
 	switch backend := run.Root.Module.Backend; {
 	case backend != nil:
 		kind, arguments = backendType(backend), constantArguments(backend)
+		environment.Tags = workspaceTags(backend)
 	case kind == "" && !run.Complete():
-		return model.State{}
+		return
 	}
 	maps.Copy(arguments, given)
-	return engine.BackendState(cmp.Or(kind, model.LocalBackend), arguments, dir, workspace)
+	setState(environment, cmp.Or(kind, model.LocalBackend), arguments, dir, workspace)
+	environment.Backend, environment.StateMayVary = f.loader.Locate(run.BackendPlace()), run.BackendMayVary()
 }

@@ -32,6 +32,7 @@ type Config struct {
 	Policies []string
 	Baseline string
 	Accept   []Acceptance
+	Links    []Link
 	// Pairs maps a migration's source addresses to their counterparts' addresses or names.
 	Pairs map[string]string
 
@@ -63,6 +64,18 @@ type Acceptance struct {
 	Rule, Address, Reason string
 	// Project, if set, keeps the entry from matching the same address in another project.
 	Project string
+}
+
+// A Link says which project some readers of a state or a stack read.
+type Link struct {
+	// From selects the readers' projects. Empty is all of them.
+	From Globs
+	// Reads is a reader's address, or the name of what it reads. A * in it is any text.
+	Reads string
+	// To is a project's path, or empty for a state outside the repository.
+	To string
+	// Environment is empty for the one that the reader names, or else the one with the name of its own.
+	Environment string
 }
 
 // Globs are patterns in which ** crosses folders.

@@ -23,7 +23,7 @@ func Parse(file string, text []byte) (*Config, error) {
 	if given := top.key("version"); given.value() != nil && given.value() != int64(version) {
 		given.fail("this release reads version %d of the configuration; upgrade iac-advisor, or correct the number", version)
 	}
-	top.allow("version", "exclude", "rules", "projects", "schemas", "policies", "baseline", "accept", "migration")
+	top.allow("version", "exclude", "rules", "projects", "schemas", "policies", "baseline", "accept", "links", "migration")
 	dir := path.Dir(file)
 	config := &Config{
 		File: file, doc: doc,
@@ -33,6 +33,7 @@ func Parse(file string, text []byte) (*Config, error) {
 		Schemas:  paths(top.key("schemas"), dir),
 		Policies: paths(top.key("policies"), dir),
 		Accept:   items(top.key("accept"), func(entry field) Acceptance { return readAcceptance(entry, dir) }),
+		Links:    items(top.key("links"), func(entry field) Link { return readLink(entry, dir) }),
 		Pairs:    entries(top.key("migration").allow("pairs").key("pairs"), field.text),
 	}
 	if baseline := top.key("baseline"); baseline.value() != nil {
@@ -76,6 +77,15 @@ func readAcceptance(entry field, dir string) Acceptance {
 		accepted.Project = local(project, dir, project.text())
 	}
 	return accepted
+}
+
+func readLink(entry field, dir string) Link {
+	entry.allow("from", "reads", "to", "environment")
+	link := Link{From: globs(entry.key("from"), dir), Reads: entry.required("reads"), Environment: entry.key("environment").text()}
+	if to := entry.required("to"); to != "none" {
+		link.To = local(entry.key("to"), dir, to)
+	}
+	return link
 }
 
 func paths(list field, dir string) []string {

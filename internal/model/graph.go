@@ -7,6 +7,9 @@ type Graph struct {
 	Declarations []*Declaration
 	Facts        []*Fact
 	Gaps         []Gap
+	// Links are the reads of other projects' outputs, and Outputs, which may be nil, what others can read of this one.
+	Links   []*Link
+	Outputs *Outputs
 	// Failed says that evaluation stopped. A gap gives the reason.
 	Failed bool
 

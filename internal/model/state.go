@@ -16,6 +16,10 @@ type State struct {
 const (
 	// LocalBackend has a file for its Address: from the repository's root, or absolute.
 	LocalBackend = "local"
+	// RemoteBackend is HCP Terraform and its like, through a cloud block or the remote backend.
+	RemoteBackend = "remote"
+	// UnitBackend stands for whichever state the Terragrunt unit in a folder has.
+	UnitBackend = "unit"
 	// PulumiBackend stands for wherever Pulumi is logged in.
 	PulumiBackend = "pulumi"
 )
@@ -44,6 +48,15 @@ type Environment struct {
 	// Name is the Environment of its graph.
 	Name  string
 	State State
+	// StateName is as much of the state as is known, and Tags are those that select its remote workspaces.
+	StateName StateName
+	Tags      []string
+	// Server is a digest of the backend's other arguments that can set two states of one address apart.
+	Server string
+	// StateMayVary says that real runs may choose a workspace, or give the backend other arguments.
+	StateMayVary bool
+	// Backend is where the backend is configured, if it is.
+	Backend Location
 	// Files hold the values that set it apart from the project's other environments.
 	Files []string
 	// Implicit marks the only environment of a project that defines none. Its real name is not known.

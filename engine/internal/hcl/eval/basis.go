@@ -18,6 +18,8 @@ type sources struct {
 	expression hclsyntax.Expression
 	// typed says that the fault may come from a value's type, and file that it is a missing file.
 	typed, file bool
+	// output says that the fault is an output that a linked project lacks, whatever its values are.
+	output bool
 }
 
 type nodeReference struct {
@@ -32,6 +34,8 @@ type basis struct {
 	variables []nodeReference
 	// assumed says that a real run may well have another value: for a default, the workspace or an absolute path.
 	assumed bool
+	// assumedOutput says the same of the output of a linked project.
+	assumedOutput bool
 	// loose says that a provider may give a value another type than it is written with.
 	loose bool
 	// resource says that a resource has a part in it.
@@ -175,6 +179,10 @@ func (b *basis) addResource(n *node, resource *config.Resource, r config.Referen
 	}
 	b.resource = true
 	b.addRepetition(n, resource.Block)
+	if outputAttributesOf(resource) != nil {
+		b.assumedOutput = b.assumedOutput || b.assumedLinks[resource]
+		b.addBlock(n, resource.Block)
+	}
 	attribute := ""
 	if _, used := resourceAddress(r); used < len(r) {
 		attribute = r[used]

@@ -46,6 +46,8 @@ type Input struct {
 	Fixtures map[string]any
 	// Prior is the same environment in the base, or nil.
 	Prior *model.Graph
+	// Follow fills in where a link leads. It may be nil.
+	Follow func(*model.Link)
 
 	Validations *Validations
 	// Schemas may be nil.
@@ -81,6 +83,8 @@ type evaluator struct {
 	prior    map[string]*model.Resource
 	reported map[[2]string]int
 	secrets  knownSecrets
+	// assumedLinks are the blocks that read outputs of which a real run may have other values.
+	assumedLinks map[*config.Resource]bool
 	// undecided lists by cause the blocks whose instances are unknown.
 	undecided map[string][]string
 
@@ -113,7 +117,7 @@ func newEvaluator(ctx context.Context, input Input) *evaluator {
 		disk: newDisk(input.Loader.Tree, input.Project.Path), prior: input.Prior.ByAddress(), secrets: newKnownSecrets(),
 		byAddress: map[string]*instance{}, assigned: map[string]Assignment{}, reported: map[[2]string]int{}, undecided: map[string][]string{},
 		selected: map[string]*provider.Provider{}, schemas: map[*config.Resource]*provider.Schema{},
-		faulted: map[faultKey]bool{}, refusedVariables: map[nodeReference]bool{},
+		faulted: map[faultKey]bool{}, refusedVariables: map[nodeReference]bool{}, assumedLinks: map[*config.Resource]bool{},
 	}
 	e.library.Files, e.library.Loader = e.disk, e.Loader
 	for _, assignment := range input.Assignments {
@@ -167,6 +171,7 @@ func (e *evaluator) export() {
 	for _, d := range declarations {
 		e.exportDeclaration(d)
 	}
+	e.exportOutputs()
 	e.root.node.walk(e.exportBlocks)
 	e.hideMovedAway()
 	e.exportRegistrations()

@@ -70,7 +70,7 @@ func (s *scope) reportGiven(f fault, from sources) bool {
 		return true
 	default:
 		found := s.basisOf(from)
-		if found.assumed || found.loose && from.typed || found.resource && from.file {
+		if found.assumed || found.assumedOutput && !from.output || found.loose && from.typed || found.resource && from.file {
 			return false
 		}
 		f.inputs = found.variables
@@ -83,6 +83,9 @@ func (s *scope) reportGiven(f fault, from sources) bool {
 func describe(err error) model.FactData {
 	if refused, is := errors.AsType[*schemaError](err); is {
 		return invalidInput(refused.Fault)
+	}
+	if missing, is := errors.AsType[*missingLinkedOutput](err); is {
+		return missing.MissingOutput
 	}
 	// Of errors that are joined, the first is the cause.
 	message, _, _ := strings.Cut(err.Error(), "\n")
@@ -120,7 +123,8 @@ func (s *scope) refuse(err error, origin hcl.Range, from sources) bool {
 	if isMissing && (missing.mayBeSupplied() || inProvider) || inProvider && !s.usesProvider(key) {
 		return false
 	}
-	from.typed, from.file = true, isMissing
+	_, from.output = errors.AsType[*missingLinkedOutput](err)
+	from.typed, from.file = !from.output, isMissing
 	if isMissing && from.expression != nil {
 		from.expression = pathArgument(from.expression, origin)
 	}

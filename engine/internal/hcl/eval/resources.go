@@ -83,7 +83,7 @@ func (i *instance) value() *value.Value {
 		}
 		return i.computed(unknown, path)
 	}
-	v := i.open(known, nil, unknownAt)
+	v := i.withOutputs(i.open(known, nil, unknownAt))
 	if i.block.ResourceType == "aws_acm_certificate" && i.schema != nil {
 		v = withValidationOptions(v, unknownAt)
 	}

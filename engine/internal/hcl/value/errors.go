@@ -46,11 +46,21 @@ func (v *Value) missing(key *Value, choices []string) error {
 }
 
 func (v *Value) missingName(name string, choices []string) error {
+	if v.lacking != nil && name != "" {
+		return v.lacking(name)
+	}
 	err := &MissingKey{In: v.Shape(), Key: name}
 	if !v.Has(Sensitive | Ephemeral | tainted) {
 		err.choices = choices
 	}
 	return err
+}
+
+// Lacking returns a mapping with an error of its own for the names that it does not have.
+func (v *Value) Lacking(explain func(name string) error) *Value {
+	next := v.clone()
+	next.lacking = explain
+	return next
 }
 
 // Nearest returns the key that was probably meant, or "".

@@ -53,6 +53,8 @@ type Value struct {
 	term    *term
 	secrets []*Secret
 	trail   *Trail
+	// lacking gives the error for a name that a mapping does not have, if that is no plain mistake.
+	lacking func(name string) error
 }
 
 // bytesPerUnit makes a unit of Size stand for about the same memory in a string and in a collection.
@@ -184,7 +186,7 @@ func (v *Value) withItems(kind Kind, keys []string, items []*Value) *Value {
 	next.blocks, next.term, next.secrets, next.trail = v.blocks, v.term, v.secrets, v.trail
 	next.marks, next.deep, next.partial = v.marks, next.deep|v.marks, next.partial || v.term != nil
 	if kind == v.kind {
-		next.scalar = v.scalar
+		next.scalar, next.lacking = v.scalar, v.lacking
 	}
 	return next
 }

@@ -2,10 +2,13 @@ package code
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // A ConfigRead is how the code reads a config key.
@@ -63,4 +66,52 @@ func (x *Index) StackOutputs() []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// OutputRead returns where the code asks for another stack's output, or nothing. optional says that
+// every such call gives nothing for an output that is missing, where the others fail.
+func (x *Index) OutputRead(name string) (at model.Location, optional bool) {
+	for f := range x.programs {
+		for _, match := range outputCall().FindAllStringSubmatchIndex(f.text, -1) {
+			if match[2] < 0 || f.text[match[2]:match[3]] != name || f.commentedOut(match[0]) {
+				continue
+			}
+			method := strings.ToLower(strings.ReplaceAll(f.text[match[0]:match[2]], "_", ""))
+			if !strings.HasPrefix(method, ".getoutput") {
+				return f.span(match[0]+1, match[1]), false
+			}
+			at, optional = cmp.Or(at, f.span(match[0]+1, match[1])), true
+		}
+	}
+	return at, optional
+}
+
+var (
+	referenceStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`StackReference(?:\s+as\b|\s*\(|["']?\s*\n|["']?\s*[,}])|(?i:fn::stackReference|pulumi_stack_?reference)`)
+	})
+	qualifiedStack = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("^StackReference\\(\\s*(?:ctx,\\s*(?:fmt\\.Sprintf\\()?)?f?[\"'`][^\"'`/\\s]+/([\\w.-]+)/[^\"'`/\\s]+[\"'`]\\s*(?:\\)|,\\s*nil\\s*\\))")
+	})
+)
+
+// ReferencedProjects returns the Pulumi projects whose stacks some files refer to, with a wildcard
+// for a reference whose call does not spell the project out.
+func (x *Index) ReferencedProjects(files []string) []string {
+	var projects []string
+	for _, name := range files {
+		if !slices.Contains(extensions, path.Ext(name)) && path.Ext(name) != ".tf" || isLockFile(name) {
+			continue
+		}
+		text := x.file(name).text
+		for _, start := range referenceStart().FindAllStringIndex(text, -1) {
+			project := model.Wildcard
+			if match := qualifiedStack().FindStringSubmatch(text[start[0]:]); match != nil {
+				project = match[1]
+			}
+			projects = append(projects, project)
+		}
+	}
+	slices.Sort(projects)
+	return slices.Compact(projects)
 }

@@ -68,7 +68,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, request engine.Request, p *pro
 	input := eval.Input{
 		Project: &model.Project{Tool: model.Pulumi, Path: dir, Language: Runtime}, Environment: stack.Name, Workspace: stack.Name,
 		Loader: loader, Resolver: e.resolver, Validations: e.validations, Schemas: request.Schemas,
-		Fixtures: request.Settings.Fixtures, Prior: asEvaluated(prior), Pulumi: run,
+		Fixtures: request.Settings.Fixtures, Prior: asEvaluated(prior), Pulumi: run, Follow: request.Follower(stack.Name),
 		Overridden: func(*config.Variable) bool { return stack.Imports },
 	}
 	evaluated := &model.Graph{}

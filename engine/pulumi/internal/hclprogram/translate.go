@@ -64,7 +64,7 @@ func (t *translation) add(evaluated, into *model.Graph) {
 	into.Gaps = append(into.Gaps, evaluated.Gaps...)
 	into.Hidden = append(into.Hidden, evaluated.Hidden...)
 	into.Notes = append(into.Notes, evaluated.Notes...)
-	into.ProtectedBlocks = evaluated.ProtectedBlocks
+	into.ProtectedBlocks, into.Links, into.Outputs = evaluated.ProtectedBlocks, evaluated.Links, evaluated.Outputs
 	resources, taken := evaluated.ByAddress(), map[string]*object{}
 	for _, o := range t.ordered {
 		resource := cmp.Or(resources[o.Address], &model.Resource{Mode: model.Component, Source: o.At, Uncertain: o.Uncertain})

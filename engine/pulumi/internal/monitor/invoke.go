@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
@@ -88,12 +89,15 @@ func (m *Monitor) fixture(token string) map[string]any {
 func (m *Monitor) addStackOutputs(result *Result) {
 	name, _ := result.known["name"].(string)
 	outputs := map[string]any{}
-	for _, output := range m.StackOutputs {
+	for _, output := range slices.AppendSeq(slices.Clone(m.StackOutputs), maps.Keys(m.Stacks[name])) {
 		guess := shape.Type{Kind: shape.String}
 		if placeholder.IsPlural(output) {
 			guess = shape.Type{Kind: shape.List, Element: new(guess)}
 		}
 		outputs[output] = m.Placeholders.Value(result.Subject, model.Path{"outputs", output}, guess)
+		if known := m.Stacks[name][output]; known != nil {
+			outputs[output] = model.Copy(known, nil)
+		}
 	}
 	maps.Copy(outputs, m.fixture(name))
 	if len(outputs) > 0 && !result.withheld {

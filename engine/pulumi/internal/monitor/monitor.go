@@ -39,6 +39,8 @@ type Settings struct {
 	FirstPreview bool
 	// StackOutputs get placeholders in every stack reference. With none, its outputs are unknown.
 	StackOutputs []string
+	// Stacks holds the outputs of other stacks of the repository by their names, with nil for one that gets a placeholder.
+	Stacks map[string]map[string]any
 	// Fixtures are the results of functions by token, and the outputs of stacks by name.
 	Fixtures map[string]any
 	// Prior holds the resources that count as deployed, by URN.

@@ -166,7 +166,7 @@ func (r *Runner) openOptional() map[string]code.ConfigRead {
 
 // forgetStackOutputs leaves other stacks' outputs unknown, which breaks less than a wrong type.
 func (r *Runner) forgetStackOutputs() bool {
-	had := r.Settings.StackOutputs != nil
-	r.Settings.StackOutputs = nil
+	had := r.Settings.StackOutputs != nil || r.Settings.Stacks != nil
+	r.Settings.StackOutputs, r.Settings.Stacks = nil, nil
 	return had
 }

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
@@ -17,6 +19,7 @@ func (r *Run) Conclude(graph *model.Graph) {
 		return d.Kind == "variable" && strings.HasPrefix(d.Name, unknownPrefix)
 	})
 	r.dropDoubtful(graph)
+	r.concludeLinks(graph)
 	for _, f := range slices.Concat(r.unit.faults, r.faults) {
 		if !r.followsFromOther(f) {
 			f.export(graph, r.loader, r.unit.at)
@@ -38,6 +41,21 @@ func (r *Run) Conclude(graph *model.Graph) {
 		}
 	}
 	slices.SortFunc(graph.Hidden, model.Location.Compare)
+}
+
+func (r *Run) concludeLinks(graph *model.Graph) {
+	graph.Links = slices.Concat(r.links, graph.Links)
+	if r.unread {
+		graph.Outputs = nil
+	}
+	if graph.Outputs == nil {
+		return
+	}
+	isAssumed := func(assignment eval.Assignment) bool {
+		return r.Root.Module.Variables.Get(assignment.Name) != nil && assignment.Value != nil && assignment.Value.Holds(value.Assumed)
+	}
+	graph.Outputs.Complete = graph.Outputs.Complete && len(r.ignored) == 0
+	graph.Outputs.Assumed = graph.Outputs.Assumed || r.MoreValues || slices.ContainsFunc(r.Assignments, isAssumed)
 }
 
 // followsFromOther reports whether a gap only repeats what another fault, or the lack of a stack, explains.
@@ -81,7 +99,7 @@ func (r *Run) dropDoubtful(graph *model.Graph) {
 
 func isRefusal(fact *model.Fact) bool {
 	switch fact.Data.(type) {
-	case *model.InvalidConfig, *model.InvalidInput, *model.FailedCondition:
+	case *model.InvalidConfig, *model.InvalidInput, *model.FailedCondition, *model.MissingOutput:
 		return true
 	}
 	return false

@@ -1,26 +1,18 @@
 package terragrunt
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
-
-// Outputs are what a unit gives to those that depend on it. They are shared, and must not be changed.
-type Outputs struct {
-	byName map[string]model.Values
-	// complete says that the unit has no others, and assumed that real runs may give it other inputs.
-	complete, assumed bool
-}
 
 // A dependency is a unit that another must be applied after.
 type dependency struct {
@@ -40,45 +32,48 @@ func (c *configuration) target(name string) string {
 // outputsOf never gives a mock value: it stands for something that is not known.
 func (c *configuration) outputsOf(b *block) *value.Value {
 	written := b.get("config_path")
-	origin := model.Origin{Kind: model.FromData, Address: b.subject}
+	reader := eval.OutputReader{Link: c.linkOf(b), Attribute: "outputs"}
 	if written == nil || written.Kind() != value.String {
-		return value.FromOrigin(origin)
+		return reader.Value()
 	}
-	dir := c.target(written.Str())
-	origin.Version = relative(c.dir, from(c.top, dir))
-	var outputs *Outputs
-	if givesOutputs(b) {
-		c.needs = append(c.needs, dir)
-		if c.outputs != nil {
-			outputs = c.outputs(dir)
-		}
+	reader.Version = relative(c.dir, from(c.top, reader.Link.Target.Name))
+	if mergesMocks(b) && appliesMocks(b) {
+		reader.Defaults = b.get("mock_outputs")
 	}
+	if mocks := reader.Defaults; mocks != nil && mocks.IsMapping() {
+		reader.Defaults = mocks.Rebuild(func(i int, _ *value.Value) *value.Value { return reader.Unknown(mocks.Keys()[i]) })
+	}
+	outputs := reader.Value()
 	fixture, _ := c.fixtures[b.subject].(map[string]any)
-	mocks := orElse(b.get("mock_outputs"), object(nil))
-	whole := value.FromOrigin(origin)
-	fields := map[string]*value.Value{}
-	if mergesMocks(b) {
-		for _, name := range mocks.Keys() {
-			fields[name], _ = whole.Attr(name)
-		}
-	}
-	if outputs != nil {
-		for name, output := range outputs.byName {
-			origin.Attribute = name
-			fields[name] = outputValue(output, origin)
-			if outputs.assumed {
-				fields[name] = fields[name].Mark(value.Assumed)
-			}
-		}
-	}
 	for name, plain := range fixture {
-		fields[name] = value.FromPlain(plain)
+		outputs = outputs.WithField(name, value.FromPlain(plain))
 	}
-	// A unit that has no outputs gives the mocks.
-	if outputs != nil && outputs.complete && len(outputs.byName) > 0 && (!mergesMocks(b) || !mocks.Opaque()) {
-		return object(fields).DecidedBy(written)
+	return outputs.DecidedBy(written)
+}
+
+// linkOf follows a dependency block the first time that it is asked about.
+func (c *configuration) linkOf(b *block) *model.Link {
+	link := &model.Link{Kind: model.Dependency, Address: b.subject, Target: model.StateName{Backend: model.UnitBackend, Name: model.Wildcard}}
+	if written := textOf(b.get("config_path")); written != "" {
+		link.Target.Name = c.target(written)
 	}
-	return object(fields).Open(whole, whole.Attr).DecidedBy(written)
+	if !givesOutputs(b) {
+		return link
+	}
+	for _, known := range c.links {
+		if known.Address == link.Address && known.Target == link.Target {
+			return known
+		}
+	}
+	link.Location = c.loader.Locate(c.unitAt)
+	if config.Own(b.at) {
+		link.Location = c.loader.Locate(b.at)
+	}
+	if c.follow != nil {
+		c.follow(link)
+	}
+	c.links = append(c.links, link)
+	return link
 }
 
 func isEnabled(b *block) bool { return b.get("enabled") == nil || isTrue(b.get("enabled")) }
@@ -94,26 +89,10 @@ func mergesMocks(b *block) bool {
 	return b.get("mock_outputs_merge_with_state") != nil && !isFalse(b.get("mock_outputs_merge_with_state"))
 }
 
-// outputValue turns an output of a graph back into a value. Its unknowns change when what they are made of does.
-func outputValue(output model.Values, origin model.Origin) *value.Value {
-	unknownAt := func(at model.Path, version any) *value.Value {
-		part := origin
-		part.Attribute, part.Version = append(model.Path{origin.Attribute}, at[1:]...).String(), secret.Digest([]any{origin.Version, version})
-		return value.FromOrigin(part)
-	}
-	v := value.FromPlain(output.Inputs)
-	for _, found := range output.Secrets {
-		v = v.ReplaceAt(found.Path, unknownAt(found.Path, found.Digest))
-	}
-	for _, unknown := range output.Unknown {
-		v = v.ReplaceAt(unknown.Path, unknownAt(unknown.Path, fmt.Sprint(unknown.Expression, unknown.Origins)))
-	}
-	// A state holds no output that is null, so the reader gets a mock or its own fallback.
-	v = v.Field("value")
-	if isNull(v) {
-		return value.FromOrigin(origin)
-	}
-	return v
+// appliesMocks reports whether a real apply may take a mock, as it takes a default.
+func appliesMocks(b *block) bool {
+	allowed := b.get("mock_outputs_allowed_terraform_commands")
+	return isNull(allowed) || allowed.Known() && len(allowed.Items()) == 0 || mayList(allowed, "apply")
 }
 
 // dependencies returns the units that come before this one, and reports the paths that lead to none.
@@ -185,7 +164,7 @@ func (c *configuration) mayBeGenerated(dir string) bool {
 }
 
 // pathTo returns the folders on a way from one unit to another, or nil.
-func (e *Estate) pathTo(start, end string, next func(*Outline) []string) []string {
+func (e *Estate) pathTo(start, end string) []string {
 	seen := map[string]bool{}
 	var visit func(dir string) []string
 	visit = func(dir string) []string {
@@ -196,7 +175,7 @@ func (e *Estate) pathTo(start, end string, next func(*Outline) []string) []strin
 			return nil
 		}
 		seen[dir] = true
-		for _, further := range next(e.Outline(dir)) {
+		for _, further := range e.Outline(dir).dependencies {
 			if rest := visit(further); rest != nil {
 				return slices.Insert(rest, 0, dir)
 			}
@@ -209,7 +188,7 @@ func (e *Estate) pathTo(start, end string, next func(*Outline) []string) []strin
 func (c *configuration) checkCycles(dir string, dependencies []dependency) {
 	reported := map[string]bool{}
 	for _, d := range dependencies {
-		cycle := c.estate.pathTo(d.dir, dir, func(o *Outline) []string { return o.dependencies })
+		cycle := c.estate.pathTo(d.dir, dir)
 		if cycle != nil && !reported[d.dir] {
 			reported[d.dir] = true
 			err := refuse("remove one of the dependencies", "the units depend on each other in a cycle: %s -> %s", dir, strings.Join(cycle, " -> "))

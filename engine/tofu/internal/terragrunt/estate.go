@@ -38,7 +38,6 @@ type shared struct {
 	units       func() []string
 	expansions  source.Cache[*expansion]
 	outlines    source.Cache[*Outline]
-	outputs     source.Cache[*Outputs]
 }
 
 // An index has every folder that may be a unit.

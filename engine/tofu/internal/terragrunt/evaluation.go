@@ -21,8 +21,10 @@ type evaluation struct {
 	estate *Estate
 	// original is the absolute folder of the unit or stack.
 	original string
-	// outputs returns those of the unit in a folder, or nil. It is nil while only the outline is wanted.
-	outputs  func(dir string) *Outputs
+	// unitAt stands for the places in someone else's files.
+	unitAt hcl.Range
+	// follow is nil while no other unit's outputs are wanted.
+	follow   func(*model.Link)
 	fixtures map[string]any
 
 	budget expr.Budget
@@ -35,9 +37,9 @@ type evaluation struct {
 	// assumed says that the expression in evaluation has met an assumed value.
 	assumed bool
 
-	// files are the Terragrunt files that were read, and needs the folders of the units whose outputs may be.
+	// files are the Terragrunt files that were read, and links the dependencies whose outputs may be.
 	files []*file
-	needs []string
+	links []*model.Link
 	// valueFiles are the tfvars files that were read, and fragments the configuration files that were read as text.
 	valueFiles, fragments []string
 	hidden                map[hcl.Range]bool
@@ -121,7 +123,7 @@ func (f fault) export(graph *model.Graph, loader *config.Loader, fallback hcl.Ra
 		f.at = fallback
 	}
 	if f.certain() {
-		data := eval.Describe(f.err)
+		data := model.CopyFact(eval.Describe(f.err))
 		if refused, isRefusal := errors.AsType[*refusal](f.err); isRefusal {
 			data = new(refused.InvalidConfig)
 		}

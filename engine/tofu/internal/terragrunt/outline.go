@@ -24,8 +24,8 @@ type Outline struct {
 	hasSource bool
 	remote    Source
 	included  []string
-	// dependencies come before the unit, and needs are those whose outputs it or a file that it reads may use.
-	dependencies, needs []string
+	// dependencies come before the unit.
+	dependencies []string
 }
 
 // Outline returns that of one of the estate's units.
@@ -40,7 +40,7 @@ func (e *Estate) Outline(dir string) *Outline {
 		}
 		o.Files = slices.Concat(u.files, evaluation.ownFiles(), []string{u.at.Filename})
 		slices.Sort(o.Files)
-		o.Files, o.needs = slices.Compact(o.Files), evaluation.needs
+		o.Files = slices.Compact(o.Files)
 		o.Fragments = slices.DeleteFunc(evaluation.fragments, func(name string) bool { return !tree.Has(name) })
 		return o
 	})

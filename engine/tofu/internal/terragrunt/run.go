@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
@@ -15,7 +16,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A Run is what Terragrunt hands to OpenTofu for one unit. It is for one goroutine.
@@ -52,18 +52,15 @@ type Run struct {
 type Options struct {
 	// Fixtures may give a dependency's outputs, under dependency.NAME.
 	Fixtures map[string]any
-	// Evaluate returns the graph of a unit that this one depends on. If it is nil no output is known.
-	Evaluate func(tree *source.Tree, dir string, run *Run) *model.Graph
+	// Follow fills in where a dependency leads. If it is nil no output is known.
+	Follow func(*model.Link)
 }
 
 // Prepare evaluates one of the estate's units.
 func (e *Estate) Prepare(ctx context.Context, dir string, options Options) *Run {
 	u := e.index().units[dir]
 	evaluation := e.evaluationOf(u)
-	evaluation.fixtures = options.Fixtures
-	if options.Evaluate != nil {
-		evaluation.outputs = e.outputsFor(ctx, dir, options)
-	}
+	evaluation.fixtures, evaluation.follow, evaluation.unitAt = options.Fixtures, options.Follow, u.at
 	r := &Run{unit: u, Root: &eval.Assembled{At: u.at}, working: map[string]config.File{}, unknowns: map[string]*value.Value{}}
 	c, err := evaluation.loadUnit(u)
 	if c == nil {
@@ -77,50 +74,17 @@ func (e *Estate) Prepare(ctx context.Context, dir string, options Options) *Run 
 	r.configuration = c
 	c.evaluateAll()
 	c.checkCycles(dir, c.dependencies())
+	for _, b := range c.merged("dependency") {
+		c.linkOf(b)
+	}
 	r.assemble(ctx)
 	r.assign()
 	r.checkExclusion()
 	return r
 }
 
-// outputsFor never waits for a unit that waits for this one.
-func (e *Estate) outputsFor(ctx context.Context, reader string, options Options) func(string) *Outputs {
-	known := map[string]*Outputs{}
-	needs := func(o *Outline) []string { return o.needs }
-	return func(dir string) *Outputs {
-		outputs, tried := known[dir]
-		if tried {
-			return outputs
-		}
-		if e.Has(dir) && slices.Contains(e.Outline(reader).needs, dir) && e.pathTo(dir, reader, needs) == nil {
-			outputs = e.outputs.Get(e.loader.Tree, dir, func(tree *source.Tree) *Outputs {
-				run := e.Through(tree).Prepare(ctx, dir, Options{Evaluate: options.Evaluate})
-				return run.outputsIn(options.Evaluate(tree, dir, run))
-			})
-		}
-		known[dir] = outputs
-		return outputs
-	}
-}
-
-func (r *Run) outputsIn(graph *model.Graph) *Outputs {
-	if graph.Failed || r.unread {
-		return nil
-	}
-	outputs := &Outputs{byName: map[string]model.Values{}, assumed: r.MoreValues}
-	for _, d := range graph.Declarations {
-		if d.Kind == "output" {
-			outputs.byName[d.Name] = d.Values
-		}
-	}
-	outputs.complete = !r.Open && len(r.ignored) == 0 && len(outputs.byName) == len(r.Root.Module.Outputs.Names)
-	for _, assignment := range r.Assignments {
-		if r.Root.Module.Variables.Get(assignment.Name) != nil && assignment.Value != nil && assignment.Value.Holds(value.Assumed) {
-			outputs.assumed = true
-		}
-	}
-	return outputs
-}
+// Links returns those of the unit's dependency blocks.
+func (r *Run) Links() []*model.Link { return r.links }
 
 // assemble makes the working folder: the source, then the unit's own files, then the generated ones.
 func (r *Run) assemble(ctx context.Context) {
@@ -255,3 +219,23 @@ func (r *Run) Backend() (string, map[string]any) {
 
 // Complete reports whether all of the unit's configuration files were read.
 func (r *Run) Complete() bool { return !r.Open && !r.unread && len(r.Root.Module.Problems) == 0 }
+
+// BackendPlace returns where the unit's backend is configured, or else where the unit is.
+func (r *Run) BackendPlace() hcl.Range {
+	if r.Root.Backend == nil && r.Root.Module.Backend != nil {
+		return r.unit.ownPlace(r.Root.Module.Backend.Range())
+	}
+	return r.unit.ownPlace(r.Root.BackendAt)
+}
+
+// BackendMayVary reports whether real runs may give the unit another state, or none.
+func (r *Run) BackendMayVary() bool {
+	isAssumed := func(b *block) bool { return b.value().Holds(value.Assumed) }
+	if r.unread || r.template || r.unit.template || r.excluded != "" || r.Workspace == "" {
+		return true
+	}
+	if r.Root.Backend != nil {
+		return r.Root.Backend.Holds(value.Assumed)
+	}
+	return slices.ContainsFunc(r.merged("generate"), isAssumed)
+}

@@ -1,0 +1,148 @@
+package analyze
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// A writer is one environment of one project, with the state that it is applied to.
+type writer struct {
+	project *model.Project
+	model.Environment
+}
+
+// A stateIndex finds the projects of one revision by their states.
+type stateIndex struct {
+	all []writer
+	// byName has the writers whose state's name is known, and others the rest.
+	byName map[string][]writer
+	others []writer
+}
+
+// A memo computes each value once. Its zero value is ready, and it is safe for concurrent use.
+type memo[K comparable, V any] struct{ entries sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	entry, found := m.entries.Load(key)
+	if !found {
+		entry, _ = m.entries.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return entry.(func() V)()
+}
+
+// request asks for a project of the revision, with no schemas and no links.
+func (v *revision) request(project *model.Project) engine.Request {
+	return engine.Request{Project: project, Settings: projectSettings(v.config, project)}
+}
+
+// environmentsOf returns none if the front end crashes, which the evaluation then reports.
+func (v *revision) environmentsOf(ctx context.Context, project *model.Project) []model.Environment {
+	return v.environments.get(project, func() (environments []model.Environment) {
+		if v.crashed[project.Tool] == nil {
+			_ = catch(func() { environments = v.frontends[project.Tool].Environments(ctx, v.request(project)) })
+		}
+		return environments
+	})
+}
+
+// targetsOf returns the links that a project may have, without evaluating it.
+func (v *revision) targetsOf(ctx context.Context, project *model.Project) []*model.Link {
+	return v.targets.get(project, func() (links []*model.Link) {
+		linker, isLinker := v.frontends[project.Tool].(engine.Linker)
+		if isLinker && v.crashed[project.Tool] == nil && catch(func() { links = linker.Targets(ctx, v.request(project)) }) != nil {
+			return []*model.Link{{}}
+		}
+		return links
+	})
+}
+
+// states indexes the projects of a tool, whether or not the user's paths select them.
+func (v *revision) states(ctx context.Context, tool model.Tool) *stateIndex {
+	return v.indexes.get(tool, func() *stateIndex {
+		projects := slices.DeleteFunc(slices.Clone(v.projects), func(project *model.Project) bool { return project.Tool != tool })
+		inParallel(projects, func(project *model.Project) { v.environmentsOf(ctx, project) })
+		index := &stateIndex{byName: map[string][]writer{}}
+		for _, project := range projects {
+			for _, environment := range v.environmentsOf(ctx, project) {
+				index.add(writer{project, environment})
+			}
+		}
+		return index
+	})
+}
+
+func (x *stateIndex) add(w writer) {
+	name := w.StateName
+	if name.Backend == "" {
+		return
+	}
+	x.all = append(x.all, w)
+	if isPattern(name.Name) {
+		x.others = append(x.others, w)
+	} else {
+		x.byName[name.Name] = append(x.byName[name.Name], w)
+	}
+}
+
+// mayWrite returns the writers of which nothing known rules out that they have a state.
+func (x *stateIndex) mayWrite(target model.StateName) []writer {
+	if target.Backend == "" {
+		return x.all
+	}
+	candidates := x.all
+	if !isPattern(target.Name) {
+		candidates = slices.Concat(x.byName[target.Name], x.others)
+	}
+	var found []writer
+	for _, w := range candidates {
+		if name := w.StateName; name.Backend == target.Backend && mayEqual(name.Container, target.Container) && mayEqual(name.Name, target.Name) {
+			found = append(found, w)
+		}
+	}
+	return found
+}
+
+func isPattern(text string) bool { return strings.Contains(text, model.Wildcard) }
+
+// mayEqual reports whether two texts with wildcards can stand for one text.
+func mayEqual(a, b string) bool {
+	if !isPattern(a) {
+		a, b = b, a
+	}
+	if !isPattern(a) {
+		return a == b
+	}
+	pieces := strings.Split(a, model.Wildcard)
+	first, last := pieces[0], pieces[len(pieces)-1]
+	if others := strings.Split(b, model.Wildcard); len(others) > 1 {
+		start, end := others[0], others[len(others)-1]
+		return (strings.HasPrefix(first, start) || strings.HasPrefix(start, first)) && (strings.HasSuffix(last, end) || strings.HasSuffix(end, last))
+	}
+	rest, matches := strings.CutPrefix(b, first)
+	for _, piece := range pieces[1 : len(pieces)-1] {
+		var found bool
+		_, rest, found = strings.Cut(rest, piece)
+		matches = matches && found
+	}
+	return matches && strings.HasSuffix(rest, last)
+}
+
+func inParallel[T any](items []T, work func(T)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, item := range items {
+		group.Go(func() error {
+			work(item)
+			return nil
+		})
+	}
+	_ = group.Wait()
+}
