@@ -29,25 +29,34 @@ func (d *differ) compareOutputs() *model.Outputs {
 		c := comparison{differ: d, step: step}
 		c.compare(nil, withHidden(step.Before.Values), withHidden(now.Values))
 		for _, change := range step.Changes {
-			certain := change.Certain && (change.Cause == "" || d.isRenewed(now.Values, change))
-			compared.Changes = append(compared.Changes, model.Change{Path: model.Path{name}.Child(change.Path[1:]...), Certain: certain, Cause: change.Cause})
+			changes, certain := d.renewal(now.Values, change)
+			if changes {
+				compared.Changes = append(compared.Changes, model.Change{Path: model.Path{name}.Child(change.Path[1:]...), Certain: certain})
+			}
 		}
 	}
 	return &compared
 }
 
-// isRenewed reports whether a part of an output gets a new value from the replacement that causes its
-// change. Its readers plan once that is applied, so a value that comes out the same changes nothing there.
-func (d *differ) isRenewed(output model.Values, change model.Change) bool {
+// renewal says whether a change gives a part of an output a new value. Its readers plan once the change
+// is applied, so what a replacement leaves the same changes nothing there.
+func (d *differ) renewal(output model.Values, change model.Change) (changes, certain bool) {
 	index := slices.IndexFunc(output.Unknown, func(unknown model.Unknown) bool { return slices.Equal(unknown.Path, change.Path) })
-	if index < 0 || !isPassedOn(&output.Unknown[index]) {
-		return false
+	if change.Cause == "" || index < 0 {
+		return true, change.Certain
 	}
-	step := d.steps[change.Cause]
+	unknown, step := &output.Unknown[index], d.steps[change.Cause]
 	entry := catalog.Lookup(d.tool, step.After.Type)
-	return entry != nil && slices.ContainsFunc(output.Unknown[index].Origins, func(origin model.Origin) bool {
-		return origin.Address == change.Cause && identifies(origin.Attribute) && hasNewIdentity(step, entry)
-	})
+	if entry == nil {
+		return true, false
+	}
+	if unknown.Expression == "" && unknown.Origins[0].Attribute == "id" && entry.IDIsName && step.Before != nil {
+		if name := entry.Name(step.After.Values); name != "" && name == entry.Name(step.Before.Values) {
+			return false, false
+		}
+	}
+	isIdentity := func(origin model.Origin) bool { return origin.Address == change.Cause && identifies(origin.Attribute) }
+	return true, change.Certain && isPassedOn(unknown) && slices.ContainsFunc(unknown.Origins, isIdentity) && hasNewIdentity(step, entry)
 }
 
 func identifies(attribute string) bool {

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strconv"
@@ -105,6 +106,8 @@ type Set struct {
 	mu      sync.Mutex
 	cores   map[string]*Placeholder
 	numbers map[numberKey]*Placeholder
+	// ranges are the other stacks' outputs that stand for address ranges, which have no room for a core.
+	ranges map[string]*Placeholder
 }
 
 // Needs are what a program has shown, by failing, that it expects of placeholders.
@@ -128,7 +131,7 @@ type numberKey struct {
 
 // NewSet returns an empty set.
 func NewSet(variant Variant) *Set {
-	return &Set{variant: variant, cores: map[string]*Placeholder{}, numbers: map[numberKey]*Placeholder{}}
+	return &Set{variant: variant, cores: map[string]*Placeholder{}, numbers: map[numberKey]*Placeholder{}, ranges: map[string]*Placeholder{}}
 }
 
 func (s *Set) hash(subject *Subject, path model.Path) [sha256.Size]byte {
@@ -151,6 +154,9 @@ func (s *Set) text(subject *Subject, path model.Path, part bool) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.cores[core] = &Placeholder{Subject: subject, Path: path, Value: text, part: part}
+	if _, err := netip.ParsePrefix(text); err == nil && path.HasPrefix(model.Path{"outputs"}) {
+		s.ranges[text] = s.cores[core]
+	}
 	return text
 }
 
@@ -177,6 +183,12 @@ func (s *Set) FindNumber(address string, value float64) *Placeholder {
 
 // Find lists the placeholders in a text, in order of appearance, and then those under base64.
 func (s *Set) Find(text string) []*Placeholder {
+	s.mu.Lock()
+	whole := s.ranges[text]
+	s.mu.Unlock()
+	if whole != nil {
+		return []*Placeholder{whole}
+	}
 	var found []*Placeholder
 	for _, layer := range Layers(text) {
 		s.Replace(layer, func(placeholder *Placeholder, _ string) string {
