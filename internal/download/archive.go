@@ -19,7 +19,7 @@ import (
 	"github.com/ulikunitz/xz"
 )
 
-var errArchive = errors.New("the download is no whole zip, tar.gz, tar.bz2 or tar.xz archive")
+var errArchive = errors.New("the download is no whole zip, tar, tar.gz, tar.bz2 or tar.xz archive")
 
 // A File is a download in a temporary file, which Close removes.
 type File struct {
@@ -65,10 +65,13 @@ func (f *File) Sum(digest hash.Hash) (string, error) {
 func (f *File) Unpack(dir string, limit int64) error {
 	u := &unpacker{dir: dir, limit: limit}
 	content := bufio.NewReader(f.Content())
-	magic, _ := content.Peek(3)
+	const tarMagicAt = 257
+	magic, _ := content.Peek(tarMagicAt + len("ustar"))
 	var stream io.Reader
 	err := errArchive
 	switch {
+	case len(magic) > tarMagicAt && string(magic[tarMagicAt:]) == "ustar":
+		stream, err = content, nil
 	case bytes.HasPrefix(magic, []byte("PK")):
 		return u.unzip(f)
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):

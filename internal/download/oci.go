@@ -22,12 +22,54 @@ func (s *Session) Image(ctx context.Context, reference string) (v1.Image, error)
 	if err := s.Admit(host); err != nil {
 		return nil, err
 	}
-	image, err := remote.Image(parsed, remote.WithContext(ctx), remote.WithTransport(s.transport), remote.WithAuthFromKeychain(authn.DefaultKeychain))
+	image, err := remote.Image(parsed, s.registryOptions(ctx)...)
+	return image, registryError(host, err)
+}
+
+// Tags lists the tags of HOST/NAME.
+func (s *Session) Tags(ctx context.Context, repository string) ([]string, error) {
+	parsed, err := name.NewRepository(repository, name.StrictValidation)
+	if err != nil {
+		return nil, errors.New("it is no valid OCI reference")
+	}
+	if err := s.Admit(parsed.RegistryStr()); err != nil {
+		return nil, err
+	}
+	tags, err := remote.List(parsed, s.registryOptions(ctx)...)
+	return tags, registryError(parsed.RegistryStr(), err)
+}
+
+func (s *Session) registryOptions(ctx context.Context) []remote.Option {
+	return []remote.Option{remote.WithContext(ctx), remote.WithTransport(s.transport), remote.WithAuthFromKeychain(authn.DefaultKeychain)}
+}
+
+func registryError(host string, err error) error {
 	if refused, is := errors.AsType[*transport.Error](err); is {
-		return nil, badStatus(host, refused.StatusCode)
+		return badStatus(host, refused.StatusCode)
 	}
 	if err != nil {
-		return nil, unreachable(host, err)
+		return unreachable(host, err)
 	}
-	return image, nil
+	return nil
+}
+
+var errLayer = errors.New("the registry does not give its layer")
+
+// UnpackLayer writes the archive in a layer into a folder, within limits on its size and on that of its files.
+func UnpackLayer(image v1.Image, digest v1.Hash, dir string, maxDownload, maxUnpacked int64) error {
+	layer, err := image.LayerByDigest(digest)
+	if err != nil {
+		return errLayer
+	}
+	body, err := layer.Compressed()
+	if err != nil {
+		return errLayer
+	}
+	defer func() { _ = body.Close() }()
+	file, err := Save(body, maxDownload)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return file.Unpack(dir, maxUnpacked)
 }

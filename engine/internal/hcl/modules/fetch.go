@@ -105,6 +105,14 @@ func (d downloader) store(identity string, fill func(dir string) error) (resolut
 	return resolution{Key: key, Subdir: ".", cached: cached}, err
 }
 
+func (d downloader) fromGit(ctx context.Context, wanted address) (resolution, error) {
+	identity, fill, err := d.session.Git(ctx, wanted.git, wanted.ref)
+	if err != nil {
+		return resolution{}, err
+	}
+	return d.store(identity, fill)
+}
+
 // expand resolves a pattern such as "*", by which a source names an archive's one top folder.
 func expand(dir, subdir string) (string, error) {
 	if !strings.Contains(subdir, "*") {

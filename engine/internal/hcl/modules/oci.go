@@ -6,8 +6,6 @@ import (
 	"errors"
 	"net/url"
 
-	v1 "github.com/google/go-containerregistry/pkg/v1"
-
 	"github.com/iac-advisor/iac-advisor/internal/download"
 )
 
@@ -34,28 +32,10 @@ func (d downloader) fromOCI(ctx context.Context, location string) (resolution, e
 	}
 	for _, layer := range manifest.Layers {
 		if layer.MediaType == packageMediaType {
-			return d.store(layer.Digest.String(), func(dir string) error { return unpackLayer(image, layer.Digest, dir) })
+			return d.store(layer.Digest.String(), func(dir string) error {
+				return download.UnpackLayer(image, layer.Digest, dir, maxDownload, maxUnpacked)
+			})
 		}
 	}
 	return resolution{}, errors.New("it is no module package: it has no layer of type " + packageMediaType)
-}
-
-var errLayer = errors.New("the registry does not give its layer")
-
-func unpackLayer(image v1.Image, digest v1.Hash, dir string) error {
-	layer, err := image.LayerByDigest(digest)
-	if err != nil {
-		return errLayer
-	}
-	body, err := layer.Compressed()
-	if err != nil {
-		return errLayer
-	}
-	defer func() { _ = body.Close() }()
-	file, err := download.Save(body, maxDownload)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return file.Unpack(dir, maxUnpacked)
 }

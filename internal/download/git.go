@@ -1,4 +1,4 @@
-package modules
+package download
 
 import (
 	"cmp"
@@ -19,39 +19,40 @@ var gitURL = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:https?://(?:[^/@#\\]*@)?|(?:ssh|git)://(?:[\w.+~-]+@)?)((?:[\w.-]+|\[[[:xdigit:]:]+\])(?::\d+)?)(?:/|$)`)
 })
 
-// fromGit caches by commit, so that a branch is followed and a tag is downloaded once.
-func (d downloader) fromGit(ctx context.Context, wanted address) (resolution, error) {
-	ref := cmp.Or(wanted.ref, "HEAD")
+// Git returns a function that checks a revision out into a folder, and an identity that changes with
+// the commit, so that a branch is followed and a tag is downloaded once.
+func (s *Session) Git(ctx context.Context, url, ref string) (identity string, fill func(dir string) error, err error) {
+	ref = cmp.Or(ref, "HEAD")
 	if strings.HasPrefix(ref, "-") || strings.ContainsAny(ref, ": ") {
-		return resolution{}, errors.New("its ref is no git revision")
+		return "", nil, errors.New("its ref is no git revision")
 	}
-	match := gitURL().FindStringSubmatch(wanted.git)
+	match := gitURL().FindStringSubmatch(url)
 	if match == nil {
-		return resolution{}, errors.New("its URL is none of https, http, ssh or git with a plain host")
+		return "", nil, errors.New("its URL is none of https, http, ssh or git with a plain host")
 	}
-	if err := d.session.Admit(match[1]); err != nil {
-		return resolution{}, err
+	if err := s.Admit(match[1]); err != nil {
+		return "", nil, err
 	}
-	listing, err := git(ctx, os.TempDir(), "ls-remote", "--", wanted.git, ref)
+	listing, err := git(ctx, os.TempDir(), "ls-remote", "--", url, ref)
 	if err != nil {
-		return resolution{}, fmt.Errorf("%w; check the repository's address, and your login for %s", err, match[1])
+		return "", nil, fmt.Errorf("%w; check the repository's address, and your login for %s", err, match[1])
 	}
 	// A commit's id is in no listing, and names fixed content by itself.
-	return d.store(wanted.git+"\n"+ref+"\n"+listing, func(dir string) error {
+	return url + "\n" + ref + "\n" + listing, func(dir string) error {
 		if _, err := git(ctx, dir, "init", "--quiet"); err != nil {
 			return err
 		}
 		target := "FETCH_HEAD"
-		_, err := git(ctx, dir, "fetch", "--quiet", "--depth=1", "--", wanted.git, ref)
+		_, err := git(ctx, dir, "fetch", "--quiet", "--depth=1", "--", url, ref)
 		if err != nil {
 			target = ref
-			_, err = git(ctx, dir, "fetch", "--quiet", "--tags", "--", wanted.git, "+refs/heads/*:refs/remotes/origin/*")
+			_, err = git(ctx, dir, "fetch", "--quiet", "--tags", "--", url, "+refs/heads/*:refs/remotes/origin/*")
 		}
 		if err == nil {
 			_, err = git(ctx, dir, "checkout", "--quiet", "--detach", target)
 		}
 		return errors.Join(err, os.RemoveAll(filepath.Join(dir, ".git")))
-	})
+	}, nil
 }
 
 // git runs with the user's own login. The source is the repository's to choose, so protocols that
