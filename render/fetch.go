@@ -8,6 +8,7 @@ import (
 )
 
 // Fetch implements engine.Fetcher.
-func (f *frontend) Fetch(_ context.Context, request engine.Request, _ *download.Session) {
+func (f *frontend) Fetch(ctx context.Context, request engine.Request, session *download.Session) {
 	request.Reads.Include(f.reads)
+	f.fetchKCL(ctx, session)
 }

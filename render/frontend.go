@@ -9,7 +9,9 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/render/internal/check"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/kcl/modules"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/worker"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
 )
 
@@ -42,14 +44,23 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 	request.Reads.Include(f.reads)
 	external := remote.NewServers(f.options, f.tree.Root)
 	defer external.Close()
+	runner := worker.New(ctx, f.options, f.tree, modules.CacheFolder())
+	defer runner.Close()
 	var graphs []*model.Graph
 	for _, env := range f.repository().Environments {
 		if request.Environment == "" || request.Environment == env.Name {
-			graph := check.Graph(ctx, simulate.NewCluster(f.tree, env, external), env.Scope(request.Paths), request.Prior[env.Name])
+			cluster := simulate.NewCluster(f.tree, env, external)
+			cluster.Worker = runner
+			graph := check.Graph(ctx, cluster, env.Scope(request.Paths), request.Prior[env.Name])
 			if f.options.CLI {
 				graph.Notes = append(graph.Notes, "the simulation used the embedded pipeline, since crossplane renders one pass and tells no lines; `render --engine cli` runs it")
 			}
 			graphs = append(graphs, graph)
+		}
+	}
+	if isolation := runner.Close(); isolation != nil {
+		for _, graph := range graphs {
+			graph.Notes = append(graph.Notes, "programs ran "+isolation.String())
 		}
 	}
 	return graphs

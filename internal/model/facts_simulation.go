@@ -21,6 +21,8 @@ type Simulated struct {
 	Synthetic bool `json:"made_up"`
 	// Spec is a synthetic XR's spec, as JSON that may be cut short.
 	Spec *string `json:"spec,omitzero"`
+	// Language is kcl or python for a fact that is placed in such code.
+	Language string `json:"language,omitzero"`
 }
 
 // RenderFailure is a pipeline that fails.

@@ -70,7 +70,7 @@ var (
 	GapProgramStopped     = pulumiGap.code("program-stopped", "The program passed its limit of time, memory or resources.")
 	GapNoIsolation        = pulumiGap.code("no-isolation", "`--require-isolation` was given on a machine without namespaces. The project fails.")
 
-	GapFunctionUnavailable     = crossplaneGap.code("function-unavailable", "A function of the pipeline is not built in and `--function` does not give it, so nothing was rendered.")
+	GapFunctionUnavailable     = crossplaneGap.code("function-unavailable", "A function of the pipeline is not built in and `--function` does not give it, or it lacks its runtime, a module or its generated models.")
 	GapRequiredResourceMissing = crossplaneGap.code("required-resource-missing", "A resource depends on an EnvironmentConfig, Secret or other object that the repository lacks.")
 	GapNoComposition           = crossplaneGap.code("no-composition", "The repository lacks the Composition of a composite resource (XR).")
 	GapNotRendered             = crossplaneGap.code("not-rendered", "An XR is refused, or its pipeline fails. A finding gives the cause.")

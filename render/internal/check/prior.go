@@ -108,6 +108,11 @@ func digest(c *simulate.Composition) string {
 		if step.Outline.Program != nil {
 			hash.Write([]byte(step.Outline.Program.Text))
 		}
+		if step.Outline.Code != nil {
+			for _, file := range step.Outline.Code.Files {
+				hash.Write([]byte(file.Text))
+			}
+		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:12])
 }

@@ -3,6 +3,8 @@
 package run
 
 import (
+	"slices"
+
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -10,6 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/worker"
 )
 
 // The built-in functions, as Step.Builtin names them.
@@ -22,6 +25,8 @@ const (
 	Sequencer          = "function-sequencer"
 	StatusTransformer  = "function-status-transformer"
 	CELFilter          = "function-cel-filter"
+	KCL                = "function-kcl"
+	Python             = "function-python"
 )
 
 // Options say where a Composition's functions come from.
@@ -33,6 +38,10 @@ type Options struct {
 	Package func(name string) string
 	// External holds the functions that the user gave. They win over built-in ones. It may be nil.
 	External remote.Servers
+	// Embedded holds the functions of the Composition's project, by name.
+	Embedded map[string]*function.Embedded
+	// Worker runs KCL and Python. It may be nil.
+	Worker *worker.Worker
 }
 
 // A Composition is ready to run. It is safe for concurrent use.
@@ -64,9 +73,15 @@ type Step struct {
 	// Unavailable. A pass reports it on reaching the step.
 	Failure *function.Failure
 
+	worker       *worker.Worker
 	function     function.Function
 	credentials  []credential
 	requirements *fnv1.Requirements
+}
+
+// RunsCode reports whether the step runs templates or a program, which may read and write anything.
+func (s *Step) RunsCode() bool {
+	return slices.Contains([]string{"", GoTemplating, KCL, Python}, s.Builtin)
 }
 
 // Compile parses a Composition's inputs and templates, once. What is wrong with it is a failure

@@ -116,7 +116,7 @@ resources:
 		"an entry with no name": {patched("\nresources:\n- base: {kind: Thing} # at: here"), function.NameMissing, "Thing"},
 		"a misspelt field":      {patched("\nresources:\n- name: a\n  patchs: [] # at: here"), function.InvalidInput, "resources[0].patchs"},
 		"a mistyped field":      {patched("\nresources:\n- name: a\n  patches: {} # at: here"), function.InvalidInput, ""},
-		"another function":      {step("function-kcl", "{}"), function.Unavailable, "function-kcl"},
+		"another function":      {step("function-cue", "{}"), function.Unavailable, "function-cue"},
 		"a folder outside":      {step("function-go-templating", "{source: FileSystem, fileSystem: {dirPath: ../../..}}"), function.Unavailable, "function-go-templating"},
 		"no EnvironmentConfig":  {step("function-environment-configs", "{spec: {environmentConfigs: [{ref: {name: a}}]}}"), function.Absent, "EnvironmentConfig a"},
 		"no steps":              {"\npipeline: [] # at: here", function.InvalidInput, ""},

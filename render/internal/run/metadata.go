@@ -30,6 +30,7 @@ const namespaceOverridden = "NamespaceOverridden"
 type inherited struct {
 	namespace, prefix, uid string
 	labels, owner          function.Object
+	allowUnnamed           bool
 }
 
 func inheritedFrom(xr function.Object) inherited {
@@ -52,6 +53,7 @@ func inheritedFrom(xr function.Object) inherited {
 // compose turns what the functions desire into what Crossplane applies.
 func (o *Output) compose(in *Input, xr function.Object, desired map[string]function.Resource) ([]Composed, *function.Failure) {
 	s := inheritedFrom(xr)
+	s.allowUnnamed = in.AllowUnnamed
 	resources := make([]Composed, 0, len(desired))
 	for _, name := range slices.Sorted(maps.Keys(desired)) {
 		d := desired[name]
@@ -94,10 +96,12 @@ func (o *Output) place(namespace string, r Composed, metadata function.Object) {
 }
 
 func (s inherited) apply(r Composed, metadata function.Object) *function.Failure {
-	if r.Name == "" {
+	if r.Name == "" && !s.allowUnnamed {
 		return function.Failf(function.NameMissing, r.Origin.Name, "a composed resource has an empty composition resource name").About(function.Text(r.Object, "kind"))
 	}
-	metadata["annotations"] = withStrings(metadata["annotations"], function.Object{NameAnnotation: r.Name})
+	if r.Name != "" {
+		metadata["annotations"] = withStrings(metadata["annotations"], function.Object{NameAnnotation: r.Name})
+	}
 	metadata["labels"] = withStrings(metadata["labels"], s.labels)
 	if failure := s.own(r, metadata); failure != nil {
 		return failure

@@ -30,6 +30,10 @@ type Input struct {
 	// Schema returns the OpenAPI schema of a kind that a function requires, or nil. It may be nil.
 	Schema func(apiVersion, kind string) function.Object
 
+	// AllowUnnamed lets through a resource whose composition resource name is empty. Crossplane
+	// creates it, and fails only on the reconciles after that.
+	AllowUnnamed bool
+
 	// Seed decides what the random and time functions of templates return: equal inputs give equal
 	// outputs, and another seed gives other values.
 	Seed uint64

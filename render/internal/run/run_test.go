@@ -18,8 +18,8 @@ func TestFunctionsAreIdentified(t *testing.T) {
 		"by name":         {"crossplane-contrib-function-sequencer", "", "{}", Sequencer, ""},
 		"by short name":   {"auto-ready", "", "{}", AutoReady, ""},
 		"input over name": {"auto-ready", "", "{apiVersion: pt.fn.crossplane.io/v1beta1}", PatchAndTransform, ""},
-		"another package": {"auto-ready", "example.org/function-kcl:v1.0.0", "{apiVersion: krm.kcl.dev/v1alpha1}", "", ""},
-		"unknown":         {"function-kcl", "", "{}", "", ""},
+		"another package": {"auto-ready", "example.org/function-cue:v1.0.0", "{apiVersion: cue.fn.crossplane.io/v1beta1}", "", ""},
+		"unknown":         {"function-cue", "", "{}", "", ""},
 	}
 	for name, c := range cases {
 		options := Options{Package: func(string) string { return c.reference }}

@@ -9,8 +9,11 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/autoready"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/celfilter"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/gotemplating"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/kcl"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/kcl/modules"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/lookup"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/patchtransform"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/python"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/sequencer"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/statustransformer"
@@ -36,6 +39,8 @@ func builtins() []builtin {
 		{Sequencer, "sequencer.fn.crossplane.io", "v0.6.0", "v0.4.0"},
 		{StatusTransformer, "function-status-transformer.fn.crossplane.io", "v0.5.1", "v0.1.0"},
 		{CELFilter, "cel.fn.crossplane.io", "v0.2.0", "v0.1.0"},
+		{KCL, "krm.kcl.dev", "v0.12.2", "v0.9.0"},
+		{Python, "python.fn.crossplane.io", "v0.5.0", "v0.0.1"},
 	}
 }
 
@@ -43,9 +48,9 @@ func compileStep(doc *yamldoc.Doc, options Options) *Step {
 	object, _ := doc.Value.(function.Object)
 	step := &Step{
 		Name: function.Text(object, "step"), Location: doc.Locate(nil), Function: function.Text(object, "functionRef", "name"),
-		credentials: compileCredentials(doc), requirements: compileRequirements(object),
+		credentials: compileCredentials(doc), requirements: compileRequirements(object), worker: options.Worker,
 	}
-	config := function.Config{Step: step.Name, Location: step.Location, Tree: options.Tree}
+	config := function.Config{Step: step.Name, Location: step.Location, Tree: options.Tree, Embedded: options.Embedded[step.Function]}
 	if object["input"] != nil {
 		config.Input = doc.Sub("input")
 	}
@@ -57,12 +62,26 @@ func compileStep(doc *yamldoc.Doc, options Options) *Step {
 		step.function = remote.New(server, config)
 		return step
 	}
+	if config.Embedded != nil {
+		step.bindEmbedded(config)
+		return step
+	}
 	var reference string
 	if options.Package != nil {
 		reference = options.Package(step.Function)
 	}
 	step.bindBuiltin(config, reference, function.Text(object, "input", "apiVersion"))
 	return step
+}
+
+func (s *Step) bindEmbedded(config function.Config) {
+	s.Builtin = config.Embedded.Base
+	// Nothing in the project says which release of the base function is built on.
+	config.Lenient = true
+	s.bind(config)
+	if s.Builtin == "" {
+		s.Failure = function.Failf(function.Unavailable, s.Location, "%s holds no Go templates, KCL or Python", config.Embedded.Folder)
+	}
 }
 
 func (s *Step) bindBuiltin(config function.Config, reference, inputAPIVersion string) {
@@ -140,10 +159,23 @@ func (s *Step) bind(config function.Config) {
 		s.function = statustransformer.New(config)
 	case CELFilter:
 		s.function, s.Failure = celfilter.New(config)
+	case KCL:
+		s.function, s.Failure = kcl.New(config, s.worker)
+	case Python:
+		s.function, s.Failure = python.New(config, s.worker)
 	}
 	if outliner, ok := s.function.(interface{ Outline() function.Outline }); ok {
 		s.Outline = outliner.Outline()
 	}
+}
+
+// KCLSource returns what the program of a step in KCL is made of.
+func (s *Step) KCLSource() (modules.Source, bool) {
+	f, isKCL := s.function.(*kcl.Function)
+	if !isKCL {
+		return modules.Source{}, false
+	}
+	return f.Source(), true
 }
 
 // attribute returns a copy of a failure that names the step.

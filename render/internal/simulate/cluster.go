@@ -10,6 +10,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/worker"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/kinds"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/static"
 	"github.com/iac-advisor/iac-advisor/schemas"
@@ -20,6 +21,8 @@ import (
 type Cluster struct {
 	*load.Environment
 	Tree *source.Tree
+	// Worker runs KCL and Python. It may be nil.
+	Worker *worker.Worker
 
 	external remote.Servers
 	// composed holds the group and kind of every Composition's XR.
@@ -54,7 +57,9 @@ func (c *Cluster) Compile(o *load.Object) *Composition {
 		if xrd != nil {
 			xrType = c.Type(o.File(), apiVersion, kind)
 		}
-		steps := run.Compile(o.Doc, run.Options{Tree: c.Tree, Package: c.packages(o.File()), External: c.external})
+		steps := run.Compile(o.Doc, run.Options{
+			Tree: c.Tree, Package: c.packages(o.File()), External: c.external, Embedded: load.EmbeddedFunctions(c.Tree, o.File()), Worker: c.Worker,
+		})
 		compiled := c.Prepare(steps, o.File(), xrType)
 		compiled.Object = o
 		compiled.XRD = xrd

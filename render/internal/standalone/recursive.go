@@ -29,6 +29,7 @@ func (j *job) loadCluster() error {
 	}
 	i := slices.IndexFunc(environments, func(env *load.Environment) bool { return env.Name == model.DefaultEnvironment })
 	j.cluster = simulate.NewCluster(j.tree, environments[max(i, 0)], j.external)
+	j.cluster.Worker = j.worker
 	j.tracers = tracer.NewSet(tracer.First)
 	return nil
 }

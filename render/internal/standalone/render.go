@@ -7,9 +7,12 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/kcl/modules"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/worker"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/tracer"
 )
@@ -21,6 +24,7 @@ type job struct {
 	// location is the Composition's.
 	location model.Location
 	external remote.Servers
+	worker   *worker.Worker
 	// cluster and tracers are set for a tree or a simulation only.
 	cluster  *simulate.Cluster
 	tracers  *tracer.Set
@@ -48,7 +52,11 @@ func Render(ctx context.Context, request Request) (*Result, error) {
 	request.Engine.Functions = functions.targets(request.Engine.Functions)
 	j := &job{Request: request, repository: repository, location: doc.Locate(nil), external: remote.NewServers(request.Engine, repository.tree.Root)}
 	defer j.external.Close()
-	compiled := run.Compile(doc, run.Options{Tree: j.tree, Package: functions.packageOf, External: j.external})
+	j.worker = worker.New(ctx, request.Engine, j.tree, modules.CacheFolder())
+	defer j.worker.Close()
+	compiled := run.Compile(doc, run.Options{
+		Tree: j.tree, Package: functions.packageOf, External: j.external, Embedded: load.EmbeddedFunctions(j.tree, j.file), Worker: j.worker,
+	})
 	xr, err := readComposite(request, fields(doc), compiled)
 	if err == nil {
 		err = j.readClusterState(xr)
@@ -120,6 +128,7 @@ func (j *job) pass(ctx context.Context, xr *composite, observed []*yamldoc.Doc) 
 	in := j.base
 	in.XR = function.WithPath(xr.object, model.Path{"metadata", "resourceVersion"}, "999")
 	in.LegacyXR = xr.legacy
+	in.AllowUnnamed = true
 	in.Observed = map[string]function.Resource{}
 	var existing []run.Composed
 	for _, doc := range observed {
@@ -176,7 +185,9 @@ func (j *job) failure(failure *function.Failure) error {
 		return nil
 	}
 	message := failure.Message
-	if failure.Kind == function.Unavailable {
+	if failure.Remedy != "" {
+		message += "; " + failure.Remedy
+	} else if failure.Kind == function.Unavailable {
 		message += "; serve it with --function " + failure.Subject + "=ADDRESS or =EXECUTABLE, or use --engine cli"
 	}
 	return &Failure{Place: j.show(failure.Location), Step: failure.Step, Message: message}

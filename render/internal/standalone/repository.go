@@ -11,6 +11,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/load"
 )
 
 // A repository is what lies around the Composition: its git repository, or else the working
@@ -27,8 +28,11 @@ func openComposition(ctx context.Context, request Request) (*repository, *yamldo
 		return nil, nil, err
 	}
 	// Most renders read nothing else, and should not wait for a large repository to be listed.
-	listed := request.Recursive || request.UntilReady || bytes.Contains(content, []byte("FileSystem"))
+	listed := request.Recursive || request.UntilReady || bytes.Contains(content, []byte("FileSystem")) || bytes.Contains(content, []byte("oci://"))
 	r, err := openRepository(ctx, request.Composition, listed)
+	if err == nil && !listed && len(load.EmbeddedFunctions(r.tree, r.file)) > 0 {
+		r, err = openRepository(ctx, request.Composition, true)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

@@ -39,6 +39,9 @@ _fix(fact) := "correct the Composition here" if {
 	fact.reason == "map-key-missing"
 } else := "give the XR what the template asks for" if {
 	fact.reason == "refused"
+} else := "allow for a value that is not there, with ?. or ?[]; nothing is observed on the first pass" if {
+	fact.language == "kcl"
+	regex.match(`invalid value '(Undefined|None)Type'`, fact.message)
 } else := "allow for a value that is not there, with default, dig or with; nothing is observed on the first pass" if {
 	regex.match(`\bnil\b|invalid value|zero Value|no entry for key`, fact.message)
 } else := "correct the Composition here, or make the XRD refuse such an XR"

@@ -33,7 +33,9 @@ findings contains finding if {
 	}
 }
 
-_naming(fact) := "add the annotation gotemplating.fn.crossplane.io/composition-resource-name" if {
+_naming(fact) := "give it a metadata.name, or the annotation krm.kcl.dev/composition-resource-name" if {
+	fact.language == "kcl"
+} else := "add the annotation gotemplating.fn.crossplane.io/composition-resource-name" if {
 	contains(fact.message, "annotation")
 } else := "give the entry a name"
 

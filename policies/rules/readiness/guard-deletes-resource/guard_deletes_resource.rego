@@ -17,12 +17,18 @@ findings contains finding if {
 		]),
 		"fix": concat("", [
 			"let the guard also pass once it exists: ",
-			$`or (...) (hasKey ($.observed.resources | default dict) "{fact.resource}"); `,
-			"or leave the order to function-sequencer",
+			_exists(fact),
+			"; or leave the order to function-sequencer",
 		]),
 		"related": simulation.reproduce(fact, $"{simulation.settled}; then make {fact.dependency} unready"),
 	}
 }
+
+_exists(fact) := $`... or "{fact.resource}" in option("params").ocds` if {
+	fact.language == "kcl"
+} else := $`... or "{fact.resource}" in req.observed.resources` if {
+	fact.language == "python"
+} else := $`or (...) (hasKey ($.observed.resources | default dict) "{fact.resource}")`
 
 _loss(fact) := ", and its data," if {
 	fact.holds_data

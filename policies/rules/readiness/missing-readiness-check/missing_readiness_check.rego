@@ -23,8 +23,13 @@ findings contains finding if {
 
 _fix(fact) := $"add readinessChecks: [{object.get(_checks, fact.kind, "{type: None}")}]" if {
 	not fact.templated
+	not fact.language
 } else := "end the pipeline with function-auto-ready, at v0.6.0 or later" if {
 	fact.kind in _auto_ready_kinds
+} else := `add the annotation "krm.kcl.dev/ready" = "True"` if {
+	fact.language == "kcl"
+} else := $"set rsp.desired.resources[{json.marshal(fact.resource)}].ready = fnv1.READY_TRUE" if {
+	fact.language == "python"
 } else := `add the annotation gotemplating.fn.crossplane.io/ready: "True"`
 
 _checks := {

@@ -140,14 +140,14 @@ func (a *Analyzer) add(x *SimulatedXR, resource string, at model.Location, data 
 		fact.Address += "/" + resource
 	}
 	if x == nil {
-		data.SetSimulated(model.Simulated{Composition: new(a.composition.Name), Resource: resource})
+		data.SetSimulated(model.Simulated{Composition: new(a.composition.Name), Resource: resource, Language: a.reads.Language(at)})
 	} else {
 		redact := x.Redactor.Text
 		fact.Address = redact(fact.Address)
 		fact.Redact(redact)
 		data.SetSimulated(model.Simulated{
 			Composition: new(redact(a.composition.Name)), Resource: redact(resource),
-			XR: redact(x.label()), Synthetic: x.Synthetic != nil, Spec: new(x.spec()),
+			XR: redact(x.label()), Synthetic: x.Synthetic != nil, Spec: new(x.spec()), Language: a.reads.Language(at),
 		})
 		relate(fact, "xr", x.Location)
 	}

@@ -30,7 +30,7 @@ func (a *Analyzer) addStatic(x *SimulatedXR, failure *function.Failure) bool {
 		a.gap(x, true, model.Gap{
 			Code: model.GapFunctionUnavailable, Subject: a.subject(failure.Subject), Location: failure.Location,
 			Reason: fmt.Sprintf("Composition %s was not rendered, for want of the function %s: %s", a.composition.Name, failure.Subject, failure.Message),
-			Remedy: fmt.Sprintf("run the function and pass --function %s=ADDRESS, or pass --function %[1]s=EXECUTABLE", failure.Subject),
+			Remedy: cmp.Or(failure.Remedy, fmt.Sprintf("run the function and pass --function %s=ADDRESS, or pass --function %[1]s=EXECUTABLE", failure.Subject)),
 		})
 	case function.InvalidInput, function.NameMissing:
 		a.addFailure(x, failure, true)

@@ -35,8 +35,8 @@ func (a *Analyzer) checkReadiness(ctx context.Context, x *SimulatedXR) {
 func (a *Analyzer) explainUnready(x *SimulatedXR, r run.Composed) bool {
 	kind := a.composition.Kind(r.Object)
 	method := r.Readiness.Method
-	data := &model.Unready{Kind: kind.Name, Group: kind.Group, Templated: new(r.Origin.Guards != nil)}
 	at := r.Origin.Source.Location
+	data := &model.Unready{Kind: kind.Name, Group: kind.Group, Templated: new(r.Origin.Guards != nil && a.reads.Language(at) == "")}
 	annotated := method == function.ByAnnotation || a.reads.MayAnnotate(at)
 	switch {
 	case a.reads.Opaque, method == function.ByFunction, method == function.ByHealthCheck, annotated && (!x.Settled() || a.judgesSimulatedStatus()):

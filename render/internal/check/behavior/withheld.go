@@ -52,8 +52,7 @@ func (a *Analyzer) awaitedBy(withheld function.Withheld) (names []string, comple
 		}
 	}
 	inStatus := len(field) > 1 && field[0] == "status" && field[1] != "conditions" && a.patchReads(withheld) == function.Composite
-	mayWrite := func(step *run.Step) bool { return step.Builtin == "" || step.Builtin == run.GoTemplating }
-	return names, inStatus && !slices.ContainsFunc(a.composition.Steps, mayWrite) &&
+	return names, inStatus && !slices.ContainsFunc(a.composition.Steps, (*run.Step).RunsCode) &&
 		!slices.ContainsFunc(a.composition.Outline.EnvironmentPatches, writes)
 }
 

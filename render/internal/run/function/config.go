@@ -26,6 +26,8 @@ type Config struct {
 	// Lenient lets Input have fields that the function does not know.
 	Lenient bool
 	Tree    *source.Tree
+	// Embedded is set for a function that a project builds from its own folder.
+	Embedded *Embedded
 }
 
 // Header is the part that all inputs share.

@@ -9,6 +9,7 @@ package function
 
 import (
 	"context"
+	"encoding/base64"
 	"maps"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -82,6 +83,21 @@ func (r *Request) Respond() *Response {
 // SetContext sets one key in a copy of the context.
 func (r *Response) SetContext(key string, value any) {
 	r.Context = With(r.Context, key, value)
+}
+
+// AddConnectionDetails gives the XR details whose values are in base64.
+func (r *Response) AddConnectionDetails(data Object) {
+	details := map[string][]byte{}
+	maps.Copy(details, r.Desired.Composite.ConnectionDetails)
+	for key, value := range data {
+		text, isText := value.(string)
+		if !isText {
+			// One value that is no string costs the real function all the others.
+			return
+		}
+		details[key], _ = base64.StdEncoding.DecodeString(text)
+	}
+	r.Desired.Composite.ConnectionDetails = details
 }
 
 // Capabilities lists what the pipeline tells functions that it supports.

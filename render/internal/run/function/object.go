@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"dario.cat/mergo"
+
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
@@ -150,4 +152,12 @@ func withPath(parent any, path model.Path, value any) any {
 	list = slices.Clone(list)
 	list[index] = withPath(list[index], path[1:], value)
 	return list
+}
+
+// Merge is mergo's, whose treatment of nulls and of mismatched types shows in the result.
+func Merge(base, top Object) Object {
+	merged := Shallow(Copy(base))
+	// It fails only on arguments of different types.
+	_ = mergo.Merge(&merged, Copy(top), mergo.WithOverride)
+	return merged
 }

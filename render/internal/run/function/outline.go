@@ -1,6 +1,9 @@
 package function
 
-import "github.com/iac-advisor/iac-advisor/internal/model"
+import (
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/code"
+)
 
 // An Outline is what a step's input says without being run.
 type Outline struct {
@@ -12,6 +15,8 @@ type Outline struct {
 	Program *Program
 	// Reads are those of the step's CEL expressions.
 	Reads []Read
+	// Code is that of a function in KCL or Python.
+	Code *code.Program
 }
 
 // A Read is a use of a part of the request.

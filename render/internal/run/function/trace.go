@@ -17,7 +17,7 @@ type Origin struct {
 	// Name is where the composition resource name was written.
 	Name model.Location
 	// Guards lists the if and with actions around the resource in its template, outermost first.
-	// It is nil for other functions.
+	// It is nil for functions that are neither templates nor code.
 	Guards func() []model.Location
 }
 
@@ -30,7 +30,7 @@ const (
 	ByReadyCondition Method = "ready-condition"
 	// ByChecks is the readinessChecks of function-patch-and-transform.
 	ByChecks Method = "checks"
-	// ByAnnotation is the ready annotation of function-go-templating.
+	// ByAnnotation is the ready annotation of function-go-templating or function-kcl.
 	ByAnnotation Method = "annotation"
 	// ByHealthCheck is what function-auto-ready knows of a built-in Kubernetes kind.
 	ByHealthCheck Method = "health-check"
@@ -130,6 +130,8 @@ type Failure struct {
 	// Resource is the composition resource name, where there is one.
 	Resource string
 	Subject  string
+	// Remedy is set where an Unavailable function needs something other than --function.
+	Remedy string
 }
 
 // Failf returns a failure at a place.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/code"
 )
 
 const (
@@ -32,6 +33,8 @@ type layout struct {
 	computedNames bool
 	// annotated are the spans of the documents that may have the ready annotation.
 	annotated []model.Location
+	// programs are those in KCL and Python.
+	programs []*code.Program
 }
 
 func (l *layout) add(program *function.Program) {
@@ -61,10 +64,23 @@ func (l *layout) add(program *function.Program) {
 
 // MayAnnotate reports whether the template's document at a place can have the ready annotation.
 func (s *Reads) MayAnnotate(at model.Location) bool {
+	if slices.ContainsFunc(s.layout.programs, func(p *code.Program) bool { return p.MayMarkReady(at) }) {
+		return true
+	}
 	return slices.ContainsFunc(s.layout.annotated, func(span model.Location) bool {
 		// A document that runs on into the next file ends on a line that says nothing here.
 		return span.File == at.File && span.Line <= at.Line && (at.Line <= span.EndLine || span.EndLine < span.Line)
 	})
+}
+
+// Language returns kcl or python for a place in such code, and else "".
+func (s *Reads) Language(at model.Location) string {
+	for _, program := range s.layout.programs {
+		if program.Holds(at) {
+			return program.Language
+		}
+	}
+	return ""
 }
 
 // Names lists the composition resource names in the templates, and says whether that is all of them.

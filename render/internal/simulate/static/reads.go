@@ -81,7 +81,9 @@ func Analyze(composition *run.Composition, schema *schemas.Schema) *Reads {
 		switch {
 		case step.Outline.Program != nil:
 			s.addProgram(step.Outline.Program)
-		case step.Builtin == "" || step.Builtin == run.GoTemplating:
+		case step.Outline.Code != nil:
+			s.addCode(step.Outline.Code)
+		case step.RunsCode():
 			s.Opaque = true
 		default:
 			s.addOutline(step.Outline, schema)

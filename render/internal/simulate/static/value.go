@@ -18,6 +18,9 @@ type value struct {
 	literal any
 	// kind is the schema type of a literal, a list or a dict.
 	kind string
+	// choices are the literals in a list, and closure is a function. Templates have neither.
+	choices []value
+	closure *closure
 	// defaulted says that something else stands in where the places hold nothing.
 	defaulted bool
 	// depends and awaits tell what it was computed from, places aside.

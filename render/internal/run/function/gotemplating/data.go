@@ -25,8 +25,10 @@ func (f *Function) data(request *function.Request, copied bool) function.Object 
 		"meta":     function.Object{"tag": f.config.Step, "capabilities": capabilities()},
 		"observed": stateData(request.Observed),
 		"desired":  stateData(request.Desired),
-		"input":    f.config.Input.Value,
 		"context":  function.Shallow(request.Context),
+	}
+	if f.config.Input != nil {
+		data["input"] = f.config.Input.Value
 	}
 	setEach(data, "requiredResources", request.Required, itemsData)
 	setEach(data, "extraResources", request.Required, itemsData)

@@ -58,7 +58,10 @@ func New(config function.Config) (*Function, *function.Failure) {
 	case "":
 		// The function's runtime can name a default folder, which a Composition does not show.
 		failure = f.invalid("source", "source is required")
-		if config.Input == nil {
+		switch {
+		case config.Embedded != nil:
+			text, failure = f.read(visibleFiles(config.Tree, config.Embedded.Folder), config.Location)
+		case config.Input == nil:
 			failure = function.Failf(function.Unavailable, config.Location, "the step has no input, so its templates are in the function's image")
 		}
 	default:

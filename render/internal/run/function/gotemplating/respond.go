@@ -1,10 +1,6 @@
 package gotemplating
 
 import (
-	"encoding/base64"
-	"maps"
-
-	"dario.cat/mergo"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -106,7 +102,7 @@ func (r *responder) composite(d document) *function.Failure {
 	if !isObject && written != nil {
 		return d.failure("status", "cannot get templated composite status: it is not an object")
 	}
-	xr.Object["status"] = merge(function.Get[function.Object](xr.Object, "status"), status)
+	xr.Object["status"] = function.Merge(function.Get[function.Object](xr.Object, "status"), status)
 	earlier := xr.Origin.Source
 	own := d.source()
 	xr.Origin = function.Origin{Step: r.step, Source: model.Source{Location: own.Location, Field: func(path model.Path) model.Location {
@@ -118,14 +114,6 @@ func (r *responder) composite(d document) *function.Failure {
 	return nil
 }
 
-// merge is mergo's, whose treatment of nulls and of mismatched types shows in the result.
-func merge(base, top function.Object) function.Object {
-	merged := function.Shallow(function.Copy(base))
-	// It fails only on arguments of different types.
-	_ = mergo.Merge(&merged, function.Copy(top), mergo.WithOverride)
-	return merged
-}
-
 func (d document) failure(key, format string, args ...any) *function.Failure {
 	return function.Failf(function.Failed, d.source().Locate(model.Path{key}), format, args...)
 }
@@ -134,7 +122,7 @@ func (d document) failure(key, format string, args ...any) *function.Failure {
 func (r *responder) instruction(d document) *function.Failure {
 	switch d.kind {
 	case "CompositeConnectionDetails":
-		r.connectionDetails(function.Get[function.Object](d.object, "data"))
+		r.AddConnectionDetails(function.Get[function.Object](d.object, "data"))
 		return nil
 	case "ClaimConditions":
 		return r.conditions(d)
@@ -142,22 +130,8 @@ func (r *responder) instruction(d document) *function.Failure {
 		return r.require(d)
 	case "Context":
 		data, failure := field[function.Object](d, "data", "cannot get Contexts from input")
-		r.Context = merge(r.Context, data)
+		r.Context = function.Merge(r.Context, data)
 		return failure
 	}
 	return d.failure("kind", "invalid kind %q for apiVersion %q - must be one of CompositeConnectionDetails, Context or ExtraResources", d.kind, metaAPIVersion)
-}
-
-func (r *responder) connectionDetails(data function.Object) {
-	details := map[string][]byte{}
-	maps.Copy(details, r.Desired.Composite.ConnectionDetails)
-	for key, value := range data {
-		text, isText := value.(string)
-		if !isText {
-			// One value that is no string costs the real function all the others.
-			return
-		}
-		details[key], _ = base64.StdEncoding.DecodeString(text)
-	}
-	r.Desired.Composite.ConnectionDetails = details
 }

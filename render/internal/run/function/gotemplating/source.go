@@ -27,38 +27,9 @@ func (f *Function) inline() (*text, *function.Failure) {
 	return join(parts, ""), nil
 }
 
-// embedded places a string of the Composition. Only a literal block keeps its lines.
 func (f *Function) embedded(content string, at model.Path) part {
-	doc := f.config.Input
-	first := doc.TextLine(at, 1)
-	if first == doc.TextLine(at, 2) {
-		return part{content: content, at: doc.Locate(at)}
-	}
-	start := model.Location{File: doc.File(), Line: first}
-	start.Column = f.blockColumn(start, content)
-	return part{content: content, at: start, verbatim: true}
-}
-
-// blockColumn returns the column where a block's lines start, which only the file shows, or 0.
-func (f *Function) blockColumn(start model.Location, content string) int {
-	if f.config.Tree == nil {
-		return 0
-	}
-	file, _ := f.config.Tree.Text(start.File)
-	trimmed := strings.TrimLeft(content, "\n")
-	want, _, _ := strings.Cut(trimmed, "\n")
-	number := start.Line + len(content) - len(trimmed)
-	for line := range strings.Lines(string(file)) {
-		number--
-		if number > 0 {
-			continue
-		}
-		if indent, ok := strings.CutSuffix(strings.TrimRight(line, "\r\n"), want); ok {
-			return len(indent) + 1
-		}
-		break
-	}
-	return 0
+	start, verbatim := f.config.LocateText(content, at)
+	return part{content: content, at: start, verbatim: verbatim}
 }
 
 func (f *Function) folder() (*text, *function.Failure) {
@@ -71,6 +42,10 @@ func (f *Function) folder() (*text, *function.Failure) {
 	if len(files) == 0 {
 		return nil, function.Failf(function.Unavailable, at, "the folder of templates %q is not in the repository", dirPath)
 	}
+	return f.read(files, at)
+}
+
+func (f *Function) read(files []string, at model.Location) (*text, *function.Failure) {
 	var parts []part
 	size := 0
 	for _, file := range files {

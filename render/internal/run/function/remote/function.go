@@ -34,7 +34,7 @@ func (f *Function) Run(ctx context.Context, request *function.Request) (*functio
 	reply, err := f.server.call(ctx, message)
 	switch status.Code(err) {
 	case codes.OK:
-		return f.response(request, reply)
+		return Response(f.config, request, reply)
 	case codes.Unknown, codes.Internal, codes.InvalidArgument:
 		return nil, function.Failf(function.Failed, f.config.Location, "the function returned an error: %s", status.Convert(err).Message())
 	default:
@@ -42,10 +42,11 @@ func (f *Function) Run(ctx context.Context, request *function.Request) (*functio
 	}
 }
 
-func (f *Function) response(request *function.Request, reply *fnv1.RunFunctionResponse) (*function.Response, *function.Failure) {
+// Response reads a function's reply to a request.
+func Response(config function.Config, request *function.Request, reply *fnv1.RunFunctionResponse) (*function.Response, *function.Failure) {
 	response := &function.Response{
 		Desired: function.State{
-			Composite: f.resource(reply.GetDesired().GetComposite(), request.Desired.Composite),
+			Composite: readResource(config, reply.GetDesired().GetComposite(), request.Desired.Composite),
 			Resources: map[string]function.Resource{},
 		},
 		Context:      function.FromStruct(reply.GetContext()),
@@ -53,24 +54,24 @@ func (f *Function) response(request *function.Request, reply *fnv1.RunFunctionRe
 		Conditions:   reply.GetConditions(),
 	}
 	for name, resource := range reply.GetDesired().GetResources() {
-		response.Desired.Resources[name] = f.resource(resource, request.Desired.Resources[name])
+		response.Desired.Resources[name] = readResource(config, resource, request.Desired.Resources[name])
 	}
 	for _, result := range reply.GetResults() {
 		if result.GetSeverity() == fnv1.Severity_SEVERITY_FATAL {
 			// A function's own refusal of an XR cannot be told from its other failures.
-			return nil, function.Failf(function.Failed, f.config.Location, "%s", result.GetMessage())
+			return nil, function.Failf(function.Failed, config.Location, "%s", result.GetMessage())
 		}
 		response.Results = append(response.Results, function.Result{
-			Step: f.config.Step, Location: f.config.Location,
+			Step: config.Step, Location: config.Location,
 			Warning: result.GetSeverity() != fnv1.Severity_SEVERITY_NORMAL, Reason: result.GetReason(), Message: result.GetMessage(),
 		})
 	}
 	return response, nil
 }
 
-// resource locates what the step changed at the step, and the rest where earlier steps wrote it.
-func (f *Function) resource(message *fnv1.Resource, before function.Resource) function.Resource {
-	at := f.config.Location
+// readResource locates what the step changed at the step, and the rest where earlier steps wrote it.
+func readResource(config function.Config, message *fnv1.Resource, before function.Resource) function.Resource {
+	at := config.Location
 	after := before
 	after.Object = function.FromStruct(message.GetResource())
 	after.ConnectionDetails = message.GetConnectionDetails()
@@ -81,9 +82,9 @@ func (f *Function) resource(message *fnv1.Resource, before function.Resource) fu
 	}
 	switch {
 	case before.Origin.Source.Location.File == "":
-		after.Origin = function.Origin{Step: f.config.Step, Source: model.Source{Location: at}, Name: at}
+		after.Origin = function.Origin{Step: config.Step, Source: model.Source{Location: at}, Name: at}
 	case !reflect.DeepEqual(before.Object, after.Object):
-		after.Origin.Step = f.config.Step
+		after.Origin.Step = config.Step
 		after.Origin.Source.Field = func(path model.Path) model.Location {
 			old, _ := path.In(before.Object)
 			if current, _ := path.In(after.Object); reflect.DeepEqual(old, current) {

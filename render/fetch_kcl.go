@@ -1,0 +1,24 @@
+package render
+
+import (
+	"context"
+
+	"github.com/iac-advisor/iac-advisor/internal/download"
+	"github.com/iac-advisor/iac-advisor/render/internal/load"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/kcl/modules"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
+)
+
+// fetchKCL downloads the modules of every step in KCL. Its clusters have no worker, so nothing runs.
+func (f *frontend) fetchKCL(ctx context.Context, session *download.Session) {
+	for _, env := range f.repository().Environments {
+		cluster := simulate.NewCluster(f.tree, env, nil)
+		for _, composition := range env.Visible(".", load.Composition) {
+			for _, step := range cluster.Compile(composition).Steps {
+				if source, isKCL := step.KCLSource(); isKCL {
+					modules.Fetch(ctx, session, f.tree, source)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,104 @@
+"""Runs KCL programs on KCL's own runtime."""
+
+from __future__ import annotations
+
+import json
+import random
+import re
+import time
+import uuid
+from typing import Any
+
+from kcl_lib import api
+from kcl_syntax import Lowering
+from protocol import Fault, Node
+
+KCL: Any = api.API()
+if [int(part) for part in KCL.get_version().version.split(".")[:2]] < [0, 13]:
+    raise ImportError("older releases word their errors differently")
+
+HEADING = re.compile(r"^(?:error\[\w+\]: )?(\w+)$", re.MULTILINE)
+PLACE = re.compile(r"^---> File (.+?):(\d+)(?::(\d+))?: (.*?)(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
+VOLATILE = re.compile(r"""\b(?:crypto\.uuid|datetime\.(now|today|date|ticks))\((?:"([^"\\\n]*)")?\)""")
+TIME_FORMATS = {"now": "%a %b %d %H:%M:%S %Y", "today": "%Y-%m-%d %H:%M:%S.000000", "date": "%Y-%m-%d %H:%M:%S"}
+
+
+def parse(arguments: dict[str, Any]) -> list[Node]:
+    """Compiles a program, and returns the tree of each of its files."""
+    execute(arguments, compile_only=True)
+    trees = []
+    for file in arguments["files"]:
+        parsed = KCL.parse_file(api.ParseFileArgs(path=file["path"], source=file["text"] or "\n"))
+        trees.append(Lowering().module(json.loads(parsed.ast_json)))
+    return trees
+
+
+def run(arguments: dict[str, Any]) -> list[Any]:
+    """Returns the items that a program yields."""
+    stream = execute(arguments, compile_only=False)
+    try:
+        documents = [json.loads(line) for line in stream.split("\n") if line]
+    except ValueError as error:
+        raise Fault("outside", "its output is no JSON") from error
+    if len(documents) != 1 or not isinstance(documents[0], dict) or documents[0].get("items") is None:
+        return documents
+    items = documents[0]["items"]
+    if not isinstance(items, list):
+        raise Fault("failed", "wrong node kind: items must be a list")
+    return items
+
+
+def execute(arguments: dict[str, Any], compile_only: bool) -> str:
+    entries = [file for file in arguments["files"] if file["entry"]]
+    request = api.ExecProgramArgs(
+        work_dir=arguments["folder"],
+        k_filename_list=[file["path"] for file in entries],
+        k_code_list=[seeded(file["text"], arguments["seed"]) or "\n" for file in entries],
+        args=[api.Argument(name=name, value=value) for name, value in arguments["options"].items()],
+        external_pkgs=[api.ExternalPkg(pkg_name=name, pkg_path=path) for name, path in arguments["packages"].items()],
+        disable_yaml_result=True,
+        compile_only=compile_only,
+        **arguments["flags"],
+    )
+    try:
+        result = KCL.exec_program(request)
+    except Exception as error:
+        raise fault("invalid" if compile_only else "failed", str(error)) from error
+    if result.err_message:
+        raise fault("failed", result.err_message)
+    return str(result.json_result)
+
+
+def seeded(text: str, seed: int) -> str:
+    """Fixes the random and time functions, which would keep a simulation from settling."""
+    generator = random.Random(seed)
+    moment = 1_700_000_000 + seed % 64 * 34_650_061
+
+    def fixed(call: re.Match[str]) -> str:
+        name, layout = call.groups()
+        if name is None:
+            return json.dumps(str(uuid.UUID(int=generator.getrandbits(128), version=4)))
+        if name == "ticks":
+            return f"{moment}.0"
+        return json.dumps(time.strftime(layout or TIME_FORMATS[name], time.gmtime(moment)))
+
+    return VOLATILE.sub(fixed, text)
+
+
+def fault(kind: str, report: str) -> Fault:
+    """Reads the first error of a report. Those after it mostly follow from it."""
+    first = report.strip().split("\n\n\nerror[")[0]
+    heading = HEADING.search(first)
+    found = PLACE.findall(first)
+    if not heading or not found:
+        # The runtime itself gave up, which says nothing against the program.
+        return Fault("outside", first)
+    places = [{"path": path, "line": int(line), "column": int(column or 0)} for path, line, column, _ in found]
+    detail = "; ".join(dict.fromkeys(text.strip() for *_, text in found))
+    if heading[1] == "CannotFindModule":
+        return Fault("import", detail, places)
+    if "failed to access the file" in detail or "kcl_plugin" in detail:
+        kind = "outside"
+    elif "Check failed" in detail:
+        kind = "refused"
+    return Fault(kind, f"{heading[1]}: {detail}", places)
