@@ -19,6 +19,7 @@ if [int(part) for part in KCL.get_version().version.split(".")[:2]] < [0, 13]:
 
 HEADING = re.compile(r"^(?:error\[\w+\]: )?(\w+)$", re.MULTILINE)
 PLACE = re.compile(r"^---> File (.+?):(\d+)(?::(\d+))?: (.*?)(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
+WARNING = re.compile(r"^warning\[.*?(?=^error\[|\Z)", re.MULTILINE | re.DOTALL)
 VOLATILE = re.compile(r"""\b(?:crypto\.uuid|datetime\.(now|today|date|ticks))\((?:"([^"\\\n]*)")?\)""")
 TIME_FORMATS = {"now": "%a %b %d %H:%M:%S %Y", "today": "%Y-%m-%d %H:%M:%S.000000", "date": "%Y-%m-%d %H:%M:%S"}
 
@@ -63,7 +64,11 @@ def execute(arguments: dict[str, Any], compile_only: bool) -> str:
     try:
         result = KCL.exec_program(request)
     except Exception as error:
-        raise fault("invalid" if compile_only else "failed", str(error)) from error
+        # Compiling alone refuses a program for a warning too.
+        report = WARNING.sub("", str(error))
+        if compile_only and not report.strip():
+            return ""
+        raise fault("invalid" if compile_only else "failed", report) from error
     if result.err_message:
         raise fault("failed", result.err_message)
     return str(result.json_result)

@@ -44,7 +44,8 @@ def tree_of(text: str) -> ast.Module:
 
 def run(arguments: dict[str, Any]) -> str:
     """Returns the function's response to a request. Both are in protobuf's encoding."""
-    request = fnv1.RunFunctionRequest.FromString(base64.b64decode(arguments["request"]))
+    request: Any = fnv1.RunFunctionRequest()
+    request.ParseFromString(base64.b64decode(arguments["request"]))
     # Random values that differ from pass to pass would keep a simulation from settling.
     random.seed(arguments["seed"])
     GENERATOR.seed(arguments["seed"])
