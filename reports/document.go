@@ -5,8 +5,9 @@ import "github.com/iac-advisor/iac-advisor/reports/internal/diagram"
 // A document is written once, and shown in the terminal, as Markdown or as HTML. Its text is raw:
 // each of those escapes it in its own way. The fields are exported for the HTML template.
 type document struct {
-	Title  string
-	Blocks []block
+	Title    string
+	Subtitle string
+	Blocks   []block
 }
 
 // A block is exactly one of a heading, a paragraph, a list, a table and a diagram.
@@ -16,6 +17,10 @@ type block struct {
 	Heading string
 
 	Paragraph phrase
+	// Lead marks the paragraph that a reader must not miss.
+	Lead bool
+	// Fold is what a page shows of the paragraph until it is opened.
+	Fold string
 
 	Items    []phrase
 	Numbered bool
@@ -79,6 +84,14 @@ func (d *document) heading(level int, text string) {
 }
 
 func (d *document) paragraph(spans ...span) { d.Blocks = append(d.Blocks, block{Paragraph: spans}) }
+
+func (d *document) lead(text string) {
+	d.Blocks = append(d.Blocks, block{Paragraph: phrase{strong(text)}, Lead: true})
+}
+
+func (d *document) folded(title string, spans ...span) {
+	d.Blocks = append(d.Blocks, block{Paragraph: spans, Fold: title})
+}
 
 func (d *document) list(numbered bool, items []phrase) {
 	if len(items) > 0 {

@@ -13,6 +13,9 @@ func (d *document) writeMarkdown(out io.Writer) error {
 	if d.Title != "" {
 		parts = append(parts, "# "+markdownText(d.Title, false)+"\n")
 	}
+	if d.Subtitle != "" {
+		parts = append(parts, markdownText(d.Subtitle, true)+"\n")
+	}
 	for _, block := range d.Blocks {
 		parts = append(parts, block.markdown())
 	}
@@ -44,6 +47,8 @@ func (b block) markdown() string {
 			marker := b.marker(i)
 			out.WriteString(marker + item.markdownLines(strings.Repeat(" ", len(marker))))
 		}
+	case b.Fold != "":
+		out.WriteString("### " + markdownText(b.Fold, false) + "\n\n" + b.Paragraph.markdownLines(""))
 	default:
 		out.WriteString(b.Paragraph.markdownLines(""))
 	}

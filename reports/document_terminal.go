@@ -10,10 +10,11 @@ import (
 // pageWidth is the most that a document takes of a wide terminal, and what it takes of a file.
 const pageWidth = 120
 
-// document leaves out the diagrams, each of which stands beside a table of the same facts.
+// document leaves out the diagrams, whose facts are in tables too.
 func (t *terminal) document(d *document) {
 	width := t.width()
 	t.printf("%s\n", t.paint(bold, plain(d.Title)))
+	t.phrase("", phrase{prose(d.Subtitle)}, width)
 	for _, b := range d.Blocks {
 		if b.Diagram != nil {
 			continue
@@ -30,6 +31,9 @@ func (t *terminal) document(d *document) {
 			for i, item := range b.Items {
 				t.phrase(b.marker(i), item, width)
 			}
+		case b.Fold != "":
+			t.printf("%s\n\n", t.paint(bold, plain(b.Fold)))
+			t.phrase("", b.Paragraph, width)
 		default:
 			t.phrase("", b.Paragraph, width)
 		}

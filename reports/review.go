@@ -3,29 +3,33 @@ package reports
 import (
 	"fmt"
 	"io"
-	"strconv"
+	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/analyze/toolchoice"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/words"
+	"github.com/iac-advisor/iac-advisor/policies/decision"
 )
-
-// maxRows is how many findings, gaps or shapes a review lists. Its JSON has them all.
-const maxRows = 40
 
 // ReviewFormats are the formats of the tool-choice report, by name. root is the repository's folder on disk.
 var ReviewFormats = map[string]func(w io.Writer, report *toolchoice.Report, root string, options Options) error{
 	"table": func(w io.Writer, report *toolchoice.Report, root string, options Options) error {
 		t := newTerminal(w, root, options)
-		t.document(newReview(report, t.path))
+		r := newReview(report, t.path)
+		if options.Verbose {
+			r.withAppendix()
+		} else {
+			r.paragraph(prose("Add "), code("--verbose"), prose(" for the appendix: every project, and the shapes, findings, gaps and links."))
+		}
+		t.document(&r.document)
 		return t.Flush()
 	},
 	"json": func(w io.Writer, report *toolchoice.Report, _ string, _ Options) error { return writeJSON(w, report) },
 	"markdown": func(w io.Writer, report *toolchoice.Report, _ string, _ Options) error {
-		return newReview(report, plain).writeMarkdown(w)
+		return newReview(report, plain).withAppendix().writeMarkdown(w)
 	},
 	"html": func(w io.Writer, report *toolchoice.Report, _ string, _ Options) error {
-		return newReview(report, plain).writeHTML(w)
+		return newReview(report, plain).withAppendix().writeHTML(w)
 	},
 }
 
@@ -33,13 +37,13 @@ var ReviewFormats = map[string]func(w io.Writer, report *toolchoice.Report, root
 type review struct {
 	document
 	report *toolchoice.Report
+	groups []*toolchoice.Group
 	// path spells a file's name for the reader.
 	path func(string) string
 }
 
-func newReview(report *toolchoice.Report, path func(string) string) *document {
-	r := &review{document{Title: "Infrastructure tool review"}, report, path}
-	r.introduction()
+func newReview(report *toolchoice.Report, path func(string) string) *review {
+	r := &review{document{Title: "Infrastructure tool review", Subtitle: subtitle(report.Repository)}, report, report.Shown(), path}
 	sections := []struct {
 		title string
 		write func()
@@ -51,56 +55,40 @@ func newReview(report *toolchoice.Report, path func(string) string) *document {
 		r.heading(2, fmt.Sprintf("%d. %s", i+1, section.title))
 		section.write()
 	}
-	return &r.document
+	return r
 }
 
-func (r *review) introduction() {
-	resources, incomplete := 0, 0
-	for _, project := range r.report.Facts.Projects {
-		resources += project.Resources
-		if project.Status != model.Checked {
-			incomplete++
-		}
-	}
-	text := fmt.Sprintf("The scan found %s, with %s in the environments that it evaluated.",
-		words.Count(len(r.report.Facts.Projects), "project"), words.Count(resources, "resource"))
-	if incomplete > 0 {
-		text += fmt.Sprintf(" It could not evaluate all of %s, so the counts may be low: the facts say what was left out.", words.Count(incomplete, "project"))
-	}
-	r.paragraph(prose(text + " There are no scores: each conclusion names the facts behind it."))
-	r.list(false, sentences(r.report.Notes))
-}
-
-func (r *review) recommendation() {
-	var rows [][]phrase
-	for _, group := range r.report.Groups {
-		rows = append(rows, []phrase{
-			{strong(group.Name)}, toolNames(group.Current), {badge(group.Headline, group.Recommendation)}, {prose(group.Reason)},
-		})
-	}
-	r.table(rows, "Group", "Today", "Recommendation", "Why")
+func (r *review) withAppendix() *review {
+	r.heading(2, "Appendix")
+	r.appendix()
+	return r
 }
 
 func (r *review) spike() {
 	header := []string{"Compared on"}
 	rows := [][]phrase{{{strong("Lines of code")}}, {{strong("Replacement")}}, {{strong("Secrets")}}, {{strong("Drift")}}}
 	for _, candidate := range r.report.Spike {
-		header = append(header, toolchoice.Title(candidate.Tool))
+		header = append(header, candidate.ToolName)
 		for i, measure := range []toolchoice.Measure{candidate.Lines, candidate.Replacement, candidate.Secrets, candidate.Drift} {
-			here := aside("Not measured: see the trial.")
+			here := aside("Not measured.")
 			if candidate.Measured {
 				here = strong(measure.Here)
 			}
 			rows[i] = append(rows[i], phrase{prose(measure.Behaviour), lineBreak(), here})
 		}
 	}
-	r.paragraph(prose("How each candidate behaves, and under that what the scan measured here. The projects do different jobs, so lines are a rough guide."))
+	r.paragraph(prose("How each candidate behaves, and under that what the scan measured here. The projects do different jobs, so lines are a rough guide. " +
+		"A tool that was not measured has a one-hour trial, here if it is recommended and otherwise in the appendix."))
 	r.table(rows, header...)
 	for _, candidate := range r.report.Spike {
-		if !candidate.Measured {
+		if !candidate.Measured && r.advises(candidate.Tool) {
 			r.trial(candidate)
 		}
 	}
+}
+
+func (r *review) advises(tool model.Tool) bool {
+	return slices.ContainsFunc(r.groups, func(g *toolchoice.Group) bool { return slices.Contains(g.Tools, tool) })
 }
 
 func (r *review) trial(candidate toolchoice.Candidate) {
@@ -118,27 +106,44 @@ func (r *review) trial(candidate toolchoice.Candidate) {
 
 func (r *review) migration() {
 	if len(r.report.Migration) == 0 {
-		r.paragraph(prose("No recommendation moves a resource from one tool to another."))
+		text := "No recommendation moves a resource from one tool to another."
+		if len(r.report.Questions) > 0 {
+			text += " If the answers to the open questions lead to a move, its steps will stand here."
+		}
+		r.paragraph(prose(text))
 		return
 	}
 	r.paragraph(prose("An offline check cannot prove that a step changes nothing. The commands of the real tools below can, "+
 		"with credentials, and each must pass before the old state forgets. "), code("NEW"), prose(" stands for the new project's folder."))
-	for _, move := range r.report.Migration {
-		r.heading(3, fmt.Sprintf("%s: from %s to %s", move.Group, toolchoice.Title(move.From), toolchoice.Title(move.To)))
-		if len(move.Projects) > 1 {
-			r.paragraph(append(phrase{prose("One project at a time, in this order: ")}, joined(move.Projects, prose(", "), r.file)...)...)
+	for _, group := range r.groups {
+		for _, move := range group.Moves() {
+			r.move(group, move)
 		}
-		r.list(false, sentences(move.Cautions))
-		var items []phrase
-		for _, step := range move.Steps {
-			item := withCommands(phrase{prose(step.Action)}, step.Commands)
-			if len(step.Commands) == 0 {
-				item = append(item, lineBreak())
-			}
-			items = append(items, append(item, strong("Check:"), prose(" "+step.Check.Expect+"."), listing("sh", step.Check.Command)))
-		}
-		r.list(true, items)
 	}
+}
+
+func (r *review) move(group *toolchoice.Group, move toolchoice.Move) {
+	title := fmt.Sprintf("%s: from %s to %s", group.Name, group.Title(move.From), group.Title(move.To))
+	if move.To == decision.Ansible {
+		title = group.Name + ": Ansible inside the servers"
+	}
+	r.heading(3, title)
+	size := phrase{strong(move.Work)}
+	if len(move.Projects) > 1 {
+		names := joined(move.Projects, prose(", "), func(name string) span { return prose(r.report.Facts.Short(name)) })
+		size = slices.Concat(size, phrase{prose(" One project at a time, in this order: ")}, names, phrase{prose(".")})
+	}
+	r.paragraph(size...)
+	r.list(false, sentences(move.Cautions))
+	var items []phrase
+	for _, step := range move.Steps {
+		item := withCommands(phrase{prose(step.Action)}, step.Commands)
+		if len(step.Commands) == 0 {
+			item = append(item, lineBreak())
+		}
+		items = append(items, append(item, strong("Check:"), prose(" "+step.Check.Expect+"."), listing("sh", step.Check.Command)))
+	}
+	r.list(true, items)
 }
 
 func (r *review) risks() {
@@ -167,19 +172,11 @@ func (r *review) place(at model.Location) span {
 	return code(model.Location{File: r.path(at.File), Line: at.Line}.String())
 }
 
-// firstRows writes a table of at most maxRows rows, and says where the rest is.
-func (r *review) firstRows(none string, rows [][]phrase, header ...string) {
-	r.tableOr(none, rows[:min(len(rows), maxRows)], header...)
-	if len(rows) > maxRows {
-		r.paragraph(prose(fmt.Sprintf("And %d more, which ", len(rows)-maxRows)), code("--format json"), prose(" lists."))
-	}
-}
-
 func withCommands(text phrase, commands []string) phrase {
-	for _, line := range commands {
-		text = append(text, listing("sh", line))
+	if len(commands) == 0 {
+		return text
 	}
-	return text
+	return append(text, listing("sh", strings.Join(commands, "\n")))
 }
 
 func sentences(texts []string) []phrase {
@@ -190,11 +187,4 @@ func sentences(texts []string) []phrase {
 	return items
 }
 
-func toolNames(tools []model.Tool) phrase {
-	if len(tools) == 0 {
-		return phrase{aside("nothing")}
-	}
-	return phrase{prose(toolchoice.Titles(tools))}
-}
-
-func number(n int) phrase { return phrase{prose(strconv.Itoa(n))} }
+func number(n int) phrase { return phrase{prose(toolchoice.Number(n))} }

@@ -3,93 +3,104 @@ package reports
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/analyze/toolchoice"
+	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/policies/decision"
 )
 
 func (r *review) decision() {
-	r.paragraph(prose("The three tools run the same engine, so syntax decides nothing. What decides is who makes changes, and when the engine runs."))
-	for _, group := range r.report.Groups {
-		r.heading(3, group.Name+": "+group.Headline)
-		r.paragraph(r.provenance(group)...)
-		r.table(appliedRows(group), "Row", "Because", "Facts")
+	r.paragraph(prose("The tools do the same job, so syntax decides nothing. What decides is who makes changes, and when the tool runs. " +
+		"There are no scores: each conclusion names the answers and the scanned facts behind it."))
+	for _, group := range r.groups {
+		title := group.Name + ": " + group.Headline
+		if group.Favours != "" {
+			title += ", leaning to " + strings.ToLower(group.Favours[:1]) + group.Favours[1:]
+		}
+		r.heading(3, title)
+		r.tableOr("No answer and no scanned fact points to a tool, or rules one out.", slices.Concat(r.appliedRows(group), r.evidenceRows(group)), "Effect", "Because", "Rests on")
 		var points []phrase
 		for _, side := range group.Cut {
-			points = append(points, phrase{strong("The cut:"), prose(" " + toolchoice.Title(side.Tool) + " takes " + side.Part + ".")})
+			points = append(points, phrase{strong("The cut:"), prose(" " + group.Title(side.Tool) + " takes " + side.Part + ".")})
 		}
 		for _, conflict := range group.Conflicts {
-			points = append(points, phrase{
-				strong("Conflict:"), prose(" "), code(conflict.ID),
-				prose(fmt.Sprintf(" needs %s. To get it, %s. The closest meanwhile: %s.", toolchoice.Title(conflict.Tool), conflict.Change, conflict.Meanwhile)),
-			})
+			text := fmt.Sprintf(" to use %s for %s, %s. The closest meanwhile: %s.", group.Title(conflict.Tool), conflict.Part, conflict.Change, conflict.Meanwhile)
+			points = append(points, phrase{strong("Conflict:"), prose(text)})
 		}
 		r.list(false, append(points, wouldChange(group)...))
 	}
 }
 
-func (r *review) provenance(group *toolchoice.Group) phrase {
-	text := phrase{prose("No project holds it today.")}
-	if len(group.Projects) > 0 {
-		first := group.Projects[:min(len(group.Projects), maxPlaces)]
-		text = append(phrase{prose("Scanned: ")}, joined(first, prose(", "), func(p toolchoice.ProjectRef) span { return r.file(p.Path) })...)
-		if rest := len(group.Projects) - len(first); rest > 0 {
-			text = append(text, prose(fmt.Sprintf(" and %d more", rest)))
-		}
-		text = append(text, prose("."))
-	}
-	if group.Location.File != "" {
-		text = append(text, prose(" Answered: "), r.place(group.Location), prose("."))
-	}
-	if len(group.Missing) > 0 {
-		text = append(append(append(text, prose(" Missing: ")), joined(group.Missing, prose(", "), code)...), prose("."))
-	}
-	return text
-}
-
-func appliedRows(group *toolchoice.Group) [][]phrase {
+func (r *review) appliedRows(group *toolchoice.Group) [][]phrase {
 	var rows [][]phrase
 	add := func(effect string, applied []decision.Row) {
 		for _, row := range applied {
-			facts := joined(row.Facts, lineBreak(), func(key string) span { return code(key + ": " + factValue(group.Fact(key))) })
-			rows = append(rows, []phrase{
-				{prose(effect + " " + toolchoice.Title(row.Tool)), lineBreak(), aside(row.ID)}, {prose(toolchoice.Sentence(row.Reason))}, facts,
-			})
+			rows = append(rows, []phrase{{strong(effect + " " + group.Title(row.Tool))}, {prose(toolchoice.Sentence(row.Reason))}, r.sources(group, row.Facts)})
 		}
 	}
-	add("Rules out", group.RuledOut)
 	add("Points to", group.Signals)
-	add("Caveat on", group.Caveats)
+	add("Rules out", group.RuledOut)
+	add("Caveat on", slices.DeleteFunc(slices.Clone(group.Caveats), func(row decision.Row) bool { return !slices.Contains(group.Advised(), row.Tool) }))
+	if group.Fact("cluster").Value == true && !slices.Contains(group.Tools, model.Crossplane) {
+		add("Limits", []decision.Row{{Tool: model.Crossplane, Reason: "a control plane cannot build the cluster that it runs on", Facts: []string{"cluster"}}})
+	}
 	return rows
 }
 
-// wouldChange has an item for each other verdict, with the single answers that would give it.
+// sources says where a row's facts come from. Several answers share the group's place.
+func (r *review) sources(group *toolchoice.Group, keys []string) phrase {
+	var text phrase
+	var answered []toolchoice.Fact
+	for _, key := range keys {
+		if fact := group.Fact(key); fact.Source == toolchoice.Answered {
+			answered = append(answered, fact)
+		} else {
+			text = append(text, lineBreak(), aside("Scanned: "+fact.Text), lineBreak(), r.place(fact.Location))
+		}
+	}
+	if len(answered) == 1 {
+		text = append(text, lineBreak(), aside("Answered "), r.place(answered[0].Location))
+	} else if len(answered) > 1 {
+		text = append(text, lineBreak(), aside("Answered "), r.place(group.Location))
+	}
+	return text[1:]
+}
+
+// evidenceRows are what the scan found that bears on a question which is still open.
+func (r *review) evidenceRows(group *toolchoice.Group) [][]phrase {
+	var rows [][]phrase
+	for _, found := range group.Evidence {
+		if !slices.Contains(group.Missing, found.Key) {
+			continue
+		}
+		effect := "Evidence"
+		text := toolchoice.Sentence(found.Found + ", which suggests that " + toolchoice.Statement(found.Key, found.Value))
+		if !found.Typical {
+			effect = "Weak evidence"
+			text += " It covers less than half of the group."
+		}
+		rows = append(rows, []phrase{{strong(effect)}, {prose(text)}, {aside("Scanned "), r.place(found.Location)}})
+	}
+	return rows
+}
+
+// wouldChange has an item for each other verdict, with the single answers that would give it. It leaves
+// out Ansible, which any group would get for work inside servers.
 func wouldChange(group *toolchoice.Group) []phrase {
 	var items []phrase
 	itemOf := map[string]int{}
-	// Every group would be Ansible's if it were inside servers, so that says least.
-	changes := slices.Clone(group.WouldChange)
-	if i := slices.IndexFunc(changes, func(c decision.Change) bool { return c.Recommendation == decision.Ansible }); i >= 0 {
-		changes = append(slices.Delete(changes, i, i+1), group.WouldChange[i])
-	}
-	for _, change := range changes {
-		outcome := toolchoice.Titles(change.Tools)
-		switch change.Recommendation {
-		case decision.Undecided:
-			outcome = "undecided"
-		case decision.Split:
-			outcome = "a split between " + outcome
+	for _, change := range group.WouldChange {
+		if change.Recommendation == decision.Undecided || slices.Contains(change.Tools, decision.Ansible) || group.Favours != "" {
+			continue
 		}
-		answer := code(fmt.Sprintf("%s: %v", change.Key, change.Value))
+		outcome, statement := group.Outcome(change.Tools), toolchoice.Statement(change.Key, change.Value)
 		if i, listed := itemOf[outcome]; listed {
-			items[i] = append(items[i], prose(" or "), answer)
+			items[i] = slices.Insert(items[i], len(items[i])-1, prose(", or that "+statement))
 			continue
 		}
 		itemOf[outcome] = len(items)
-		items = append(items, phrase{prose("It would be "), strong(outcome), prose(" with "), answer})
-	}
-	if len(items) == 0 {
-		return []phrase{{prose("No single answer would change this.")}}
+		items = append(items, phrase{prose("It would be "), strong(outcome), prose(" if the answer were that " + statement), prose(".")})
 	}
 	return items
 }

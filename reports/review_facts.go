@@ -8,156 +8,95 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze/toolchoice"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // maxPlaces is how many places a cell names.
 const maxPlaces = 3
 
+var backendNames = map[string]string{"cloud": "HCP Terraform", "remote": "a remote service", "local": "a local file"}
+
 func (r *review) facts() {
+	r.contents()
 	var highlights []phrase
 	for _, highlight := range r.report.Facts.Highlights {
-		highlights = append(highlights, phrase{prose(highlight.Text + " "), r.place(highlight.Location)})
+		highlights = append(highlights, phrase{prose(highlight.Text)})
 	}
-	r.list(false, highlights)
-	r.projects()
-	r.shapes()
-	r.workarounds()
-	r.findings()
-	r.gaps()
+	r.heading(3, "What stands out")
+	r.list(false, append(highlights, phrase{prose(r.findingCounts())}))
 	r.answers()
-	r.openQuestions()
 }
 
-func (r *review) projects() {
-	r.heading(3, "Projects")
+// contents says what each group holds.
+func (r *review) contents() {
 	var rows [][]phrase
-	for _, p := range r.report.Facts.Projects {
-		resources := number(p.Resources)
-		if p.Reusable {
-			resources = phrase{aside("a module")}
+	for _, group := range r.groups {
+		projects := r.projectsOf(group)
+		slices.SortStableFunc(projects, func(a, b toolchoice.ProjectFacts) int { return cmp.Compare(b.Resources, a.Resources) })
+		var names, languages, backends []string
+		for _, p := range projects {
+			names = append(names, r.report.Facts.Short(p.Path))
+			backends = append(backends, cmp.Or(backendNames[p.Backend], p.Backend))
+			if p.Tool == model.Pulumi {
+				languages = append(languages, p.Language)
+			}
 		}
-		rows = append(rows, []phrase{
-			{r.file(p.Path), lineBreak(), aside(strings.Join(p.Environments, ", "))},
-			{prose(p.Tool.Title()), lineBreak(), aside(p.Language)},
-			resources, number(p.Lines), {prose(strings.Join(p.Providers, ", "))}, {prose(p.Backend)}, {badge(string(p.Status), p.Status)},
-		})
-	}
-	r.tableOr("None yet.", rows, "Project", "Tool", "Resources", "Lines", "Providers", "State", "Scan")
-}
-
-func (r *review) shapes() {
-	r.heading(3, "Shapes that repeat")
-	var rows [][]phrase
-	for _, shape := range r.report.Facts.Shapes {
-		rows = append(rows, []phrase{
-			{code(shape.Name), lineBreak(), aside(string(shape.Kind) + ", first at "), r.place(shape.Location)}, number(shape.Instances), number(shape.Alike), number(shape.Resources),
-			{prose(toolchoice.Series(shape.Varying))},
-		})
-	}
-	r.firstRows("No module, component or XR kind is used twice, and no project is a copy of another.", rows, "Shape", "Uses", "Alike", "Resources each", "What differs")
-}
-
-func (r *review) workarounds() {
-	if !slices.ContainsFunc(r.report.Facts.Projects, func(p toolchoice.ProjectFacts) bool { return p.Tool == model.OpenTofu }) {
-		return
-	}
-	r.heading(3, "Workarounds in HCL")
-	var rows [][]phrase
-	for _, workaround := range r.report.Facts.Workarounds {
-		first := workaround.Locations[:min(len(workaround.Locations), maxPlaces)]
-		rows = append(rows, []phrase{{prose(toolchoice.Sentence(workaround.Meaning))}, number(len(workaround.Locations)), joined(first, lineBreak(), r.place)})
-	}
-	r.tableOr("No scripts, API calls, provisioners or nested loops.", rows, "What", "Places", "First")
-}
-
-func (r *review) findings() {
-	r.heading(3, "Open findings")
-	findings := slices.Clone(r.report.Facts.Findings)
-	slices.SortStableFunc(findings, func(a, b model.Finding) int { return cmp.Compare(b.Severity.Rank(), a.Severity.Rank()) })
-	var rows [][]phrase
-	for _, finding := range findings {
-		what := phrase{r.place(finding.Location), lineBreak(), prose(finding.Message)}
-		if finding.Fix != "" {
-			what = append(append(what, lineBreak(), aside("Fix: ")), joined(plainLines(finding.Fix), lineBreak(), aside)...)
+		if len(projects) > 0 {
+			rows = append(rows, []phrase{
+				nameAndExtent(group), {prose(toolchoice.Series(names))},
+				{prose(group.Titles(group.Current)), lineBreak(), aside(distinct(languages))}, {prose(toolchoice.Series(group.Providers))}, {prose(distinct(backends))},
+			})
 		}
-		rows = append(rows, []phrase{{badge(string(finding.Severity), finding.Severity), lineBreak(), code(finding.Rule)}, what})
 	}
-	r.firstRows("None in what was evaluated.", rows, "Rule", "Finding")
+	r.tableOr("No group holds a project yet.", rows, "Group", "Projects, largest first", "Tool", "Providers", "State")
+	if folder := r.report.Facts.Folder; folder != "." {
+		r.paragraph(aside("Projects are named from "), r.file(folder), aside("."))
+	}
+}
+
+func (r *review) projectsOf(group *toolchoice.Group) []toolchoice.ProjectFacts {
+	return slices.DeleteFunc(slices.Clone(r.report.Facts.Projects), func(p toolchoice.ProjectFacts) bool {
+		return !slices.Contains(group.Projects, p.ProjectRef)
+	})
+}
+
+func distinct(texts []string) string {
+	texts = slices.DeleteFunc(slices.Sorted(slices.Values(texts)), func(text string) bool { return text == "" })
+	return strings.Join(slices.Compact(texts), "; ")
+}
+
+func (r *review) findingCounts() string {
+	counts := map[model.Severity]int{}
+	for _, finding := range r.report.Facts.Findings {
+		counts[finding.Severity]++
+	}
+	text := fmt.Sprintf("The checks found %s and %s", toolchoice.Count(counts[model.Error], "error"), toolchoice.Count(counts[model.Warning], "warning"))
 	if suppressed := r.report.Facts.Suppressed; suppressed > 0 {
-		r.paragraph(prose(fmt.Sprintf("Not listed: %s.", words.Count(suppressed, "suppressed finding"))))
+		text += ", besides " + toolchoice.Count(suppressed, "suppressed finding")
 	}
-}
-
-func (r *review) gaps() {
-	var rows [][]phrase
-	for _, project := range r.report.Facts.Projects {
-		for _, gap := range project.Gaps {
-			at := cmp.Or(gap.Location, model.Location{File: project.Path})
-			why := append(phrase{r.place(at), lineBreak()}, joined(plainLines(gap.Reason), lineBreak(), prose)...)
-			rows = append(rows, []phrase{{code(gap.Code)}, append(why, lineBreak(), aside("Remedy: "+gap.Remedy))})
-		}
-	}
-	if len(rows) > 0 {
-		r.heading(3, "Not evaluated")
-		r.firstRows("", rows, "Gap", "Reason")
-	}
+	return text + "."
 }
 
 func (r *review) answers() {
-	r.heading(3, "Answers")
 	var doubts []phrase
 	var rows [][]phrase
-	for _, group := range r.report.Groups {
+	for _, group := range r.groups {
 		var given []string
 		for _, fact := range group.Facts {
 			if fact.Source != toolchoice.Answered {
 				continue
 			}
-			answer := fact.Key + ": " + factValue(fact)
-			given = append(given, answer)
+			given = append(given, toolchoice.Sentence(fact.Text))
 			if fact.Hint != "" {
-				doubts = append(doubts, phrase{prose("Worth a second look: "), strong(group.Name), prose(" says "), code(answer), prose(", but " + fact.Hint + ".")})
+				doubts = append(doubts, phrase{prose("Worth a second look: the answer for "), strong(group.Name), prose(" is that " + fact.Text + ", but " + fact.Hint + ".")})
 			}
 		}
 		if len(given) > 0 {
-			rows = append(rows, []phrase{{strong(group.Name)}, joined(given, lineBreak(), code), {r.place(group.Location)}})
+			rows = append(rows, []phrase{{strong(group.Name)}, {prose(strings.Join(given, " "))}, {r.place(group.Location)}})
 		}
 	}
-	r.tableOr("None were given.", rows, "Group", "Answers", "Given in")
-	r.list(false, doubts)
-}
-
-func (r *review) openQuestions() {
-	var rows [][]phrase
-	for _, question := range toolchoice.Questions() {
-		var waiting phrase
-		for _, group := range r.report.Groups {
-			if !slices.Contains(group.Missing, question.Key) {
-				continue
-			}
-			waiting = append(waiting, lineBreak(), prose(group.Name))
-			if group.Fact(question.Key).Hint != "" {
-				waiting = append(waiting, aside(" ("+group.Fact(question.Key).Hint+")"))
-			}
-		}
-		if len(waiting) > 0 {
-			rows = append(rows, []phrase{{prose(question.Text)}, {code(question.Key), lineBreak(), aside(strings.Join(question.Words(), ", "))}, waiting[1:]})
-		}
-	}
-	r.heading(3, "Open questions")
-	r.tableOr("None that could change a recommendation.", rows, "Question", "Key and choices", "Open for")
 	if len(rows) > 0 {
-		r.paragraph(code("iac-advisor report --ask"), prose(" asks these and saves the answers."))
+		r.heading(3, "What the teams said")
+		r.table(rows, "Group", "Answers", "Given in")
+		r.list(false, doubts)
 	}
-}
-
-func factValue(fact toolchoice.Fact) string {
-	switch value := fact.Value.(type) {
-	case []string:
-		return "[" + strings.Join(value, ", ") + "]"
-	case []model.Tool:
-		return cmp.Or(toolchoice.Titles(value), "none")
-	}
-	return fmt.Sprint(fact.Value)
 }

@@ -3,6 +3,7 @@ package reports
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"html"
 	"os"
 	"os/exec"
@@ -66,7 +67,8 @@ func TestMarkupInAReviewStaysText(t *testing.T) {
 		values := map[string]any{"changed_by": "many-teams", "plan_review": "optional", "production_cluster": true}
 		report := reviewOf(t, resultNamed(name), []*toolchoice.Answers{{Name: name, Tool: model.Pulumi, Values: values, Languages: []string{name}}})
 		at, from := model.Location{File: name, Line: 1}, toolchoice.ProjectRef{Path: name, Tool: model.Pulumi}
-		report.Ownership.Links = []toolchoice.Link{{From: from, Target: name, Location: at}}
+		report.Repository.Name = name
+		report.Ownership.Links = []toolchoice.Link{{From: from, Target: name, Location: at}, {From: from, To: &toolchoice.ProjectRef{Path: name + "/up"}}}
 		report.Facts.Shapes = []toolchoice.Shape{{Name: name, Varying: []string{name}, Location: at}}
 		return report
 	}
@@ -89,6 +91,29 @@ func TestAReviewIsTheSameEachTimeAndFitsTheTerminal(t *testing.T) {
 		if twwidth.Width(strings.TrimSpace(line)) > pageWidth {
 			t.Errorf("too wide: %s", line)
 		}
+	}
+}
+
+func TestTheFirstPageNamesNoKeyOfTheAnswersFile(t *testing.T) {
+	for _, report := range []*toolchoice.Report{reviewOfExamples(t), reviewOf(t, resultNamed("shop"), nil)} {
+		page, _, _ := strings.Cut(reviewAs(t, "markdown", report), "## 2. Facts")
+		if key := regexp.MustCompile(`[a-z]+_[a-z]+`).FindString(page); key != "" || !strings.Contains(page, "Open questions") {
+			t.Errorf("it names %q, or asks nothing:\n%s", key, page)
+		}
+	}
+}
+
+func TestTheDiagramOfManyLinksStaysSmall(t *testing.T) {
+	report := reviewOf(t, resultNamed("shop"), nil)
+	project := func(i int) *toolchoice.ProjectRef { return &toolchoice.ProjectRef{Path: fmt.Sprint("project", i)} }
+	for reader := range 40 {
+		for read := range reader / 2 {
+			report.Ownership.Links = append(report.Ownership.Links, toolchoice.Link{From: *project(reader), To: project(read)})
+		}
+	}
+	_, chart, _ := strings.Cut(reviewAs(t, "markdown", report), "```mermaid")
+	if arrows := strings.Count(chart, "-->"); arrows != maxMostRead+1 || !strings.Contains(chart, "12 other projects") {
+		t.Errorf("%d arrows:\n%.800s", arrows, chart)
 	}
 }
 
@@ -125,7 +150,7 @@ func TestHTMLInABrowser(t *testing.T) {
 	if err := json.Unmarshal(measured[1], &got); err != nil {
 		t.Fatal(err)
 	}
-	light, dark := view{Sections: 7, Diagrams: 2}, view{Dark: true, Sections: 7, Diagrams: 2}
+	light, dark := view{Sections: 8, Diagrams: 2}, view{Dark: true, Sections: 8, Diagrams: 2}
 	if diff := cmp.Diff([]view{light, dark, light}, got); diff != "" {
 		t.Errorf("wide and light, wide and dark, narrow:\n%s", diff)
 	}

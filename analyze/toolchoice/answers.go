@@ -19,7 +19,7 @@ type Answers struct {
 	Name string
 	// Paths are where the group is defined today, as the file spells them.
 	Paths []string
-	// Tool narrows the group to one tool's projects.
+	// Tool narrows the group to one tool's projects. Both terraform and opentofu mean all that are HCL.
 	Tool model.Tool
 	// Values holds the answered questions by key.
 	Values    map[string]any
@@ -102,7 +102,7 @@ func (r *answersReader) group(doc *yamldoc.Doc) *Answers {
 	group.Languages = r.texts(members[keyLanguages], keyLanguages)
 	group.Providers = r.texts(members[keyProviders], keyProviders)
 	toolQuestion := Question{Key: keyTool}
-	for _, tool := range tools() {
+	for _, tool := range append(tools(), terraform) {
 		toolQuestion.Choices = append(toolQuestion.Choices, Choice{Value: string(tool)})
 	}
 	if r.chosen(members[keyTool], toolQuestion) {

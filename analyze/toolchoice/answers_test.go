@@ -29,7 +29,7 @@ func TestParseAnswersNamesEachFaultAtItsPlace(t *testing.T) {
 		"a wrong choice":   {"groups:\n- name: a\n  drift: often", `a.yaml:3:10: drift cannot be "often"; the choices are ignored, detected, reverted`},
 		"a word as a bool": {"groups:\n- {name: a, configures_hosts: no}", `a.yaml:2:31: configures_hosts cannot be "no"; the choices are false, true`},
 		"a list as choice": {"groups:\n- name: a\n  plan_review: [required]", "a.yaml:3:3: plan_review takes one value; the choices are required, optional"},
-		"a wrong tool":     {"groups:\n- {name: a, tool: chef}", `a.yaml:2:19: tool cannot be "chef"; the choices are opentofu, pulumi, crossplane`},
+		"a wrong tool":     {"groups:\n- {name: a, tool: chef}", `a.yaml:2:19: tool cannot be "chef"; the choices are opentofu, pulumi, crossplane, terraform`},
 		"a misspelt key":   {"groups:\n- name: a\n  chnged_by: product", `a.yaml:3:3: unknown key "chnged_by"; did you mean "changed_by"?`},
 		"no name":          {"groups:\n- drift: ignored", "a.yaml:2:3: the group has no name"},
 		"a number as name": {"groups:\n- name: 7", "a.yaml:2:9: name must be text that is not empty"},

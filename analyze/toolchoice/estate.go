@@ -49,9 +49,12 @@ func Scan(result *analyze.Result) (*Estate, error) {
 	for _, tool := range tools() {
 		e.providers[tool] = providersOf(ownedBy(ofTool(e.projects, tool)))
 	}
+	if err := e.nameTerraform(); err != nil {
+		return nil, err
+	}
 	e.addLinks(result.Links)
 	e.facts = Facts{
-		Projects: []ProjectFacts{}, Shapes: findShapes(e.projects), Workarounds: findWorkarounds(tree, e.projects),
+		Folder: commonFolder(roots(e.projects)), Projects: []ProjectFacts{}, Shapes: findShapes(e.projects), Workarounds: findWorkarounds(tree, e.projects),
 		Findings: append([]model.Finding{}, result.Findings...), Suppressed: len(result.Suppressed),
 	}
 	for _, p := range e.projects {

@@ -6,11 +6,14 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
-	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
-// manyInstances is how often a shape must repeat before it suggests that many teams ask for it.
-const manyInstances = 3
+// The keys of the facts that only a scan gives.
+const (
+	keyCurrent      = "current"
+	keyCounterparts = "counterparts"
+	keyHoldsCluster = "cluster"
+)
 
 // A Fact is one input of a group's decision, and where it comes from.
 type Fact struct {
@@ -19,7 +22,9 @@ type Fact struct {
 	// Value is a string, a bool or a list of strings. It is nil for a missing fact.
 	Value    any            `json:"value"`
 	Location model.Location `json:"location"`
-	// Hint is what the scan suggests, where the answer is missing or says otherwise. It decides nothing.
+	// Text is the fact as a clause. It is empty for a missing fact.
+	Text string `json:"text"`
+	// Hint is what the scan suggests, where the answer is missing or says otherwise. It gives no verdict.
 	Hint string `json:"hint"`
 }
 
@@ -43,31 +48,65 @@ func (g *Group) Fact(key string) Fact {
 	return Fact{Key: key, Source: Missing}
 }
 
-func (e *Estate) factsOf(g *Group) []Fact {
-	facts := []Fact{{Key: "current", Source: Scanned, Value: g.Current, Location: firstFile(g.scope.projects)}}
+func (g *Group) facts() []Fact {
+	current := Fact{Key: keyCurrent, Source: Scanned, Value: g.Current, Location: firstFile(g.scope.projects), Text: "nothing is built yet"}
+	if len(g.Current) > 0 {
+		current.Text = "it is in " + g.Titles(g.Current) + " today"
+	}
+	facts := []Fact{current}
 	for _, question := range Questions() {
-		fact := Fact{Key: question.Key, Source: Missing}
-		if value, answered := g.answers.Values[question.Key]; answered {
-			fact = Fact{Key: question.Key, Source: Answered, Value: value, Location: g.answers.locate(question.Key)}
-		}
-		if suggested, hint := e.hint(g, question.Key); suggested != fact.Value {
-			fact.Hint = hint
-		}
-		facts = append(facts, fact)
+		facts = append(facts, g.answerTo(question))
 	}
 	return append(facts,
-		g.listFact(keyLanguages, g.answers.Languages, g.languages(), ofTool(g.scope.projects, model.Pulumi)),
-		g.listFact(keyProviders, g.answers.Providers, g.Providers, g.scope.projects))
+		g.listFact(keyLanguages, "the team knows ", g.answers.Languages, g.languages(), ofTool(g.scope.projects, model.Pulumi)),
+		g.listFact(keyProviders, "it needs the providers ", g.answers.Providers, g.Providers, g.scope.projects),
+		g.counterpartFact(), g.clusterFact())
 }
 
-func (g *Group) listFact(key string, answer, value []string, from []*project) Fact {
+func (g *Group) answerTo(question Question) Fact {
+	fact := Fact{Key: question.Key, Source: Missing}
+	if value, answered := g.answers.Values[question.Key]; answered {
+		fact = Fact{Key: question.Key, Source: Answered, Value: value, Location: g.answers.locate(question.Key), Text: Statement(question.Key, value)}
+	}
+	if found := g.evidenceOn(question.Key); found.Value != nil && found.Value != fact.Value {
+		fact.Hint = fmt.Sprintf("%s (%s)", found.Found, model.Location{File: found.Location.File, Line: found.Location.Line})
+	}
+	return fact
+}
+
+func (g *Group) listFact(key, start string, answer, value []string, from []*project) Fact {
 	switch {
 	case len(answer) > 0:
-		return Fact{Key: key, Source: Answered, Value: value, Location: g.answers.locate(key)}
+		return Fact{Key: key, Source: Answered, Value: value, Location: g.answers.locate(key), Text: start + Series(value)}
 	case len(value) > 0:
-		return Fact{Key: key, Source: Scanned, Value: value, Location: firstFile(from)}
+		return Fact{Key: key, Source: Scanned, Value: value, Location: firstFile(from), Text: start + Series(value)}
 	}
 	return Fact{Key: key, Source: Missing}
+}
+
+// counterpartFact has as its value the types for which some tool has no known counterpart.
+func (g *Group) counterpartFact() Fact {
+	lacking := slices.DeleteFunc(slices.Clone(g.scope.owned), func(i *instance) bool {
+		return i.role == helper || !slices.ContainsFunc(tools(), func(tool model.Tool) bool { return !i.hasCounterpart(tool) })
+	})
+	types := commonest(lacking, func(i *instance) string { return i.Type })
+	if len(types) == 0 {
+		return Fact{Key: keyCounterparts, Source: Scanned, Value: []string{}, Text: "every tool has a counterpart for its resources"}
+	}
+	first := lacking[slices.IndexFunc(lacking, func(i *instance) bool { return i.Type == types[0] })]
+	return Fact{Key: keyCounterparts, Source: Scanned, Value: types, Location: first.Location, Text: "it holds types such as " + types[0]}
+}
+
+func (g *Group) clusterFact() Fact {
+	fact := Fact{Key: keyHoldsCluster, Source: Scanned, Value: len(g.clusterProjects) > 0, Text: "it builds no Kubernetes cluster"}
+	for _, p := range g.clusterProjects {
+		if p.cluster.File != "" {
+			fact.Location, fact.Text = p.cluster, "it builds a Kubernetes cluster"
+			break
+		}
+		fact.Location, fact.Text = p.network, "it builds the network under a Kubernetes cluster"
+	}
+	return fact
 }
 
 func firstFile(projects []*project) model.Location {
@@ -80,38 +119,4 @@ func firstFile(projects []*project) model.Location {
 		}
 	}
 	return model.Location{File: projects[0].Path}
-}
-
-// hint returns the answer that the scan suggests for a question, and why.
-func (e *Estate) hint(g *Group, key string) (suggested any, why string) {
-	switch key {
-	case keyChangedBy:
-		for _, shape := range e.facts.Shapes {
-			if shape.Alike >= manyInstances && shape.Kind != component && slices.ContainsFunc(g.Projects, shape.usedBy) {
-				return "many-teams", fmt.Sprintf("%s is asked for %d times alike", shape.Name, shape.Alike)
-			}
-		}
-	case keyLogic:
-		if places := e.workaroundsIn(g, workaroundProgram, workaroundHTTP, workaroundLocalExec); len(places) > 0 {
-			return true, fmt.Sprintf("the HCL calls a script or an API in %s, such as %s", words.Count(len(places), "place"), places[0])
-		}
-	case keyHosts:
-		if places := e.workaroundsIn(g, workaroundHost); len(places) > 0 {
-			return true, fmt.Sprintf("provisioners work inside servers in %s, such as %s", words.Count(len(places), "place"), places[0])
-		}
-	}
-	return nil, ""
-}
-
-func (e *Estate) workaroundsIn(g *Group, kinds ...string) []model.Location {
-	files := filesOf(g.scope.projects, model.OpenTofu)
-	var places []model.Location
-	for _, workaround := range e.facts.Workarounds {
-		for _, at := range workaround.Locations {
-			if _, inGroup := slices.BinarySearch(files, at.File); inGroup && slices.Contains(kinds, workaround.Kind) {
-				places = append(places, at)
-			}
-		}
-	}
-	return places
 }

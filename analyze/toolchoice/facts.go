@@ -3,10 +3,11 @@ package toolchoice
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // maxHighlighted is how many shapes, and how many much-read projects, get a highlight.
@@ -14,6 +15,8 @@ const maxHighlighted = 3
 
 // Facts are what the scan found. The answers are in the groups.
 type Facts struct {
+	// Folder holds all the projects. Sentences name them from there.
+	Folder      string          `json:"folder"`
 	Highlights  []Highlight     `json:"highlights"`
 	Projects    []ProjectFacts  `json:"projects"`
 	Shapes      []Shape         `json:"shapes"`
@@ -38,6 +41,8 @@ type ProjectRef struct {
 // ProjectFacts describe one project. Its counts are over all its environments.
 type ProjectFacts struct {
 	ProjectRef
+	// ToolName tells Terraform from OpenTofu.
+	ToolName     string       `json:"tool_name"`
 	Language     string       `json:"language"`
 	Reusable     bool         `json:"reusable"`
 	Status       model.Status `json:"status"`
@@ -52,7 +57,7 @@ type ProjectFacts struct {
 
 func (e *Estate) describe(p *project) ProjectFacts {
 	facts := ProjectFacts{
-		ProjectRef: p.ref(), Language: p.writtenIn(), Reusable: p.Reusable, Status: p.Status, Environments: []string{},
+		ProjectRef: p.ref(), ToolName: p.title(), Language: p.writtenIn(), Reusable: p.Reusable, Status: p.Status, Environments: []string{},
 		Resources: len(p.owned), Lines: e.countLines(filesOf([]*project{p}, p.Tool)), Providers: sorted(providersOf(p.owned)),
 		Backend: p.backend(), Secrets: p.secrets, Gaps: append([]model.Gap{}, p.Gaps...),
 	}
@@ -68,24 +73,62 @@ func (e *Estate) highlights() []Highlight {
 		highlights = append(highlights, Highlight{fmt.Sprintf(format, args...), at})
 	}
 	for _, shape := range e.facts.Shapes[:min(len(e.facts.Shapes), maxHighlighted)] {
-		add(shape.Location, "%s", shape.sentence())
+		add(shape.Location, "%s", e.sentenceOn(shape))
 	}
 	for _, tool := range tools() {
 		projects := ofTool(e.projects, tool)
 		if held := secretsOf(projects); held.Clear > 0 {
-			add(held.First, "%s keeps the secrets of %s %s.", Title(tool), words.Count(held.Clear, "resource"), whereInClear(tool))
+			add(held.First, "%s keeps the secrets of %s %s.", titleAmong(tool, projects), Count(held.Clear, "resource"), whereInClear(tool))
 		}
 		exposed := slices.DeleteFunc(ownedBy(projects), func(i *instance) bool { return !i.exposed() })
 		if len(exposed) > 0 {
-			add(exposed[0].Location, "Nothing stops a change to the code from deleting the data of %s.", words.Count(len(exposed), Title(tool)+" resource"))
+			add(exposed[0].Location, "The code sets no deletion protection on %s with data.", Count(len(exposed), titleAmong(tool, projects)+" resource"))
 		}
 	}
-	read := slices.DeleteFunc(slices.Clone(e.projects), func(p *project) bool { return len(e.readers(p)) == 0 })
-	slices.SortStableFunc(read, func(a, b *project) int { return cmp.Compare(len(e.readers(b)), len(e.readers(a))) })
+	read := e.mostRead()
 	for _, p := range read[:min(len(read), maxHighlighted)] {
-		add(e.linksTo[p.ref()][0].Location, "A change to the outputs of %s reaches %s, and its own plan does not show that.", p.Path, Series(e.readers(p)))
+		add(e.linksTo[p.ref()][0].Location, "A change to the outputs of %s reaches %s, and its own plan does not show that.", e.short(p.Path), e.series(e.readers(p)))
 	}
 	return highlights
+}
+
+// mostRead lists the projects whose outputs others read, the one with most readers first.
+func (e *Estate) mostRead() []*project {
+	read := slices.DeleteFunc(slices.Clone(e.projects), func(p *project) bool { return len(e.readers(p)) == 0 })
+	slices.SortStableFunc(read, func(a, b *project) int { return cmp.Compare(len(e.readers(b)), len(e.readers(a))) })
+	return read
+}
+
+// commonFolder is the deepest folder that lies above all of several projects.
+func commonFolder(projects []*project) string {
+	if len(projects) < 2 {
+		return "."
+	}
+	folder := path.Dir(projects[0].Path)
+	for _, p := range projects {
+		for folder != "." && !strings.HasPrefix(p.Path, folder+"/") {
+			folder = path.Dir(folder)
+		}
+	}
+	return folder
+}
+
+// Short names a project from the folder that holds them all.
+func (f Facts) Short(project string) string {
+	if project == "." {
+		return "the top folder"
+	}
+	return strings.TrimPrefix(project, f.Folder+"/")
+}
+
+func (e *Estate) short(project string) string { return e.facts.Short(project) }
+
+func (e *Estate) series(projects []string) string {
+	short := make([]string, len(projects))
+	for i, project := range projects {
+		short[i] = e.short(project)
+	}
+	return Series(short)
 }
 
 func whereInClear(tool model.Tool) string {

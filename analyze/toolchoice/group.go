@@ -17,6 +17,10 @@ type Group struct {
 	// Headline and Reason are the recommendation in words.
 	Headline string `json:"headline"`
 	Reason   string `json:"reason"`
+	// Favours is the headline that an undecided group leans to, and is otherwise empty.
+	Favours string `json:"favours"`
+	// Work is the size of the moves that the recommendation, or else the leaning, needs. It is empty if there are none.
+	Work string `json:"work"`
 	decision.Result
 	Paths    []string     `json:"paths"`
 	Projects []ProjectRef `json:"projects"`
@@ -24,16 +28,20 @@ type Group struct {
 	Resources map[model.Tool]int `json:"resources"`
 	Providers []string           `json:"providers"`
 	Facts     []Fact             `json:"facts"`
+	Evidence  []Evidence         `json:"evidence"`
 	// Location is the group's place in the answers file.
 	Location model.Location `json:"location"`
 
 	answers *Answers
 	scope   scope
+	// clusterProjects build a Kubernetes cluster, or the network under one.
+	clusterProjects []*project
+	moves           []Move
 }
 
 func (e *Estate) decide(ctx context.Context, answers *Answers, scope scope) (*Group, error) {
 	group := &Group{
-		Name: answers.Name, Current: scope.current(), Paths: scope.paths, Location: answers.locate(),
+		Name: answers.Name, Current: toolsOf(scope.projects), Paths: scope.paths, Location: answers.locate(),
 		Projects: []ProjectRef{}, Resources: map[model.Tool]int{}, answers: answers, scope: scope,
 	}
 	for _, p := range scope.projects {
@@ -48,22 +56,40 @@ func (e *Estate) decide(ctx context.Context, answers *Answers, scope scope) (*Gr
 		providers[strings.ToLower(name)] = true
 	}
 	group.Providers = sorted(providers)
-	input := decision.Input{
-		Answers: answers.Values, Choices: map[string][]any{}, Current: group.Current,
-		Languages: group.languages(), UnknownProviders: e.unknownProviders(group.Providers),
-	}
-	for _, question := range Questions() {
-		input.Choices[question.Key] = question.values()
-	}
+	group.Evidence = e.evidenceFor(group)
+	group.clusterProjects = e.clusterProjectsIn(scope)
 	var err error
-	group.Result, err = decision.Decide(ctx, input)
+	group.Result, err = decision.Decide(ctx, e.inputOf(group))
 	if err != nil {
 		return nil, err
 	}
-	group.Facts = e.factsOf(group)
-	group.Headline = group.headline()
+	group.Facts = group.facts()
+	group.Headline = group.Outcome(group.Tools)
+	if group.undecided() {
+		group.Favours = group.Outcome(group.Leaning)
+	}
 	group.Reason = group.reason()
+	group.moves = e.movesOf(group)
+	group.Work = group.work()
 	return group, nil
+}
+
+func (e *Estate) inputOf(g *Group) decision.Input {
+	input := decision.Input{
+		Answers: g.answers.Values, Choices: map[string][]any{}, Current: g.Current,
+		Languages: g.languages(), UnknownProviders: e.unknownProviders(g.Providers),
+		Evidence: map[string]any{}, HoldsCluster: len(g.clusterProjects) > 0, Counterparts: map[model.Tool]decision.Counterparts{},
+	}
+	for _, question := range Questions() {
+		input.Choices[question.Key] = question.values()
+		if found := g.evidenceOn(question.Key); found.Typical {
+			input.Evidence[question.Key] = found.Value
+		}
+	}
+	for _, tool := range tools() {
+		input.Counterparts[tool] = g.counterparts(tool)
+	}
+	return input
 }
 
 // languages are the answer, or else those of the group's Pulumi programs.
@@ -80,56 +106,13 @@ func (g *Group) languages() []string {
 	return sorted(written)
 }
 
-// unknownProviders trusts the scan over the catalog: a provider that is in use exists.
+// unknownProviders trusts the scan over the catalog: a provider that is in use exists. No tool needs one for helpers.
 func (e *Estate) unknownProviders(needed []string) map[model.Tool][]string {
 	unknown := map[model.Tool][]string{}
 	for _, tool := range tools() {
 		unknown[tool] = slices.DeleteFunc(slices.Clone(needed), func(name string) bool {
-			return catalog.HasProvider(tool, name) || e.providers[tool][name]
+			return slices.Contains(helperProviders, name) || catalog.HasProvider(tool, name) || e.providers[tool][name]
 		})
 	}
 	return unknown
-}
-
-func (g *Group) headline() string {
-	switch {
-	case g.Recommendation == decision.Undecided:
-		return "Undecided"
-	case g.Keep:
-		return "Keep " + Titles(g.Tools)
-	case g.Recommendation == decision.Split:
-		return "Split between " + Titles(g.Tools)
-	case g.Recommendation == decision.Ansible:
-		return "Use Ansible"
-	case len(g.Current) == 0:
-		return "Start in " + Titles(g.Tools)
-	}
-	return "Move to " + Titles(g.Tools)
-}
-
-func (g *Group) reason() string {
-	var sentences []string
-	for _, signal := range g.Signals {
-		if slices.Contains(g.Tools, signal.Tool) {
-			sentences = append(sentences, Sentence(signal.Reason))
-		}
-	}
-	for _, row := range g.RuledOut {
-		if slices.Contains(g.Current, row.Tool) {
-			sentences = append(sentences, Title(row.Tool)+" is ruled out: "+row.Reason+".")
-		}
-	}
-	for _, conflict := range g.Conflicts {
-		sentences = append(sentences, "A conflict is open: "+Series(conflict.Facts)+" points to "+Title(conflict.Tool)+", which is ruled out.")
-	}
-	if g.Recommendation != decision.Undecided && len(g.Missing) > 0 {
-		sentences = append(sentences, "Still open, and able to change this: "+Series(g.Missing)+".")
-	}
-	if g.Recommendation == decision.Undecided {
-		sentences = append(sentences, "It depends on "+Series(g.Missing)+".")
-		if len(g.answers.Values) > 0 {
-			sentences = append(sentences, "The answers so far lean to "+Titles(g.Leaning)+".")
-		}
-	}
-	return strings.Join(slices.Compact(sentences), " ")
 }

@@ -13,8 +13,11 @@ import (
 type project struct {
 	*analyze.Project
 	// owned are the managed resources of all the environments. A reusable module owns none.
-	owned   []*instance
-	secrets SecretCount
+	owned       []*instance
+	secrets     SecretCount
+	onTerraform bool
+	// cluster and network are where the project builds a Kubernetes cluster and a network, if it does.
+	cluster, network model.Location
 }
 
 // An instance is a resource in one environment.
@@ -23,6 +26,7 @@ type instance struct {
 	project *project
 	// requestedIn is the file of the XR that a composed resource belongs to.
 	requestedIn string
+	role        role
 }
 
 // SecretCount counts the resources that hold a secret, by how their tool stores it.
@@ -40,13 +44,19 @@ func newProject(analyzed *analyze.Project, unmarked map[string]bool) *project {
 	if p.Reusable {
 		return p
 	}
+	roles := map[string]role{}
 	for _, environment := range p.Environments {
 		graph := environment.Graph
+		p.findFoundations(graph)
 		requests := requestFiles(graph)
 		encrypted := encryptsState(graph)
 		for _, resource := range graph.Resources {
 			if resource.Mode == model.Managed {
-				owned := &instance{resource, p, requests[resource.Parent]}
+				owned := &instance{Resource: resource, project: p, requestedIn: requests[resource.Parent]}
+				if roles[resource.Type] == "" {
+					roles[resource.Type] = roleOf(owned)
+				}
+				owned.role = roles[resource.Type]
 				p.owned = append(p.owned, owned)
 				p.secrets.add(owned.secrets(encrypted, unmarked[resource.Address]))
 			}
@@ -56,6 +66,13 @@ func newProject(analyzed *analyze.Project, unmarked map[string]bool) *project {
 }
 
 func (p *project) ref() ProjectRef { return ProjectRef{p.Path, p.Tool} }
+
+func (p *project) title() string {
+	if p.onTerraform {
+		return Title(terraform)
+	}
+	return Title(p.Tool)
+}
 
 // writtenIn is the project's language, as people call it.
 func (p *project) writtenIn() string {
@@ -126,6 +143,15 @@ func secretsOf(projects []*project) SecretCount {
 
 func ofTool(projects []*project, tool model.Tool) []*project {
 	return slices.DeleteFunc(slices.Clone(projects), func(p *project) bool { return p.Tool != tool })
+}
+
+func toolsOf(projects []*project) []model.Tool {
+	return slices.DeleteFunc(tools(), func(tool model.Tool) bool { return len(ofTool(projects, tool)) == 0 })
+}
+
+// roots leaves out the modules, which deploy nothing.
+func roots(projects []*project) []*project {
+	return slices.DeleteFunc(slices.Clone(projects), func(p *project) bool { return p.Reusable })
 }
 
 func ownedBy(projects []*project) []*instance {

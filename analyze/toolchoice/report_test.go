@@ -66,17 +66,34 @@ func scanned(t *testing.T, files ...txtar.File) (*Estate, []*Answers) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(groups) == 0 {
-		groups = estate.DefaultAnswers()
-	}
 	return estate, groups
 }
 
 func outline(report *Report) string {
 	var out strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&out, "\n"+format, args...) }
+	for _, g := range report.Proposed {
+		line("proposed %s: %v; favours %s", g.Name, g.Paths, g.Favours)
+	}
+	if report.Summary.Headline != "" {
+		line("headline: %s", report.Summary.Headline)
+		line("estate: %s", report.Summary.Estate)
+	}
+	for i, concern := range report.Summary.Risks {
+		line("concern %d: %s", i+1, concern.Title)
+	}
+	for _, action := range report.Summary.Actions {
+		line("action: %s", action.Text)
+	}
+	for _, question := range report.Questions {
+		for _, answer := range question.Answers {
+			line("question %s %v: %s", question.Key, answer.Value, answer.Leads)
+		}
+	}
 	for _, g := range report.Groups {
 		line("group %s: %s; owns %v", g.Name, g.Headline, g.Resources)
+		line("reason %s: %s", g.Name, g.Reason)
+		line("work %s: %s", g.Name, g.Work)
 		for _, fact := range g.Facts {
 			line("fact %s %s: %s %v %s", g.Name, fact.Key, fact.Source, fact.Value, strings.TrimSpace(fact.Location.String()+" "+fact.Hint))
 		}
@@ -176,6 +193,33 @@ func (s script) Choose(_ *Group, question Question) (any, error) {
 }
 
 func (script) Languages(*Group) ([]string, error) { return nil, io.EOF }
+
+func TestProposedAnswersGiveTheProposedGroups(t *testing.T) {
+	estate, _ := scanned(t,
+		txtar.File{Name: "true/main.tf", Data: []byte(`resource "aws_vpc" "main" {}`)},
+		txtar.File{Name: "true/nested/main.tf", Data: []byte(`resource "aws_db_instance" "main" {}`)},
+		txtar.File{Name: "a: b #c/main.tf", Data: []byte(`resource "aws_db_instance" "main" {}`)})
+	proposed, err := estate.Build(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	groups, err := ParseAnswers("answers.yaml", []byte(proposed.ProposedAnswers))
+	if err != nil {
+		t.Fatal(err)
+	}
+	answered, err := estate.Build(t.Context(), groups)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, g := range answered.Groups {
+		got = append(got, fmt.Sprint(g.Name, ": ", g.Headline, g.Projects, g.Missing))
+	}
+	want := []string{"Foundation: Keep OpenTofu[{true opentofu} {true/nested opentofu}] []", "Data: Keep OpenTofu[{a: b #c opentofu}] []"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
 
 func TestAnInterviewStopsOnceNothingCanChange(t *testing.T) {
 	estate, groups := scanned(t, txtar.File{Name: "answers.yaml", Data: []byte("groups: [{name: hosts}]")})

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/words"
+	"github.com/iac-advisor/iac-advisor/policies/decision"
 )
 
 // A Risk is one of the four that every choice of tool must answer for.
@@ -13,9 +13,13 @@ type Risk struct {
 	ID    string    `json:"id"`
 	Title string    `json:"title"`
 	Level RiskLevel `json:"level"`
+	// Summary is the gravest of what was found, for the first page. It is empty if nothing was.
+	Summary string `json:"summary"`
 	// Details say what was found, and what to do about it.
 	Details []string `json:"details"`
 }
+
+const twoOwnersRisk = "two-owners"
 
 // RiskLevel says whether a risk is there.
 type RiskLevel string
@@ -27,35 +31,39 @@ const (
 	Present  RiskLevel = "present"
 )
 
-func (r *Risk) add(level RiskLevel, format string, args ...any) {
-	if level == Present || r.Level == NotFound {
-		r.Level = level
+func (r *Risk) add(level RiskLevel, summary, format string, args ...any) {
+	if level != r.Level && (level == Present || r.Level == NotFound) {
+		r.Level, r.Summary = level, summary
 	}
 	r.Details = append(r.Details, fmt.Sprintf(format, args...))
 }
 
-func (e *Estate) risks(report *Report) []Risk {
-	return []Risk{e.twoOwners(report.Migration), controlPlane(report.Groups), e.secretsInState(), e.licences()}
+func (e *Estate) risks(groups []*Group) []Risk {
+	return []Risk{e.twoOwners(groups), controlPlane(groups), e.secretsInState(), e.licences()}
 }
 
-func (e *Estate) twoOwners(moves []Move) Risk {
-	risk := Risk{ID: "two-owners", Title: "Two owners for one resource", Level: NotFound}
+func (e *Estate) twoOwners(groups []*Group) Risk {
+	risk := Risk{ID: twoOwnersRisk, Title: "Two owners for one resource", Level: NotFound}
 	for _, finding := range e.facts.Findings {
 		if finding.Rule == doubleOwnershipRule && finding.Severity == model.Error {
-			risk.add(Present, "%s: %s.", finding.Location, finding.Message)
+			risk.add(Present, "Two projects claim the same resource today, so either can undo or delete the other's work.", "%s: %s.", finding.Location, finding.Message)
 		}
 	}
-	for _, move := range moves {
-		switch {
-		case move.From == model.Crossplane && slices.Contains(tools(), move.To), move.To == model.Crossplane:
-			risk.add(Possible, "While %s moves, Crossplane would revert every change of the other tool. Keep it Observe-only for as long as both know a resource.", move.Group)
-		case slices.Contains(tools(), move.To):
-			risk.add(Possible, "While %s moves, both %s and %s can change and delete its resources. Freeze %[2]s from the import until its state forgets.",
-				move.Group, Title(move.From), Title(move.To))
+	const summary = "During a move, the old tool and the new one can both change or delete the same resource."
+	for _, g := range groups {
+		for _, move := range g.Moves() {
+			switch {
+			case move.To == decision.Ansible:
+			case move.From == model.Crossplane, move.To == model.Crossplane:
+				risk.add(Possible, summary, "While %s moves, Crossplane would revert every change of the other tool. Keep it Observe-only for as long as both know a resource.", g.Name)
+			default:
+				risk.add(Possible, summary, "While %s moves, both %s and %s can change and delete its resources. Freeze %[2]s from the import until its state forgets.",
+					g.Name, g.Title(move.From), g.Title(move.To))
+			}
 		}
 	}
 	if risk.Level == NotFound {
-		risk.add(NotFound, "No state moves, and no two of the evaluated projects claim one physical name.")
+		risk.add(NotFound, "", "No state moves, and no two of the evaluated projects claim one physical name.")
 	}
 	return risk
 }
@@ -64,32 +72,36 @@ func controlPlane(groups []*Group) Risk {
 	risk := Risk{ID: "control-plane", Title: "A control plane with nobody on call", Level: NotFound}
 	byAnswer := map[any][]string{}
 	for _, group := range groups {
-		if slices.Contains(group.Current, model.Crossplane) || slices.Contains(group.Leaning, model.Crossplane) {
+		if slices.Contains(group.Current, model.Crossplane) || slices.Contains(group.Advised(), model.Crossplane) {
 			answer := group.answers.Values[keyCluster]
 			byAnswer[answer] = append(byAnswer[answer], group.Name)
 		}
 	}
 	if names := byAnswer[false]; names != nil {
-		risk.add(Present, "Crossplane runs %s with nobody on call for the cluster. While it is down, nothing can be changed and no drift is reverted.", Series(names))
+		text := "Crossplane runs " + Series(names) + " with nobody on call for the cluster. While it is down, nothing can be changed and no drift is reverted."
+		risk.add(Present, text, "%s", text)
 	}
 	if names := byAnswer[nil]; names != nil {
-		risk.add(Possible, "Nobody has said whether the cluster for %s has people on call: answer %s.", Series(names), keyCluster)
+		text := "Nobody has said whether the cluster for " + Series(names) + " has people on call. While Crossplane is down, nothing can be changed."
+		risk.add(Possible, text, "%s", text)
 	}
 	if names := byAnswer[true]; names != nil {
-		risk.add(NotFound, "The cluster for %s has people on call. Add Crossplane, its providers and a restore of its objects to what they watch.", Series(names))
+		risk.add(NotFound, "", "The cluster for %s has people on call. Add Crossplane, its providers and a restore of its objects to what they watch.", Series(names))
 	}
 	if len(byAnswer) == 0 {
-		risk.add(NotFound, "No group uses Crossplane or leans to it.")
+		risk.add(NotFound, "", "No group uses Crossplane or leans to it.")
 	}
 	return risk
 }
 
 func (e *Estate) secretsInState() Risk {
 	risk := Risk{ID: "secrets-in-state", Title: "Secrets in state", Level: NotFound}
+	summary := "Whoever can read the stored state can read the passwords or keys of " + Count(secretsOf(e.projects).Clear, "resource") + "."
 	var unread []string
 	for _, tool := range tools() {
+		projects := ofTool(e.projects, tool)
 		var paths []string
-		for _, p := range ofTool(e.projects, tool) {
+		for _, p := range projects {
 			if p.secrets.Clear > 0 {
 				paths = append(paths, p.Path)
 			}
@@ -97,21 +109,23 @@ func (e *Estate) secretsInState() Risk {
 				unread = append(unread, p.Path)
 			}
 		}
-		if inClear := secretsOf(ofTool(e.projects, tool)).Clear; inClear > 0 {
-			risk.add(Present, "%s keeps the secrets of %s in clear, in %s. %s", Title(tool), words.Count(inClear, "resource"), Series(paths), secretRemedy(tool))
+		if inClear := secretsOf(projects).Clear; inClear > 0 {
+			risk.add(Present, summary, "%s keeps the secrets of %s in clear, in %s. %s", titleAmong(tool, projects), Count(inClear, "resource"), e.series(paths), secretRemedy(tool))
 		}
 	}
 	exposed := slices.DeleteFunc(slices.Clone(e.facts.Findings), func(finding model.Finding) bool {
 		return finding.Severity != model.Error || finding.Rule != unmarkedSecretRule && finding.Rule != secretInRepoRule
 	})
 	if len(exposed) > 0 {
-		risk.add(Present, "The findings show a secret without its mark, or in the repository, in %s, such as %s.", words.Count(len(exposed), "place"), exposed[0].Location)
+		places := Count(len(exposed), "place")
+		risk.add(Present, "A secret is unprotected, or written in the repository, in "+places+".",
+			"The findings show a secret without its mark, or in the repository, in %s, such as %s.", places, exposed[0].Location)
 	}
 	if len(unread) > 0 {
-		risk.add(Possible, "There may be more in what was not evaluated of %s.", Series(unread))
+		risk.add(Possible, "", "There may be more in what was not evaluated of %s.", Count(len(unread), "project"))
 	}
 	if risk.Level == NotFound {
-		risk.add(NotFound, "No evaluated resource keeps a secret in clear.")
+		risk.add(NotFound, "", "No evaluated resource keeps a secret in clear.")
 	}
 	return risk
 }
@@ -120,7 +134,7 @@ func secretRemedy(tool model.Tool) string {
 	switch tool {
 	case model.OpenTofu:
 		return "Whoever can read the state can read them. OpenTofu has state encryption from 1.7, which Terraform lacks," +
-			" and ephemeral values and write-only arguments from 1.11."
+			" and both have ephemeral values and write-only arguments from 1.11."
 	case model.Pulumi:
 		return "It encrypts only what is marked secret, and never an id."
 	}
@@ -129,16 +143,17 @@ func secretRemedy(tool model.Tool) string {
 
 func (e *Estate) licences() Risk {
 	risk := Risk{ID: "licences", Title: "Licence terms", Level: NotFound}
-	risk.add(NotFound, "OpenTofu is under MPL-2.0, Terraform under BUSL-1.1, and Pulumi and Crossplane under Apache-2.0."+
+	risk.add(NotFound, "", "OpenTofu is under MPL-2.0, Terraform under BUSL-1.1, and Pulumi and Crossplane under Apache-2.0."+
 		" Hosted services and providers have terms of their own.")
-	var either []string
-	for _, p := range ofTool(e.projects, model.OpenTofu) {
-		if p.Language == "terraform" {
-			either = append(either, p.Path)
+	var paths []string
+	for _, p := range e.projects {
+		if p.onTerraform {
+			paths = append(paths, p.Path)
 		}
 	}
-	if len(either) > 0 {
-		risk.add(Possible, "Terraform runs %s, by its lock file, version file or backend. Its licence restricts offering it to others in a competing product.", Series(either))
+	if len(paths) > 0 {
+		risk.add(Possible, "Terraform is not open source: its licence allows use in-house, but not in a competing product. OpenTofu is the open alternative.",
+			"Terraform runs %s, going by lock files, version files, backends and CI. Its licence restricts offering it to others in a competing product.", Count(len(paths), "project"))
 	}
 	return risk
 }

@@ -20,8 +20,8 @@ type scope struct {
 	skipped bool
 }
 
-// DefaultAnswers makes each tool's projects one group, of which nothing is known.
-func (e *Estate) DefaultAnswers() []*Answers {
+// groupsByTool makes each tool's projects one group, of which nothing is known.
+func (e *Estate) groupsByTool() []*Answers {
 	var groups []*Answers
 	for _, tool := range tools() {
 		if len(ofTool(e.projects, tool)) > 0 {
@@ -34,7 +34,9 @@ func (e *Estate) DefaultAnswers() []*Answers {
 func (e *Estate) scopeOf(answers *Answers) scope {
 	s := scope{paths: []string{}}
 	candidates := e.projects
-	if answers.Tool != "" {
+	if answers.Tool == terraform {
+		candidates = ofTool(e.projects, model.OpenTofu)
+	} else if answers.Tool != "" {
 		candidates = ofTool(e.projects, answers.Tool)
 	}
 	unscanned := 0
@@ -119,8 +121,4 @@ func (e *Estate) ungrouped(groups []*Group) []ProjectRef {
 		}
 	}
 	return refs
-}
-
-func (s scope) current() []model.Tool {
-	return slices.DeleteFunc(tools(), func(tool model.Tool) bool { return len(ofTool(s.projects, tool)) == 0 })
 }

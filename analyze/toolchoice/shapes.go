@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // leastCopied is how many resources two projects must share before they count as copies.
@@ -38,6 +38,8 @@ type Shape struct {
 	Varying  []string       `json:"varying"`
 	Projects []ProjectRef   `json:"projects"`
 	Location model.Location `json:"location"`
+
+	uses []use
 }
 
 // A use is one module instance, component or XR.
@@ -105,7 +107,7 @@ func (u use) signature(of func(*model.Resource) string) string {
 
 func shapeOf(uses []use) Shape {
 	first := uses[0]
-	shape := Shape{Kind: first.kind, Name: first.name, Instances: len(uses), Varying: varying(uses), Location: first.at}
+	shape := Shape{Kind: first.kind, Name: first.name, Instances: len(uses), Varying: varying(uses), Location: first.at, uses: uses}
 	alike := map[string]int{}
 	for _, u := range uses {
 		signature := u.signature(func(r *model.Resource) string { return r.Type })
@@ -138,30 +140,35 @@ func varying(uses []use) []string {
 	return sorted(keys)
 }
 
-func (s Shape) usedBy(project ProjectRef) bool { return slices.Contains(s.Projects, project) }
+// title names a local module by its folder.
+func (s Shape) title() string {
+	switch {
+	case s.Kind == composite:
+		return "the API " + s.Name
+	case s.Kind == module && slices.ContainsFunc(s.uses[0].project.Files, func(file string) bool { return path.Dir(file) == s.Name }):
+		return "the module " + path.Base(s.Name)
+	}
+	return fmt.Sprintf("the %s %s", s.Kind, s.Name)
+}
 
-func (s Shape) sentence() string {
+func (e *Estate) sentenceOn(s Shape) string {
 	if s.Kind == copied {
 		paths := make([]string, len(s.Projects))
 		for i, p := range s.Projects {
 			paths[i] = p.Path
 		}
-		return fmt.Sprintf("%s each declare the same %s: one module or component could replace the copies.", Series(paths), words.Count(s.Resources, "resource"))
+		return fmt.Sprintf("%s each declare the same %s: one module or component could replace the copies.", e.series(paths), Count(s.Resources, "resource"))
 	}
-	kinds := map[ShapeKind]string{module: "module", component: "component", composite: "XR kind"}
-	text := fmt.Sprintf("The %s %s is used %d times", kinds[s.Kind], s.Name, s.Instances)
+	text := fmt.Sprintf("%s is used %d times", s.title(), s.Instances)
 	if len(s.Projects) > 1 {
-		text += " in " + words.Count(len(s.Projects), "project")
+		text += " in " + Count(len(s.Projects), "project")
 	}
-	made := strings.TrimPrefix(words.Count(s.Resources, "resource"), "1 ")
+	made := strings.TrimPrefix(Count(s.Resources, "resource"), "1 ")
 	switch {
 	case s.Alike == s.Instances:
 		text += ", each making the same " + made
 	case s.Alike > 1:
 		text += fmt.Sprintf(", %d of them making the same %s", s.Alike, made)
 	}
-	if len(s.Varying) > 0 {
-		text += ". The uses differ in " + Series(s.Varying)
-	}
-	return text + "."
+	return Sentence(text)
 }

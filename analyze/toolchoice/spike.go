@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/words"
 	"github.com/iac-advisor/iac-advisor/policies/decision"
 )
 
 // A Candidate is one tool's column of the spike.
 type Candidate struct {
 	Tool model.Tool `json:"tool"`
+	// ToolName tells Terraform from OpenTofu.
+	ToolName string `json:"tool_name"`
 	// Measured says that the figures come from the repository's own projects.
 	Measured    bool    `json:"measured"`
 	Lines       Measure `json:"lines"`
@@ -36,6 +37,7 @@ func (e *Estate) spike(groups []*Group) []Candidate {
 			continue
 		}
 		candidate := behaviourOf(tool)
+		candidate.ToolName = titleAmong(tool, projects)
 		if owned := ownedBy(projects); len(owned) > 0 {
 			candidate.measure(e, projects, owned)
 		} else {
@@ -79,16 +81,19 @@ func behaviourOf(tool model.Tool) Candidate {
 
 func (c *Candidate) measure(e *Estate, projects []*project, owned []*instance) {
 	c.Measured = true
+	if c.ToolName == Title(terraform) {
+		c.Secrets.Behaviour = "In clear in the state, unless the value is ephemeral or write-only. Only the backend can encrypt the state."
+	}
 	lines := e.countLines(filesOf(projects, c.Tool))
-	c.Lines.Here = fmt.Sprintf("%s for %s.", words.Count(lines, "line"), words.Count(len(owned), "resource"))
+	c.Lines.Here = fmt.Sprintf("%s for %s.", Count(lines, "line"), Count(len(owned), "resource"))
 	n := tallyOf(owned)
 	if c.Tool == model.Crossplane {
-		c.Replacement.Here = fmt.Sprintf("Holding data: %d. Kept on deletion: %d.", n.holdsData, n.retained)
-		c.Drift.Here = fmt.Sprintf("Reverted: %d of %d.", len(owned)-n.noUpdate, len(owned))
+		c.Replacement.Here = fmt.Sprintf("Holding data: %s. Kept on deletion: %s.", Number(n.holdsData), Number(n.retained))
+		c.Drift.Here = fmt.Sprintf("Reverted: %s of %s.", Number(len(owned)-n.noUpdate), Number(len(owned)))
 	} else {
-		c.Replacement.Here = fmt.Sprintf("Created first: %d of %d. Protected: %d. Holding data unprotected: %d.",
-			n.createFirst, len(owned), n.protected, n.exposed)
-		c.Drift.Here = fmt.Sprintf("Ignoring some changes: %d of %d.", n.ignoring, len(owned))
+		c.Replacement.Here = fmt.Sprintf("Created first: %s of %s. Protected: %s. Holding data unprotected: %s.",
+			Number(n.createFirst), Number(len(owned)), Number(n.protected), Number(n.exposed))
+		c.Drift.Here = fmt.Sprintf("Ignoring some changes: %s of %s.", Number(n.ignoring), Number(len(owned)))
 	}
 	held := secretsOf(projects)
 	c.Secrets.Here = fmt.Sprintf("Resources with secrets in clear: %d. Encrypted: %d.", held.Clear, held.Encrypted)

@@ -10,7 +10,7 @@ import (
 const newFolder = "NEW"
 
 func steps(from *project, to model.Tool) []Step {
-	old := noOp(from.Tool, from.Language, shell.Path(from.Path))
+	old := noOp(from.Tool, from.onTerraform, shell.Path(from.Path))
 	if to == decision.Ansible {
 		return []Step{
 			{"Leave the servers themselves where they are, and write what happens inside them as a playbook.", []string{},
@@ -18,9 +18,9 @@ func steps(from *project, to model.Tool) []Step {
 			{"Remove the provisioners and scripts that the playbook has taken over.", []string{}, old},
 		}
 	}
-	adopted := noOp(to, "", newFolder)
+	adopted := noOp(to, false, newFolder)
 	steps := []Step{
-		{coexist(from.Tool, to), []string{}, old},
+		{coexist(from, to), []string{}, old},
 		describe(from, to),
 		{adopt(to), []string{}, adopted},
 		forget(from),
@@ -32,10 +32,10 @@ func steps(from *project, to model.Tool) []Step {
 }
 
 // noOp asks the real tool, with credentials: no offline check can prove that nothing would change.
-func noOp(tool model.Tool, language, dir string) Check {
+func noOp(tool model.Tool, onTerraform bool, dir string) Check {
 	switch tool {
 	case model.OpenTofu:
-		return Check{hclCommand(language) + " -chdir=" + dir + " plan -detailed-exitcode", "exit status 0, in each environment"}
+		return Check{hclCommand(onTerraform) + " -chdir=" + dir + " plan -detailed-exitcode", "exit status 0, in each environment"}
 	case model.Pulumi:
 		return Check{"pulumi preview --cwd " + dir + " --refresh --expect-no-changes", "exit status 0, in each stack"}
 	}
@@ -45,24 +45,24 @@ func noOp(tool model.Tool, language, dir string) Check {
 	}
 }
 
-func hclCommand(language string) string {
-	if language == "terraform" {
+func hclCommand(onTerraform bool) string {
+	if onTerraform {
 		return "terraform"
 	}
 	return "tofu"
 }
 
-func coexist(from, to model.Tool) string {
+func coexist(from *project, to model.Tool) string {
 	reading := "with a data source"
 	switch {
 	case to == model.Crossplane:
 		reading = "with Observe-only resources, or from an EnvironmentConfig"
-	case to == model.Pulumi && from == model.OpenTofu:
+	case to == model.Pulumi && from.Tool == model.OpenTofu:
 		reading = "from its state, with Pulumi's terraform package"
 	case to == model.Pulumi:
 		reading = "with get functions"
 	}
-	return "Coexist first: build the next new thing in " + Title(to) + ", and read what " + Title(from) + " owns " + reading +
+	return "Coexist first: build the next new thing in " + Title(to) + ", and read what " + from.title() + " owns " + reading +
 		". If that is enough, stop here."
 }
 
@@ -98,7 +98,7 @@ func adopt(to model.Tool) string {
 }
 
 func forget(from *project) Step {
-	step := Step{Commands: []string{}, Check: noOp(from.Tool, from.Language, shell.Path(from.Path))}
+	step := Step{Commands: []string{}, Check: noOp(from.Tool, from.onTerraform, shell.Path(from.Path))}
 	switch from.Tool {
 	case model.OpenTofu:
 		step.Action = "Let the old state forget: replace each resource with a removed block that sets destroy = false," +

@@ -17,9 +17,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/reports"
 )
 
-// defaultAnswers is read when it is in the working directory, and is where --ask saves.
-const defaultAnswers = "iac-advisor-answers.yaml"
-
 func newReport() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report [PATH...]",
@@ -28,16 +25,22 @@ func newReport() *cobra.Command {
 recommendation, facts, decision, spike, ownership, migration and risks.
 
 Exit status: 0 written, 2 wrong usage or answers, 3 written but a project failed.`,
-		Example: "  iac-advisor report --ask\n  iac-advisor report --answers answers.yaml --output html=review.html",
+		Example: "  iac-advisor report --write-answers\n  iac-advisor report --ask\n  iac-advisor report --answers answers.yaml --output html=review.html",
 	}
 	run := addRunFlags(cmd)
 	outputs := addOutputFlags(cmd, formatNames(reports.ReviewFormats))
-	named := cmd.Flags().String("answers", "", "read what no scan can know from `FILE` (default "+defaultAnswers+", if it exists)")
+	cmd.Flags().BoolVar(&outputs.verbose, "verbose", false, "add the appendix in the terminal too")
+	named := cmd.Flags().String("answers", "", "read what no scan can know from `FILE` (default "+toolchoice.DefaultAnswersFile+", if it exists)")
 	ask := cmd.Flags().Bool("ask", false, "ask the open questions, and save the answers file")
+	write := cmd.Flags().Bool("write-answers", false, "write an answers file to edit, filled in from the scan")
+	cmd.MarkFlagsMutuallyExclusive("ask", "write-answers")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		file, err := readAnswers(cmp.Or(*named, defaultAnswers), *named != "" && !*ask)
+		file, err := readAnswers(cmp.Or(*named, toolchoice.DefaultAnswersFile), *named != "" && !*ask && !*write)
 		if err != nil {
 			return err
+		}
+		if *write && len(file.content) > 0 {
+			return fmt.Errorf("%s exists already: edit it, or name another file with --answers", file.path)
 		}
 		// A team that has written nothing yet can still be told where to start.
 		run.options.AllowEmpty = len(file.groups) > 0
@@ -52,6 +55,9 @@ Exit status: 0 written, 2 wrong usage or answers, 3 written but a project failed
 		err = outputs.write(cmd, func(format string, w io.Writer, options reports.Options) error {
 			return reports.ReviewFormats[format](w, report, result.Root, options)
 		})
+		if err == nil && *write {
+			err = file.propose(cmd, report)
+		}
 		if err == nil && result.Incomplete(false) {
 			return exitIncomplete
 		}
@@ -82,22 +88,33 @@ func (f *answersFile) report(cmd *cobra.Command, result *analyze.Result, ask boo
 	if err != nil {
 		return nil, err
 	}
-	if err := f.load(estate, result.Root); err != nil {
+	if err := f.load(result.Root); err != nil {
 		return nil, err
 	}
 	if ask {
+		if len(f.groups) == 0 {
+			f.groups = estate.Propose()
+		}
 		if err := f.interview(cmd, estate); err != nil {
 			return nil, err
 		}
-		if err := f.load(estate, result.Root); err != nil {
+		if err := f.load(result.Root); err != nil {
 			return nil, err
 		}
 	}
 	return estate.Build(cmd.Context(), f.groups)
 }
 
+func (f *answersFile) propose(cmd *cobra.Command, report *toolchoice.Report) error {
+	if err := replaceFile(f.path, []byte(report.ProposedAnswers)); err != nil {
+		return err
+	}
+	cmd.PrintErrf("\nwrote %s: check its groups and answers, then run the report again\n", reports.Plain(f.path))
+	return nil
+}
+
 // load reads the groups with their places from the repository's root, as the report gives them.
-func (f *answersFile) load(estate *toolchoice.Estate, root string) (err error) {
+func (f *answersFile) load(root string) (err error) {
 	name := filepath.Base(f.path)
 	if abs, err := filepath.Abs(filepath.Dir(f.path)); err == nil {
 		abs, _ = filepath.EvalSymlinks(abs)
@@ -106,8 +123,5 @@ func (f *answersFile) load(estate *toolchoice.Estate, root string) (err error) {
 		}
 	}
 	f.groups, err = toolchoice.ParseAnswers(name, f.content)
-	if len(f.groups) == 0 {
-		f.groups = estate.DefaultAnswers()
-	}
 	return err
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/policies"
 )
 
-//go:embed decision.rego rows.rego table.rego whatif.rego
+//go:embed decision.rego leads.rego rows.rego scan.rego table.rego whatif.rego
 var sources embed.FS
 
 // The recommendations that are none of the three tools.
@@ -34,6 +34,20 @@ type Input struct {
 	Languages []string         `json:"languages"`
 	// UnknownProviders are, for each tool, the needed providers that it is not known to have.
 	UnknownProviders map[model.Tool][]string `json:"unknown_providers"`
+	// Evidence holds the answers that the scan suggests. They give a leaning, and never a verdict.
+	Evidence map[string]any `json:"evidence"`
+	// HoldsCluster says that the group builds a Kubernetes cluster, or the network under one.
+	HoldsCluster bool                        `json:"holds_cluster"`
+	Counterparts map[model.Tool]Counterparts `json:"counterparts"`
+}
+
+// Counterparts count the resources that a tool would have to manage, by whether it is known to have their type.
+type Counterparts struct {
+	Known   int `json:"known"`
+	Unknown int `json:"unknown"`
+	// Lack says in a clause how many are unknown, and Providers names their providers.
+	Lack      string `json:"lack"`
+	Providers string `json:"providers"`
 }
 
 // A Verdict is a recommendation, with the tools that it stands for.
@@ -46,7 +60,7 @@ type Verdict struct {
 type Result struct {
 	Verdict
 	Keep bool `json:"keep"`
-	// Leaning is what the table gives if no open answer makes a row apply.
+	// Leaning is what the table gives if the evidence stands in for the open answers.
 	Leaning   []model.Tool `json:"leaning"`
 	Signals   []Row        `json:"signals"`
 	RuledOut  []Row        `json:"ruled_out"`
@@ -55,6 +69,7 @@ type Result struct {
 	Cut       []Part       `json:"cut"`
 	// Missing are the unanswered keys that could change the recommendation.
 	Missing     []string `json:"missing"`
+	Leads       []Lead   `json:"leads"`
 	WouldChange []Change `json:"would_change"`
 	// PulumiLanguage is the first of the team's languages that Pulumi runs, as its templates name it.
 	PulumiLanguage string `json:"pulumi_language"`
@@ -71,6 +86,8 @@ type Row struct {
 // A Conflict is a signal that points to a tool that is ruled out.
 type Conflict struct {
 	Row
+	// Part is what of the group the signal is about.
+	Part      string `json:"part"`
 	Change    string `json:"change"`
 	Meanwhile string `json:"meanwhile"`
 }
@@ -86,6 +103,15 @@ type Change struct {
 	Key   string `json:"key"`
 	Value any    `json:"value"`
 	Verdict
+}
+
+// A Lead is what one answer to an open question would do.
+type Lead struct {
+	Key   string `json:"key"`
+	Value any    `json:"value"`
+	// Effect is "points-to", "conflict", "rules-out", "allows" or "none", which has no Tool.
+	Effect string     `json:"effect"`
+	Tool   model.Tool `json:"tool"`
 }
 
 var prepare = sync.OnceValues(func() (rego.PreparedEvalQuery, error) {

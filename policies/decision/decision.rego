@@ -4,17 +4,20 @@ package decision
 # title: The recommendation for one group, with the rows behind it
 # entrypoint: true
 result := object.union(given, {
-	"leaning": sort(tools_for(input.answers)),
+	"leaning": sort(tools_for(object.union(input.evidence, input.answers))),
 	"keep": keep,
-	"signals": array.concat([entry(row) | some row in applying(pointers, input.answers)], fallback),
-	"ruled_out": [entry(row) | some row in applying(exclusions, input.answers)],
+	"signals": array.concat([entry(row) | some row in signals], fallback),
+	"ruled_out": [entry(row) | some row in obstacles(input.answers)],
 	"conflicts": conflicts,
 	"caveats": array.concat(language_caveats, provider_caveats),
 	"cut": cut,
 	"missing": missing,
+	"leads": leads,
 	"would_change": would_change,
 	"pulumi_language": pulumi_language,
 })
+
+signals := array.concat(applying(pointers, input.answers), staying(input.answers))
 
 default keep := false
 
@@ -34,7 +37,14 @@ fallback_entry(tool) := {
 	"reason": "no signal points to another tool that is allowed, so a move would cost time and gain nothing",
 	"facts": array.concat(["current"], sort(object.keys(input.answers))),
 } if {
-	tool in input.current
+	tool in kept(input.answers)
+} else := {
+	"id": "nowhere-to-move",
+	"tool": tool,
+	"reason": "it stays where it is until a tool that is allowed can manage its resources",
+	"facts": ["counterparts", "current"],
+} if {
+	tool in current
 } else := {
 	"id": "default-opentofu",
 	"tool": tool,
@@ -44,12 +54,12 @@ fallback_entry(tool) := {
 
 conflicts := [conflict |
 	some row in applying(pointers, input.answers)
-	lifts := [exclusion.lift |
-		some exclusion in applying(exclusions, input.answers)
-		exclusion.tool == row.tool
+	lifts := [obstacle.lift |
+		some obstacle in obstacles(input.answers)
+		obstacle.tool == row.tool
 	]
 	lifts != []
-	conflict := object.union(entry(row), {"change": concat(", and ", lifts), "meanwhile": row.meanwhile})
+	conflict := object.union(entry(row), {"part": row.part, "change": concat(", and ", lifts), "meanwhile": row.meanwhile})
 ]
 
 cut := [{"tool": tool, "part": part_of(tool)} |
@@ -59,7 +69,7 @@ cut := [{"tool": tool, "part": part_of(tool)} |
 
 part_of(tool) := concat(", and ", parts) if {
 	parts := [row.part |
-		some row in applying(pointers, input.answers)
+		some row in signals
 		row.tool == tool
 	]
 	parts != []
@@ -88,11 +98,11 @@ language_caveats := [caveat |
 provider_caveats := [caveat |
 	some tool, names in input.unknown_providers
 	names != []
-	not tool in excluded(input.answers)
+	not tool in (excluded(input.answers) | barred)
 	caveat := {
 		"id": "no-known-provider",
 		"tool": tool,
-		"reason": sprintf("the catalog knows no provider for %s, so look for one first", [concat(", ", names)]),
+		"reason": sprintf("no provider is known for %s, so look for one first", [concat(", ", names)]),
 		"facts": ["providers"],
 	}
 ]

@@ -22,7 +22,10 @@ quiet := {
 }
 
 decide(group) := result if {
-	defaults := {"choices": choices, "answers": {}, "current": [], "languages": [], "unknown_providers": {}}
+	defaults := {
+		"choices": choices, "answers": {}, "current": [], "languages": [], "unknown_providers": {},
+		"evidence": {}, "holds_cluster": false, "counterparts": {},
+	}
 	result := decision.result with input as object.union(defaults, group)
 }
 
@@ -73,6 +76,69 @@ test_work_inside_servers_outranks_the_other_signals if {
 	answered([], {"configures_hosts": true, "needs_program_logic": true}).recommendation == "ansible"
 }
 
+test_cloud_resources_stay_when_ansible_takes_the_work_inside_servers if {
+	result := answered(["pulumi"], {"configures_hosts": true})
+	[result.tools, ids(result.signals)] == [["ansible", "pulumi"], ["inside-servers", "cloud-resources-stay"]]
+}
+
+counted(known, unknown) := {"known": known, "unknown": unknown, "lack": "it lacks some", "providers": "rack"}
+
+scanned(current, answers, facts) := decide(object.union(facts, {
+	"current": current,
+	"answers": object.union(quiet, answers),
+}))
+
+test_no_move_goes_to_a_tool_that_lacks_most_counterparts[tool] if {
+	some tool, answers in {"crossplane": {"drift": "reverted"}, "pulumi": {"needs_program_logic": true}}
+	result := scanned(["opentofu"], answers, {"counterparts": {tool: counted(2, 3)}})
+	[result.recommendation, ids(result.ruled_out)] == ["opentofu", ["no-counterpart"]]
+	contains(result.conflicts[0].change, "rack")
+	scanned(["opentofu"], answers, {"counterparts": {tool: counted(3, 3)}}).recommendation == tool
+}
+
+test_a_scan_alone_gives_no_verdict if {
+	result := decide({"current": ["pulumi"], "counterparts": {"crossplane": counted(0, 1)}})
+	[result.recommendation, "drift" in result.missing] == ["undecided", true]
+}
+
+test_a_bar_moves_nothing_out_of_the_barred_tool if {
+	facts := {"counterparts": {"crossplane": counted(1, 9)}}
+	scanned(["opentofu", "crossplane"], {"drift": "reverted"}, facts).keep
+}
+
+test_a_tool_that_is_ruled_out_stays_when_opentofu_is_barred if {
+	result := scanned(["crossplane"], {"plan_review": "required"}, {"counterparts": {"opentofu": counted(0, 1)}})
+	[result.recommendation, ids(result.signals)] == ["crossplane", ["nowhere-to-move"]]
+}
+
+test_a_cluster_stays_out_of_the_control_plane if {
+	answers := {"changed_by": "many-teams"}
+	mixed := scanned(["pulumi"], answers, {"holds_cluster": true, "counterparts": {"crossplane": counted(1, 0)}})
+	mixed.cut[1] == {"tool": "pulumi", "part": "the cluster and the network under it"}
+	alone := scanned(["pulumi"], answers, {"holds_cluster": true, "counterparts": {"crossplane": counted(0, 0)}})
+	[alone.keep, ids(alone.conflicts), ids(alone.ruled_out)] == [true, ["many-teams"], ["only-cluster"]]
+}
+
+test_evidence_gives_a_leaning_and_yields_to_an_answer if {
+	facts := {"current": ["opentofu"], "evidence": {"needs_program_logic": true}}
+	[decide(facts).recommendation, decide(facts).leaning] == ["undecided", ["pulumi"]]
+	decide(object.union(facts, {"answers": {"needs_program_logic": false}})).leaning == ["opentofu"]
+}
+
+test_each_answer_to_an_open_question_leads_somewhere if {
+	result := decide({"current": ["opentofu"], "counterparts": {"pulumi": counted(0, 1)}})
+	found := {[lead.key, lead.value, lead.effect, lead.tool] | some lead in result.leads}
+	every wanted in {
+		["changed_by", "one-team", "none", ""],
+		["changed_by", "many-teams", "points-to", "crossplane"],
+		["changed_by", "product", "conflict", "pulumi"],
+		["plan_review", "required", "rules-out", "crossplane"],
+		["plan_review", "optional", "allows", "crossplane"],
+	} {
+		wanted in found
+	}
+}
+
 test_two_allowed_tools_split_with_a_cut if {
 	result := answered([], {"drift": "reverted", "needs_program_logic": true})
 	[result.recommendation, result.tools] == ["split", ["crossplane", "pulumi"]]
@@ -118,7 +184,7 @@ test_the_single_answers_that_would_change_a_result if {
 	{[change.key, change.value, change.recommendation] | some change in result.would_change} == {
 		["production_cluster", true, "crossplane"],
 		["needs_program_logic", true, "pulumi"],
-		["configures_hosts", true, "ansible"],
+		["configures_hosts", true, "split"],
 	}
 }
 

@@ -13,19 +13,23 @@ excepted(row, facts) if object.subset(facts, row.unless)
 
 excluded(answers) := {row.tool | some row in applying(exclusions, answers)}
 
-pointed_to(answers) := {row.tool | some row in applying(pointers, answers)} - excluded(answers)
+pointed_to(answers) := {row.tool | some row in applying(pointers, answers)} - (excluded(answers) | barred)
 
-kept(answers) := {tool | some tool in input.current} - excluded(answers)
+kept(answers) := current - excluded(answers)
+
+obstacles(answers) := array.concat(applying(exclusions, answers), bars)
 
 # The tools that the table gives when an unanswered key makes no row apply.
-tools_for(answers) := {"ansible"} if {
+tools_for(answers) := {"ansible"} | current if {
 	answers.configures_hosts
 } else := tools if {
-	tools := pointed_to(answers)
-	tools != set()
+	pointed_to(answers) != set()
+	tools := pointed_to(answers) | {row.tool | some row in staying(answers)}
 } else := tools if {
 	tools := kept(answers)
 	tools != set()
+} else := current if {
+	"opentofu" in barred
 } else := {"opentofu"}
 
 entry(row) := {

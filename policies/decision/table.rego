@@ -27,14 +27,14 @@ pointers := [
 		"id": "inside-servers",
 		"when": {"configures_hosts": true},
 		"tool": "ansible",
-		"reason": "the work is inside servers, which none of the three tools manages",
+		"reason": "the work is inside servers, which is a job for Ansible",
 		"part": "the packages and files inside servers",
 	},
 	{
 		"id": "many-teams",
 		"when": {"changed_by": "many-teams"},
 		"tool": "crossplane",
-		"reason": "many teams ask for the same shapes, so an XRD can be the API and GitOps the workflow",
+		"reason": "many teams ask for the same shapes, and Crossplane can offer each as a self-service API",
 		"part": "the shapes that teams ask for",
 		"meanwhile": "publish each shape as a versioned module or component, and apply it from a pull request",
 	},
@@ -42,7 +42,7 @@ pointers := [
 		"id": "drift-reverted",
 		"when": {"drift": "reverted"},
 		"tool": "crossplane",
-		"reason": "drift must be reverted within minutes, which takes a controller that is always running",
+		"reason": "changes made by hand must be undone within minutes, and only Crossplane is always running",
 		"part": "the resources whose drift must be reverted",
 		"meanwhile": "run a plan on a schedule and alert on a difference; drift then lasts until someone applies",
 	},
@@ -50,16 +50,18 @@ pointers := [
 		"id": "program-logic",
 		"when": {"needs_program_logic": true},
 		"tool": "pulumi",
-		"reason": "the code needs loops over API results, libraries or unit tests",
+		"reason": "the code needs loops over API results, libraries or unit tests, and Pulumi runs real programs",
 		"part": "the code that needs loops over API results, libraries or unit tests",
+		"meanwhile": "let a tested program write the input files that the current tool reads",
 	},
 	{
 		"id": "product-creates-stacks",
 		"when": {"changed_by": "product"},
 		"unless": {"has_hcl": true, "needs_program_logic": false},
 		"tool": "pulumi",
-		"reason": "a product creates stacks, which is what the Automation API is for",
+		"reason": "a product creates stacks, and it can call Pulumi as a library, through the Automation API",
 		"part": "the stacks that the product creates",
+		"meanwhile": "let the product start the current tool through a job runner",
 	},
 	{
 		"id": "product-runs-hcl",
@@ -67,8 +69,23 @@ pointers := [
 		"tool": "opentofu",
 		"reason": "a product creates stacks, but the HCL exists and needs no logic, so a job runner can apply it",
 		"part": "the stacks that the product creates",
+		"meanwhile": "let the product start each current tool through a job runner",
 	},
 ]
+
+cloud_resources_stay := {
+	"id": "cloud-resources-stay",
+	"when": {"configures_hosts": true, "current": true},
+	"reason": "the servers and the other cloud resources stay with the tool that they have",
+	"part": "the cloud resources that it holds today",
+}
+
+cluster_stays := {
+	"id": "cluster-stays",
+	"when": {"cluster": true},
+	"reason": "the cluster and the network under it stay, since Crossplane cannot build the cluster that it runs on",
+	"part": "the cluster and the network under it",
+}
 
 # The languages, in lower case, in which a Pulumi program can have logic, and the runtime of each.
 pulumi_runtimes := {

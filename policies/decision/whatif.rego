@@ -22,9 +22,11 @@ options(answers, key) := [answers[key]] if {
 	key in object.keys(answers)
 } else := input.choices[key]
 
-# A result stands when the open answers can only add a tool to it. Work inside servers is left
-# out: it would put the group beyond all three tools, so it is asked but not waited for.
+# A result stands when something is answered, and the open answers can only add a tool to it.
+# Work inside servers is left out:
+# it would put the group beyond all three tools, so it is asked but not waited for.
 stands(answers) if {
+	count(answers) > 0
 	tools := tools_for(answers)
 	every full in completions(object.union({"configures_hosts": false}, answers)) {
 		object.subset(tools_for(full), tools)
@@ -49,6 +51,13 @@ matters(key) if {
 	some full in completions(object.union(input.answers, {key: input.choices[key][0]}))
 	some value in input.choices[key]
 	tools_for(object.union(full, {key: value})) != tools_for(full)
+}
+
+# An answer that opens a conflict matters too, though the tools stay the same.
+matters(key) if {
+	some full in completions(input.answers)
+	not full.configures_hosts
+	(tools_of(applying(pointers, full), key) & barred) - excluded(full) != set()
 }
 
 would_change contains object.union(other, {"key": key, "value": value}) if {

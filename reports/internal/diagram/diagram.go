@@ -27,6 +27,18 @@ type Edge struct {
 	From, To int
 	Label    string
 	Dashed   bool
+	// Weight is how many links the arrow stands for, if it was strengthened.
+	Weight int
+}
+
+// Strengthen adds one to the weight of the edge between two nodes, which it adds if there is none.
+func (d *Diagram) Strengthen(from, to int) {
+	index := slices.IndexFunc(d.Edges, func(edge Edge) bool { return edge.From == from && edge.To == to })
+	if index < 0 {
+		d.Edges = append(d.Edges, Edge{From: from, To: to, Weight: 1})
+		return
+	}
+	d.Edges[index].Weight++
 }
 
 // AddOnce is Add for a node that the diagram may have already.

@@ -19,7 +19,8 @@ const (
 	margin        = 8
 	captionHeight = 26
 	labelLift     = 9
-	maxLabelRunes = 34
+	maxLabelRunes = 26
+	maxStroke     = 5
 )
 
 // A Drawing is a diagram with every part in its place.
@@ -49,6 +50,7 @@ type Box struct {
 type Arrow struct {
 	Path   string
 	Dashed bool
+	Width  float64
 	Label  Caption
 }
 
@@ -145,7 +147,7 @@ func (r route) arrow(edge Edge, bands []band) Arrow {
 		middle := (from.x + to.x) / 2
 		fmt.Fprintf(&path, "C%d %d %d %d %d %d", middle, from.y, middle, to.y, to.x, to.y)
 	}
-	return Arrow{path.String(), edge.Dashed, label}
+	return Arrow{path.String(), edge.Dashed, min(1+float64(edge.Weight)/3, maxStroke), label}
 }
 
 func textWidth(text string) int {
