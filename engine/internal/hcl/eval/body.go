@@ -56,7 +56,7 @@ func (s *scope) dynamicBlocks(env expr.Env, block *config.Block, subject string)
 	if source.Opaque() {
 		s.doubt++
 		defer func() { s.doubt-- }()
-		each := s.arguments(env.With(iterator, entry(value.Pending("key", source), source.Element())), content, subject)
+		each := s.arguments(env.With(iterator, entry(source.AnyKey(), source.Element())), content, subject)
 		return []*value.Value{value.DynamicBlock(source, each)}
 	}
 	if len(source.Items()) > 0 && s.certain() {

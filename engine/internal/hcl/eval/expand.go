@@ -75,7 +75,7 @@ func (x expansion) gather(values []*value.Value) *value.Value {
 	case x.members[0].binding == nil:
 		return value.Pending("enabled", x.by, values[0])
 	}
-	return value.Pending("instances", append([]*value.Value{x.by}, values...)...).Many(values[0])
+	return value.Instances(x.by, values)
 }
 
 // A repetition is an option that decides a block's instances. room is how many more there may be.

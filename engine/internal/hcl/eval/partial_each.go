@@ -35,7 +35,7 @@ func expandPartly(by *value.Value, room int) (expansion, error) {
 	case len(each.unknown) > 1:
 		rest = value.Derive("rest", each.unknown...)
 	}
-	x := expansion{shape: value.Unknown, members: []member{keyed(key{kind: unknownKey}, value.Pending("key", rest).Typed(cty.String), rest.Element())}}
+	x := expansion{shape: value.Unknown, members: []member{keyed(key{kind: unknownKey}, rest.AnyKey().Typed(cty.String), rest.Element())}}
 	for _, name := range slices.Sorted(maps.Keys(each.known)) {
 		x.members = append(x.members, keyed(key{kind: nameKey, name: name}, value.Text(name), each.known[name]))
 	}

@@ -78,7 +78,7 @@ func (s *scope) providerArguments(block *config.Block, reference step) *value.Va
 	env, subject := s.env, "provider."+reference.name
 	if each := block.Expr("for_each"); each != nil {
 		source := s.value(env, each, subject)
-		binding := entry(value.Pending("key", source), source.Element())
+		binding := entry(source.AnyKey(), source.Element())
 		for name, item := range source.All() {
 			if keyOf(name) == reference.key {
 				binding = entry(name, item)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
@@ -130,5 +131,33 @@ func (s *scope) constrain(variable *config.Variable, v *value.Value, given setti
 	if given.expression != nil && (variable.Sensitive || variable.Ephemeral || secret.Named(variable.Name)) {
 		s.secrets.hidden[at] = true
 	}
-	return given.scope.failureAt(err, at, from)
+	failure := given.scope.failureAt(err, at, from)
+	if expr.LimitationOf(err) != nil {
+		return failure
+	}
+	return withFittingParts(filled, variable.Type, failure)
+}
+
+// withFittingParts keeps the attributes of an object that fit its type, so that one that is wrong
+// or missing does not make the others unknown. failure takes the place of the rest.
+func withFittingParts(v *value.Value, ty cty.Type, failure *value.Value) *value.Value {
+	if !ty.IsObjectType() || !v.IsMapping() || v.Opaque() {
+		return failure
+	}
+	fields := map[string]*value.Value{}
+	for name, attributeType := range ty.AttributeTypes() {
+		given := v.Field(name)
+		if given == nil && ty.AttributeOptional(name) {
+			given = value.Nil
+		}
+		// An unknown has every attribute.
+		fields[name], _ = failure.Attr(name)
+		if given == nil {
+			continue
+		}
+		if converted, err := given.Convert(attributeType); err == nil {
+			fields[name] = converted
+		}
+	}
+	return value.Mapping(value.Object, fields).Under(v)
 }

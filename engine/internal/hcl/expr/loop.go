@@ -78,7 +78,7 @@ func (e Env) round(x *hclsyntax.ForExpr, key, item *value.Value) (r round, err e
 }
 
 func (e Env) loopOverUnknown(x *hclsyntax.ForExpr, source *value.Value) (*value.Value, error) {
-	r, err := e.round(x, value.Pending("key", source), source.Element())
+	r, err := e.round(x, source.AnyKey(), source.Element())
 	if limited(err) {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func (e Env) loopOverUnknown(x *hclsyntax.ForExpr, source *value.Value) (*value.
 		return value.Pending("for", source).DecidedBy(source), nil
 	}
 	body := undecided([]round{r})
-	return value.Pending("for", source, body).Under(body).DecidedBy(source), nil
+	return value.Pending("for", source.KeySource(), body).Under(body).DecidedBy(source), nil
 }
 
 func undecided(rounds []round) *value.Value {

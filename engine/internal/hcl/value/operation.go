@@ -42,7 +42,7 @@ func selects(operation string, operands []*Value) bool {
 		return fromOutside(operands[0])
 	case "index", "element", "lookup":
 		return len(operands) > 1 && (fromOutside(operands[1]) || isOperation(operands[0], "object"))
-	case "instances":
+	case instancesOperation:
 		// Beside the stand-in there are known instances, of which a reference may want any.
 		return len(operands) > 2
 	}

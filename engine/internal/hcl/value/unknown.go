@@ -159,6 +159,9 @@ func (v *Value) part(key *Value) *Value {
 	if column := v.column(key); column != nil {
 		return column.anyOf(v.term.operands[1]).Under(v).DecidedBy(key)
 	}
+	if parts := v.partOfEachInstance(key); parts != nil {
+		return parts.part(v.term.operands[1]).Under(v).DecidedBy(key)
+	}
 	result := Pending("index", v, key)
 	if origin, ok := v.Origin(); ok && origin.Attribute == "" && key.kind == String {
 		origin.Attribute = key.Str()
@@ -193,7 +196,7 @@ func (v *Value) Element() *Value {
 	if v.kind != Unknown {
 		return Pending("element", v).Under(v)
 	}
-	element := v.part(Pending("key", v))
+	element := v.part(v.AnyKey())
 	if ty := v.scalar.Type(); ty.IsCollectionType() {
 		return element.Typed(ty.ElementType())
 	}
