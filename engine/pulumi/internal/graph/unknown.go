@@ -13,8 +13,8 @@ import (
 
 // addUnknown lists an unknown value. Its origins are the placeholders in it. Where a program has sliced
 // or hashed one beyond recognition, the dependencies that the SDK tracked stand in.
-func (r *reader) addUnknown(path model.Path, value any) {
-	unknown := model.Unknown{Path: path}
+func (r *reader) addUnknown(path model.Path, value any, outline *model.Outline) {
+	unknown := model.Unknown{Path: path, Outline: outline, NotNull: outline != nil}
 	found := r.placeholdersIn(value)
 	for _, t := range found {
 		unknown.Origins = r.withOrigin(unknown.Origins, t.Origin())

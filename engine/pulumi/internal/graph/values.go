@@ -59,13 +59,16 @@ func (r *reader) read(path model.Path, value, twin any) any {
 		return nil
 	case marked || r.entry != nil && catalog.Covers(r.entry.Secrets, path):
 		if !r.same(value, twin) {
-			r.addUnknown(path, value)
+			r.addUnknown(path, value, nil)
 		}
 		r.addSecret(path, value, twin, true)
 		return nil
 	case !r.alike(value, twin) || path[0] == codeInput:
-		r.addUnknown(path, value)
-		r.addSecret(path, value, twin, false)
+		var outline *model.Outline
+		if !r.addSecret(path, value, twin, false) {
+			outline = r.outline(value, twin)
+		}
+		r.addUnknown(path, value, outline)
 		return nil
 	}
 	switch v := value.(type) {
