@@ -102,6 +102,30 @@ resource "azurerm_bastion_host" "this" {
 	}
 }
 
+func TestProviderPlansAgainstTheState(t *testing.T) {
+	const subnets = `resource "aws_lb" "%s" {
+  name               = "edge"
+  load_balancer_type = "network"
+  subnets            = ["subnet-1"]
+}
+`
+	const state = `{"version": 4, "resources": [{"mode": "managed", "type": "aws_lb", "name": "edge",
+  "provider": "provider[\"registry.opentofu.org/hashicorp/aws\"]",
+  "instances": [{"attributes": {"id": "lb", "name": "edge", "load_balancer_type": "network", "subnets": ["subnet-1", "subnet-2"]}}]}]}`
+	root := changedRepository(t, subnets, []any{"edge"}, []any{"edge"})
+	records := t.TempDir()
+	sourcetest.Write(t, records, txtar.File{Name: "real.tfstate", Data: []byte(state)})
+	withState := func(o *analyze.Options) {
+		o.Base = ""
+		o.States = []string{filepath.Join(records, "real.tfstate")}
+	}
+	if step := askProviders(t, root, "", withState).Steps[0]; step.Certain {
+		t.Errorf("%s is certain without the provider", step.Action)
+	}
+	environment := askProviders(t, root, tooltest.NeedDir(t, "IAC_ADVISOR_TEST_PLUGINS"), withState)
+	wantSteps(t, environment, map[string]model.Action{"edge": model.Replace})
+}
+
 func TestProviderOfAnotherSourceInAnArchive(t *testing.T) {
 	binaries, _ := filepath.Glob(filepath.Join(tooltest.NeedDir(t, "IAC_ADVISOR_TEST_PLUGINS"), "*/hashicorp/random/*/*/terraform-provider-*"))
 	if len(binaries) == 0 {

@@ -59,7 +59,7 @@ func (c *comparison) withVerdict(change model.Change, verdict *planner.Verdict) 
 	was, wasText := change.Was.(string)
 	now, isText := change.Now.(string)
 	switch {
-	case fromUnset:
+	case fromUnset, c.entry != nil && c.overridesCloud(change):
 	case filledIn, verdict.Legacy && zeroForUnset(change) && !c.before.Recorded:
 		change.Certain = false
 		change.Doubt = model.Doubt{Reason: "the real state may already have this value of " + change.Path.String(), Remedy: stateRemedy}

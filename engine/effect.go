@@ -17,8 +17,10 @@ func (c *comparison) withEffect(change model.Change) model.Change {
 	case matchesAny(c.step.After.Lifecycle.ReplaceOnChanges, change.Path), effect == catalog.Replaces:
 		change.Forces = true
 	case c.step.After.Mode == model.Component, effect == catalog.Updates, effect == catalog.Ignored:
-	case c.entry == nil, catalog.Covers(c.entry.MayForceNew, change.Path):
+	case c.entry == nil:
 		change.MayForce = true
+	case catalog.Covers(c.entry.MayForceNew, change.Path):
+		change.MayForce = !c.staysPresent(change)
 	case catalog.Covers(c.entry.ForceNew, change.Path):
 		change.Forces = true
 	default:
@@ -29,6 +31,27 @@ func (c *comparison) withEffect(change model.Change) model.Change {
 		change.Refusal = c.entry.Refusal(change.Path, before, after, c.step.After.Values)
 	}
 	return change
+}
+
+// staysPresent reports whether a change leaves a field set, of which only adding or removing may replace.
+func (c *comparison) staysPresent(change model.Change) bool {
+	field := c.entry.PresenceField(change.Path)
+	former := change.FormerPath()
+	return field != nil && len(former) >= len(field) && isPresent(c.step.Before.Values, former[:len(field)]) && isPresent(c.step.After.Values, field)
+}
+
+// isPresent reports whether a field is sure to hold more than an empty value.
+func isPresent(values model.Values, field model.Path) bool {
+	value, _ := field.In(withHidden(values))
+	switch value := value.(type) {
+	case *model.Unknown:
+		return value.NotNull || !value.Chosen
+	case []any:
+		return len(value) > 0
+	case map[string]any:
+		return len(value) > 0
+	}
+	return value != nil && !isZero(value)
 }
 
 // wasProbed reports whether the catalog has an answer for a field. It has none for one that only

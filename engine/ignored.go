@@ -31,7 +31,7 @@ func (c *comparison) asProviderSees(change model.Change) (model.Change, bool) {
 	switch block := c.blockFilledIn(change); {
 	case sameness == catalog.Same, effect == catalog.Ignored:
 		return change, false
-	case fromUnset && effect == catalog.Replaces:
+	case fromUnset && effect == catalog.Replaces, c.overridesCloud(change):
 		change.Certain = true
 	case !change.Certain:
 	case sameness == catalog.MaybeSame:
@@ -44,6 +44,11 @@ func (c *comparison) asProviderSees(change model.Change) (model.Change, bool) {
 		return doubted(stateRemedy, "the provider may take an empty or false %s for one that is not set", change.Path)
 	}
 	return change, true
+}
+
+// overridesCloud reports whether a change sets a field to another value than the cloud gave it.
+func (c *comparison) overridesCloud(change model.Change) bool {
+	return !c.before.Recorded && !c.step.Before.IsSet(change.FormerPath()) && c.entry.FillsInOtherThan(change.Path, model.ScalarText(change.Now))
 }
 
 func zeroForUnset(change model.Change) bool {

@@ -74,11 +74,19 @@ func (c *comparison) countElement(at model.Path, first int, was, now any, beside
 	case len(changes) == 0 && (besideOthers || isBlock(was) || isEmptyObject(now)):
 		doubt := model.Doubt{Reason: fmt.Sprintf("%s sets nothing but defaults, so the provider may ignore it", at.Keys())}
 		c.add(model.Change{Path: at, Certain: besideOthers, Doubt: doubt})
-	case besideOthers:
+	case besideOthers, isBlock(was) && c.goesForGood(at):
 		for i, change := range changes {
 			changes[i].Certain = change.Certain || len(change.Path) == len(at) && !mayBeNull(cmp.Or(was, now)) || isBlock(cmp.Or(was, now)) && !change.Forces
 		}
 	}
+}
+
+// goesForGood reports whether the provider is known to fill in neither a block that is left out nor one around it.
+func (c *comparison) goesForGood(block model.Path) bool {
+	if c.entry == nil || !c.entry.Compared() {
+		return false
+	}
+	return c.blockFilledIn(model.Change{Path: block}) == nil && !c.field(block[:len(block)-1]).Computed
 }
 
 // mayBeNull reports whether an element may turn out null, which providers drop.

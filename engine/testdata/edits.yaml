@@ -217,6 +217,7 @@ azurerm_kubernetes_cluster:
     - [default_node_pool.min_count, 1, 2, update]
     - [default_node_pool.max_count, 3, 4, update]
     - [default_node_pool.vm_size, Standard_D2s_v5, Standard_D4s_v5, update]
+    - [default_node_pool.zones, ["1"], ["1", "2"], update]
 azurerm_mysql_flexible_server:
   inputs: *azure
   edits: [[storage.size_gb, 64, 32, replace], [storage.size_gb, 32, 64, update]]
@@ -259,3 +260,18 @@ azurerm_netapp_pool:
 azurerm_key_vault_key:
   inputs: {name: disks, key_vault_id: vault, key_type: RSA, key_opts: [sign]}
   edits: [[expiration_date, "2040-01-01T00:00:00Z", null, replace], [expiration_date, "2040-01-01T00:00:00Z", "2041-01-01T00:00:00Z", update]]
+aws_opensearch_domain without API access:
+  inputs: {domain_name: search}
+  edits:
+    - [identity_center_options.roles_key, GroupId, GroupName, same]
+    - [identity_center_options.subject_key, UserId, Email, same]
+google_apphub_service_project_attachment:
+  inputs: {service_project_attachment_id: shop}
+  edits: [[service_project, projects/shop, projects/media, same]]
+google_memorystore_instance:
+  inputs: {instance_id: sessions, shard_count: 1, location: europe-west1}
+  edits:
+    - [desired_psc_auto_connections.project_id, shop, media, update]
+    - [desired_auto_created_endpoints.project_id, shop, media, update]
+    - [desired_psc_auto_connections, [{network: main, project_id: shop}], null, replace]
+    - [desired_auto_created_endpoints, null, [{network: main, project_id: shop}], replace]

@@ -34,6 +34,28 @@ resource "aws_sqs_queue" "it" { tags = { own = "x" } }`
   for_each = %s
   bucket   = each.key
 }`
+	keyedQueues = `resource "aws_sqs_queue" "q" {
+  for_each      = var.list
+  name          = each.key
+  delay_seconds = %s
+}
+`
+	byKey      = keyedQueues + `resource "aws_sqs_queue_policy" "it" { queue_url = aws_sqs_queue.q[var.a].id }`
+	byLoop     = keyedQueues + `resource "aws_db_event_subscription" "it" { source_ids = [for q in aws_sqs_queue.q : q.name] }`
+	delayByKey = keyedQueues + `resource "aws_sqs_queue" "it" { delay_seconds = aws_sqs_queue.q[var.a].delay_seconds }`
+	misfit     = `variable "sizes" {
+  type    = object({ delay = number, other = number })
+  default = %s
+}
+resource "aws_sqs_queue" "it" { delay_seconds = var.sizes.delay }`
+	serviceWith = `resource "google_cloud_run_v2_service" "it" {
+  template {
+    %s
+  }
+}`
+	searchWith = `resource "aws_elasticsearch_domain" "it" {
+  %s
+}`
 	chosenSubnet = `resource "aws_subnet" "s" { for_each = toset(%s) }
 resource "aws_nat_gateway" "it" { subnet_id = aws_subnet.s[var.a].id }`
 )
@@ -71,6 +93,17 @@ func TestCertainty(t *testing.T) {
 		"a key beside unknown ones":   {eachOf, `toset([var.a, "x"])`, `toset([var.a, "x", "y"])`, "same? same create"},
 		"a key beside an unknown set": {eachOf, `toset(var.list)`, `toset(concat(var.list, ["y"]))`, "same? create"},
 		"a key that may remain":       {eachOf, `toset([var.a, "x"])`, `toset([var.a])`, "same? delete?"},
+		"another argument, by key":    {byKey, `1`, `2`, "same"},
+		"another argument, in a loop": {byLoop, `1`, `2`, "same"},
+		"that argument, by key":       {delayByKey, `1`, `2`, "update?"},
+		"beside a missing attribute":  {misfit, `{ delay = 1 }`, `{ delay = 1, other = 2 }`, "same"},
+		"a wrong attribute":           {misfit, `{ delay = "x", other = 2 }`, `{ delay = 1, other = 2 }`, "update?"},
+		"what the cloud fills in":     {serviceWith, ``, `timeout = "300s"`, "update?"},
+		"another value than that":     {serviceWith, ``, `timeout = "600s"`, "update"},
+		"a block that goes":           {serviceWith, "vpc_access {\nnetwork_interfaces { network = var.a }\n}", ``, "update"},
+		"a block that may stay":       {serviceWith, "scaling { max_instance_count = var.a }", ``, "update?"},
+		"a block that stays present":  {searchWith, `vpc_options { security_group_ids = ["a", "b"] }`, `vpc_options { security_group_ids = ["a"] }`, "update"},
+		"a block that comes":          {searchWith, ``, `vpc_options { security_group_ids = ["a"] }`, "update?"},
 		"an unknown index":            {chosenSubnet, `["x"]`, `["x", "y"]`, "replace?"},
 	} {
 		t.Run(name, func(t *testing.T) {

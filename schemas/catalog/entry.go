@@ -83,6 +83,8 @@ type Entry struct {
 	equivalence record.Equivalence
 	conditions  map[string][]condition
 	refusals    map[string][]condition
+	byPresence  []string
+	filledIn    map[string]string
 }
 
 // Name returns the physical name in a resource's inputs, or "" when it is not set or not known.

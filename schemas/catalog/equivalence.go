@@ -39,6 +39,9 @@ func (e *Entry) Knows(path model.Path) bool {
 	return e.Curated || e.Probed && (depth == 0 || len(keys) <= depth || keys[0] == "tags")
 }
 
+// Compared reports whether the provider was asked what it takes for no change.
+func (e *Entry) Compared() bool { return e.equivalence.Compared }
+
 // MayIgnore reports whether the provider ignores some new values of a field, depending on the others.
 func (e *Entry) MayIgnore(path model.Path) bool {
 	return Covers(e.equivalence.Suppressed, path) && len(e.conditions[path.Keys().String()]) == 0
@@ -162,4 +165,15 @@ func normalPolicy(node any) any {
 		return texts
 	}
 	return node
+}
+
+// PresenceField returns the field around a path that changes in place for as long as it stays set,
+// though it is one of MayForceNew. It is nil if there is none.
+func (e *Entry) PresenceField(path model.Path) model.Path {
+	for length := 1; length <= len(path); length++ {
+		if slices.Contains(e.byPresence, path[:length].Keys().String()) {
+			return path[:length]
+		}
+	}
+	return nil
 }

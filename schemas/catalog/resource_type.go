@@ -71,6 +71,8 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 	entry.equivalence = r.equivalence(tool)
 	entry.conditions = r.spellConditions(tool, conditions())
 	entry.refusals = r.spellConditions(tool, refusals())
+	entry.byPresence = spell(without(r.ByPresence, varying))
+	entry.filledIn = r.spellFilledIn(tool)
 	for _, defaults := range []map[string]any{r.Defaults, r.MoreDefaults} {
 		for field, value := range defaults {
 			entry.Defaults[r.spell(tool, field)] = value

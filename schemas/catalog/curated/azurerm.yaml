@@ -25,7 +25,7 @@ azurerm_kubernetes_cluster:
   name: name
   scope: account
   within: [resource_group_name]
-  may_force_new: [default_node_pool, network_profile, api_server_access_profile, windows_profile, service_principal, oidc_issuer_enabled]
+  may_force_new: [default_node_pool.name, network_profile, api_server_access_profile, windows_profile, service_principal, oidc_issuer_enabled]
   crossplane: KubernetesCluster.containerservice
   external_name: name
 azurerm_kubernetes_cluster_node_pool:

@@ -30,6 +30,8 @@ aws_opensearch_domain:
     - {then: unknowable}
   node_to_node_encryption.enabled: *search_encryption
   advanced_security_options.enabled: &turned_off [{from: "true", to: "|false", then: replace}]
+  identity_center_options.roles_key: &without_api_access [{if: {identity_center_options.enabled_api_access: ""}, then: same}]
+  identity_center_options.subject_key: *without_api_access
   ip_address_type: [{from: dualstack, to: ipv4, then: replace}]
 aws_elasticsearch_domain:
   elasticsearch_version: *cloud
@@ -86,6 +88,10 @@ google_storage_bucket: {retention_policy.is_locked: *turned_off}
 google_compute_subnetwork:
   ip_cidr_range: [{test: narrows, then: replace}]
 google_container_cluster: {enable_l4_ilb_subsetting: *turned_off, enable_fqdn_network_policy: *turned_off}
+google_apphub_service_project_attachment: {service_project: [{then: same}]}
+google_memorystore_instance:
+  desired_psc_auto_connections.project_id: *comes_or_goes
+  desired_auto_created_endpoints.project_id: *comes_or_goes
 google_bigquery_data_transfer_config: {params: []}
 google_composer_environment: {config.node_config.network: [], config.node_config.subnetwork: []}
 google_deployment_manager_deployment: {preview: [], target: [], labels: []}
@@ -107,12 +113,6 @@ azurerm_postgresql_flexible_server:
 azurerm_postgresql_server:
   sku_name: [{from: B_.*, to: B_.*, then: update}, {from: B_.*, then: replace}, {to: B_.*, then: replace}]
   create_mode: [{from: Default, to: Replica, then: replace}]
-azurerm_kubernetes_cluster:
-  default_node_pool.orchestrator_version: &in_place [{then: update}]
-  default_node_pool.node_count: *in_place
-  default_node_pool.min_count: *in_place
-  default_node_pool.max_count: *in_place
-  default_node_pool.vm_size: *in_place
 azurerm_mysql_flexible_server: {storage.size_gb: *shrinks}
 azurerm_mssql_database:
   sku_name: [{to: HS.*, then: update}, {from: HS.*, then: replace}]

@@ -35,27 +35,67 @@ func (p *Provider) Replacement(ctx context.Context, resourceType string) (record
 	}
 	facts := record.Replacement{Probed: true, Legacy: created.legacy, Defaults: map[string]any{}}
 	fields := s.fields()
-	changed := s.try(ctx, fields, change{first, second})
-	reverted := s.try(ctx, fields, change{second, first})
-	deferred := s.try(ctx, fields, change{first, unknown})
-	added := s.try(ctx, fields, change{unset, first})
-	removed := s.try(ctx, fields, change{first, unset})
-	for _, field := range fields {
-		outcomes := []outcome{changed[field], reverted[field], deferred[field], added[field], removed[field]}
-		sometimes := slices.Contains(outcomes, replaces)
-		switch {
-		// The provider does not say which of the nested attributes forced it.
-		case sometimes && s.attributes[field].AttributeNestedType == nil && s.alwaysReplaces(ctx, field, changed[field] == replaces && reverted[field] == replaces):
-			facts.ForceNew = append(facts.ForceNew, field)
-			s.noteUnset(ctx, &facts, field, added[field] == replaces && removed[field] == replaces)
-		case sometimes || slices.Max(outcomes) == 0:
-			facts.MayForceNew = append(facts.MayForceNew, field)
-			fallthrough
-		default:
-			s.noteUpdatable(&facts, field, created.state)
-		}
+	answers := s.ask(ctx, fields)
+	s.note(ctx, &facts, created.state, keep(fields, answers.planned), answers)
+
+	// A provider refuses a made-up value for an enum, also in a required field beside the one that changes.
+	refused := keep(fields, func(field string) bool { return !answers.planned(field) })
+	if len(refused) > 0 {
+		s.useEnums()
+		s.note(ctx, &facts, created.state, refused, s.ask(ctx, refused))
+	}
+	for _, list := range [][]string{facts.ForceNew, facts.MayForceNew, facts.ByPresence, facts.Computed} {
+		slices.Sort(list)
 	}
 	return facts, ctx.Err()
+}
+
+// answers hold what each of five changes does to the fields.
+type answers struct{ changed, reverted, deferred, added, removed map[string]outcome }
+
+func (s *subject) ask(ctx context.Context, fields []string) answers {
+	return answers{
+		changed:  s.try(ctx, fields, change{first, second}),
+		reverted: s.try(ctx, fields, change{second, first}),
+		deferred: s.try(ctx, fields, change{first, unknown}),
+		added:    s.try(ctx, fields, change{unset, first}),
+		removed:  s.try(ctx, fields, change{first, unset}),
+	}
+}
+
+func (a answers) of(field string) []outcome {
+	return []outcome{a.changed[field], a.reverted[field], a.deferred[field], a.added[field], a.removed[field]}
+}
+
+func (a answers) planned(field string) bool { return slices.Max(a.of(field)) > 0 }
+
+// note records what the answers show of each field.
+func (s *subject) note(ctx context.Context, facts *record.Replacement, smallest cty.Value, fields []string, a answers) {
+	for _, field := range fields {
+		sometimes := slices.Contains(a.of(field), replaces)
+		// The provider does not say which of the nested attributes forced it.
+		mayBeAlways := sometimes && s.attributes[field].AttributeNestedType == nil
+		if mayBeAlways && s.alwaysReplaces(ctx, field, a.changed[field] == replaces && a.reverted[field] == replaces) {
+			facts.ForceNew = append(facts.ForceNew, field)
+			s.noteUnset(ctx, facts, field, a.added[field] == replaces && a.removed[field] == replaces)
+			continue
+		}
+		if sometimes || !a.planned(field) {
+			facts.MayForceNew = append(facts.MayForceNew, field)
+		}
+		if sometimes && s.replacesOnlyByPresence(field, a) {
+			facts.ByPresence = append(facts.ByPresence, field)
+		}
+		s.noteUpdatable(facts, field, smallest)
+	}
+}
+
+// replacesOnlyByPresence reports whether a field changes in place from one value to any other. An
+// enum or a number is left out, since two of its values say little about the others.
+func (s *subject) replacesOnlyByPresence(field string, a answers) bool {
+	isFreeForm := len(s.enums(field)) == 0 && s.attributes[field].AttributeType != cty.Number
+	differ := !s.sample(field, first).RawEquals(s.sample(field, second))
+	return isFreeForm && differ && a.changed[field] == updates && a.reverted[field] == updates && a.deferred[field] == updates
 }
 
 // smallest plans the type with nothing optional set, as a new resource and as an unchanged one.

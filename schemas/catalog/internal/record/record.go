@@ -35,11 +35,13 @@ type Facts struct {
 // Replacement is what a provider answers when it plans changes to a type.
 type Replacement struct {
 	// Probed says that the provider planned the type at all.
-	Probed      bool           `json:"probed,omitempty"`
-	ForceNew    []string       `json:"force_new,omitempty"`
-	MayForceNew []string       `json:"may_force_new,omitempty"`
-	Defaults    map[string]any `json:"defaults,omitempty"`
-	Computed    []string       `json:"computed,omitempty"`
+	Probed      bool     `json:"probed,omitempty"`
+	ForceNew    []string `json:"force_new,omitempty"`
+	MayForceNew []string `json:"may_force_new,omitempty"`
+	// ByPresence are those of MayForceNew that change in place while they stay set.
+	ByPresence []string       `json:"by_presence,omitempty"`
+	Defaults   map[string]any `json:"defaults,omitempty"`
+	Computed   []string       `json:"computed,omitempty"`
 	// Legacy says that the type is built on Terraform's SDKv2.
 	Legacy bool `json:"legacy,omitempty"`
 }

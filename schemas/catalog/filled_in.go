@@ -1,0 +1,27 @@
+package catalog
+
+import (
+	"sync"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// filledIn holds the values that a cloud gives to fields that are not set, by OpenTofu type and field.
+var filledIn = sync.OnceValue(func() (types map[string]map[string]string) {
+	readYAML("curated/filled-in.yaml", &types)
+	return types
+})
+
+func (r *resourceType) spellFilledIn(tool model.Tool) map[string]string {
+	spelt := map[string]string{}
+	for field, value := range filledIn()[r.opentofu] {
+		spelt[r.spell(tool, field)] = value
+	}
+	return spelt
+}
+
+// FillsInOtherThan reports whether the cloud is known to give a field that is not set another value than this.
+func (e *Entry) FillsInOtherThan(path model.Path, value string) bool {
+	filled, known := e.filledIn[path.Keys().String()]
+	return known && value != "" && value != filled
+}
