@@ -34,6 +34,8 @@ type Options struct {
 	SkipRules bool
 	// RegoInputs fills Result.RegoInputs.
 	RegoInputs bool
+	// Edits gives each finding its safe edits. To try them, the projects that they change are evaluated again.
+	Edits bool
 	// AllowEmpty makes a run that finds no project no error.
 	AllowEmpty bool
 
@@ -55,5 +57,8 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		return nil, err
 	}
 	defer c.close()
+	if options.Edits {
+		return c.checkWithEdits(ctx)
+	}
 	return c.check(ctx)
 }

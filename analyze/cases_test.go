@@ -82,6 +82,16 @@ func takeWants(archive *txtar.Archive) []string {
 // check lays files out and analyzes them, against a base if some are under base/ or head/.
 func check(t *testing.T, files []txtar.File, needs ...string) *analyze.Result {
 	t.Helper()
+	result, err := analyze.Run(t.Context(), layOut(t, files, needs...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// layOut returns the options that check the files.
+func layOut(t *testing.T, files []txtar.File, needs ...string) analyze.Options {
+	t.Helper()
 	root := filepath.Join(t.TempDir(), "repo")
 	for _, runtime := range needs {
 		sdks := tooltest.NeedDir(t, sdkVariable)
@@ -106,11 +116,7 @@ func check(t *testing.T, files []txtar.File, needs ...string) *analyze.Result {
 		git(t, root, "rm", "-r", ".")
 	}
 	sourcetest.Write(t, root, side("head/", "base/")...)
-	result, err := analyze.Run(t.Context(), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return result
+	return options
 }
 
 func git(t *testing.T, dir string, args ...string) {

@@ -62,6 +62,14 @@ func (c *checker) close() {
 	c.workspace.close()
 }
 
+// fork returns a checker that can be updated apart from this one. Only this one is closed.
+func (c *checker) fork() *checker {
+	forked, workspace := *c, *c.workspace
+	forked.workspace, forked.pending = &workspace, slices.Clip(c.pending)
+	forked.options.Progress = nil
+	return &forked
+}
+
 // load makes a job for each project, and first reads the settings if there are none.
 func (c *checker) load(ctx context.Context) error {
 	if c.settings == nil {

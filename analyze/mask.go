@@ -24,8 +24,7 @@ type masker struct {
 	inExcerpt, inMessage, inValue *strings.Replacer
 }
 
-// mask hides the secrets in every message, excerpt, note and step of a result.
-func (c *checker) mask(result *Result) {
+func (c *checker) newMasker() *masker {
 	m := &masker{texts: c.newTexts(), sensitive: map[string]bool{}}
 	for _, j := range c.jobs {
 		for _, environment := range j.environments {
@@ -34,6 +33,12 @@ func (c *checker) mask(result *Result) {
 		}
 	}
 	m.makeReplacers()
+	return m
+}
+
+// mask hides the secrets in every message, excerpt, note and step of a result.
+func (c *checker) mask(result *Result) {
+	m := c.newMasker()
 	for i := range result.Findings {
 		m.finding(&result.Findings[i])
 		result.Findings[i].Excerpt = m.excerpt(result.Findings[i].Location)

@@ -13,6 +13,8 @@ type (
 	Finding = model.Finding
 	// Related is another place that explains a Finding.
 	Related = model.Related
+	// TextEdit replaces the text at a Location.
+	TextEdit = model.TextEdit
 	// Gap is something that was not evaluated.
 	Gap = model.Gap
 	// Location is a place in a file.

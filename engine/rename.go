@@ -39,6 +39,9 @@ func (d *differ) findRenames(steps []*model.Step) {
 			added = append(added, step)
 		}
 	}
+	// Instances that look alike are paired in the order of their addresses, so that each keeps its key.
+	slices.SortStableFunc(removed, func(a, b *model.Step) int { return strings.Compare(a.Before.Address, b.Before.Address) })
+	slices.SortStableFunc(added, func(a, b *model.Step) int { return strings.Compare(a.After.Address, b.After.Address) })
 	// A pair can reveal the next, as the resources that refer to a renamed one then look the same too.
 	for paired := true; paired && len(removed) > 0 && len(added) > 0; {
 		paired = d.pairBy(&removed, &added, d.physicalName) || d.pairBy(&removed, &added, d.content)

@@ -87,7 +87,26 @@ func (r sarifRun) finding(f model.Finding) *sarif.Result {
 	for i, related := range inWorkingTree {
 		entry.AddRelatedLocation(sarifLocation(related.Location).WithID(i + 1).WithMessage(sarifMessage(plain(related.Message))))
 	}
+	if len(f.Edits) > 0 {
+		entry.AddFixe(sarifFix(f))
+	}
 	return entry.WithProperties(sarif.NewPropertyBag().Add("tool", f.Tool).Add("project", plain(f.Project)).Add("address", plain(f.Address)))
+}
+
+// sarifFix has one change for each file. A finding's edits are in the order of their files.
+func sarifFix(f model.Finding) *sarif.Fix {
+	advice, _, _ := strings.Cut(f.Fix, "\n")
+	fix := sarif.NewFix().WithDescription(sarifMessage(plain(strings.TrimSuffix(advice, ":"))))
+	var change *sarif.ArtifactChange
+	for i, edit := range f.Edits {
+		place := sarifLocation(edit.Location).PhysicalLocation
+		if i == 0 || edit.Location.File != f.Edits[i-1].Location.File {
+			change = sarif.NewArtifactChange().WithArtifactLocation(place.ArtifactLocation)
+			fix.AddArtifactChange(change)
+		}
+		change.AddReplacement(sarif.NewReplacement().WithDeletedRegion(place.Region).WithInsertedContent(sarif.NewArtifactContent().WithText(edit.Text)))
+	}
+	return fix
 }
 
 // gap returns the notification that SARIF has for unfinished work. It adds a result too, since most

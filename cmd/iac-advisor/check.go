@@ -27,13 +27,26 @@ Exit status: 0 passed, 1 findings, 2 wrong usage or configuration, 3 a project f
 	outputs := addOutputFlags(cmd, formatNames(reports.CheckFormats))
 	outputs.addVerbose(cmd)
 	cmd.Flags().BoolVar(&run.options.UpdateBaseline, "update-baseline", false, "write the present findings and gaps to the baseline file")
+	fix := cmd.Flags().Bool("fix", false, "apply the safe edits, and report what remains")
+	diff := cmd.Flags().Bool("diff", false, "print the safe edits as a patch, and report what would remain on standard error")
+	cmd.MarkFlagsMutuallyExclusive("fix", "diff", "update-baseline")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if run.options.UpdateBaseline && (run.options.Base != "" || run.options.ConfigFrom != "") {
 			return errors.New("--update-baseline records the working tree alone; leave out --base and --config-from")
 		}
-		result, err := run.analyze(cmd, paths)
+		var result *analyze.Result
+		var err error
+		if *fix || *diff {
+			result, err = run.fix(cmd, paths, *diff)
+		} else {
+			run.options.Edits = outputs.wants("json") || outputs.wants("sarif")
+			result, err = run.analyze(cmd, paths)
+		}
 		if err != nil {
 			return err
+		}
+		if *diff {
+			cmd.SetOut(cmd.ErrOrStderr())
 		}
 		err = writeReport(cmd, outputs, reports.CheckFormats, result)
 		if err == nil && outputs.format.value == "github" {

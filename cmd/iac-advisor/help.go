@@ -22,6 +22,7 @@ var flagGroups = []flagGroup{
 	{"What to evaluate", []string{"environment", "var", "var-file", "fetch-modules", "function", "schemas", "engine"}},
 	{"What to compare with", []string{"base", "state", "plan"}},
 	{"What fails the run", []string{"fail-on", "fail-on-existing", "strict", "baseline", "update-baseline", "policy", "config-from"}},
+	{"Repairs", []string{"fix", "diff"}},
 	{"Output", []string{"format", "output", "verbose"}},
 	{"What programs may do", []string{"no-exec", "require-isolation", "allow-network", "allow-read", "env", "timeout"}},
 	{"For the installed crossplane", []string{

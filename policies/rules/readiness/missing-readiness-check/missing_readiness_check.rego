@@ -17,6 +17,7 @@ findings contains finding if {
 			"and no step marks it ready",
 		]),
 		"fix": _fix(fact),
+		"edits": _edits(fact),
 		"related": simulation.reproduce(fact, simulation.settled),
 	}
 }
@@ -30,7 +31,20 @@ _fix(fact) := $"add readinessChecks: [{object.get(_checks, fact.kind, "{type: No
 	fact.language == "kcl"
 } else := $"set rsp.desired.resources[{json.marshal(fact.resource)}].ready = fnv1.READY_TRUE" if {
 	fact.language == "python"
-} else := `add the annotation gotemplating.fn.crossplane.io/ready: "True"`
+} else := $`add the annotation {_ready_annotation}: "True"`
+
+# The annotation says that a resource is ready as soon as it exists, which no workload is.
+_edits(fact) := [{"op": "append", "path": "readinessChecks", "value": check}] if {
+	not fact.templated
+	not fact.language
+	check := yaml.unmarshal(object.get(_checks, fact.kind, "{type: None}"))
+} else := [{"op": "annotate", "path": [_ready_annotation], "value": "True"}] if {
+	not fact.language
+	not fact.kind in object.keys(_checks)
+	not fact.kind in {"DaemonSet", "ReplicaSet"}
+} else := []
+
+_ready_annotation := "gotemplating.fn.crossplane.io/ready"
 
 _checks := {
 	"Deployment": `{type: MatchCondition, matchCondition: {type: Available, status: "True"}}`,

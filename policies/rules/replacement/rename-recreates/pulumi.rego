@@ -23,6 +23,11 @@ _alias_forms := {
 		"unparented": "aliases: [{ name: %s, parent: pulumi.rootStackResource }]",
 		"urn": "aliases: [%s]",
 	},
+	"yaml": {
+		"name": "aliases: [{name: %s}]",
+		"unparented": "aliases: [{name: %s, noParent: true}]",
+		"urn": "aliases: [%s]",
+	},
 	"hcl": {
 		"name": "pulumi { aliases = [{ name = %s }] }",
 		"unparented": "pulumi { aliases = [{ name = %s, no_parent = true }] }",

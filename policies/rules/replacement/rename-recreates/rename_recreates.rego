@@ -16,6 +16,7 @@ findings contains finding if {
 		"severity": _severity(step),
 		"message": _message(step),
 		"fix": _fix(step),
+		"edits": _edits(step),
 		"related": [{"ref": step.before.ref, "message": "it had another address before"}],
 	}
 }

@@ -1,5 +1,7 @@
 package rules.replacement["rename-recreates"]
 
+import data.lib.iac
+
 findings contains finding if {
 	some call in input.facts.renamed_module
 	finding := {
@@ -7,7 +9,16 @@ findings contains finding if {
 		"severity": _module_severity(call),
 		"message": $"all that {call.former} ({call.source}) made will be deleted, and created again in {call.address}",
 		"fix": concat("\n", [$"add to {_holder(call)}:", _moved_block(call.from, call.to)]),
+		"edits": [{"op": "move", "from": call.from, "to": call.to} | not _has_twin(call)],
 	}
+}
+
+# Calls of one source that look alike were paired by their order.
+_has_twin(call) if {
+	some other in input.facts.renamed_module
+	other.source == call.source
+	other.to != call.to
+	iac.declarations.module[other.address].inputs == iac.declarations.module[call.address].inputs
 }
 
 # The module was not read, so only its names can say that it holds data.

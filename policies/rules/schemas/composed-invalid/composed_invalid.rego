@@ -5,6 +5,7 @@
 #   tools: [crossplane]
 package rules.schemas["composed-invalid"]
 
+import data.lib.edit
 import data.lib.violation
 
 findings contains finding if {
@@ -13,6 +14,7 @@ findings contains finding if {
 		"ref": fault.ref,
 		"message": concat("; ", [part | some part in [_message(fault), fault.note]; part != ""]),
 		"fix": violation.fix(fault),
+		"edits": edit.respell(fault),
 		"cause": [fault.kind, regex.replace(fault.path, `\[\d+\]`, "[]"), fault.problem],
 		"about": fault.target,
 		"severity": _severity(fault),

@@ -5,12 +5,15 @@
 #   tools: [opentofu, pulumi]
 package rules.schemas["input-invalid"]
 
+import data.lib.edit
+
 findings contains finding if {
 	some fault in input.facts.invalid_input
 	finding := {
 		"ref": fault.ref,
 		"message": _message(fault),
 		"fix": _fix(fault),
+		"edits": edit.respell(fault),
 		"cause": [fault.problem, fault.path, fault.name],
 		"severity": _severity(fault),
 	}

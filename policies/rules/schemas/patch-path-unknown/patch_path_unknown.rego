@@ -6,12 +6,15 @@
 #   supersedes: [composed-invalid]
 package rules.schemas["patch-path-unknown"]
 
+import data.lib.edit
+
 findings contains finding if {
 	some patch in input.facts.unknown_patch_path
 	finding := {
 		"ref": patch.ref,
 		"message": $"{patch.kind} has no field {patch.path}, so {_effect(patch)}",
 		"fix": _fix(patch),
+		"edits": edit.respell(patch),
 		"cause": patch.access,
 		"about": _about(patch),
 	}

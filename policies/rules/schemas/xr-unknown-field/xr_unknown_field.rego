@@ -5,6 +5,7 @@
 #   tools: [crossplane]
 package rules.schemas["xr-unknown-field"]
 
+import data.lib.edit
 import data.lib.violation
 
 findings contains finding if {
@@ -14,6 +15,7 @@ findings contains finding if {
 		"ref": fault.ref,
 		"message": $"{fault.kind} has no field {fault.path}, so the API server will refuse {fault.address} or drop the field",
 		"fix": violation.fix(fault),
+		"edits": edit.respell(fault),
 		"cause": fault.path,
 	}
 }

@@ -16,9 +16,14 @@ findings contains finding if {
 	finding := {
 		"ref": backend.ref,
 		"message": "the S3 backend takes no lock, so two runs at once can overwrite each other's state",
-		"fix": "add use_lockfile = true, which needs version 1.10 or later",
+		"fix": $"add use_lockfile = true, which needs version 1.10 or later; {_afterwards}",
+		"edits": [{"op": "set", "path": "use_lockfile", "value": true, "note": _afterwards} |
+			backend.details.lockfile_supported
+		],
 	}
 }
+
+_afterwards := "run init -reconfigure, and let the role read, write and delete the lock object, KEY.tflock"
 
 _is_set(backend, name) if not iac.setting(backend, name) in {null, "", false, "false"}
 

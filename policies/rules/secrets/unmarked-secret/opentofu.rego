@@ -17,6 +17,7 @@ findings contains finding if {
 			"so a plan prints it wherever it is used",
 		]),
 		"fix": "add sensitive = true to the variable",
+		"edits": [_mark_sensitive],
 	}
 }
 
@@ -35,6 +36,7 @@ findings contains finding if {
 			_tofu_outcome(output, secrets[0]),
 		]),
 		"fix": "add sensitive = true to the output",
+		"edits": [_mark_sensitive],
 	}
 }
 
@@ -54,6 +56,8 @@ findings contains finding if {
 		"fix": "use the secret itself, or wrap the value in sensitive()",
 	}
 }
+
+_mark_sensitive := {"op": "set", "path": "sensitive", "value": true}
 
 _tofu_exposes(secret) if {
 	not secret.marked
