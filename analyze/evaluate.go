@@ -110,6 +110,7 @@ func (c *checker) evaluateProject(ctx context.Context, j *job) {
 // request asks for a job's project, as a revision has it.
 func (c *checker) request(v *revision, j *job) engine.Request {
 	request := engine.Request{Project: j.project, Environment: c.options.Environment, Schemas: c.settings.providers, Reads: j.reads}
+	request.FindObstacles = c.options.migrating
 	if v == c.base {
 		request.Project, request.Reads = j.former, nil
 	}

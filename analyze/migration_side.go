@@ -14,6 +14,8 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
+var errNoProject = errors.New("no OpenTofu, Pulumi or Crossplane project")
+
 // A side is a checker that is narrowed to one project in one environment.
 type side struct {
 	checker
@@ -53,7 +55,7 @@ func evaluateSides(ctx context.Context, options Options, arguments ...string) (_
 			return nil, nil, err
 		}
 	}
-	if len(sides) > 1 && sides[0].job.project == sides[1].job.project && sides[0].environment == sides[1].environment {
+	if len(sides) > 1 && sides[0].isSame(sides[1]) {
 		return nil, nil, fmt.Errorf("%s and %s are one project, and a migration needs two", arguments[0], arguments[1])
 	}
 	if err := assignStates(options.States, sides); err != nil {
@@ -67,6 +69,12 @@ func evaluateSides(ctx context.Context, options Options, arguments ...string) (_
 		c.jobs = append(c.jobs, s.job)
 	}
 	return c, sides, nil
+}
+
+// isSame knows that a repository has one Crossplane project, whose folders can be the two sides.
+func (s *side) isSame(other *side) bool {
+	return s.job.project == other.job.project && s.environment == other.environment &&
+		(s.job.project.Tool != model.Crossplane || s.paths[0] == other.paths[0])
 }
 
 // narrow chooses the project at one of the run's paths. source is nil while the source is chosen.
@@ -85,7 +93,7 @@ func (s *side) narrow(c *checker, index int, source *job) error {
 	jobs = preferring(jobs, func(j *job) bool { return j.project.Path == s.paths[0] })
 	jobs = preferring(jobs, func(j *job) bool { return !j.removed })
 	if len(jobs) == 0 {
-		return fmt.Errorf("no OpenTofu, Pulumi or Crossplane project under %s", s.describePaths())
+		return fmt.Errorf("%w under %s", errNoProject, s.describePaths())
 	} else if len(jobs) > 1 {
 		names := make([]string, len(jobs))
 		for i, j := range jobs {
@@ -144,20 +152,46 @@ func (s *side) evaluateOne(ctx context.Context, shared string) error {
 	return errors.Join(err, s.checkRecordsUsed())
 }
 
-func (s *side) evaluated() migration.Side {
+func (s *side) evaluated(ctx context.Context) migration.Side {
 	environment := s.job.environments[0]
-	evaluated := migration.Side{Project: s.job.project, Graph: environment.Graph, Steps: environment.Steps}
+	evaluated := migration.Side{Project: s.job.project, Graph: environment.Graph, Steps: environment.Steps, HasState: len(s.records) > 0}
+	for _, known := range s.head.environmentsOf(ctx, s.job.project) {
+		if known.Name == environment.Name && !s.job.removed {
+			evaluated.State = known.State
+		}
+	}
 	if s.job.prior != nil {
 		evaluated.Base = s.job.priorOf(environment.Name)
 	}
 	return evaluated
 }
 
+// readers returns the environments of the repository's other projects that read the side's outputs.
+func (s *side) readers(ctx context.Context) []model.LinkEnd {
+	own := model.LinkEnd{Tool: s.job.project.Tool, Path: s.job.project.Path}
+	var readers []model.LinkEnd
+	for _, project := range s.head.projects {
+		if project == s.job.project || !slices.Contains(s.linker.upstreamsOf(ctx, project), s.job.project) {
+			continue
+		}
+		for _, link := range s.linker.evaluated(ctx, evaluationKey{project: project}).links() {
+			to := link.To
+			if to.Environment == s.job.environments[0].Name {
+				to.Environment = ""
+			}
+			if to == own && !slices.Contains(readers, link.From) {
+				readers = append(readers, link.From)
+			}
+		}
+	}
+	return readers
+}
+
 // folder returns the project's folder from the working directory.
 func (s *side) folder() string {
 	cwd, _ := resolve(".")
 	dir, err := filepath.Rel(cwd, s.tree.Abs(s.job.project.Path))
-	if err != nil {
+	if err != nil || s.job.project.Tool == model.Crossplane {
 		return s.given[0]
 	}
 	// A command would take the name for a flag.

@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/iac-advisor/iac-advisor/analyze"
+	"github.com/iac-advisor/iac-advisor/analyze/migration"
 	"github.com/iac-advisor/iac-advisor/policies"
 	"github.com/iac-advisor/iac-advisor/reports"
 )
@@ -45,9 +46,9 @@ func checkMigration(t *testing.T, files []txtar.File) *analyze.Result {
 		options.Base = "HEAD"
 	}
 	root := check(t, files).Root
-	migration, err := analyze.CheckMigration(t.Context(), options, filepath.Join(root, "old"), filepath.Join(root, "new"), nil)
+	checked, err := analyze.CheckMigration(t.Context(), options, migration.Question{}, filepath.Join(root, "old"), filepath.Join(root, "new"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return migration.Result
+	return checked.Result
 }

@@ -82,6 +82,8 @@ type Request struct {
 	Prior map[string]*model.Graph
 	// Schemas are the providers' schemas. If it is nil no input is checked against one.
 	Schemas *provider.Library
+	// FindObstacles asks for the graphs' Obstacles.
+	FindObstacles bool
 	// Reads records what the front end reads of its tree for this request. It may be nil.
 	Reads *source.Reads
 	// Follow fills in where a link of an environment leads, and the outputs there. It may be nil. It

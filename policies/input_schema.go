@@ -26,7 +26,9 @@ var inputSchemas = sync.OnceValue(func() map[Scope]object {
 	bucket := &model.Resource{Address: "aws_s3_bucket.a", Type: "aws_s3_bucket", Values: model.Values{Inputs: object{"bucket": "a"}}}
 	input := &Input{Project: &model.Project{Tool: model.OpenTofu}, Graph: &model.Graph{Resources: []*model.Resource{bucket}}}
 	pair := &model.Pair{From: bucket, To: bucket, Candidates: input.Graph.Resources, Differences: []model.Difference{{}}}
-	migration := sampled(func(doc *document) object { return doc.migration(input, input, []*model.Pair{pair}) })
+	migration := sampled(func(doc *document) object {
+		return doc.migration(input, input, []*model.Pair{pair}, []model.Obstacle{{}})
+	})
 	// A pair may have no counterpart, which one sample cannot show.
 	ofPair := fieldsOf(fieldsOf(migration)["pairs"].(object)["items"].(object))
 	ofPair["to"] = object{"anyOf": []any{ofPair["to"], object{"type": "null"}}}

@@ -11,22 +11,23 @@ import (
 func (r Rule) InMigration() bool { return r.Scope == MigrationScope || r.ID == "double-ownership" }
 
 // JudgeMigration runs the migration rules on the pairs between two sides.
-func (s *Set) JudgeMigration(ctx context.Context, from, to *Input, pairs []*model.Pair) ([]Verdict, error) {
+func (s *Set) JudgeMigration(ctx context.Context, from, to *Input, pairs []*model.Pair, obstacles []model.Obstacle) ([]Verdict, error) {
 	rules := slices.DeleteFunc(slices.Clone(s.rules), func(rule Rule) bool { return !rule.InMigration() })
 	return s.judge(ctx, string(MigrationScope), rules, func(doc *document) object {
 		doc.unread = func(field string, _ any) bool {
 			// The built-in rules read neither the common form of a resource nor what comes with it.
 			return slices.Contains(commonFields, field) && !slices.ContainsFunc(rules, func(rule Rule) bool { return rule.custom })
 		}
-		return doc.migration(from, to, pairs)
+		return doc.migration(from, to, pairs, obstacles)
 	})
 }
 
-func (d *document) migration(from, to *Input, pairs []*model.Pair) object {
+func (d *document) migration(from, to *Input, pairs []*model.Pair, obstacles []model.Obstacle) object {
 	source, target := part{d, from, "from/"}, part{d, to, "to/"}
 	return object{
 		"version": inputVersion, "from": source.side(), "to": target.side(),
-		"pairs": listOf(d.terms, pairs, func(pair *model.Pair) any { return pairOf(pair, source, target) }),
+		"pairs":     listOf(d.terms, pairs, func(pair *model.Pair) any { return pairOf(pair, source, target) }),
+		"obstacles": listOf(d.terms, obstacles, target.obstacle),
 	}
 }
 
@@ -35,6 +36,11 @@ func (p part) side() object {
 	fields["environment"] = p.input.Graph.Environment
 	fields["failed"] = p.input.Graph.Failed
 	return fields
+}
+
+func (p part) obstacle(o model.Obstacle) any {
+	ref := p.register("obstacle:"+o.Location.String()+":"+o.Message, &subject{address: o.Subject, source: model.Source{Location: o.Location}})
+	return object{"ref": ref, "topic": o.Topic, "message": o.Message, "fix": o.Fix, "blocks": o.Blocks}
 }
 
 func pairOf(pair *model.Pair, source, target part) object {
@@ -48,7 +54,10 @@ func pairOf(pair *model.Pair, source, target part) object {
 		"unignored":  pair.Unignored,
 		"unmarked":   listOf(target.terms, pair.Unmarked, func(path model.Path) any { return path }),
 		"differences": listOf(target.terms, pair.Differences, func(d model.Difference) any {
-			return object{"path": d.Path, "from_path": d.FromPath, "from": d.From, "to": d.To, "auto_named": d.AutoNamed, "forces": d.Forces}
+			return object{
+				"path": d.Path, "from_path": d.FromPath, "from": d.From, "to": d.To, "auto_named": d.AutoNamed, "forces": d.Forces,
+				"default_tags": d.DefaultTags,
+			}
 		}),
 	}
 	if pair.To != nil {

@@ -2,7 +2,9 @@ package reports
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,7 +22,7 @@ import (
 func MigrationFiles(plan *migration.Plan) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	mappings := slices.DeleteFunc(slices.Clone(plan.Resources), func(m *migration.Mapping) bool { return !m.Importable() })
-	if len(mappings) == 0 || plan.KeepHCL {
+	if len(mappings) == 0 || plan.KeepHCL || plan.Route == migration.FromTerraform {
 		return files, nil
 	}
 	var err error
@@ -28,9 +30,12 @@ func MigrationFiles(plan *migration.Plan) (map[string][]byte, error) {
 	case model.Pulumi:
 		files[migration.PulumiImportFile], err = pulumiImports(mappings)
 	case model.Crossplane:
-		files[migration.ObserveFile], err = observedResources(mappings, plan.Namespace)
+		mappings = slices.DeleteFunc(mappings, func(m *migration.Mapping) bool { return m.Manifest == nil })
+		if len(mappings) > 0 {
+			files[migration.ObserveFile], err = observedResources(mappings, plan.Namespace)
+		}
 	case model.OpenTofu:
-		files[migration.ImportBlocksFile] = importBlocks(mappings)
+		files[migration.ImportBlocksFile], err = importBlocks(mappings, plan.Route)
 	}
 	if err == nil && len(plan.Forget) > 0 {
 		files[migration.RemovedFile], err = removedBlocks(plan.Forget)
@@ -53,22 +58,38 @@ func pulumiImports(mappings []*migration.Mapping) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func importBlocks(mappings []*migration.Mapping) []byte {
+func importBlocks(mappings []*migration.Mapping, route migration.Route) ([]byte, error) {
 	file := hclwrite.NewEmptyFile()
 	for _, m := range mappings {
+		address := m.Name
+		if route != migration.ToRoot {
+			address = m.Type + "." + m.Name
+		}
+		to, err := parseAddress(address)
+		if err != nil {
+			return nil, err
+		}
 		body := appendBlock(file, "import")
-		body.SetAttributeTraversal("to", hcl.Traversal{hcl.TraverseRoot{Name: m.Type}, hcl.TraverseAttr{Name: m.Name}})
+		body.SetAttributeTraversal("to", to)
 		body.SetAttributeValue("id", cty.StringVal(m.ID))
 	}
-	return file.Bytes()
+	return file.Bytes(), nil
+}
+
+func parseAddress(address string) (hcl.Traversal, error) {
+	traversal, diagnostics := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+	if diagnostics.HasErrors() {
+		return nil, fmt.Errorf("%q is no address that a block can name", address)
+	}
+	return traversal, nil
 }
 
 func removedBlocks(addresses []string) ([]byte, error) {
 	file := hclwrite.NewEmptyFile()
 	for _, address := range addresses {
-		from, diagnostics := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-		if diagnostics.HasErrors() {
-			return nil, fmt.Errorf("%q is no address that a removed block can name", address)
+		from, err := parseAddress(address)
+		if err != nil {
+			return nil, err
 		}
 		body := appendBlock(file, "removed")
 		body.SetAttributeTraversal("from", from)
@@ -87,14 +108,31 @@ func appendBlock(file *hclwrite.File, kind string) *hclwrite.Body {
 
 func observedResources(mappings []*migration.Mapping, namespace string) ([]byte, error) {
 	type object = map[string]any
-	documents := make([]any, len(mappings))
+	var out bytes.Buffer
 	for i, m := range mappings {
 		kind, group, _ := strings.Cut(m.Type, ".")
-		documents[i] = object{
-			"apiVersion": group + "/v1beta1", "kind": kind,
-			"metadata": object{"name": m.Name, "namespace": namespace, "annotations": object{"crossplane.io/external-name": m.ID}},
-			"spec":     object{"managementPolicies": []string{"Observe"}, "forProvider": m.ForProvider},
+		metadata := object{"name": m.Name, "namespace": namespace, "annotations": object{"crossplane.io/external-name": m.ID}}
+		maps.Copy(metadata, m.Manifest.Metadata)
+		document := object{"apiVersion": group + "/" + m.Manifest.Version, "kind": kind, "metadata": metadata, "spec": m.Manifest.Spec}
+		text, err := yaml.Dump(model.Copy(document, withoutJSONNumber), yaml.WithLineWidth(-1))
+		if err != nil {
+			return nil, err
 		}
+		if i > 0 {
+			out.WriteString("---\n")
+		}
+		if len(m.Manifest.LeftOut) > 0 {
+			out.WriteString("# Left out: " + plain(strings.Join(m.Manifest.LeftOut, ", ")) + "\n")
+		}
+		out.Write(text)
 	}
-	return yaml.Dump(documents, yaml.WithAllDocuments(), yaml.WithLineWidth(-1))
+	return out.Bytes(), nil
+}
+
+// withoutJSONNumber keeps a number from being written as text.
+func withoutJSONNumber(value any) any {
+	if number, is := value.(json.Number); is {
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: number.String()}
+	}
+	return value
 }

@@ -79,7 +79,7 @@ func TestAnExternalNameStaysText(t *testing.T) {
 	for _, id := range []string{awkwardID, "true", "012", "no", "1e3", "null"} {
 		file := migrationFiles(t, &migration.Plan{
 			Request:   migration.Request{To: model.Crossplane},
-			Resources: []*migration.Mapping{{Type: "Bucket.s3.aws.m.upbound.io", Name: "a", ID: id}},
+			Resources: []*migration.Mapping{{Type: "Bucket.s3.aws.m.upbound.io", Name: "a", ID: id, Manifest: &migration.Manifest{}}},
 		})[migration.ObserveFile]
 		var object struct {
 			Metadata struct{ Annotations map[string]any }

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/analyze"
@@ -23,55 +26,196 @@ func migrationPlanJSON(w io.Writer, plan *analyze.MigrationPlan, _ Options) erro
 		jsonRun
 		To        model.Tool           `json:"to"`
 		KeepHCL   bool                 `json:"keep_hcl"`
+		Root      string               `json:"root,omitempty"`
 		Resources []*migration.Mapping `json:"resources"`
+		Obstacles []model.Obstacle     `json:"obstacles"`
 		Changes   []migration.Change   `json:"changes"`
 		Steps     []migration.Step     `json:"steps"`
 	}{
 		newJSONRun(plan.Result, func(project *analyze.Project) any { return project.Resources() }),
-		plan.To, plan.KeepHCL, plan.Resources, plan.Changes, plan.Steps,
+		plan.To, plan.KeepHCL, plan.Plan.Root, plan.Resources, append([]model.Obstacle{}, plan.Obstacles...), plan.Changes, plan.Steps,
 	})
 }
 
+// mostListed bounds each list of a plan, unless all is asked for.
+const mostListed = 12
+
 func migrationPlanTable(w io.Writer, plan *analyze.MigrationPlan, options Options) error {
-	t := newTerminal(w, plan.Root, options)
-	t.printf("%s\n", t.paint(bold, fmt.Sprintf("From %s (%s) to %s", plain(plan.From), plan.Source.Project.Tool.Title(), plan.To.Title())))
-	ready := t.mappings(plan.Plan)
+	t := newTerminal(w, plan.Result.Root, options)
+	t.printf("%s\n", t.paint(bold, strings.Join(t.fitted(migrationTitle(plan.Plan), ""), "\n")))
+	if plan.Route != migration.FromTerraform && len(plan.Resources) > 0 {
+		t.mappings(plan.Resources)
+	}
+	t.obstacles(plan.Obstacles)
 	t.printf("\n%s\n", t.paint(bold, "What behaves differently"))
 	for _, change := range plan.Changes {
 		t.hanging("  ", change.Topic+":", change.Text)
-		if len(change.Resources) > 0 {
-			t.printf("    %s\n", t.paint(faint, plain(someOf(mapStrings(change.Resources, model.WithoutStack), 6))))
-		}
+		t.names("    ", change.Resources, mostListed/2)
 	}
 	t.printf("\n%s\n", t.paint(bold, "Steps"))
 	for i, step := range plan.Steps {
 		t.hanging("  ", fmt.Sprintf("%d.", i+1), step.Title)
-		for _, command := range step.Commands {
-			t.printf("       %s\n", plain(command))
-		}
-		t.hanging("     ", "check:", strings.Join(mapStrings(step.Check, plain), "\n"))
+		t.commands("       ", step.Commands)
+		t.commands("     check: ", step.Check)
 		t.hanging("     ", "expect:", step.Expect)
 	}
 	t.printf("\n")
 	t.coverage(plan.Result)
-	t.printf("%s\n", t.paint(bold, fmt.Sprintf("%d of %s ready to import. %s", ready, words.Count(len(plan.Resources), "resource"), coverageSummary(plan.Result))))
+	t.printf("%s\n", t.paint(bold, strings.Join(t.fitted(migrationSummary(plan.Plan)+" "+coverageSummary(plan.Result), ""), "\n")))
 	return t.Flush()
 }
 
-// mappings prints the table of resources, and returns how many can be imported.
-func (t *terminal) mappings(plan *migration.Plan) (ready int) {
-	rows := make([][]string, len(plan.Resources))
-	for i, m := range plan.Resources {
-		id := cmp.Or(m.ID, "(from the state)")
-		if m.Importable() {
-			ready++
-		} else {
-			id = "(" + m.Missing + ")"
-		}
+func migrationTitle(plan *migration.Plan) string {
+	from, to := plan.Source.Project.Tool.Title(), plan.To.Title()
+	if plan.Source.Project.Language == "terraform" || plan.Route == migration.FromTerraform {
+		from = "Terraform"
+	}
+	switch {
+	case plan.Route == migration.ToNamespaced:
+		from, to = "Crossplane v1", "Crossplane v2"
+	case plan.Root != "":
+		to = "the root " + plan.Root
+	}
+	return fmt.Sprintf("From %s (%s) to %s", plan.From, from, to)
+}
+
+func migrationSummary(plan *migration.Plan) string {
+	resources, first := words.Count(len(plan.Resources), "resource"), words.Count(len(plan.Obstacles), "thing")+" to change first."
+	ready := len(slices.DeleteFunc(slices.Clone(plan.Resources), func(m *migration.Mapping) bool { return !m.Importable() }))
+	if plan.Route == migration.FromTerraform {
+		return fmt.Sprintf("%s Nothing to import for %s.", first, resources)
+	}
+	if plan.Route == migration.ToNamespaced {
+		return fmt.Sprintf("%s %d of %s with a known external name.", first, ready, resources)
+	}
+	return fmt.Sprintf("%d of %s ready to import.", ready, resources)
+}
+
+// mappings prints what each resource becomes: as a table if that fits, and otherwise as lists.
+func (t *terminal) mappings(mappings []*migration.Mapping) {
+	header := []string{"Resource", "Becomes", "Name", "Id"}
+	rows := make([][]string, len(mappings))
+	for i, m := range mappings {
+		id := cmp.Or(m.ID, "("+cmp.Or(m.Missing, "from the state")+")")
 		rows[i] = mapStrings([]string{model.WithoutStack(m.From), m.Type, m.Name, id}, plain)
 	}
-	t.table([]string{"Resource", "Becomes", "Name", "Id"}, rows)
-	return ready
+	width := len("|")
+	for column, name := range header {
+		cells := []string{name}
+		for _, row := range rows {
+			cells = append(cells, row[column])
+		}
+		width += widest(cells) + len(" | ")
+	}
+	if width <= t.width() {
+		t.table(header, rows)
+		return
+	}
+	t.readyMappings(slices.DeleteFunc(slices.Clone(mappings), func(m *migration.Mapping) bool { return !m.Importable() }))
+	byReason := map[string][]string{}
+	for _, m := range mappings {
+		if !m.Importable() {
+			byReason[m.Missing] = append(byReason[m.Missing], m.From)
+		}
+	}
+	if len(byReason) > 0 {
+		t.printf("\n%s\n", t.paint(bold, "Not ready"))
+	}
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		t.hanging("  ", words.Count(len(byReason[reason]), "resource")+":", reason)
+		t.names("    ", byReason[reason], mostListed)
+	}
+}
+
+func (t *terminal) readyMappings(mappings []*migration.Mapping) {
+	if len(mappings) > 0 {
+		t.printf("\n%s\n", t.paint(bold, "Ready"))
+	}
+	for i, m := range mappings {
+		if i == mostListed && !t.Verbose {
+			t.printf("  and %d more; --verbose lists them\n", len(mappings)-i)
+			break
+		}
+		t.indented("  ", "", model.WithoutStack(m.From))
+		if m.Name != m.From {
+			t.indented("    ", faint, "becomes "+m.Type+" "+m.Name)
+		}
+		t.indented("    ", faint, "id "+cmp.Or(m.ID, "from the state"))
+	}
+}
+
+func (t *terminal) obstacles(obstacles []model.Obstacle) {
+	if len(obstacles) > 0 {
+		t.printf("\n%s\n", t.paint(bold, "What to change first"))
+	}
+	// Each fix stands once, after all the places that need it.
+	var fixes []string
+	byFix := map[string][]model.Obstacle{}
+	for _, obstacle := range obstacles {
+		if byFix[obstacle.Fix] == nil {
+			fixes = append(fixes, obstacle.Fix)
+		}
+		byFix[obstacle.Fix] = append(byFix[obstacle.Fix], obstacle)
+	}
+	for _, fix := range fixes {
+		for i, obstacle := range byFix[fix] {
+			if i == mostListed && !t.Verbose {
+				t.printf("  and %d more; --verbose lists them\n", len(byFix[fix])-i)
+				break
+			}
+			t.hanging("  ", obstacle.Topic+":", obstacle.Message)
+			t.indented("    ", faint, t.place(obstacle.Location))
+		}
+		t.hanging("    ", "fix:", fix)
+	}
+}
+
+// names prints some of a list of addresses, or all of it if that is asked for.
+func (t *terminal) names(margin string, addresses []string, most int) {
+	if t.Verbose {
+		most = len(addresses)
+	}
+	if len(addresses) > 0 {
+		t.indented(margin, faint, someOf(mapStrings(addresses, model.WithoutStack), most))
+	}
+}
+
+func (t *terminal) indented(margin string, s style, text string) {
+	for _, line := range t.fitted(text, margin) {
+		t.printf("%s%s\n", margin, t.paint(s, line))
+	}
+}
+
+// fitted wraps users' text for a margin, and also breaks a word that is longer than a line, as an id may be.
+func (t *terminal) fitted(text, margin string) []string {
+	width := max(t.width()-len(margin), 1)
+	var lines []string
+	for _, line := range wrap(plain(text), width) {
+		for part := range slices.Chunk([]rune(line), width) {
+			lines = append(lines, plain(string(part)))
+		}
+	}
+	return lines
+}
+
+// shellWord matches an argument of a command, with any quoted spaces in it.
+var shellWord = regexp.MustCompile(`(?:'[^']*'|\\.|\S)+`)
+
+// commands prints each after a label, and continues a long one on further lines as a shell would read it.
+func (t *terminal) commands(label string, commands []string) {
+	margin := strings.Repeat(" ", len(label))
+	for _, command := range commands {
+		line := label
+		for i, word := range shellWord.FindAllString(plain(command), -1) {
+			if i > 0 && len(line+word+` \`) > t.width() {
+				t.printf("%s\\\n", line)
+				line = margin + "  "
+			}
+			line += word + " "
+		}
+		t.printf("%s\n", strings.TrimSuffix(line, " "))
+		label = margin
+	}
 }
 
 func mapStrings(texts []string, change func(string) string) []string {

@@ -64,6 +64,7 @@ func side(tool model.Tool, resources ...*model.Resource) Side {
 	for _, r := range resources {
 		if r.Recorded != nil {
 			s.Steps = append(s.Steps, &model.Step{Before: r, After: r})
+			s.HasState = true
 		}
 	}
 	return s
@@ -118,7 +119,7 @@ func TestPairing(t *testing.T) {
 			want: []string{"urn:a logical_name imported", "0 candidates, in doubt"},
 		},
 	} {
-		pairs, err := Pairs(side(model.OpenTofu, test.from...), side(model.Pulumi, test.to...), nil, test.configured)
+		pairs, _, err := Check(side(model.OpenTofu, test.from...), side(model.Pulumi, test.to...), Question{Configured: test.configured})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -142,7 +143,7 @@ func TestPairing(t *testing.T) {
 func TestSelection(t *testing.T) {
 	from := side(model.OpenTofu, hcl(`module.net["a"].aws_vpc.this[0]`, `{}`), hcl(`module.network.aws_vpc.this`, `{}`))
 	for glob, want := range map[string]int{"module.net": 1, `module.net["a"]`: 1, "module.net.aws_vpc.this": 1, "*.aws_vpc.*": 2, "module.net*": 2, "aws_vpc.this": 0} {
-		pairs, err := Pairs(from, side(model.Pulumi), Selection{glob}, nil)
+		pairs, _, err := Check(from, side(model.Pulumi), Question{Only: Selection{glob}})
 		if len(pairs) != want || errors.Is(err, ErrNothingSelected) != (want == 0) {
 			t.Errorf("%s selects %d (%v), want %d", glob, len(pairs), err, want)
 		}

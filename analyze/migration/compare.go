@@ -13,16 +13,21 @@ import (
 
 // A comparison finds where the known inputs of a source and its counterpart disagree.
 type comparison struct {
+	counterparts
 	from, to    *member
 	differences []model.Difference
 	unmarked    []model.Path
 }
 
-func compare(from, to *member) *comparison {
-	c := &comparison{from: from, to: to}
+func compare(from, to *member, known counterparts) *comparison {
+	c := &comparison{counterparts: known, from: from, to: to}
 	source, target := from.fields(), to.fields()
 	c.compareRegions(source, target)
 	c.compareNaming(source, target)
+	c.compareDefaultTags(source, target)
+	if to.isManagedResource() {
+		c.readObjectReferences(source, target)
+	}
 	c.fillFromState(source, target)
 	// Pulumi and Crossplane set timeouts outside the inputs.
 	delete(source.keys, "timeouts")
@@ -66,8 +71,8 @@ func (c *comparison) compareNaming(source, target *field) {
 func (c *comparison) fillFromState(source, target *field) {
 	for key, value := range c.from.recorded() {
 		common := c.from.entry.CommonKey(nil, key)
-		own := source.keys[common]
-		if target.keys[common] != nil && model.ScalarText(value) != "" && (own == nil || own.unknown && !own.secret) {
+		own, other := source.keys[common], target.keys[common]
+		if other != nil && model.ScalarText(value) != "" && (own == nil || own.unknown && !own.secret && !other.unknown) {
 			source.keys[common] = &field{path: model.Path{key}, scalar: value}
 		}
 	}
@@ -83,7 +88,9 @@ func (c *comparison) compare(common model.Path, from, to *field) {
 	switch {
 	case from.marked && !to.marked && (to.secret || to.scalar != nil):
 		c.unmarked = append(c.unmarked, to.path)
-	case from.hidden() || to.hidden():
+	case from.secret || to.secret:
+	case from.unknown || to.unknown:
+		c.compareReferences(from, to)
 	case from.keys != nil && to.keys != nil:
 		c.compareKeys(common, from, to)
 	case from.items != nil && to.items != nil:
@@ -116,6 +123,9 @@ func (c *comparison) compareKeys(common model.Path, from, to *field) {
 // it then has is known to differ from the other side's.
 func unset(m *member, block *field, common model.Path, key string, other *field) (model.Path, bool) {
 	own, exists := m.entry.OwnKey(common, key)
+	if block.isMap {
+		own = key
+	}
 	path := block.path.Child(own)
 	// Crossplane fills in what is not set from the object that it finds.
 	if !exists || block.open || m.tool == model.Crossplane || other.hidden() || ignores(m, path) || catalog.Covers(m.entry.Computed, path) {
@@ -129,7 +139,7 @@ func unset(m *member, block *field, common model.Path, key string, other *field)
 
 // compareItems compares lists as sets, since many are, and each tool has an order of its own.
 func (c *comparison) compareItems(common model.Path, from, to *field) {
-	if slices.ContainsFunc(slices.Concat(from.items, to.items), (*field).hidden) {
+	if !c.canTellApart(from, to) {
 		return
 	}
 	var lone []*field
@@ -137,7 +147,7 @@ func (c *comparison) compareItems(common model.Path, from, to *field) {
 	for _, item := range from.items {
 		var attempt *comparison
 		index := slices.IndexFunc(rest, func(other *field) bool {
-			attempt = &comparison{from: c.from, to: c.to}
+			attempt = &comparison{counterparts: c.counterparts, from: c.from, to: c.to}
 			attempt.compare(common, item, other)
 			return len(attempt.differences) == 0
 		})

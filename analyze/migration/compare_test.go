@@ -11,7 +11,7 @@ import (
 // differences lists the target's paths that differ, with a "!" on those that force a replacement.
 func differences(from, to *member) []string {
 	var paths []string
-	for _, d := range compare(from, to).differences {
+	for _, d := range compare(from, to, counterparts{}).differences {
 		path := d.Path.String()
 		if d.Forces {
 			path += "!"
@@ -115,7 +115,7 @@ func TestGuardsAreSpeltForTheCounterpart(t *testing.T) {
 	if diff := cmp.Diff([][]string{{"vpcConfig.subnetIds"}, nil, {"tags.cost_centre"}, {"*"}}, got); diff != "" {
 		t.Error(diff)
 	}
-	unmarked := [][]model.Path{compare(source(marked), target()).unmarked, compare(source(marked), target(secretAt("environment"))).unmarked}
+	unmarked := [][]model.Path{compare(source(marked), target(), counterparts{}).unmarked, compare(source(marked), target(secretAt("environment")), counterparts{}).unmarked}
 	if diff := cmp.Diff([][]model.Path{{{"environment", "variables", "db_url"}}, nil}, unmarked); diff != "" {
 		t.Error(diff)
 	}

@@ -24,6 +24,11 @@ type field struct {
 	unknown, secret, marked bool
 	// open says that keys holds only those fields that are known, and that others may be set.
 	open bool
+	// isMap says that the keys are the user's, and so are spelt alike in all tools.
+	isMap bool
+	// origins are what an unknown value certainly comes from, and plain says that it is the one origin, unchanged.
+	origins []model.Origin
+	plain   bool
 }
 
 // fields returns a member's inputs, or those under spec.forProvider.
@@ -36,7 +41,11 @@ func (m *member) fields() *field {
 		return reader.hidden[path.String()]
 	}
 	for _, unknown := range m.Unknown {
-		at(unknown.Path).unknown = true
+		f := at(unknown.Path)
+		f.unknown = true
+		if !unknown.Chosen {
+			f.origins, f.plain = unknown.Origins, unknown.Expression == "" && len(unknown.Origins) == 1
+		}
 	}
 	for _, secret := range m.Secrets {
 		at(secret.Path).secret = true
@@ -72,10 +81,10 @@ func (r fieldReader) read(value any, path, common model.Path, isBlock bool) *fie
 			}
 		}
 	case map[string]any:
-		f.keys = map[string]*field{}
+		f.keys, f.isMap = map[string]*field{}, !isBlock && r.tool == model.OpenTofu
 		for key, item := range value {
 			shared := key
-			if isBlock || r.tool != model.OpenTofu {
+			if !f.isMap {
 				shared = r.entry.CommonKey(common, key)
 			}
 			if read := r.read(item, path.Child(key), common.Child(shared), false); read != nil && shared != "" {

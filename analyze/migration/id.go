@@ -11,33 +11,81 @@ import (
 
 // idFor returns the id by which a tool adopts the member's object, or "" if that is not known.
 func (m *member) idFor(tool model.Tool) string {
-	if tool != model.Crossplane {
+	switch {
+	case tool != model.Crossplane:
 		return m.importID()
+	case m.tool == model.Crossplane:
+		return m.externalName()
 	}
 	switch entry := catalog.Lookup(tool, catalog.Counterpart(m.entry.ID, tool)); {
 	case entry == nil:
 	case entry.NameField == catalog.ExternalNameField:
 		return m.name()
-	case entry.ImportID != "" && m.entry.IDIsName:
+	case entry.ExternalNameIsID && m.entry.IDIsName:
 		return cmp.Or(m.text("id"), m.name())
-	case entry.ImportID != "":
+	case entry.ExternalNameIsID:
 		return m.text("id")
 	}
 	return ""
 }
 
-func (m *member) importID() string {
-	if m.tool == model.Crossplane {
-		// An external name is the import id only where the provider hands it on unchanged.
-		if entry := catalog.Lookup(model.OpenTofu, m.entry.ID); entry != nil && entry.IDIsName {
-			return m.name()
-		} else if entry != nil && entry.ImportID == m.entry.ImportID {
-			return m.text(catalog.ExternalNameField)
-		}
-		return ""
+// externalName returns a managed resource's, or "" if only the cluster knows it.
+func (m *member) externalName() string {
+	if m.entry.NameField == catalog.ExternalNameField {
+		return m.name()
 	}
-	id, _ := catalog.ExpandID(m.entry.ImportID, m.text)
+	return m.text(catalog.ExternalNameField)
+}
+
+func (m *member) importID() string {
+	id, _ := m.buildImportID()
 	return cmp.Or(id, m.Lifecycle.ImportID)
+}
+
+// buildImportID returns the id by which OpenTofu and Pulumi import the object, or the field that it lacks.
+func (m *member) buildImportID() (id, lacks string) {
+	if m.isManagedResource() {
+		return m.importer.ID(m.readAsOpenTofu)
+	}
+	id, lacks = m.importer.ID(m.read)
+	// The AWS provider looks in its own region unless the id names another.
+	if id != "" && strings.HasPrefix(m.entry.ID, "aws_") && m.sets("region") && m.region() != "" {
+		id += "@" + m.region()
+	}
+	return id, lacks
+}
+
+// read is a catalog.FieldReader. It takes the state's value before the configured one.
+func (m *member) read(field string) (any, bool) {
+	path := model.ParsePath(field)
+	for _, values := range []map[string]any{m.recorded(), m.Inputs} {
+		if value := catalog.Find(values, path); value != nil {
+			return value, true
+		}
+	}
+	switch {
+	case m.sets(field):
+		return nil, true
+	case field == "project" && m.Provider.Account != "":
+		return m.Provider.Account, true
+	case field == "region" && m.Provider.Region != "":
+		return m.Provider.Region, true
+	}
+	return nil, false
+}
+
+// readAsOpenTofu reads a managed resource by the fields of the type that its provider wraps.
+func (m *member) readAsOpenTofu(field string) (any, bool) {
+	wrapped := catalog.Lookup(model.OpenTofu, m.entry.ID)
+	if field == "id" && m.entry.ExternalNameIsID || field == wrapped.NameField && m.entry.NameField == catalog.ExternalNameField {
+		return m.externalName(), true
+	}
+	path := m.root().Child(wrapped.CommonKey(nil, field)).String()
+	// A reference or a selector sets the field in the cluster.
+	if value, isSet := m.read(path); isSet || !m.sets(path+"Ref") && !m.sets(path+"Selector") {
+		return value, isSet
+	}
+	return nil, true
 }
 
 // ids returns all that is known to identify the member's object.
@@ -50,6 +98,8 @@ func (m *member) ids() []string {
 // adoption returns the id of the object that a counterpart takes over, and whether it takes one over.
 func (m *member) adoption() (string, bool) {
 	switch {
+	case m.keeps != "":
+		return "", true
 	case m.recorded() != nil:
 		return m.importID(), true
 	case m.Lifecycle.Import:

@@ -43,6 +43,7 @@ func criteria() []criterion {
 	instance := logical(func(words []string, own int) []string { return words[own:] })
 	label := logical(func(words []string, own int) []string { return words[own:min(own+1, len(words))] })
 	return []criterion{
+		{name: "address", from: func(m *member) []string { return []string{m.Address} }, to: func(m *member) []string { return []string{m.keeps} }},
 		{name: "import_id", from: (*member).ids, to: adopted, conclusive: true},
 		{name: "import_id", from: name, to: adoptedName},
 		{name: "physical_name", from: name, to: name},

@@ -16,22 +16,31 @@ type member struct {
 	tool model.Tool
 	// entry is empty, with no ID, for a type that the catalog lacks.
 	entry *catalog.Entry
+	// importer is that of the wrapped type for a managed resource.
+	importer catalog.Importer
 	// before is the resource as the state or the base has it, or nil.
 	before    *model.Resource
 	departure model.Action
+	// keeps is the address under which the state that it shares with the source holds its object, or "".
+	keeps string
 }
 
 func newMember(tool model.Tool, resource, before *model.Resource) *member {
-	entry := cmp.Or(catalog.Lookup(tool, resource.Type), &catalog.Entry{ImportID: "{id}"})
-	return &member{Resource: resource, tool: tool, entry: entry, before: before}
+	entry := cmp.Or(catalog.Lookup(tool, resource.Type), &catalog.Entry{})
+	importer := catalog.ImporterOf(tool, resource.Type)
+	if tool == model.Crossplane && !strings.HasPrefix(entry.ID, "kubernetes_") {
+		importer = catalog.ImporterOf(model.OpenTofu, entry.ID)
+	}
+	return &member{Resource: resource, tool: tool, entry: entry, importer: importer, before: before}
 }
 
 // kind is the same for a type's counterparts in all tools. For a type that the catalog lacks it
 // relies on bridged providers keeping the words of OpenTofu's name in their order.
 func (m *member) kind() string {
-	name := m.Type
+	// Crossplane's namespaced kinds differ only in this part of their group.
+	name := strings.Replace(m.Type, ".m.", ".", 1)
 	switch parts := strings.Split(name, ":"); {
-	case m.entry.ID != "":
+	case m.entry.ID != "" && m.entry.ID != m.Type:
 		name = m.entry.ID
 	case m.tool == model.Pulumi && len(parts) == 3:
 		module, _, _ := strings.Cut(parts[1], "/")

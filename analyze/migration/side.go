@@ -1,5 +1,5 @@
-// Package migration compares the two sides of a move between tools, and plans such a move. It works
-// on evaluated graphs; the rules judge what it finds.
+// Package migration compares the two sides of a move between tools, versions or roots, and plans such
+// a move. It works on evaluated graphs; the rules judge what it finds.
 package migration
 
 import (
@@ -18,6 +18,9 @@ type Side struct {
 	Steps []*model.Step
 	// Base is the graph of the base, or nil.
 	Base *model.Graph
+	// State is where the side keeps its state, and HasState says that its content was given.
+	State    model.State
+	HasState bool
 }
 
 // members returns the resources that the side manages, and those that Crossplane observes.
@@ -103,4 +106,22 @@ func (s Side) sources() []*member {
 // mayHide reports whether resources may be missing from the graph.
 func (s Side) mayHide() bool {
 	return s.Graph.Failed || slices.ContainsFunc(s.Graph.Gaps, func(gap model.Gap) bool { return len(gap.Hides) > 0 })
+}
+
+// declared returns the names of the declarations of a kind that pass a test, which may be nil.
+func (s Side) declared(kind string, test func(*model.Declaration) bool) []string {
+	var names []string
+	for _, declaration := range s.Graph.Declarations {
+		if declaration.Kind == kind && (test == nil || test(declaration)) {
+			names = append(names, declaration.Name)
+		}
+	}
+	return names
+}
+
+// obstacles returns what keeps OpenTofu from running a Terraform project, or Crossplane v2 one of v1.
+func (s Side) obstacles() []model.Obstacle {
+	obstacles := slices.Concat(s.Graph.Obstacles, s.v1Obstacles())
+	slices.SortStableFunc(obstacles, func(a, b model.Obstacle) int { return a.Location.Compare(b.Location) })
+	return obstacles
 }

@@ -1,6 +1,8 @@
 package migration
 
 import (
+	"cmp"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -25,15 +27,21 @@ func (p *Plan) steps() []Step {
 	if environment := p.Source.Graph.Environment; p.Source.Project.Tool == model.OpenTofu && environment != model.DefaultEnvironment {
 		steps[0].Title += " Give each plan and apply the -var-file of " + environment + "."
 	}
-	switch {
-	case p.KeepHCL:
+	switch p.Route {
+	case ToPulumiHCL:
 		steps = append(steps, p.pulumiHCLSteps()...)
-	case p.To == model.Pulumi:
+	case ToPulumi:
 		steps = append(steps, p.pulumiSteps()...)
-	case p.To == model.Crossplane:
+	case ToCrossplane:
 		steps = append(steps, p.crossplaneSteps()...)
-	default:
+	case FromPulumi:
 		steps = append(steps, p.openTofuSteps()...)
+	case FromTerraform:
+		steps = append(steps, p.terraformSteps()...)
+	case ToNamespaced:
+		steps = p.namespacedSteps()
+	case ToRoot:
+		steps = append(steps, p.rootSteps()...)
 	}
 	for i := range steps {
 		steps[i].Commands = append([]string{}, steps[i].Commands...)
@@ -60,7 +68,7 @@ func (p *Plan) pulumiSteps() []Step {
 }
 
 func (p *Plan) pulumiHCLSteps() []Step {
-	return []Step{{
+	return slices.Concat([]Step{{
 		Title: "Add a Pulumi.yaml with runtime: hcl beside the HCL, and import the state. The copy holds secrets in clear: delete it afterwards.",
 		Commands: []string{
 			p.tofu("state", "pull") + " > " + shell.Quote(filepath.ToSlash(filepath.Join(p.From, "pulled.tfstate"))),
@@ -68,10 +76,10 @@ func (p *Plan) pulumiHCLSteps() []Step {
 			p.pulumi("import", "--from", "hcl", "pulled.tfstate"),
 		},
 		Check: []string{p.pulumi("preview", "--refresh", "--expect-no-changes")}, Expect: "no changes",
-	}, {
+	}}, p.readersStep(), []Step{{
 		Title: "Archive the old state, remove the backend block, and take " + p.tofuName() + " out of CI. Never run destroy with it.",
 		Check: []string{p.pulumi("preview", "--expect-no-changes")}, Expect: "no changes",
-	}}
+	}})
 }
 
 func (p *Plan) crossplaneSteps() []Step {
@@ -82,7 +90,7 @@ func (p *Plan) crossplaneSteps() []Step {
 		Check:    []string{p.migrateCheck(), shell.Command("kubectl", "wait", "--for=condition=Synced", "-f", file)},
 		Expect:   "no findings, and every resource synced",
 	}, {
-		Title: "Copy each field that you mean to manage from status.atProvider to spec.forProvider.",
+		Title: "Compare spec.forProvider with status.atProvider, and add each input that was left out.",
 		Check: []string{p.migrateCheck()}, Expect: "no migration-differs",
 	}}, p.forgetSteps(), []Step{{
 		Title: "Let Crossplane manage them: widen managementPolicies, and leave Delete out for what holds data.",
@@ -94,14 +102,14 @@ func (p *Plan) openTofuSteps() []Step {
 	tofu := func(args ...string) string {
 		return shell.Command(append([]string{"tofu", "-chdir=" + targetDir}, args...)...)
 	}
-	return []Step{{
+	return slices.Concat([]Step{{
 		Title:    "Make a root, " + targetDir + ", with a backend, the providers and the import blocks. Have OpenTofu draft the resources, and tidy them.",
 		Commands: []string{shell.Command("cp", "--", p.file(ImportBlocksFile), targetDir), tofu("init"), tofu("plan", "-generate-config-out=generated.tf")},
 		Check:    []string{p.migrateCheck(), tofu("plan")}, Expect: "no findings, and imports with 0 to add, 0 to change and 0 to destroy",
 	}, {
 		Title: "Import the objects.", Commands: []string{tofu("apply")},
 		Check: []string{tofu("plan", "-detailed-exitcode")}, Expect: "no changes",
-	}, {
+	}}, p.readersStep(), []Step{{
 		Title:    "In the program, give the moved resources retainOnDelete and take protect off. Commit that, and apply it.",
 		Commands: []string{p.pulumi("up")}, Check: p.sourceCheck(), Expect: "no changes",
 	}, {
@@ -109,7 +117,7 @@ func (p *Plan) openTofuSteps() []Step {
 		Check: []string{p.migrateCheck("--base", "HEAD"), p.pulumi("preview")}, Expect: "every pair released, and every deletion marked [retain]",
 	}, {
 		Title: "Apply that.", Commands: []string{p.pulumi("up")}, Check: p.sourceCheck(), Expect: "no changes",
-	}}
+	}})
 }
 
 func (p *Plan) forgetSteps(checkFlags ...string) []Step {
@@ -124,7 +132,7 @@ func (p *Plan) forgetSteps(checkFlags ...string) []Step {
 		edit.Commands = append(edit.Commands, p.tofu("state", "rm", address))
 		edit.Expect = "every pair released, but for those that state rm took out, and 0 to destroy"
 	}
-	return []Step{edit, {Title: "Apply that.", Commands: []string{p.tofu("apply")}, Check: p.sourceCheck(), Expect: "no changes"}}
+	return append(p.readersStep(), edit, Step{Title: "Apply that.", Commands: []string{p.tofu("apply")}, Check: p.sourceCheck(), Expect: "no changes"})
 }
 
 func (p *Plan) sourceCheck() []string {
@@ -139,7 +147,13 @@ func (p *Plan) migrateCheck(flags ...string) string {
 	if environment := p.Source.Graph.Environment; environment != model.DefaultEnvironment {
 		from += ":" + environment
 	}
-	args := []string{"iac-advisor", "migrate", "check", from, targetDir}
+	args := []string{"iac-advisor", "migrate", "check", from, cmp.Or(p.Root, targetDir)}
+	switch {
+	case p.Route == FromTerraform, p.Route == ToNamespaced:
+		args = append(args[:len(args)-1], "--to", string(p.To))
+	case p.Target != nil && p.Target.Graph.Environment != model.DefaultEnvironment:
+		args[len(args)-1] += ":" + p.Target.Graph.Environment
+	}
 	for _, glob := range p.Only {
 		args = append(args, "--only", glob)
 	}
@@ -147,14 +161,24 @@ func (p *Plan) migrateCheck(flags ...string) string {
 }
 
 func (p *Plan) tofuName() string {
-	if p.Source.Project.Language == "terraform" {
+	if p.Source.Project.Language == "terraform" || p.Route == FromTerraform {
 		return "terraform"
 	}
 	return "tofu"
 }
 
-func (p *Plan) tofu(args ...string) string {
-	return shell.Command(append([]string{p.tofuName(), "-chdir=" + p.From}, args...)...)
+func (p *Plan) tofu(args ...string) string { return p.run(p.tofuName(), args...) }
+
+func (p *Plan) run(program string, args ...string) string {
+	return runIn(p.From, &p.Source, program, args...)
+}
+
+// runIn returns the command that runs tofu or terraform on a root, which is nil if it is yet to be written.
+func runIn(dir string, root *Side, program string, args ...string) string {
+	if root != nil && slices.Contains(root.Project.Files, path.Join(root.Project.Path, "terragrunt.hcl")) {
+		return shell.Command(append([]string{"terragrunt", "run", "--working-dir", dir, "--tf-path", program, "--"}, args...)...)
+	}
+	return shell.Command(append([]string{program, "-chdir=" + dir}, args...)...)
 }
 
 func (p *Plan) pulumi(args ...string) string {

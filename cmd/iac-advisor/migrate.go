@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +23,7 @@ const onlyUsage = "take only the source's resources whose address, block or modu
 func newMigrate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "migrate",
-		Short: "Plan a move to another tool, and check it before any state is touched",
+		Short: "Plan a move to another tool, version or root, and check it before any state is touched",
 		Args:  cobra.NoArgs,
 		RunE:  func(*cobra.Command, []string) error { return errors.New("migrate needs a subcommand: plan or check") },
 	}
@@ -32,12 +33,13 @@ func newMigrate() *cobra.Command {
 
 func newMigrateCheck() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "check FROM TO",
+		Use:   "check FROM [TO]",
 		Short: "Pair the resources of two projects, and say what the move would recreate or lose",
 		Long: `Pair the resources of two projects, and say what the move would recreate or lose.
-Each side is PATH[:ENV]. A bare --state FILE is the source's. The exit status is that of check.`,
-		Example: "  iac-advisor migrate check infra:prod service:prod --state prod.tfstate --base origin/main",
-		Args:    cobra.ExactArgs(2),
+Each side is PATH[:ENV]. A bare --state FILE is the source's. The exit status is that of check.
+A move from Terraform to OpenTofu, or from Crossplane v1 to v2, can be checked in place: give FROM and --to.`,
+		Example: "  iac-advisor migrate check infra:prod service:prod --state prod.tfstate --base origin/main\n  iac-advisor migrate check infra --to opentofu",
+		Args:    cobra.RangeArgs(1, 2),
 	}
 	run := addRunFlags(cmd)
 	gate := addGateFlags(cmd, run)
@@ -45,12 +47,17 @@ Each side is PATH[:ENV]. A bare --state FILE is the source's. The exit status is
 	outputs := addOutputFlags(cmd, formatNames(formats))
 	outputs.addVerbose(cmd)
 	only := cmd.Flags().StringArray("only", nil, onlyUsage)
+	to := addChoice(cmd, "to", "check a move from Terraform, or from Crossplane v1", "opentofu", "crossplane")
+	to.value, cmd.Flags().Lookup("to").DefValue = "", ""
 	cmd.RunE = func(cmd *cobra.Command, sides []string) error {
+		if len(sides) == 1 && to.value == "" {
+			return errors.New("migrate check needs two sides, or one with --to opentofu or --to crossplane")
+		}
 		options, err := migrationOptions(cmd, run, "plan")
 		if err != nil {
 			return err
 		}
-		check, err := analyze.CheckMigration(cmd.Context(), options, sides[0], sides[1], *only)
+		check, err := analyze.CheckMigration(cmd.Context(), options, migration.Question{Only: *only, To: analyze.Tool(to.value)}, sides...)
 		if err != nil {
 			return err
 		}
@@ -63,19 +70,23 @@ Each side is PATH[:ENV]. A bare --state FILE is the source's. The exit status is
 
 func newMigratePlan() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "plan FROM --to TOOL",
-		Short:   "Map each resource to another tool, with what changes and the steps to take",
-		Long:    "Map each resource to another tool, with what changes and the steps to take. FROM is PATH[:ENV].",
-		Example: "  iac-advisor migrate plan infra:prod --to pulumi --state prod.tfstate --out move",
-		Args:    cobra.ExactArgs(1),
+		Use:   "plan FROM --to TOOL|PATH",
+		Short: "Map each resource to another tool, version or root, with what changes and the steps to take",
+		Long: `Map each resource to another tool, version or root, with what changes and the steps to take.
+FROM is PATH[:ENV]. --to opentofu also moves from Terraform, and --to crossplane from Crossplane v1 to v2.
+--to PATH moves the resources that --only selects to another root.`,
+		Example: "  iac-advisor migrate plan infra:prod --to pulumi --state prod.tfstate --out move\n" +
+			"  iac-advisor migrate plan infra --to data --only 'aws_db_*' --state infra.tfstate --out move",
+		Args: cobra.ExactArgs(1),
 	}
 	run := addRunFlags(cmd)
 	outputs := addOutputFlags(cmd, formatNames(reports.MigrationPlanFormats))
 	outputs.addVerbose(cmd)
 	var request migration.Request
-	to := addChoice(cmd, "to", "the tool to move to", "pulumi", "crossplane", "opentofu")
+	to := &destination{}
 	flags := cmd.Flags()
-	flags.Lookup("to").DefValue = ""
+	flags.Var(to, "to", "the tool or the root to move to")
+	_ = cmd.RegisterFlagCompletionFunc("to", cobra.FixedCompletions(migrationTools, cobra.ShellCompDirectiveDefault))
 	_ = cmd.MarkFlagRequired("to")
 	flags.StringArrayVar((*[]string)(&request.Only), "only", nil, onlyUsage)
 	flags.BoolVar(&request.KeepHCL, "keep-hcl", false, "have Pulumi run the HCL as it is")
@@ -87,7 +98,10 @@ func newMigratePlan() *cobra.Command {
 			return err
 		}
 		request.From = from[0]
-		request.To = analyze.Tool(to.value)
+		request.To, request.Root = to.split()
+		if request.Root != "" && len(request.Only) == 0 {
+			return fmt.Errorf("--to %s is none of %s; to move resources to a root, say which with --only", to, strings.Join(migrationTools, ", "))
+		}
 		request.Out = cmp.Or(*out, "OUT")
 		plan, err := analyze.PlanMigration(cmd.Context(), options, request)
 		if err != nil {
@@ -104,6 +118,29 @@ func newMigratePlan() *cobra.Command {
 	}
 	hideFlags(cmd, "plan", "base")
 	return cmd
+}
+
+var migrationTools = []string{"pulumi", "crossplane", "opentofu"}
+
+// A destination is a tool's name, or else the path of a root.
+type destination struct{ value string }
+
+func (d *destination) String() string { return d.value }
+func (d *destination) Type() string   { return strings.Join(migrationTools, "|") + "|PATH" }
+
+func (d *destination) Set(value string) error {
+	if value == "" {
+		return errors.New("it needs a tool or a path")
+	}
+	d.value = value
+	return nil
+}
+
+func (d *destination) split() (tool analyze.Tool, root string) {
+	if slices.Contains(migrationTools, d.value) {
+		return analyze.Tool(d.value), ""
+	}
+	return "opentofu", d.value
 }
 
 func hideFlags(cmd *cobra.Command, names ...string) {

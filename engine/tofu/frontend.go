@@ -85,7 +85,8 @@ func (f *frontend) evaluate(ctx context.Context, request engine.Request, environ
 		Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name], Follow: request.Follower(environment.name),
 		Values: values, Schemas: request.Schemas, Validations: f.validations,
 		Locked: locked, Static: f.staticOptions(request.Project), Library: f.isLibrary(request.Project),
-		Overridden: func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
+		FindObstacles: request.FindObstacles,
+		Overridden:    func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
 	})
 	graph.Gaps = append(graph.Gaps, unread.Gaps...)
 	graph.Pins = pins

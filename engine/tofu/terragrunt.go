@@ -98,8 +98,9 @@ func (f *frontend) evaluateRun(ctx context.Context, request engine.Request, envi
 		Assignments: slices.Concat(run.Assignments, assignments), Unused: slices.Concat(run.Unused, f.unusedAssignments(unused)),
 		Workspace: unitWorkspace(run, environment), Fixtures: request.Settings.Fixtures, Prior: request.Prior[environment.name],
 		Values: slices.Concat(run.Values, values), Schemas: request.Schemas, Validations: f.validations, Locked: locked, Static: options,
-		Follow:     request.Follower(environment.name),
-		Overridden: func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
+		Follow:        request.Follower(environment.name),
+		FindObstacles: request.FindObstacles,
+		Overridden:    func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
 	})
 	run.Conclude(graph)
 	graph.Gaps, graph.Pins = append(graph.Gaps, unread.Gaps...), pins

@@ -20,6 +20,8 @@ type Graph struct {
 	ProtectedBlocks []string
 	// Pins are the locked versions of what the evaluation did not run, such as providers and SDKs.
 	Pins []Pin
+	// Obstacles keep OpenTofu from running what Terraform runs. They are found only on request.
+	Obstacles []Obstacle
 	// Hidden are the spans of source that hold secrets. Excerpts mask them.
 	Hidden []Location
 	// Notes are worth telling the user but are no gap: unused tfvars, the isolation that was had.

@@ -8,7 +8,7 @@ type Pair struct {
 	// To is nil when there is no counterpart, or there are several Candidates.
 	To         *Resource
 	Candidates []*Resource
-	// MatchedBy is "configuration", "import_id", "physical_name" or "logical_name".
+	// MatchedBy is "configuration", "address", "import_id", "physical_name" or "logical_name".
 	MatchedBy string
 	// Configured is what the configuration names as the counterpart.
 	Configured string
@@ -41,4 +41,18 @@ type Difference struct {
 	// AutoNamed says that the counterpart leaves the physical name to its tool.
 	AutoNamed bool
 	Forces    bool
+	// DefaultTags are those of the source's provider that the counterpart does not get.
+	DefaultTags []string
+}
+
+// An Obstacle is something that the tool in use takes, and that the next refuses or reads in another way.
+type Obstacle struct {
+	Topic   string `json:"topic"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+	// Blocks says that no release of the next tool takes it.
+	Blocks   bool     `json:"blocks"`
+	Location Location `json:"location"`
+	// Subject names what it is about, with no line or project path.
+	Subject string `json:"-"`
 }

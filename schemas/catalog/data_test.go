@@ -55,7 +55,6 @@ func TestCuratedTypesAreComplete(t *testing.T) {
 				"describes a name it lacks":    c.Name == "" && (c.Prefix != "" || c.Scope != "" || c.IDIsName || c.ExternalName == "name"),
 				"has a name that Pulumi lacks": r.pulumi != "" && c.Name != "" && Outputs(r.pulumi)[r.spell(model.Pulumi, c.Name)] == "",
 				"has a bad external_name":      !slices.Contains([]string{"", "name", "id"}, c.ExternalName),
-				"has a bad import_id":          !strings.Contains(c.ImportID, "{") && !slices.Contains([]string{"", "none", "composite"}, c.ImportID),
 			} {
 				if has {
 					t.Errorf("%s %s", r.id(), fault)

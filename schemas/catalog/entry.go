@@ -46,11 +46,8 @@ type Entry struct {
 	AutoNamed bool `json:"auto_named"`
 	// IDIsName says that the physical name is also the id to import by.
 	IDIsName bool `json:"id_is_name"`
-	// ImportID is the form of the id to import by, with fields and attributes in braces, such as
-	// "{role}/{policy_arn}". It is empty where the catalog cannot tell.
-	ImportID string `json:"-"`
-	// NoImport says that the provider cannot import the type.
-	NoImport bool `json:"-"`
+	// ExternalNameIsID says that a managed resource's external name is the id in OpenTofu's state.
+	ExternalNameIsID bool `json:"-"`
 
 	// ForceNew are the fields that cannot change in place, with all that lies under them.
 	ForceNew []string `json:"force_new"`

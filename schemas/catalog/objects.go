@@ -61,9 +61,7 @@ func objectEntry(tool model.Tool, resourceType string) *Entry {
 		Volatile: []string{"metadata.generation", "metadata.resourceVersion", "status"},
 		Secrets:  o.Secrets, Containers: o.Secrets,
 	}
-	entry.ImportID = "{metadata.name}"
 	if !o.Cluster {
-		entry.ImportID = "{metadata.namespace}/{metadata.name}"
 		entry.ScopeFields = []string{"metadata.namespace"}
 	}
 	entry.ForceNew = append(entry.ForceNew, o.Immutable...)

@@ -91,10 +91,6 @@ func checkCuratedFields(t *testing.T, provider string, schema *tfjson.ProviderSc
 	for _, r := range curatedTypes(t, provider) {
 		c := r.curated
 		fields := slices.Concat([]string{c.Name, c.Prefix}, c.Within, c.ForceNew, c.MayForceNew, c.Volatile, c.Containers)
-		ExpandID(c.ImportID, func(field string) string {
-			fields = append(fields, field)
-			return field
-		})
 		for _, field := range fields {
 			if field != "" && !hasField(schema.ResourceSchemas[r.opentofu].Block, field) {
 				t.Errorf("%s has no field %s", r.opentofu, field)

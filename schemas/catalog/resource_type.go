@@ -66,7 +66,6 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 		SecretOutputs: spell(without(r.SecretOutputs, c.Containers)),
 		WriteOnly:     spell(r.WriteOnly),
 	}
-	entry.ImportID, entry.NoImport = r.importID(tool, c), c.ImportID == "none"
 	entry.spelling = r.spelling(tool)
 	entry.equivalence = r.equivalence(tool)
 	entry.conditions = r.spellConditions(tool, conditions())
@@ -85,18 +84,6 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 		adaptToCrossplane(entry, c)
 	}
 	return entry
-}
-
-func (r *resourceType) importID(tool model.Tool, c *curation) string {
-	form := cmp.Or(c.ImportID, "{id}")
-	switch {
-	case form == "none", form == "composite":
-		return ""
-	case c.IDIsName:
-		form = "{" + c.Name + "}"
-	}
-	id, _ := ExpandID(form, func(field string) string { return "{" + r.spell(tool, field) + "}" })
-	return id
 }
 
 // containers returns the secret inputs that are not named as secrets. Providers also mark user
@@ -118,10 +105,8 @@ func (r *resourceType) adaptToPulumi(entry *Entry, c *curation) {
 func adaptToCrossplane(entry *Entry, c *curation) {
 	// A managed resource takes its secrets by reference, and gives them as connection details.
 	entry.Secrets, entry.Containers, entry.SecretOutputs, entry.WriteOnly = nil, nil, nil, nil
-	entry.PrefixField, entry.Volatile, entry.ImportID = "", nil, ""
-	if c.ExternalName == "id" {
-		entry.ImportID = "{id}"
-	}
+	entry.PrefixField, entry.Volatile = "", nil
+	entry.ExternalNameIsID = c.ExternalName == "id"
 	entry.IDIsName = c.ExternalName == "name"
 	if entry.IDIsName {
 		entry.ForceNew = slices.DeleteFunc(entry.ForceNew, func(field string) bool { return field == entry.NameField })

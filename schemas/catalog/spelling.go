@@ -76,22 +76,3 @@ func Snake(key string) string {
 	}
 	return text.String()
 }
-
-// ExpandID fills in an Entry.ImportID. It returns false if the form is empty, or a value is.
-func ExpandID(form string, value func(field string) string) (string, bool) {
-	var id strings.Builder
-	for {
-		literal, rest, found := strings.Cut(form, "{")
-		id.WriteString(literal)
-		if !found {
-			return id.String(), id.Len() > 0
-		}
-		var field string
-		field, form, _ = strings.Cut(rest, "}")
-		part := value(field)
-		if part == "" {
-			return "", false
-		}
-		id.WriteString(part)
-	}
-}

@@ -12,7 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
-//go:embed curated published
+//go:embed curated imports published
 var files embed.FS
 
 // tables index one provider's files. A published line is decoded only when its type is asked for.
@@ -36,7 +36,6 @@ type curation struct {
 	MayForceNew  []string `yaml:"may_force_new"`
 	Volatile     []string `yaml:"volatile"`
 	Containers   []string `yaml:"containers"`
-	ImportID     string   `yaml:"import_id"`
 	Aliases      []string `yaml:"aliases"`
 	Crossplane   string   `yaml:"crossplane"`
 	ExternalName string   `yaml:"external_name"`

@@ -1,7 +1,7 @@
 package lib.migration_test
 
 _resource(ref) := {
-	"ref": ref, "address": `aws_s3_bucket.logs["a"]`, "mode": "managed", "physical": null,
+	"ref": ref, "address": `aws_s3_bucket.logs["a"]`, "type": "aws_s3_bucket", "mode": "managed", "physical": null,
 	"catalog": {"id": "aws_s3_bucket", "secret_outputs": [], "deletes_first": false},
 	"lifecycle": {"protect": false, "retain": false, "create_first": false},
 }
@@ -11,6 +11,7 @@ _resource(ref) := {
 sample(tool, patch) := {
 	"from": {"tool": "opentofu", "path": "old"},
 	"to": {"tool": tool, "path": "new", "language": "yaml", "failed": false},
+	"obstacles": [],
 	"pairs": [object.union(
 		{
 			"from": _resource("from"), "to": _resource("to"), "departure": "", "configured": "", "doubt": "",

@@ -4,7 +4,7 @@
 
 # Compute
 aws_ami: {name: name, scope: region, crossplane: AMI.ec2, external_name: id}
-aws_autoscaling_attachment: {import_id: none, crossplane: Attachment.autoscaling, external_name: id}
+aws_autoscaling_attachment: {crossplane: Attachment.autoscaling, external_name: id}
 aws_autoscaling_group:
   name: name
   prefix: name_prefix
@@ -16,32 +16,27 @@ aws_autoscaling_lifecycle_hook:
   name: name
   scope: region
   within: [autoscaling_group_name]
-  import_id: "{autoscaling_group_name}/{name}"
   crossplane: LifecycleHook.autoscaling
   external_name: name
 aws_autoscaling_policy:
   name: name
   scope: region
   within: [autoscaling_group_name]
-  import_id: "{autoscaling_group_name}/{name}"
   crossplane: Policy.autoscaling
   external_name: name
 aws_autoscaling_schedule:
   name: scheduled_action_name
   scope: region
   within: [autoscaling_group_name]
-  import_id: "{autoscaling_group_name}/{scheduled_action_name}"
   crossplane: Schedule.autoscaling
   external_name: name
 aws_appautoscaling_policy:
   name: name
   scope: region
   within: [service_namespace, resource_id, scalable_dimension]
-  import_id: "{service_namespace}/{resource_id}/{scalable_dimension}/{name}"
   crossplane: Policy.appautoscaling
   external_name: name
 aws_appautoscaling_target:
-  import_id: "{service_namespace}/{resource_id}/{scalable_dimension}"
   crossplane: Target.appautoscaling
   external_name: id
 aws_apprunner_service: {name: service_name, scope: region, crossplane: Service.apprunner, external_name: id}
@@ -81,7 +76,6 @@ aws_lambda_alias:
   name: name
   scope: region
   within: [function_name]
-  import_id: "{function_name}/{name}"
   crossplane: Alias.lambda
   external_name: name
 aws_lambda_event_source_mapping: {crossplane: EventSourceMapping.lambda, external_name: id}
@@ -100,29 +94,27 @@ aws_lambda_permission:
   prefix: statement_id_prefix
   scope: region
   within: [function_name, qualifier]
-  import_id: "{function_name}/{statement_id}"
   crossplane: Permission.lambda
   external_name: id
 
 # Containers
-aws_ecr_lifecycle_policy: {import_id: "{repository}", crossplane: LifecyclePolicy.ecr, external_name: id}
+aws_ecr_lifecycle_policy: {crossplane: LifecyclePolicy.ecr, external_name: id}
 aws_ecr_repository: {name: name, scope: region, id_is_name: true, crossplane: Repository.ecr, external_name: name}
-aws_ecr_repository_policy: {import_id: "{repository}", crossplane: RepositoryPolicy.ecr, external_name: id}
+aws_ecr_repository_policy: {crossplane: RepositoryPolicy.ecr, external_name: id}
 aws_ecs_capacity_provider: {name: name, scope: region, crossplane: CapacityProvider.ecs, external_name: name}
 aws_ecs_cluster: {name: name, scope: region, id_is_name: true, crossplane: Cluster.ecs, external_name: name}
-aws_ecs_cluster_capacity_providers: {import_id: "{cluster_name}", crossplane: ClusterCapacityProviders.ecs, external_name: id}
+aws_ecs_cluster_capacity_providers: {crossplane: ClusterCapacityProviders.ecs, external_name: id}
 aws_ecs_service:
   name: name
   scope: region
   within: [cluster]
-  import_id: composite
   may_force_new: [capacity_provider_strategy, deployment_controller, launch_type]
   crossplane: Service.ecs
   external_name: name
-aws_ecs_task_definition: {import_id: "{arn}", crossplane: TaskDefinition.ecs}
-aws_eks_access_entry: {import_id: "{cluster_name}:{principal_arn}", crossplane: AccessEntry.eks}
-aws_eks_access_policy_association: {import_id: "{cluster_name}#{principal_arn}#{policy_arn}", crossplane: AccessPolicyAssociation.eks}
-aws_eks_addon: {name: addon_name, scope: region, within: [cluster_name], import_id: "{cluster_name}:{addon_name}", crossplane: Addon.eks}
+aws_ecs_task_definition: {crossplane: TaskDefinition.ecs}
+aws_eks_access_entry: {crossplane: AccessEntry.eks}
+aws_eks_access_policy_association: {crossplane: AccessPolicyAssociation.eks}
+aws_eks_addon: {name: addon_name, scope: region, within: [cluster_name], crossplane: Addon.eks}
 aws_eks_cluster:
   name: name
   scope: region
@@ -135,7 +127,6 @@ aws_eks_fargate_profile:
   name: fargate_profile_name
   scope: region
   within: [cluster_name]
-  import_id: "{cluster_name}:{fargate_profile_name}"
   crossplane: FargateProfile.eks
   external_name: name
 aws_eks_node_group:
@@ -143,20 +134,19 @@ aws_eks_node_group:
   prefix: node_group_name_prefix
   scope: region
   within: [cluster_name]
-  import_id: "{cluster_name}:{node_group_name}"
   crossplane: NodeGroup.eks
   external_name: name
-aws_eks_pod_identity_association: {import_id: "{cluster_name},{association_id}", crossplane: PodIdentityAssociation.eks}
+aws_eks_pod_identity_association: {crossplane: PodIdentityAssociation.eks}
 
 # Storage
 aws_backup_plan: {volatile: [version], crossplane: Plan.backup, external_name: id}
-aws_backup_selection: {import_id: "{plan_id}|{id}", crossplane: Selection.backup, external_name: id}
+aws_backup_selection: {crossplane: Selection.backup, external_name: id}
 aws_backup_vault: {name: name, scope: region, id_is_name: true, crossplane: Vault.backup, external_name: name}
 aws_ebs_snapshot: {crossplane: EBSSnapshot.ec2, external_name: id}
 aws_ebs_volume: {crossplane: EBSVolume.ec2, external_name: id}
 aws_efs_access_point: {crossplane: AccessPoint.efs, external_name: id}
 aws_efs_file_system: {name: creation_token, scope: region, crossplane: FileSystem.efs, external_name: id}
-aws_efs_file_system_policy: {import_id: "{file_system_id}", crossplane: FileSystemPolicy.efs, external_name: id}
+aws_efs_file_system_policy: {crossplane: FileSystemPolicy.efs, external_name: id}
 aws_efs_mount_target: {crossplane: MountTarget.efs, external_name: id}
 aws_fsx_lustre_file_system:
   may_force_new: [storage_capacity, metadata_configuration]
@@ -174,38 +164,33 @@ aws_s3_bucket:
   external_name: name
 aws_s3_bucket_acl: {aliases: ["aws:s3/bucketAclV2:BucketAclV2"], may_force_new: [acl], crossplane: BucketACL.s3, external_name: id}
 aws_s3_bucket_cors_configuration:
-  import_id: "{bucket}"
   aliases: ["aws:s3/bucketCorsConfigurationV2:BucketCorsConfigurationV2"]
   crossplane: BucketCorsConfiguration.s3
   external_name: id
 aws_s3_bucket_lifecycle_configuration:
-  import_id: "{bucket}"
   aliases: ["aws:s3/bucketLifecycleConfigurationV2:BucketLifecycleConfigurationV2"]
   crossplane: BucketLifecycleConfiguration.s3
-aws_s3_bucket_logging: {import_id: "{bucket}", aliases: ["aws:s3/bucketLoggingV2:BucketLoggingV2"], crossplane: BucketLogging.s3, external_name: id}
-aws_s3_bucket_notification: {import_id: "{bucket}", crossplane: BucketNotification.s3, external_name: id}
-aws_s3_bucket_object_lock_configuration: {import_id: "{bucket}", crossplane: BucketObjectLockConfiguration.s3, external_name: id}
-aws_s3_bucket_ownership_controls: {import_id: "{bucket}", crossplane: BucketOwnershipControls.s3, external_name: id}
-aws_s3_bucket_policy: {import_id: "{bucket}", crossplane: BucketPolicy.s3, external_name: id}
-aws_s3_bucket_public_access_block: {import_id: "{bucket}", crossplane: BucketPublicAccessBlock.s3, external_name: id}
-aws_s3_bucket_replication_configuration: {import_id: "{bucket}", crossplane: BucketReplicationConfiguration.s3, external_name: id}
+aws_s3_bucket_logging: {aliases: ["aws:s3/bucketLoggingV2:BucketLoggingV2"], crossplane: BucketLogging.s3, external_name: id}
+aws_s3_bucket_notification: {crossplane: BucketNotification.s3, external_name: id}
+aws_s3_bucket_object_lock_configuration: {crossplane: BucketObjectLockConfiguration.s3, external_name: id}
+aws_s3_bucket_ownership_controls: {crossplane: BucketOwnershipControls.s3, external_name: id}
+aws_s3_bucket_policy: {crossplane: BucketPolicy.s3, external_name: id}
+aws_s3_bucket_public_access_block: {crossplane: BucketPublicAccessBlock.s3, external_name: id}
+aws_s3_bucket_replication_configuration: {crossplane: BucketReplicationConfiguration.s3, external_name: id}
 aws_s3_bucket_server_side_encryption_configuration:
-  import_id: "{bucket}"
   aliases: ["aws:s3/bucketServerSideEncryptionConfigurationV2:BucketServerSideEncryptionConfigurationV2"]
   crossplane: BucketServerSideEncryptionConfiguration.s3
   external_name: id
 aws_s3_bucket_versioning:
-  import_id: "{bucket}"
   aliases: ["aws:s3/bucketVersioningV2:BucketVersioningV2"]
   crossplane: BucketVersioning.s3
   external_name: id
 aws_s3_bucket_website_configuration:
-  import_id: "{bucket}"
   aliases: ["aws:s3/bucketWebsiteConfigurationV2:BucketWebsiteConfigurationV2"]
   crossplane: BucketWebsiteConfiguration.s3
   external_name: id
-aws_s3_object: {import_id: "{bucket}/{key}", volatile: [etag, version_id], crossplane: Object.s3}
-aws_volume_attachment: {import_id: "{device_name}:{volume_id}:{instance_id}", crossplane: VolumeAttachment.ec2, external_name: id}
+aws_s3_object: {volatile: [etag, version_id], crossplane: Object.s3}
+aws_volume_attachment: {crossplane: VolumeAttachment.ec2, external_name: id}
 
 # Databases and analytics
 aws_athena_database: {name: name, scope: region, id_is_name: true, crossplane: Database.athena, external_name: name}
@@ -325,15 +310,14 @@ aws_timestreamwrite_table:
   name: table_name
   scope: region
   within: [database_name]
-  import_id: "{table_name}:{database_name}"
   crossplane: Table.timestreamwrite
 
 # Networks
 aws_customer_gateway: {crossplane: CustomerGateway.ec2, external_name: id}
 aws_default_network_acl: {crossplane: DefaultNetworkACL.ec2, external_name: id}
-aws_default_route_table: {import_id: "{vpc_id}", crossplane: DefaultRouteTable.ec2, external_name: id}
+aws_default_route_table: {crossplane: DefaultRouteTable.ec2, external_name: id}
 aws_default_security_group: {crossplane: DefaultSecurityGroup.ec2, external_name: id}
-aws_ec2_tag: {import_id: "{resource_id},{key}", crossplane: Tag.ec2}
+aws_ec2_tag: {crossplane: Tag.ec2}
 aws_ec2_transit_gateway:
   may_force_new: [default_route_table_association, default_route_table_propagation]
   crossplane: TransitGateway.ec2
@@ -348,17 +332,17 @@ aws_flow_log: {crossplane: FlowLog.ec2, external_name: id}
 aws_internet_gateway: {crossplane: InternetGateway.ec2, external_name: id}
 aws_nat_gateway: {may_force_new: [availability_zone_address], crossplane: NATGateway.ec2, external_name: id}
 aws_network_acl: {crossplane: NetworkACL.ec2, external_name: id}
-aws_network_acl_rule: {import_id: "{network_acl_id}:{rule_number}:{protocol}:{egress}", crossplane: NetworkACLRule.ec2, external_name: id}
+aws_network_acl_rule: {crossplane: NetworkACLRule.ec2, external_name: id}
 aws_network_interface: {may_force_new: [private_ips, private_ip_list, enable_primary_ipv6], crossplane: NetworkInterface.ec2, external_name: id}
-aws_route: {import_id: "{route_table_id}_{destination_cidr_block}", crossplane: Route.ec2}
+aws_route: {crossplane: Route.ec2}
 aws_route_table: {crossplane: RouteTable.ec2, external_name: id}
-aws_route_table_association: {import_id: "{subnet_id}/{route_table_id}", crossplane: RouteTableAssociation.ec2, external_name: id}
+aws_route_table_association: {crossplane: RouteTableAssociation.ec2, external_name: id}
 aws_security_group: {name: name, prefix: name_prefix, scope: region, within: [vpc_id], crossplane: SecurityGroup.ec2, external_name: id}
-aws_security_group_rule: {import_id: composite, crossplane: SecurityGroupRule.ec2, external_name: id}
+aws_security_group_rule: {crossplane: SecurityGroupRule.ec2, external_name: id}
 aws_subnet: {may_force_new: [ipv6_cidr_block], crossplane: Subnet.ec2, external_name: id}
 aws_vpc: {may_force_new: [instance_tenancy], crossplane: VPC.ec2, external_name: id}
 aws_vpc_dhcp_options: {crossplane: VPCDHCPOptions.ec2, external_name: id}
-aws_vpc_dhcp_options_association: {import_id: "{vpc_id}", crossplane: VPCDHCPOptionsAssociation.ec2, external_name: id}
+aws_vpc_dhcp_options_association: {crossplane: VPCDHCPOptionsAssociation.ec2, external_name: id}
 aws_vpc_endpoint: {may_force_new: [dns_options, private_dns_enabled], crossplane: VPCEndpoint.ec2, external_name: id}
 aws_vpc_ipv4_cidr_block_association: {crossplane: VPCIPv4CidrBlockAssociation.ec2, external_name: id}
 aws_vpc_peering_connection: {crossplane: VPCPeeringConnection.ec2, external_name: id}
@@ -369,28 +353,26 @@ aws_vpn_gateway: {crossplane: VPNGateway.ec2, external_name: id}
 
 # Traffic
 aws_acm_certificate: {crossplane: Certificate.acm, external_name: id}
-aws_acm_certificate_validation: {import_id: none, crossplane: CertificateValidation.acm, external_name: id}
-aws_api_gateway_deployment: {import_id: "{rest_api_id}/{id}", crossplane: Deployment.apigateway, external_name: id}
+aws_acm_certificate_validation: {crossplane: CertificateValidation.acm, external_name: id}
+aws_api_gateway_deployment: {crossplane: Deployment.apigateway, external_name: id}
 aws_api_gateway_domain_name: {crossplane: DomainName.apigateway, external_name: id}
-aws_api_gateway_integration: {import_id: "{rest_api_id}/{resource_id}/{http_method}", crossplane: Integration.apigateway}
-aws_api_gateway_method: {import_id: "{rest_api_id}/{resource_id}/{http_method}", crossplane: Method.apigateway}
-aws_api_gateway_resource: {import_id: "{rest_api_id}/{id}", crossplane: Resource.apigateway, external_name: id}
+aws_api_gateway_integration: {crossplane: Integration.apigateway}
+aws_api_gateway_method: {crossplane: Method.apigateway}
+aws_api_gateway_resource: {crossplane: Resource.apigateway, external_name: id}
 aws_api_gateway_rest_api: {crossplane: RestAPI.apigateway, external_name: id}
 aws_api_gateway_stage:
   name: stage_name
   scope: region
   within: [rest_api_id]
-  import_id: "{rest_api_id}/{stage_name}"
   crossplane: Stage.apigateway
 aws_apigatewayv2_api: {crossplane: API.apigatewayv2, external_name: id}
 aws_apigatewayv2_domain_name: {name: domain_name, scope: region, id_is_name: true, crossplane: DomainName.apigatewayv2, external_name: name}
-aws_apigatewayv2_integration: {import_id: "{api_id}/{id}", crossplane: Integration.apigatewayv2, external_name: id}
-aws_apigatewayv2_route: {import_id: "{api_id}/{id}", crossplane: Route.apigatewayv2, external_name: id}
+aws_apigatewayv2_integration: {crossplane: Integration.apigatewayv2, external_name: id}
+aws_apigatewayv2_route: {crossplane: Route.apigatewayv2, external_name: id}
 aws_apigatewayv2_stage:
   name: name
   scope: region
   within: [api_id]
-  import_id: "{api_id}/{name}"
   crossplane: Stage.apigatewayv2
   external_name: name
 aws_cloudfront_cache_policy: {name: name, scope: account, volatile: [etag], crossplane: CachePolicy.cloudfront, external_name: id}
@@ -427,21 +409,19 @@ aws_lb_target_group:
   crossplane: LBTargetGroup.elbv2
   external_name: id
 aws_lb_target_group_attachment:
-  import_id: composite
   aliases: [aws_alb_target_group_attachment, "aws:alb/targetGroupAttachment:TargetGroupAttachment"]
   crossplane: LBTargetGroupAttachment.elbv2
   external_name: id
 aws_route53_health_check: {crossplane: HealthCheck.route53, external_name: id}
 aws_route53_record: {deletes_first: true, crossplane: Record.route53, external_name: id}
 aws_route53_zone: {may_force_new: [vpc], crossplane: Zone.route53, external_name: id}
-aws_service_discovery_private_dns_namespace: {import_id: "{id}:{vpc}", crossplane: PrivateDNSNamespace.servicediscovery, external_name: id}
+aws_service_discovery_private_dns_namespace: {crossplane: PrivateDNSNamespace.servicediscovery, external_name: id}
 aws_service_discovery_service: {crossplane: Service.servicediscovery, external_name: id}
 aws_wafv2_ip_set:
   name: name
   prefix: name_prefix
   scope: region
   within: [scope]
-  import_id: "{id}/{name}/{scope}"
   crossplane: IPSet.wafv2
   external_name: id
 aws_wafv2_web_acl:
@@ -449,7 +429,6 @@ aws_wafv2_web_acl:
   prefix: name_prefix
   scope: region
   within: [scope]
-  import_id: "{id}/{name}/{scope}"
   crossplane: WebACL.wafv2
   external_name: id
 aws_wafv2_web_acl_association: {crossplane: WebACLAssociation.wafv2}
@@ -457,33 +436,32 @@ aws_wafv2_web_acl_association: {crossplane: WebACLAssociation.wafv2}
 # Identity and secrets
 aws_cognito_identity_pool: {crossplane: Pool.cognitoidentity, external_name: id}
 aws_cognito_user_pool: {crossplane: UserPool.cognitoidp, external_name: id}
-aws_cognito_user_pool_client: {import_id: "{user_pool_id}/{id}", containers: [client_secret], crossplane: UserPoolClient.cognitoidp}
+aws_cognito_user_pool_client: {containers: [client_secret], crossplane: UserPoolClient.cognitoidp}
 aws_cognito_user_pool_domain: {name: domain, scope: region, id_is_name: true, crossplane: UserPoolDomain.cognitoidp, external_name: id}
 aws_iam_access_key: {crossplane: AccessKey.iam, external_name: id}
 aws_iam_account_password_policy: {crossplane: AccountPasswordPolicy.iam, external_name: id}
 aws_iam_group: {name: name, scope: account, id_is_name: true, crossplane: Group.iam, external_name: name}
-aws_iam_group_membership: {import_id: none, crossplane: GroupMembership.iam, external_name: id}
-aws_iam_group_policy: {name: name, prefix: name_prefix, scope: account, within: [group], import_id: "{group}:{name}"}
-aws_iam_group_policy_attachment: {deletes_first: true, import_id: "{group}/{policy_arn}", crossplane: GroupPolicyAttachment.iam, external_name: id}
+aws_iam_group_membership: {crossplane: GroupMembership.iam, external_name: id}
+aws_iam_group_policy: {name: name, prefix: name_prefix, scope: account, within: [group]}
+aws_iam_group_policy_attachment: {deletes_first: true, crossplane: GroupPolicyAttachment.iam, external_name: id}
 aws_iam_instance_profile: {name: name, prefix: name_prefix, scope: account, id_is_name: true, crossplane: InstanceProfile.iam, external_name: name}
 aws_iam_openid_connect_provider: {crossplane: OpenIDConnectProvider.iam, external_name: id}
 aws_iam_policy: {name: name, prefix: name_prefix, scope: account, crossplane: Policy.iam, external_name: name}
-aws_iam_policy_attachment: {import_id: none, deletes_first: true}
+aws_iam_policy_attachment: {deletes_first: true}
 aws_iam_role: {name: name, prefix: name_prefix, scope: account, id_is_name: true, crossplane: Role.iam, external_name: name}
 aws_iam_role_policy:
   name: name
   prefix: name_prefix
   scope: account
   within: [role]
-  import_id: "{role}:{name}"
   crossplane: RolePolicy.iam
   external_name: name
-aws_iam_role_policy_attachment: {deletes_first: true, import_id: "{role}/{policy_arn}", crossplane: RolePolicyAttachment.iam, external_name: id}
+aws_iam_role_policy_attachment: {deletes_first: true, crossplane: RolePolicyAttachment.iam, external_name: id}
 aws_iam_service_linked_role: {crossplane: ServiceLinkedRole.iam, external_name: id}
 aws_iam_user: {name: name, scope: account, id_is_name: true, crossplane: User.iam, external_name: name}
-aws_iam_user_login_profile: {import_id: "{user}", crossplane: UserLoginProfile.iam, external_name: id}
-aws_iam_user_policy: {name: name, prefix: name_prefix, scope: account, within: [user], import_id: "{user}:{name}"}
-aws_iam_user_policy_attachment: {deletes_first: true, import_id: "{user}/{policy_arn}", crossplane: UserPolicyAttachment.iam, external_name: id}
+aws_iam_user_login_profile: {crossplane: UserLoginProfile.iam, external_name: id}
+aws_iam_user_policy: {name: name, prefix: name_prefix, scope: account, within: [user]}
+aws_iam_user_policy_attachment: {deletes_first: true, crossplane: UserPolicyAttachment.iam, external_name: id}
 aws_kms_alias: {name: name, prefix: name_prefix, scope: region, id_is_name: true, crossplane: Alias.kms}
 aws_kms_key: {crossplane: Key.kms, external_name: id}
 aws_organizations_account: {crossplane: Account.organizations, external_name: id}
@@ -511,7 +489,7 @@ aws_ssm_parameter:
 
 # Messages and operations
 aws_cloudformation_stack: {name: name, scope: region, id_is_name: true, volatile: [outputs], crossplane: Stack.cloudformation}
-aws_cloudtrail: {name: name, scope: region, import_id: "{arn}", crossplane: Trail.cloudtrail, external_name: name}
+aws_cloudtrail: {name: name, scope: region, crossplane: Trail.cloudtrail, external_name: name}
 aws_cloudwatch_dashboard: {name: dashboard_name, scope: account, id_is_name: true, crossplane: Dashboard.cloudwatch, external_name: name}
 aws_cloudwatch_event_bus: {name: name, scope: region, id_is_name: true, crossplane: Bus.cloudwatchevents, external_name: name}
 aws_cloudwatch_event_rule:
@@ -521,13 +499,12 @@ aws_cloudwatch_event_rule:
   within: [event_bus_name]
   crossplane: Rule.cloudwatchevents
   external_name: name
-aws_cloudwatch_event_target: {import_id: "{event_bus_name}/{rule}/{target_id}", crossplane: Target.cloudwatchevents}
+aws_cloudwatch_event_target: {crossplane: Target.cloudwatchevents}
 aws_cloudwatch_log_group: {name: name, prefix: name_prefix, scope: region, id_is_name: true, crossplane: Group.cloudwatchlogs, external_name: name}
 aws_cloudwatch_log_metric_filter:
   name: name
   scope: region
   within: [log_group_name]
-  import_id: "{log_group_name}:{name}"
   crossplane: MetricFilter.cloudwatchlogs
   external_name: name
 aws_cloudwatch_log_resource_policy: {crossplane: ResourcePolicy.cloudwatchlogs}
@@ -535,18 +512,16 @@ aws_cloudwatch_log_stream:
   name: name
   scope: region
   within: [log_group_name]
-  import_id: "{log_group_name}:{name}"
   crossplane: Stream.cloudwatchlogs
   external_name: id
 aws_cloudwatch_log_subscription_filter:
   name: name
   scope: region
   within: [log_group_name]
-  import_id: "{log_group_name}|{name}"
   crossplane: SubscriptionFilter.cloudwatchlogs
   external_name: id
 aws_cloudwatch_metric_alarm: {name: alarm_name, scope: region, id_is_name: true, crossplane: MetricAlarm.cloudwatch, external_name: name}
-aws_codebuild_project: {name: name, scope: region, id_is_name: true, crossplane: Project.codebuild, external_name: name}
+aws_codebuild_project: {name: name, scope: region, crossplane: Project.codebuild, external_name: name}
 aws_codecommit_repository:
   name: repository_name
   scope: region
@@ -557,7 +532,6 @@ aws_codepipeline: {name: name, scope: region, id_is_name: true, crossplane: Code
 aws_kinesis_firehose_delivery_stream:
   name: name
   scope: region
-  import_id: "{arn}"
   volatile: [version_id]
   crossplane: DeliveryStream.firehose
   external_name: id
@@ -580,7 +554,7 @@ aws_sfn_state_machine:
   crossplane: StateMachine.sfn
   external_name: name
 aws_sns_topic: {name: name, prefix: name_prefix, scope: region, crossplane: Topic.sns, external_name: name}
-aws_sns_topic_policy: {import_id: "{arn}", crossplane: TopicPolicy.sns}
+aws_sns_topic_policy: {crossplane: TopicPolicy.sns}
 aws_sns_topic_subscription: {crossplane: TopicSubscription.sns, external_name: id}
 aws_sqs_queue: {name: name, prefix: name_prefix, scope: region, crossplane: Queue.sqs, external_name: id}
-aws_sqs_queue_policy: {import_id: "{queue_url}", crossplane: QueuePolicy.sqs, external_name: id}
+aws_sqs_queue_policy: {crossplane: QueuePolicy.sqs, external_name: id}

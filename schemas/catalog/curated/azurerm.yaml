@@ -3,7 +3,7 @@
 # external names were checked against the namespaced APIs of crossplane-contrib/provider-upjet-azure.
 
 # Compute
-azurerm_resource_group: {name: name, scope: account, crossplane: ResourceGroup.azure, external_name: name}
+azurerm_resource_group: {name: name, scope: account, crossplane: ResourceGroup, external_name: name}
 azurerm_availability_set: {name: name, scope: account, within: [resource_group_name], crossplane: AvailabilitySet.compute, external_name: name}
 azurerm_container_app:
   name: name

@@ -4,7 +4,7 @@
 
 # Compute
 google_cloud_run_service: {name: name, scope: account, within: [project, location], crossplane: Service.cloudrun, external_name: name}
-google_cloud_run_service_iam_member: {import_id: composite, crossplane: ServiceIAMMember.cloudrun, external_name: id}
+google_cloud_run_service_iam_member: {crossplane: ServiceIAMMember.cloudrun, external_name: id}
 google_cloud_run_v2_job: {name: name, scope: account, within: [project, location], crossplane: V2Job.cloudrun, external_name: name}
 google_cloud_run_v2_service:
   name: name
@@ -13,7 +13,7 @@ google_cloud_run_v2_service:
   volatile: [etag, generation, latest_created_revision, latest_ready_revision]
   crossplane: V2Service.cloudrun
   external_name: name
-google_cloud_run_v2_service_iam_member: {import_id: composite}
+google_cloud_run_v2_service_iam_member: {}
 google_cloudfunctions2_function: {name: name, scope: account, within: [project, location], crossplane: Function.cloudfunctions2, external_name: name}
 google_cloudfunctions_function: {name: name, scope: region, within: [project], crossplane: Function.cloudfunctions, external_name: name}
 google_compute_autoscaler: {name: name, scope: account, within: [project, zone], crossplane: Autoscaler.compute, external_name: name}
@@ -207,10 +207,9 @@ google_storage_bucket:
   may_force_new: [retention_policy.is_locked]
   crossplane: Bucket.storage
   external_name: name
-google_storage_bucket_iam_binding: {import_id: composite}
-google_storage_bucket_iam_member: {import_id: composite, crossplane: BucketIAMMember.storage, external_name: id}
+google_storage_bucket_iam_binding: {}
+google_storage_bucket_iam_member: {crossplane: BucketIAMMember.storage, external_name: id}
 google_storage_bucket_object:
-  import_id: none
   may_force_new: [content, source, detect_md5hash]
   volatile: [crc32c, generation, md5hash, media_link]
   crossplane: BucketObject.storage
@@ -233,14 +232,14 @@ google_iam_workload_identity_pool_provider:
 google_kms_crypto_key: {name: name, scope: account, within: [key_ring], crossplane: CryptoKey.kms, external_name: name}
 google_kms_key_ring: {name: name, scope: account, within: [project, location], crossplane: KeyRing.kms, external_name: name}
 google_project: {name: project_id, scope: global, id_is_name: true, crossplane: Project.cloudplatform, external_name: id}
-google_project_iam_binding: {import_id: composite}
+google_project_iam_binding: {}
 google_project_iam_custom_role:
   name: role_id
   scope: account
   within: [project]
   crossplane: ProjectIAMCustomRole.cloudplatform
   external_name: name
-google_project_iam_member: {import_id: composite, crossplane: ProjectIAMMember.cloudplatform, external_name: id}
+google_project_iam_member: {crossplane: ProjectIAMMember.cloudplatform, external_name: id}
 google_project_service: {crossplane: ProjectService.cloudplatform, external_name: id}
 google_secret_manager_secret:
   name: secret_id
@@ -248,12 +247,12 @@ google_secret_manager_secret:
   within: [project]
   crossplane: Secret.secretmanager
   external_name: name
-google_secret_manager_secret_iam_member: {import_id: composite, crossplane: SecretIAMMember.secretmanager, external_name: id}
+google_secret_manager_secret_iam_member: {crossplane: SecretIAMMember.secretmanager, external_name: id}
 google_secret_manager_secret_version: {containers: [secret_data, secret_data_wo], crossplane: SecretVersion.secretmanager, external_name: id}
 google_service_account: {name: account_id, scope: account, within: [project], crossplane: ServiceAccount.cloudplatform, external_name: name}
-google_service_account_iam_binding: {import_id: composite}
-google_service_account_iam_member: {import_id: composite, crossplane: ServiceAccountIAMMember.cloudplatform, external_name: id}
-google_service_account_key: {import_id: none, crossplane: ServiceAccountKey.cloudplatform, external_name: id}
+google_service_account_iam_binding: {}
+google_service_account_iam_member: {crossplane: ServiceAccountIAMMember.cloudplatform, external_name: id}
+google_service_account_key: {crossplane: ServiceAccountKey.cloudplatform, external_name: id}
 
 # Messages and operations
 google_cloud_scheduler_job: {name: name, scope: region, within: [project], crossplane: Job.cloudscheduler, external_name: name}
@@ -265,4 +264,4 @@ google_monitoring_alert_policy: {crossplane: AlertPolicy.monitoring, external_na
 google_monitoring_notification_channel: {crossplane: NotificationChannel.monitoring, external_name: id}
 google_pubsub_subscription: {name: name, scope: account, within: [project], crossplane: Subscription.pubsub, external_name: name}
 google_pubsub_topic: {name: name, scope: account, within: [project], crossplane: Topic.pubsub, external_name: name}
-google_pubsub_topic_iam_member: {import_id: composite, crossplane: TopicIAMMember.pubsub, external_name: id}
+google_pubsub_topic_iam_member: {crossplane: TopicIAMMember.pubsub, external_name: id}

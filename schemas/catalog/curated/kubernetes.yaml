@@ -16,7 +16,6 @@ kubernetes_config_map_v1:
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   may_force_new: [immutable]
   aliases: [kubernetes_config_map]
 kubernetes_cron_job_v1:
@@ -24,28 +23,24 @@ kubernetes_cron_job_v1:
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_cron_job]
 kubernetes_daemon_set_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_daemonset]
 kubernetes_deployment_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_deployment]
 kubernetes_horizontal_pod_autoscaler_v2:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
 kubernetes_ingress_class_v1:
   name: metadata.name
   prefix: metadata.generate_name
@@ -57,20 +52,17 @@ kubernetes_ingress_v1:
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
 kubernetes_job_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_job]
 kubernetes_limit_range_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_limit_range]
 kubernetes_namespace_v1:
   name: metadata.name
@@ -83,14 +75,12 @@ kubernetes_network_policy_v1:
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_network_policy]
 kubernetes_persistent_volume_claim_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   may_force_new: [spec.resources.requests]
   aliases: [kubernetes_persistent_volume_claim]
 kubernetes_persistent_volume_v1:
@@ -103,14 +93,12 @@ kubernetes_pod_disruption_budget_v1:
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_pod_disruption_budget]
 kubernetes_pod_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_pod]
 kubernetes_priority_class_v1:
   name: metadata.name
@@ -123,28 +111,24 @@ kubernetes_resource_quota_v1:
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_resource_quota]
 kubernetes_role_binding_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_role_binding]
 kubernetes_role_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_role]
 kubernetes_secret_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   may_force_new: [immutable]
   aliases: [kubernetes_secret]
 kubernetes_service_account_v1:
@@ -152,21 +136,18 @@ kubernetes_service_account_v1:
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_service_account]
 kubernetes_service_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_service]
 kubernetes_stateful_set_v1:
   name: metadata.name
   prefix: metadata.generate_name
   scope: account
   within: [metadata.namespace]
-  import_id: "{metadata.namespace}/{metadata.name}"
   aliases: [kubernetes_stateful_set]
 kubernetes_storage_class_v1:
   name: metadata.name

@@ -55,6 +55,8 @@ type Input struct {
 	// Locked has the lock file's version of each provider, by its ShortSource.
 	Locked map[string]string
 	Static static.Options
+	// FindObstacles asks for what OpenTofu would refuse, or read in another way than Terraform.
+	FindObstacles bool
 	// Library says that the root module is only ever called, so that its defaults are no one's values.
 	Library bool
 	// Overridden reports whether real runs may set a variable that has a default. It may be nil.

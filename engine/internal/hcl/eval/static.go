@@ -32,6 +32,9 @@ func (e *evaluator) checkStatically() {
 		return m
 	}
 	root := mirror(e.tree)
+	if e.FindObstacles {
+		e.findObstacles(root, nodes)
+	}
 	faults := append(static.Check(root, e.Static), e.checkValues(root)...)
 	e.faults = slices.DeleteFunc(e.faults, func(f placedFault) bool {
 		return f.name == "" && slices.ContainsFunc(faults, func(found static.Fault) bool { return found.At.Overlaps(f.origin) })
@@ -43,6 +46,19 @@ func (e *evaluator) checkStatically() {
 		for _, gap := range e.unresolved {
 			e.gap(gap)
 		}
+	}
+}
+
+func (e *evaluator) findObstacles(root *static.Module, nodes map[*static.Module]*node) {
+	for _, found := range static.OpenTofuObstacles(root, e.Static) {
+		n := nodes[found.In]
+		if n.Module.Foreign() {
+			found.Message = "in " + strings.TrimSuffix(n.prefix, ".") + ", " + found.Message
+		}
+		e.graph.Obstacles = append(e.graph.Obstacles, model.Obstacle{
+			Topic: found.Topic, Message: found.Message, Fix: found.Fix, Blocks: found.Blocks,
+			Subject: n.prefix + found.Subject, Location: e.locate(n.ownRange(found.At)),
+		})
 	}
 }
 

@@ -67,7 +67,10 @@ func (p *place) applies(c conditions) bool {
 	return c.provider == nil || p.tree.usedProviders[node{p, c.provider}]
 }
 
-const onlyIfExpanded = "this is refused only if the dynamic block around it makes a block"
+const (
+	onlyIfExpanded = "this is refused only if the dynamic block around it makes a block"
+	onlyIfNewer    = "required_version asks for a newer release than iac-advisor knows, which may accept this"
+)
 
 func (p *place) doubt(c conditions) string {
 	switch {
@@ -88,7 +91,7 @@ func (p *place) doubt(c conditions) string {
 	case c.since != 0 && p.tree.Dialect != OpenTofu && p.tree.allowsTerraformBefore(c.since):
 		return fmt.Sprintf("Terraform before %s accepts this, and required_version does not rule that out", c.since)
 	case c.novel && p.needsNewer():
-		return "required_version asks for a newer release than iac-advisor knows, which may accept this"
+		return onlyIfNewer
 	}
 	return ""
 }

@@ -33,13 +33,23 @@ _effect(difference) := "will be changed" if {
 
 _contrast(difference) := $"{difference.path} is not set, so Pulumi generates a new name" if {
 	difference.auto_named
+} else := $`it loses the default tags of the source's provider: {concat(", ", difference.default_tags)}` if {
+	count(difference.default_tags) > 0
 } else := $"{difference.path} is {_shown(difference.to)} here, and {_shown(difference.from)} in the source"
 
 _shown(value) := "not set" if {
 	value == ""
 } else := value
 
-_fix(difference) := $"set {difference.path} to the name that the object has" if {
+_default_tags := {
+	"opentofu": "give its provider the same default_tags or default_labels",
+	"pulumi": "set the same aws:defaultTags or gcp:defaultLabels, in the stack's configuration or on its provider",
+	"crossplane": "add them to its own tags, since a managed resource has no default ones",
+}
+
+_fix(difference) := _default_tags[input.to.tool] if {
+	count(difference.default_tags) > 0
+} else := $"set {difference.path} to the name that the object has" if {
 	difference.auto_named
 	difference.from == ""
 } else := $"leave {difference.path} out, and make the change after the move" if {

@@ -9,7 +9,7 @@ judge(tool, patch) := found if {
 }
 
 differs(patch) := {"differences": [object.union(
-	{"path": "a", "from_path": "a", "from": "1", "to": "2", "auto_named": false, "forces": false},
+	{"path": "a", "from_path": "a", "from": "1", "to": "2", "auto_named": false, "forces": false, "default_tags": []},
 	patch,
 )]}
 
@@ -21,5 +21,12 @@ test_a_replacement_is_an_error[tool] if {
 }
 
 test_auto_naming if judge("pulumi", differs({"auto_named": true, "to": "", "forces": true})) == [["to", "error"]]
+
+test_lost_default_tags_are_named if {
+	sample := migration_test.sample("pulumi", differs({"default_tags": ["Owner", "Team"]}))
+	some finding in rule.findings with input as sample
+	endswith(finding.message, "provider: Owner, Team")
+	contains(finding.fix, "aws:defaultTags")
+}
 
 test_quiet_on_equal_inputs if judge("pulumi", {}) == []

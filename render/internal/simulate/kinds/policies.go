@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
@@ -23,7 +24,9 @@ func PoliciesOf(object function.Object) Policies {
 	}
 	actions, given := spec["managementPolicies"].([]any)
 	if !given || slices.Contains(actions, any("*")) {
-		return Policies{Creates: true, Updates: true, Deletes: spec["deletionPolicy"] != "Orphan"}
+		// A namespaced managed resource has no deletion policy.
+		orphans := spec["deletionPolicy"] == "Orphan" && !strings.Contains(function.Text(object, "apiVersion"), ".m.")
+		return Policies{Creates: true, Updates: true, Deletes: !orphans}
 	}
 	// A list of actions overrides the deletion policy.
 	allows := func(action any) bool { return slices.Contains(actions, action) }
