@@ -114,6 +114,16 @@ func TestOneFormInEveryTool(t *testing.T) {
 				{model.Pulumi, "kubernetes:core/v1:Service", `{"metadata": {"labels": {"appName": "a"}}, "spec": {"ports": [{"targetPort": 80}]}}`, nil},
 			},
 		},
+		"a global type with no schema": {
+			provider: model.Provider{Name: "aws"},
+			want:     `{}`,
+			samples:  []sample{{model.Crossplane, "Role.iam.aws.crossplane.io", `{"spec": {"forProvider": {"region": "us-west-2"}}}`, nil}},
+		},
+		"aws-native": {
+			provider: model.Provider{Name: "aws-native", Region: "eu-west-1"},
+			want:     `{"tags": {"a": "b"}, "region": "eu-west-1"}`,
+			samples:  []sample{{model.Pulumi, "aws-native:s3:Bucket", `{"tags": [{"key": "a", "value": "b"}]}`, nil}},
+		},
 		"a type with no schema": {
 			want:    `{"zone_id": "z", "data": {"keyTag": 1}}`,
 			samples: []sample{{model.Pulumi, "cloudflare:index/record:Record", `{"zoneId": "z", "data": {"keyTag": 1}}`, nil}},

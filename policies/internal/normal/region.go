@@ -22,6 +22,11 @@ var googleZone = regexp.MustCompile(`^([a-z]+-[a-z]+\d+)-[a-z]$`)
 
 // setRegion sets the field region for a resource that is in one: to its own, or else its provider's.
 func (f *form) setRegion() {
+	service := awsService.FindStringSubmatch(f.resource.Type)
+	if service != nil && slices.Contains(globalAWSServices, service[1]+service[2]) {
+		delete(f.fields, "region")
+		return
+	}
 	fields := regionFields[cmp.Or(f.cloud(), f.resource.Provider.Name)]
 	for _, name := range fields {
 		value, isSet := f.fields[name]
@@ -33,7 +38,7 @@ func (f *form) setRegion() {
 	}
 	switch {
 	case fields == nil || f.newest == nil:
-	case f.isPlace(fields[len(fields)-1]) || regionalNative(f.resource.Type):
+	case f.isPlace(fields[len(fields)-1]) || service != nil:
 		f.putRegion(f.resource.Provider.Region)
 	case slices.ContainsFunc(fields, f.isPlace):
 		// It is in its provider's default zone, which the graph does not have.
@@ -44,12 +49,11 @@ func (f *form) setRegion() {
 	}
 }
 
-// regionalNative reports whether a type is of aws-native, whose schema does not say which types are global.
-func regionalNative(token string) bool {
-	rest, isNative := strings.CutPrefix(token, "aws-native:")
-	service, _, _ := strings.Cut(rest, ":")
-	return isNative && !slices.Contains([]string{"cloudfront", "globalaccelerator", "iam", "networkmanager", "organizations", "route53", "shield"}, service)
-}
+var (
+	// awsService matches the types of aws-native, and of Crossplane's community provider. No schema says which of them are global.
+	awsService        = regexp.MustCompile(`^aws-native:(\w+):|\.(\w+)\.aws\.crossplane\.io$`)
+	globalAWSServices = []string{"cloudfront", "globalaccelerator", "iam", "networkmanager", "organizations", "route53", "shield"}
+)
 
 // isPlace reports whether the type may have a field that names a place. Some have a block of that name.
 func (t *Type) isPlace(name string) bool {
