@@ -12,11 +12,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/record"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
+	"github.com/iac-advisor/iac-advisor/internal/tooltest"
 )
 
 const yamlUser = `resources:
@@ -73,34 +76,58 @@ func TestSameComponentsAsTheRealEngine(t *testing.T) {
 	t.Parallel()
 	tree, real := withComponents(t, javaScriptProject+"packages: {pets: ./nodejs}\n"+javaScriptUser), newOracle(t)
 	ours := evaluate(t, tree, nil)
+	real.attachPackage(tree, javaScriptProject)
+	real.compare(tree, ours, 8)
+}
 
-	// Without a language host the CLI cannot start the package, and attaches to it instead.
-	if err := os.WriteFile(tree.Abs("Pulumi.yaml"), []byte("name: shop\nruntime: nodejs\n"), 0o600); err != nil {
-		t.Fatal(err)
+// Here the program runs on Pulumi's own language host, which also serves the package that is written in YAML.
+func TestSameComponentsFromYAMLAsTheRealEngine(t *testing.T) {
+	tooltest.Need(t, "pulumi-language-yaml")
+	for _, runtime := range []string{"yaml", "nodejs"} {
+		t.Run(runtime, func(t *testing.T) {
+			t.Parallel()
+			tree, real := withComponents(t, yamlProject+"packages: {pets: ./"+runtime+"}\n"+yamlUser), newOracle(t)
+			ours := evaluate(t, tree, nil)
+			real.client = ""
+			if runtime == "nodejs" {
+				real.attachPackage(tree, yamlProject+yamlUser)
+			}
+			real.compare(tree, ours, 4)
+		})
 	}
+}
+
+// attachPackage starts the package in Node.js, whose language host the CLI lacks, and gives the tree a project file that does not name it.
+func (o *oracle) attachPackage(tree *source.Tree, project string) {
+	o.t.Helper()
+	sourcetest.Write(o.t, tree.Root, txtar.Parse([]byte(project)).Files...)
 	runner := filepath.Join(os.Getenv(sdkVariable), "node_modules", "@pulumi", "pulumi", "cmd", "run-plugin")
-	plugin := exec.CommandContext(t.Context(), "node", runner, tree.Abs("nodejs"), "127.0.0.1:1")
+	plugin := exec.CommandContext(o.t.Context(), "node", runner, tree.Abs("nodejs"), "127.0.0.1:1")
 	plugin.Dir = tree.Abs("nodejs")
 	output, _ := plugin.StdoutPipe()
 	if err := plugin.Start(); err != nil {
-		t.Fatal(err)
+		o.t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = plugin.Wait() })
+	o.t.Cleanup(func() { _ = plugin.Wait() })
 	port, _ := bufio.NewReader(output).ReadString('\n')
-	real.attach("pets", strings.TrimSpace(port))
+	o.attach("pets", strings.TrimSpace(port))
+}
 
-	real.init(tree.Root)
-	first, err := record.ParsePreview(real.preview(tree.Root))
+// compare deploys a tree, and demands that our graph has what the real preview and state have.
+func (o *oracle) compare(tree *source.Tree, ours *model.Graph, resources int) {
+	o.t.Helper()
+	o.init(tree.Root)
+	first, err := record.ParsePreview(o.preview(tree.Root))
 	if err != nil {
-		t.Fatal(err)
+		o.t.Fatal(err)
 	}
-	real.up(tree.Root)
-	state, err := record.ReadState("state.json", real.run(tree.Root, "stack", "export"))
-	if err != nil || len(state.Resources) != 8 {
-		t.Fatalf("the state is %+v: %v", state, err)
+	o.up(tree.Root)
+	state, err := record.ReadState("state.json", o.run(tree.Root, "stack", "export"))
+	if err != nil || len(state.Resources) != resources {
+		o.t.Fatalf("the state is %+v: %v", state, err)
 	}
 	if diff := cmp.Diff(realSummaries(state, first), ourSummaries(ours), cmpopts.EquateEmpty()); diff != "" {
-		t.Errorf("(-real +ours):\n%s", diff)
+		o.t.Errorf("(-real +ours):\n%s", diff)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
 )
 
 const (
@@ -100,5 +101,38 @@ pulumi.export("region", os.environ["AWS_DEFAULT_REGION"])
 	got := []any{len(outputs[0].Unknown), len(outputs[0].Secrets), len(outputs[1].Secrets), outputs[2].Inputs["value"]}
 	if diff := cmp.Diff([]any{1, 0, 1, "eu-north-1"}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestAClientGetsARegionThatTheStackLacks(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, pythonProject+`-- __main__.py --
+import os
+import pulumi_random as random
+
+if "AWS_DEFAULT_REGION" not in os.environ:
+    raise RuntimeError("You must specify a region.")
+random.RandomPet("pet", prefix=os.environ["AWS_DEFAULT_REGION"])
+`), nil)
+	if got := unknownPaths(named(t, g, "pet").Values); !slices.Equal(got, []string{"prefix"}) {
+		t.Errorf("the unknown inputs are %v", got)
+	}
+}
+
+func TestDefaultTags(t *testing.T) {
+	for stack, want := range map[string]*model.Values{
+		"config: {}": nil,
+		`config: {"aws:defaultTags": '{"tags": {"a": "b"}}'}`: {Inputs: map[string]any{"tagsAll": map[string]any{"a": "b"}}},
+		`config: {"aws:defaultTags": {secure: AAAA}}`:         {Unknown: []model.Unknown{{Path: model.Path{"defaultTags"}}}},
+		"environment: [shop/dev]":                             {Unknown: []model.Unknown{{Path: model.Path{"defaultTags"}}}},
+	} {
+		for _, program := range []string{
+			yamlProject + "resources: {jobs: {type: 'aws:sqs:Queue'}}\n", hclProject + "-- main.tf --\nresource \"aws_sqs_queue\" \"jobs\" {}\n",
+		} {
+			g := evaluate(t, sourcetest.Tree(t, program+"-- Pulumi.dev.yaml --\n"+stack+"\n"), nil)
+			if diff := cmp.Diff(want, named(t, g, "jobs").Provider.DefaultTags); diff != "" {
+				t.Errorf("%s (-want +got):\n%s", stack, diff)
+			}
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,10 +16,13 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
+	"github.com/iac-advisor/iac-advisor/internal/tooltest"
 )
 
 func script(t *testing.T, code string) *source.Tree {
@@ -99,5 +103,39 @@ func TestInterruptLeavesNoProcessOrFile(t *testing.T) {
 	}
 	if entries, _ := os.ReadDir(temporary); len(entries) > 0 {
 		t.Errorf("files are left: %v", entries)
+	}
+}
+
+func TestAPackageLinkedFromTheHomeFolderNamesTheFlag(t *testing.T) {
+	home := t.TempDir()
+	library := filepath.Join(home, "library")
+	sourcetest.Write(t, library, txtar.Parse([]byte("-- index.js --\n-- shared.py --\n-- go.mod --\nmodule example.org/shared\n-- shared.go --\npackage shared\n")).Files...)
+	node := script(t, `require("@acme/shared");`)
+	python := withSDKs(t, pythonProject+"-- __main__.py --\nimport shared\n")
+	golang := withSDKs(t, "-- Pulumi.yaml --\nname: shop\nruntime: go\n-- main.go --\npackage main\n\nimport _ \"example.org/shared\"\n\nfunc main() {}\n"+
+		"-- go.mod --\nmodule shop\n\nrequire example.org/shared v0.0.0\n\nreplace example.org/shared => "+library+"\n")
+	// The environment has the SDK by a link too, but from outside this home folder.
+	const editable = `python3 -m venv --without-pip .venv && cd .venv/lib/python*/site-packages && printf '%s\n' "$1"/venv/lib/python*/site-packages "$0" >links.pth`
+	for tree, command := range map[*source.Tree]string{node: `mkdir -p node_modules/@acme && ln -s "$0" node_modules/@acme/shared`, python: editable} {
+		link := exec.CommandContext(t.Context(), "sh", "-c", command, library, os.Getenv(sdkVariable))
+		link.Dir = tree.Root
+		if output, err := link.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+	}
+	t.Setenv("HOME", home)
+	if g := evaluateWith(t, script(t, ""), engine.Options{RequireIsolation: true}, engine.Request{}); g.Failed {
+		tooltest.Missing(t, g.Gaps[0].Reason)
+	}
+	for runtime, tree := range map[string]*source.Tree{"nodejs": node, "python": python, "go": golang} {
+		g := evaluateWith(t, tree, engine.Options{}, engine.Request{})
+		if len(g.Gaps) != 1 || !strings.Contains(g.Gaps[0].Remedy, "`--allow-read ~/library`") {
+			t.Errorf("%s: the gaps are %+v", runtime, g.Gaps)
+		}
+	}
+	for _, tree := range []*source.Tree{node, python} {
+		if g := evaluateWith(t, tree, engine.Options{AllowRead: []string{library}}, engine.Request{}); len(g.Gaps) > 0 {
+			t.Errorf("with the flag, the gaps are %+v", g.Gaps)
+		}
 	}
 }

@@ -131,7 +131,8 @@ func (e *evaluation) runStack(ctx context.Context, stack *project.Stack, stacks 
 	}
 	switch {
 	case e.project.Runtime == hclprogram.Runtime:
-		e.hcl.Evaluate(ctx, e.request, e.project, stack, builder.Graph)
+		unset := e.hcl.Evaluate(ctx, e.request, e.project, stack, builder.Graph)
+		builder.AddUnsetConfig(unset)
 	case e.failure != nil:
 		builder.Fail(e.failure)
 	case e.program == nil:

@@ -1,6 +1,7 @@
 package pulumi
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -170,5 +171,28 @@ func TestHCLAssetsAreComparedByContent(t *testing.T) {
 		if got := engine.Diff(model.Pulumi, base, evaluateHCL(t, program+content, base)).Steps[0].Action; got != want {
 			t.Errorf("%q gives %s, want %s", content, got, want)
 		}
+	}
+}
+
+func TestHCLConfigThatOtherStacksSet(t *testing.T) {
+	g := evaluateHCL(t, `-- Pulumi.dev.yaml --
+config: {}
+-- Pulumi.prod.yaml --
+config: {team: a, size: b, zone: c}
+-- terraform.tfvars --
+zone = "a"
+-- main.tf --
+variable "size" { default = "small" }
+variable "team" {}
+variable "zone" {}
+variable "build" {}
+`, nil)
+	got := map[string]string{}
+	for _, fact := range g.Facts {
+		unset := fact.Data.(*model.UnsetConfig)
+		got[unset.Key] = fmt.Sprint(unset.SetIn, fact.Location)
+	}
+	if diff := cmp.Diff(map[string]string{"shop:team": "[prod] main.tf:2:1", "shop:build": "[] main.tf:4:1"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -29,6 +29,7 @@ import (
 type oracle struct {
 	t      *testing.T
 	pulumi string
+	// client is the address of the test's language host. Without it the CLI starts an installed one.
 	client string
 	env    []string
 }
@@ -97,10 +98,10 @@ func (o *oracle) run(dir string, args ...string) []byte {
 
 func (o *oracle) init(dir string) { o.run(dir, "stack", "init") }
 
-func (o *oracle) up(dir string) { o.run(dir, "up", "--yes", "--skip-preview", "--client", o.client) }
+func (o *oracle) up(dir string) { o.run(dir, "up", "--yes", "--skip-preview", "--client="+o.client) }
 
 func (o *oracle) preview(dir string) []byte {
-	return o.run(dir, "preview", "--json", "--show-sames", "--show-replacement-steps", "--client", o.client)
+	return o.run(dir, "preview", "--json", "--show-sames", "--show-replacement-steps", "--client="+o.client)
 }
 
 // languageHost starts a program on the SDK's own entry point, with none of our launchers.
@@ -155,6 +156,13 @@ func (*testProvider) Attach(context.Context, *rpc.PluginAttach) (*emptypb.Empty,
 
 func (*testProvider) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, error) {
 	return &rpc.PluginInfo{}, nil
+}
+
+// GetSchema serves Pulumi YAML, which checks a program against the types of its packages.
+func (*testProvider) GetSchema(context.Context, *rpc.GetSchemaRequest) (*rpc.GetSchemaResponse, error) {
+	const properties = `{"prefix": {"type": "string"}}`
+	const pet = `{"inputProperties": ` + properties + `, "properties": ` + properties + `}`
+	return &rpc.GetSchemaResponse{Schema: `{"name": "random", "meta": {"moduleFormat": "(.*)(?:/[^/]*)"}, "resources": {"random:index/randomPet:RandomPet": ` + pet + `}}`}, nil
 }
 
 func (*testProvider) Configure(context.Context, *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {

@@ -199,6 +199,16 @@ func TestFailures(t *testing.T) {
 			javaScriptProject + "-- index.js --\nconst tier = new (require('@pulumi/pulumi').Config)().require('tier');\nthrow new Error(`no tier ${tier} in ${__dirname}`);\n",
 			"placeholder-crash", "index.js:2:1", "no tier <tier> in <repository>", model.Partial,
 		},
+		"python without a login": {
+			pythonProject + "-- __main__.py --\nimport json, subprocess\njson.loads(subprocess.run('./sops -d keys', shell=True, capture_output=True).stdout)\n",
+			"needs-network", "__main__.py:2:1", "after it ran sops", model.Partial,
+		},
+		"node without a login": {
+			javaScriptProject + "-- index.js --\nrequire('child_process').execSync('./sops -d keys');\n", "needs-network", "index.js:1:1", "after it ran sops", model.Partial,
+		},
+		"mistake after a login": {
+			javaScriptProject + "-- index.js --\nrequire('child_process').spawnSync('./sops');\nsufix;\n", "program-failed", "index.js:2:1", "sufix", model.Failed,
+		},
 		"dotnet":               {"-- Pulumi.yaml --\nname: shop\nruntime: dotnet\n", "unsupported-runtime", "Pulumi.yaml:2:10", "pulumi-language-dotnet", model.Partial},
 		"main outside":         {pythonProject + "main: ../other\n", "program-failed", "Pulumi.yaml:3:7", "outside the repository", model.Failed},
 		"stack file":           {yamlProject + "-- Pulumi.dev.yaml --\nconfig: [a]\n", "invalid-syntax", "Pulumi.dev.yaml:1:1", "does not parse", model.Failed},

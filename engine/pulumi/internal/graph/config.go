@@ -5,20 +5,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// addUnsetConfig adds a fact for each required key that the stack lacks.
-func (b *Builder) addUnsetConfig() {
+// AddUnsetConfig adds a fact for each required key that the stack lacks.
+func (b *Builder) AddUnsetConfig(keys []project.Unset) {
 	file := model.Location{File: cmp.Or(b.project.StackFiles()[b.stack.Name], b.project.Doc.File()), Line: 1, Column: 1}
-	for _, unset := range b.runs.Unset {
+	for _, unset := range keys {
 		data := &model.UnsetConfig{Key: unset.Key, Stack: b.stack.Name, SetIn: append([]string{}, unset.SetIn...)}
 		if b.baseDidWithout(unset.Key) {
 			data.SetIn = []string{}
 		}
 		// Node's SDK prints no stack for a missing key.
 		name := unset.Key[strings.LastIndex(unset.Key, ":")+1:]
-		at := cmp.Or(unset.Location, b.code.CallNaming(name).Location, file)
+		at := unset.Location
+		if at.File == "" {
+			at = cmp.Or(b.code.CallNaming(name).Location, file)
+		}
 		b.Graph.Facts = append(b.Graph.Facts, &model.Fact{Address: unset.Key, Data: data, Source: model.Source{Location: at}})
 	}
 }

@@ -149,6 +149,8 @@ func (b *Builder) Fail(failure *language.Failure) {
 	case failure.Cause == language.Syntax:
 		b.Graph.Facts = append(b.Graph.Facts, model.SyntaxError(failure.Location, message))
 		message = failure.Location.File + " does not parse"
+	case failure.Cause == language.Offline && failure.LoginTool != "":
+		message += ", after it ran " + failure.LoginTool
 	case failure.Cause == language.Stopped:
 		gap.partial = b.runs != nil && b.runs.Main.Failure == nil
 	case failure.Cause == language.Crash && b.runs != nil && b.runs.MayBePlaceholder:

@@ -70,7 +70,7 @@ func (b *Builder) Add(runs *runner.Runs) {
 	}
 	b.declareExports()
 	b.addRefusals()
-	b.addUnsetConfig()
+	b.AddUnsetConfig(runs.Unset)
 	b.addGaps(instances)
 	for _, i := range instances {
 		if fact := b.generated[i.URN]; fact != nil {

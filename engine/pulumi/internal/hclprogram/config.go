@@ -1,6 +1,7 @@
 package hclprogram
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -37,6 +38,20 @@ func assignConfig(root *config.Module, p *project.Project, stack *project.Stack)
 		assignments = append(assignments, assignment)
 	}
 	return assignments
+}
+
+// unsetVariables lists those that have no default, and that neither the stack nor a tfvars file sets.
+func unsetVariables(input eval.Input, root *config.Module, p *project.Project, stack *project.Stack) []project.Unset {
+	var unset []project.Unset
+	setIn := p.OtherStacks(stack)
+	for _, name := range root.Variables.Names {
+		variable, key := root.Variables.Get(name), p.FullKey(name)
+		assigned := slices.ContainsFunc(input.Assignments, func(a eval.Assignment) bool { return a.Name == name })
+		if !assigned && variable.Expr("default") == nil {
+			unset = append(unset, project.Unset{Key: key, SetIn: setIn[key], Location: input.Loader.Locate(variable.Range())})
+		}
+	}
+	return unset
 }
 
 func valueOf(key string, at model.Path, plain any) *value.Value {

@@ -51,8 +51,8 @@ func (e *Evaluator) Files(p *project.Project) []string {
 	return files
 }
 
-// Evaluate adds a stack's program to the graph that holds its config.
-func (e *Evaluator) Evaluate(ctx context.Context, request engine.Request, p *project.Project, stack *project.Stack, into *model.Graph) {
+// Evaluate adds a stack's program to the graph that holds its config. It returns the required variables that the stack does not set.
+func (e *Evaluator) Evaluate(ctx context.Context, request engine.Request, p *project.Project, stack *project.Stack, into *model.Graph) []project.Unset {
 	loader := e.loader.Through(p.Tree)
 	dir, _, err := p.Entry()
 	if err != nil || len(loader.Module(dir).Files) == 0 {
@@ -61,7 +61,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, request engine.Request, p *pro
 			Code: model.GapUnreadableFile, Reason: "the program has no .tf file in " + p.Main, Remedy: "add the program, or correct main",
 			Location: p.Location(), Hides: []string{""},
 		})
-		return
+		return nil
 	}
 	prior := request.Prior[stack.Name]
 	run := &eval.Pulumi{Project: p.Name, Stack: stack.Name, Counterpart: counterpart}
@@ -82,6 +82,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, request engine.Request, p *pro
 		evaluated = eval.Evaluate(ctx, input)
 	}
 	newTranslation(p.Name, stack, run.Registrations, prior, request.Schemas).add(evaluated, into)
+	return unsetVariables(input, loader.Module(dir), p, stack)
 }
 
 // valueFiles lists the tfvars files that are read unasked, the strongest last.

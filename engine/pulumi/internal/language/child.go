@@ -77,6 +77,9 @@ func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
 		outcome.Failure = c.stopped(err, c.timeout.String())
 	case result.ExitCode != 0 || len(outcome.Errors) > 0:
 		outcome.Failure = c.diagnose(outcome.Errors, result)
+		if !c.options.AllowNetwork {
+			outcome.Failure.LoginTool = log.loginTool()
+		}
 	}
 	return outcome
 }

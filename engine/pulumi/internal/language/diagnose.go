@@ -76,16 +76,21 @@ func (c *child) diagnose(logged []string, result *process.Result) *Failure {
 	failure := &Failure{Output: output, Trace: c.userFrames(output)}
 	failure.Location = cmp.Or(failure.Trace...)
 	failure.Message = cmp.Or(headline(output), "it exited with status "+strconv.Itoa(result.ExitCode))
+	var missing string
 	if match := known().missing.FindStringSubmatch(output); match != nil {
+		missing = cmp.Or(match[1:]...)
 		failure.Cause = NoPackages
 		failure.Remedy = c.remedy()
-		failure.Message = "the package " + cmp.Or(match[1:]...) + " is not installed"
+		failure.Message = "the package " + missing + " is not installed"
 	} else if strings.Contains(output, `Unknown file extension ".ts"`) {
 		failure.Cause = NoPackages
 		failure.Remedy = "add ts-node to the project's packages, and " + c.remedy()
 		failure.Message = "the package ts-node, which loads TypeScript in an ES module, is not installed"
 	} else if known().offline.MatchString(output) {
 		failure.Cause = Offline
+	}
+	if result.Isolation.Files {
+		c.explainHidden(failure, missing)
 	}
 	return failure
 }

@@ -74,6 +74,8 @@ type Failure struct {
 	Location model.Location
 	// Trace holds the frames of the error that are in the repository, innermost first.
 	Trace []model.Location
+	// LoginTool is a command that the program ran before it failed, and that works only with a login.
+	LoginTool string
 	// HoldsPlaceholder says that the error quoted one.
 	HoldsPlaceholder bool
 }

@@ -1,7 +1,9 @@
 // Runs the Pulumi SDK's entry point, which is the first argument, after arranging to learn what
-// the protocol does not carry: the file that defines each token, and the files that the program reads.
+// the protocol does not carry: the file that defines each token, the files that the program reads,
+// and the commands that it starts.
 "use strict";
 
+const childProcess = require("node:child_process");
 const fs = require("node:fs");
 const Module = require("node:module");
 const path = require("node:path");
@@ -161,6 +163,12 @@ for (const method of ["readFileSync", "readFile", "readdirSync", "createReadStre
 }
 for (const method of ["readFile", "readdir"]) {
   after(fs.promises, method, noteRead);
+}
+for (const method of ["execSync", "execFile", "execFileSync", "spawn", "spawnSync"]) {
+  wrap(childProcess, method, (start) => function (...args) {
+    note({ command: String(args[0]) });
+    return start.apply(this, args);
+  });
 }
 if (modules) {
   noteRead(process.env.IAC_ADVISOR_ROOT);

@@ -3,7 +3,7 @@
 With IAC_ADVISOR_PLUGIN it serves the component package of that name instead.
 
 It also writes to a log what the protocol does not carry: the types of the outputs of each
-resource and function, and the files that the program reads.
+resource and function, the files that the program reads, and the commands that it starts.
 """
 
 from __future__ import annotations
@@ -126,6 +126,12 @@ def note_read(event: str, args: tuple[Any, ...]) -> None:
             note(read=os.path.abspath(path))
 
 
+def note_command(event: str, args: tuple[Any, ...]) -> None:
+    if event == "subprocess.Popen":
+        words = [os.fsdecode(word) for word in args[1]]
+        note(command=words[2] if words[1:2] == ["-c"] and len(words) > 2 else os.path.basename(words[0]))
+
+
 def note_imports() -> None:
     """A module that is loaded from its cached bytecode opens no source file."""
     for module in list(sys.modules.values()):
@@ -177,6 +183,8 @@ def run(entry: str) -> None:
     describe_outputs(pulumi)
     report_own_frames()
     sys.addaudithook(note_read)
+    if os.name == "posix":  # Windows gives the hook one line instead of its words.
+        sys.addaudithook(note_command)
 
     def program() -> None:
         runpy.run_path(entry, run_name="__main__")

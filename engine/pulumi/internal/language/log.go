@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -24,12 +25,16 @@ type launcherLog struct {
 	offset  int64
 	entries map[string]entry
 	reads   []string
+	// commands are those that the program started.
+	commands []string
 }
 
-// An entry has Read alone, or else a Name with Module or Members.
+// An entry has Read or Command alone, or else a Name with Module or Members.
 type entry struct {
 	// Read is a file or folder that the program read.
 	Read string
+	// Command is the executable, or the line for a shell, of a process that the program started.
+	Command string
 	// Name is a token, or a type that Members refer to.
 	Name string
 	// Module is the compiled file that defines the token.
@@ -61,6 +66,21 @@ func (l *launcherLog) readsIn(tree *source.Tree) []string {
 	return slices.Compact(names)
 }
 
+var loginTool = regexp.MustCompile(`^(?:\S*/)?(aws|az|doppler|gcloud|op|sops|vault)(?:\s|$)`)
+
+// loginTool returns the first command that the program started and that needs a login, or "".
+func (l *launcherLog) loginTool() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.catchUp()
+	for _, command := range l.commands {
+		if match := loginTool.FindStringSubmatch(command); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
+
 func (l *launcherLog) catchUp() {
 	if info, err := os.Lstat(l.path); err != nil || !info.Mode().IsRegular() || info.Size() <= l.offset {
 		return
@@ -75,9 +95,13 @@ func (l *launcherLog) catchUp() {
 	l.offset += int64(len(added))
 	for line := range bytes.Lines(added) {
 		var e entry
-		if json.Unmarshal(line, &e) == nil && e.Read != "" {
+		switch err := json.Unmarshal(line, &e); {
+		case err != nil:
+		case e.Read != "":
 			l.reads = append(l.reads, e.Read)
-		} else {
+		case e.Command != "":
+			l.commands = append(l.commands, e.Command)
+		default:
 			l.entries[e.Name] = e
 		}
 	}

@@ -30,8 +30,11 @@ var patterns = sync.OnceValue(func() errorPatterns {
 // adjust changes the placeholders so that a crash may not happen again, and reports whether it
 // found anything to change. The surest corrections come first.
 func (r *Runner) adjust(outcome *language.Outcome) bool {
-	if outcome.Failure == nil || outcome.Failure.Cause != language.Crash {
+	if outcome.Failure == nil {
 		return false
+	}
+	if outcome.Failure.Cause != language.Crash {
+		return r.addRegion(outcome.Failure.Output)
 	}
 	output := outcome.Failure.Output
 	return r.addMissing(output) || r.correctType(output) || r.correctUse(outcome) ||
@@ -49,6 +52,16 @@ func (r *Runner) addMissing(output string) bool {
 		return false
 	}
 	r.guesses[key] = guess{kind: kindOf(r.reads[key[strings.LastIndex(key, ":")+1:]].Type, key)}
+	return true
+}
+
+// addRegion lets a program create a client of the AWS SDK where the stack leaves its region to the environment.
+func (r *Runner) addRegion(output string) bool {
+	const key = "aws:region"
+	if !strings.Contains(output, "must specify a region") || !r.isOpen(key) {
+		return false
+	}
+	r.guesses[key] = guess{kind: "string"}
 	return true
 }
 

@@ -47,6 +47,14 @@ func (r *Runner) blamesPlaceholder(first, second *language.Outcome, inCallback b
 	return len(a.Trace) == 0 || r.Code.DependsOn(a.Trace, regexp.MustCompile(strings.Join(sources, "|")))
 }
 
+// blameLogin takes a crash for the result of a command that had no login, as when sops decrypts nothing.
+func (r *Runner) blameLogin(failure *language.Failure) {
+	if failure == nil || failure.Cause != language.Crash || failure.LoginTool == "" || r.RanInBase || mistakes().MatchString(failure.Message) {
+		return
+	}
+	failure.Cause = language.Offline
+}
+
 // placeholderReads returns patterns for the config keys whose values the program did not get.
 func (r *Runner) placeholderReads() []string {
 	var patterns []string

@@ -12,6 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
@@ -58,7 +59,7 @@ type Runs struct {
 	// UnsetConfig says that the program ran without optional keys that a real run may have.
 	UnsetConfig bool
 	// Unset are the required keys that got a placeholder.
-	Unset []Unset
+	Unset []project.Unset
 	// Untried are the keys that an ESC environment may set, and that no run had.
 	Untried []string
 }
@@ -98,13 +99,14 @@ func (r *Runner) Run(ctx context.Context) *Runs {
 		runs.Failure = runs.Control.Failure
 		runs.MayBePlaceholder = true
 	}
+	r.blameLogin(runs.Failure)
 	return runs
 }
 
 func (r *Runner) runUntilConfigured(ctx context.Context) *Runs {
 	r.reads = r.Code.ConfigReads()
 	r.needs.ParsedKeys = r.Code.ParsedKeys()
-	r.setIn, r.required = r.otherStacks(), map[string]model.Location{}
+	r.setIn, r.required = r.Settings.Project.OtherStacks(r.Settings.Stack), map[string]model.Location{}
 	r.guessFirst()
 	r.Settings.StackOutputs = r.Code.StackOutputs()
 	for round := 1; ; round++ {

@@ -2,48 +2,14 @@ package runner
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 )
 
 // maxProven bounds the missing keys that are shown by a run that fails, since each takes a round.
 const maxProven = 4
-
-// An Unset is a key that the program requires and the stack does not set.
-type Unset struct {
-	Key string
-	// SetIn are the other stacks that set it. It is empty unless the stack is known to fail for want of the key.
-	SetIn []string
-	// Location is where the program requires it, if that is known.
-	Location model.Location
-}
-
-var sampleStack = regexp.MustCompile(`(?i)example|sample|template`)
-
-// otherStacks returns, for each key, the other stacks that set it. It is empty where this stack's file is not all its config.
-func (r *Runner) otherStacks() map[string][]string {
-	p, stack := r.Settings.Project, r.Settings.Stack
-	files := p.StackFiles()
-	setIn := map[string][]string{}
-	if files[stack.Name] == "" || stack.Imports || sampleStack.MatchString(stack.Name) {
-		return setIn
-	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		other, err := p.Stack(name, nil)
-		if err != nil || name == stack.Name || sampleStack.MatchString(name) {
-			continue
-		}
-		for key, setting := range other.Settings {
-			if setting.Value != nil {
-				setIn[key] = append(setIn[key], name)
-			}
-		}
-	}
-	return setIn
-}
 
 // noteMissing records the key for want of which both runs have failed, if there is one.
 func (r *Runner) noteMissing(runs *Runs) {
@@ -89,14 +55,14 @@ func (r *Runner) isUnnamed(name string) bool {
 	return !strings.Contains(name, ":")
 }
 
-func (r *Runner) unset() []Unset {
-	var all []Unset
+func (r *Runner) unset() []project.Unset {
+	var all []project.Unset
 	for _, key := range slices.Sorted(maps.Keys(r.guesses)) {
 		setting := r.Settings.Stack.Settings[key]
 		if setting != nil && setting.Value != nil || r.guesses[key].imported {
 			continue
 		}
-		unset := Unset{Key: key}
+		unset := project.Unset{Key: key}
 		// Pulumi refuses a stack without a key that the project declares, whether or not the program reads it.
 		if at, proven := r.required[key]; proven || setting != nil {
 			unset.SetIn, unset.Location = r.setIn[key], at

@@ -274,9 +274,8 @@ func (e *evaluator) descend(value any, path model.Path, at model.Path) any {
 		if path[0] == "urn" {
 			return v.URN
 		}
-		// What a plugin has built is known in full.
+		// What a plugin has built is known in full. Unlike the SDKs, Pulumi YAML depends on the component alone.
 		if output, found := path[:1].In(v.Result.Known()); found && v.OutputDependencies != nil {
-			e.dependencies = append(e.dependencies, v.OutputDependencies[path[0].(string)]...)
 			return e.descend(output, path[1:], at)
 		}
 		return e.descend(pending{result: v.Result, of: e.use(v.Type, false)}, path, at)
