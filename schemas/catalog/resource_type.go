@@ -22,9 +22,13 @@ type resourceType struct {
 	record.Facts
 	// curated is nil for a type of which only the published facts are known.
 	curated *curation
+	// upjet, which may be nil, has only the keys about Crossplane.
+	upjet *curation
 }
 
 func (r *resourceType) id() string { return cmp.Or(r.opentofu, r.pulumi) }
+
+func (r *resourceType) known() *curation { return cmp.Or(r.curated, r.upjet, &curation{}) }
 
 func (r *resourceType) name(tool model.Tool) string {
 	switch {
@@ -32,15 +36,15 @@ func (r *resourceType) name(tool model.Tool) string {
 		return r.opentofu
 	case tool == model.Pulumi:
 		return r.pulumi
-	case r.curated == nil || r.curated.Crossplane == "":
+	case r.known().Crossplane == "":
 		return ""
 	}
-	return r.curated.Crossplane + "." + r.provider.crossplane + ".m.upbound.io"
+	return r.known().Crossplane + "." + r.provider.crossplane + ".m.upbound.io"
 }
 
 func (r *resourceType) entry(tool model.Tool) *Entry {
 	classified, _ := classify(r.id())
-	c := cmp.Or(r.curated, &curation{}).withName(classified)
+	c := r.known().withName(classified)
 	spell := func(fields ...[]string) []string { return r.spellAll(tool, slices.Concat(fields...)) }
 	varying := slices.Concat(c.MayForceNew, r.conditional(), without(r.Unsteady, c.ForceNew))
 	entry := &Entry{

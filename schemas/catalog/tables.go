@@ -18,6 +18,8 @@ var files embed.FS
 // tables index one provider's files. A published line is decoded only when its type is asked for.
 type tables struct {
 	curated map[string]*curation
+	// upjet gives the kinds of some types that are not curated.
+	upjet map[string]*curation
 	// lines are the published lines, by OpenTofu name and by Pulumi token.
 	lines map[string]string
 	// aliases give the type that another name stands for: an older one, or Crossplane's Kind.service.
@@ -52,6 +54,12 @@ func load(file string) *tables {
 			t.aliases[alias] = name
 		}
 	}
+	var upjet map[string]map[string]*curation
+	readYAML("curated/upjet.yaml", &upjet)
+	t.upjet = upjet[file]
+	for name, kind := range t.upjet {
+		t.aliases[kind.Crossplane] = name
+	}
 	published, _ := files.ReadFile("published/" + file + ".tsv")
 	for line := range strings.Lines(string(published)) {
 		name, token, _ := record.Split(line)
@@ -69,6 +77,7 @@ func (t *tables) find(p provider, key string) *resourceType {
 	name, token, facts := record.Split(line)
 	found := &resourceType{provider: p, opentofu: name, pulumi: token}
 	found.curated = t.curated[found.id()]
+	found.upjet = t.upjet[found.id()]
 	must(json.Unmarshal([]byte(facts), &found.Facts), key)
 	if found.Wraps != "" {
 		return t.find(p, found.Wraps)
