@@ -12,7 +12,7 @@ func (f *frontend) Environments(_ context.Context, request engine.Request) []mod
 	request.Reads.Include(f.reads)
 	var environments []model.Environment
 	for _, env := range f.repository().Environments {
-		environments = append(environments, model.Environment{Name: env.Name})
+		environments = append(environments, model.Environment{Name: env.Name, Files: env.ValuesFiles()})
 	}
 	return environments
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // fetchKCL downloads the modules of every step in KCL. Its clusters have no worker, so nothing runs.
-func (f *frontend) fetchKCL(ctx context.Context, session *download.Session) {
-	for _, env := range f.repository().Environments {
+func (f *frontend) fetchKCL(ctx context.Context, session *download.Session, repository *load.Repository) {
+	for _, env := range repository.Environments {
 		cluster := simulate.NewCluster(f.tree, env, nil)
 		for _, composition := range env.Visible(".", load.Composition) {
 			for _, step := range cluster.Compile(composition).Steps {

@@ -52,6 +52,8 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 			cluster := simulate.NewCluster(f.tree, env, external)
 			cluster.Worker = runner
 			graph := check.Graph(ctx, cluster, env.Scope(request.Paths), request.Prior[env.Name])
+			graph.Gaps = append(graph.Gaps, env.LostCharts(request.Prior[env.Name])...)
+			suggestFetch(graph, env)
 			if f.options.CLI {
 				graph.Notes = append(graph.Notes, "the simulation used the embedded pipeline, since crossplane renders one pass and tells no lines; `render --engine cli` runs it")
 			}

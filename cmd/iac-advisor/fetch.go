@@ -16,7 +16,8 @@ func newFetch() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fetch [PATH...]",
 		Short: "Download what the projects declare, so that other commands can read it offline",
-		Long: `Download the modules of the projects under, or holding, each PATH into your cache. Nothing is run.
+		Long: `Download the modules, Crossplane packages and Helm charts that the projects under, or holding, each
+PATH need into your cache. Nothing is run.
 
 Exit status: 0 all is there, 2 wrong usage or configuration, 3 something could not be downloaded.`,
 		Example: "  iac-advisor fetch\n  iac-advisor fetch --base origin/main --providers ~/.cache/providers",

@@ -70,13 +70,29 @@ func (d *Doc) Extent(path model.Path) model.Location {
 // TextLine returns the line of the file that holds a line, from 1, of the string at a path. Only
 // a literal block keeps its lines; for any other string it is the line where the string starts.
 func (d *Doc) TextLine(path model.Path, line int) int {
+	at, start := d.TextPlace(path, line), d.TextPlace(path, 0)
+	if at.File != start.File {
+		return start.Line
+	}
+	return at.Line
+}
+
+// Generated reports whether a template wrote the value at a path. The lines of a string may then
+// lie apart, and in several files.
+func (d *Doc) Generated(path model.Path) bool {
+	d, _ = d.written(path)
+	return d.move != nil
+}
+
+// TextPlace is TextLine with the file.
+func (d *Doc) TextPlace(path model.Path, line int) model.Location {
 	d, path = d.written(path)
 	_, node := d.descend(path)
 	node = dealias(node)
 	if node.Style&yaml.LiteralStyle == 0 {
 		line = 0
 	}
-	return d.moved(model.Location{File: d.file, Line: node.Line + line}).Line
+	return d.moved(model.Location{File: d.file, Line: node.Line + line})
 }
 
 // Source returns the document's places for a subject that it defines.

@@ -22,6 +22,8 @@ const (
 	Core Dialect = iota
 	// Kubernetes is YAML 1.1 as kubectl reads it: yes, no, on, off, y and n are booleans too.
 	Kubernetes
+	// Helm is Kubernetes, except that the last of two equal keys counts.
+	Helm
 )
 
 // An Error is a fault at a place in a file.

@@ -89,7 +89,7 @@ func (d *decoder) mapping(node *yaml.Node, depth int) map[string]any {
 			d.fail(key, "a key must be a plain value, not a list or a mapping")
 		}
 		name := keyName(key, d.dialect)
-		if _, taken := object[name]; taken {
+		if _, taken := object[name]; taken && d.dialect != Helm {
 			first, _ := member(node, name)
 			d.fail(key, "duplicate key %q: it is also on line %d", name, first.Line)
 		}
@@ -128,7 +128,7 @@ func isText(node *yaml.Node) bool {
 
 // keyName follows kubectl, which reads a key as any other scalar and then prints it: on becomes "true".
 func keyName(key *yaml.Node, dialect Dialect) string {
-	if dialect == Kubernetes {
+	if dialect != Core {
 		switch value := scalar(key, dialect).(type) {
 		case bool, int64:
 			return fmt.Sprint(value)
@@ -157,7 +157,7 @@ func scalar(node *yaml.Node, dialect Dialect) any {
 	case "false", "False", "FALSE":
 		return false
 	}
-	if dialect == Kubernetes {
+	if dialect != Core {
 		switch text {
 		case "y", "Y", "yes", "Yes", "YES", "on", "On", "ON":
 			return true

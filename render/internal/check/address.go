@@ -70,11 +70,8 @@ func sharedKinds(objects []*load.Object) map[string]bool {
 
 // sample returns an object's address if it only shows or tests how something is used, and else "".
 func (b *builder) sample(o *load.Object) string {
-	illustrates := func(folder string) bool {
-		return slices.Contains([]string{"example", "sample", "test", "testdata", "e2e", "doc", "demo"}, strings.TrimSuffix(strings.ToLower(folder), "s"))
-	}
 	named := func(field model.Path) bool { return slices.Equal(field, model.Path{"metadata", "name"}) }
-	if slices.ContainsFunc(strings.Split(path.Dir(o.File()), "/"), illustrates) || slices.ContainsFunc(o.Unknown, named) {
+	if o.IsSample() || slices.ContainsFunc(o.Unknown, named) {
 		return b.addresses[o]
 	}
 	return ""

@@ -16,7 +16,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 )
 
-// confineSources drops the sources of objects that are not in the tree, and the Helm charts.
+// confineSources drops the sources of objects that are not in the tree.
 func (k *kustomization) confineSources() {
 	var local []string
 	for _, reference := range k.spec.Resources {
@@ -32,12 +32,7 @@ func (k *kustomization) confineSources() {
 		}
 		local = append(local, spelling)
 	}
-	if len(k.spec.HelmCharts) > 0 {
-		k.omit(model.GapKustomizeHelm, k.locate("", "helmCharts"), "its Helm charts")
-	}
 	k.spec.Resources = local
-	k.spec.HelmCharts = nil
-	k.spec.HelmGlobals = nil
 	for i, reference := range k.spec.Components {
 		name, spelling, _, err := k.find(reference)
 		k.spec.Components[i] = spelling

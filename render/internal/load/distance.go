@@ -48,6 +48,8 @@ func (e *Environment) nearerTo(from string) func(a, b *Object) int {
 			cmp.Compare(toB.alike, toA.alike),
 			cmp.Compare(toA.rest, toB.rest),
 			trueFirst(a.environment == e, b.environment == e),
+			trueFirst(!a.onlyInTest, !b.onlyInTest),
+			trueFirst(a.release == nil || len(a.release.others) > 0, b.release == nil || len(b.release.others) > 0),
 		)
 	}
 }

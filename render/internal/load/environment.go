@@ -11,8 +11,8 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
-// An Environment is what one Kustomize overlay builds, or all that no overlay holds. It is safe
-// for concurrent use.
+// An Environment is what one Kustomize overlay builds and the charts with values files of its name
+// render, or else all the rest. It is safe for concurrent use.
 type Environment struct {
 	Name string
 	// Objects are the environment's own, in the order of their files. Foreign ones are among them.
@@ -30,6 +30,8 @@ type Environment struct {
 	// siblings are the overlays that deploy some of the same files in another way.
 	siblings   map[*Environment]bool
 	categories map[string]bool
+	// releases are those of the Helm charts that it takes objects from.
+	releases []*release
 }
 
 // An index holds the objects of all environments.
@@ -39,6 +41,7 @@ type index struct {
 	definers map[[2]string][]*Object
 	// crds are the repository's files of CRDs, and external those of Options.SchemaDirs.
 	crds, external *lazyDefinitions
+	packages       *packages
 }
 
 func (x *index) addDefiner(o *Object) {
@@ -52,16 +55,43 @@ func (x *index) addDefiner(o *Object) {
 	}
 }
 
-// Scope widens the paths that a user asked about. To ask about any file that an overlay is built
-// from is to ask about what it builds, wherever that is written.
+// Scope widens the paths that a user asked about. To ask about any file that an overlay or a chart
+// is built from is to ask about what it builds, wherever that is written.
 func (e *Environment) Scope(paths []string) []string {
 	asked := func(file string) bool {
 		return slices.ContainsFunc(paths, func(path string) bool { return source.Within(file, path) })
 	}
-	if !slices.ContainsFunc(e.buildFiles, asked) {
-		return paths
+	overlaps := func(input string) bool {
+		return asked(input) || slices.ContainsFunc(paths, func(path string) bool { return source.Within(path, input) })
 	}
-	return slices.Concat(paths, e.buildFiles, slices.Sorted(maps.Keys(e.sources)))
+	wholeOverlay := slices.ContainsFunc(e.buildFiles, asked)
+	scope := slices.Clone(paths)
+	for _, r := range e.releases {
+		if wholeOverlay && r.kustomization != nil || slices.ContainsFunc(r.inputs(), overlaps) {
+			scope = append(scope, r.inputs()...)
+		}
+	}
+	if !wholeOverlay {
+		return scope
+	}
+	return slices.Concat(scope, e.buildFiles, slices.Sorted(maps.Keys(e.sources)))
+}
+
+// ValuesFiles returns those that the environment's charts are rendered with.
+func (e *Environment) ValuesFiles() []string {
+	var files []string
+	for _, r := range e.releases {
+		files = append(files, r.valuesFiles...)
+	}
+	return files
+}
+
+// hides reports whether an object belongs to another deployment of what the environment has itself, or to a chart's test.
+func (e *Environment) hides(o *Object) bool {
+	if o.release == nil || o.environment == e {
+		return e.siblings[o.environment] && e.categories[o.category()]
+	}
+	return o.release.sample || slices.ContainsFunc(e.releases, func(r *release) bool { return r.chart == o.release.chart && !r.failed })
 }
 
 // Visible returns the objects with some roles that a file may refer to, from anywhere in the
@@ -88,7 +118,7 @@ func (e *Environment) visible(from string, roles []Role, hides func(first, other
 	for _, role := range roles {
 		objects = append(objects, e.index.byRole[role]...)
 	}
-	objects = slices.DeleteFunc(objects, func(o *Object) bool { return e.siblings[o.environment] && e.categories[o.category()] })
+	objects = slices.DeleteFunc(objects, e.hides)
 	slices.SortStableFunc(objects, e.nearerTo(from))
 	first := map[string]*Object{}
 	return slices.DeleteFunc(objects, func(o *Object) bool {
@@ -101,8 +131,8 @@ func (e *Environment) visible(from string, roles []Role, hides func(first, other
 	})
 }
 
-// Definer returns the XRD or CRD in the repository that defines a kind for a file, or nil. Among
-// several, one that has the version comes first, then an XRD, then the nearest.
+// Definer returns the XRD or CRD in the repository, or else in its packages, that defines a kind for a
+// file, or nil. Among several, one that has the version comes first, then an XRD, then the nearest.
 func (e *Environment) Definer(from, apiVersion, kind string) *Object {
 	group, version := schemas.SplitAPIVersion(apiVersion)
 	definers := e.index.definers[[2]string{group, kind}]
@@ -110,6 +140,9 @@ func (e *Environment) Definer(from, apiVersion, kind string) *Object {
 		definers = slices.DeleteFunc(slices.Concat(definers, e.index.crds.definers(group, kind)), func(o *Object) bool {
 			return isFixtureOfOthers(o.File(), from)
 		})
+	}
+	if len(definers) == 0 && len(e.index.external.definers(group, kind)) == 0 {
+		return e.packagedDefiner(from, group, kind)
 	}
 	if len(definers) == 0 {
 		return nil
@@ -131,8 +164,8 @@ func isFixtureOfOthers(file, other string) bool {
 	return found && !strings.HasPrefix("/"+other, above+"/testdata/")
 }
 
-// Type returns a kind as a file sees it: from the repository, from Options.SchemaDirs, or built
-// in. It is nil if none of them has the kind in that version.
+// Type returns a kind as a file sees it: from the repository, from Options.SchemaDirs, from a
+// package, or built in. It is nil if none of them has the kind in that version.
 func (e *Environment) Type(from, apiVersion, kind string) *schemas.Type {
 	group, version := schemas.SplitAPIVersion(apiVersion)
 	if definer := e.Definer(from, apiVersion, kind); definer != nil {

@@ -19,6 +19,9 @@ type file struct {
 	broken  []brokenDocument
 	// template holds the headers of a file that another tool must expand first.
 	template []header
+	// facts and gaps are those of a chart, whose output counts as one file.
+	facts []*model.Fact
+	gaps  []model.Gap
 }
 
 type brokenDocument struct {
@@ -104,6 +107,7 @@ func (g groups) include(h header) bool {
 
 // problems returns the file's syntax errors and gaps, if it is Crossplane's.
 func (f *file) problems(ours groups) (facts []*model.Fact, gaps []model.Gap) {
+	facts, gaps = slices.Clone(f.facts), slices.Clone(f.gaps)
 	for _, document := range f.broken {
 		if ours.include(document.header) {
 			facts = append(facts, model.SyntaxError(document.fault.Location, document.fault.Message))
@@ -118,4 +122,10 @@ func (f *file) problems(ours groups) (facts []*model.Fact, gaps []model.Gap) {
 		})
 	}
 	return facts, gaps
+}
+
+// concerns reports whether the file has an object of Crossplane's, whether or not it could be read.
+func (f *file) concerns(ours groups) bool {
+	facts, gaps := f.problems(ours)
+	return len(facts)+len(gaps) > 0 || slices.ContainsFunc(f.objects, func(o *Object) bool { return o.IsCrossplane() || ours[o.Group()] })
 }

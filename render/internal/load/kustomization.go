@@ -30,6 +30,9 @@ type kustomization struct {
 	// inputs are the other files that it reads, such as patches. They hold no whole objects.
 	inputs  []string
 	patches []types.Patch
+	// releases are those of its helmCharts. inflates says that one of them concerns Crossplane.
+	releases []*release
+	inflates bool
 	// omissions are the sources of objects that it is built without.
 	omissions []model.Gap
 	// buildErr is why it cannot be built at all.
@@ -125,7 +128,7 @@ func (k *kustomization) find(reference string) (name, spelling string, isDir boo
 // transforms reports whether the kustomization does more than list objects.
 func (k *kustomization) transforms() bool {
 	s := k.spec
-	return s.Namespace+s.NamePrefix+s.NameSuffix != "" ||
+	return k.inflates || s.Namespace+s.NamePrefix+s.NameSuffix != "" ||
 		len(s.Patches)+len(s.Components)+len(s.Labels)+len(s.CommonAnnotations)+len(s.Replacements)+len(s.Transformers) > 0
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/render/internal/load/helm"
+	"github.com/iac-advisor/iac-advisor/render/internal/load/xpkg"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -17,12 +19,18 @@ type Repository struct {
 	Files []string
 	// Environments are in the order of their names.
 	Environments []*Environment
+	// Charts are those that the repository needs from chart repositories.
+	Charts []helm.Remote
+	// Packages are those that it names itself.
+	Packages []xpkg.Reference
 }
 
 // Manifests reads a tree's manifests. A problem is a fact or a gap of an environment.
 func Manifests(tree *source.Tree, options engine.Options) *Repository {
 	s := scanTree(tree)
-	if !s.mentionsCrossplane && len(options.Manifests) == 0 {
+	unseen := !s.mentionsCrossplane && len(options.Manifests) == 0
+	charts := readCharts(tree, unseen)
+	if unseen && !slices.ContainsFunc(charts, func(c *helm.Chart) bool { return c.Holds(mentionsCrossplane) }) {
 		return &Repository{}
 	}
 	kustomizations := readKustomizations(tree)
@@ -30,15 +38,21 @@ func Manifests(tree *source.Tree, options engine.Options) *Repository {
 	piped := readStream(tree, options.Manifests, options.ManifestsDir)
 	l := &loader{
 		tree: tree, kustomizations: kustomizations, files: files, piped: piped, pipedDir: cmp.Or(options.ManifestsDir, "."),
+		ours: groups{}, charted: map[string]bool{},
 		index: &index{
 			byRole: map[Role][]*Object{}, definers: map[[2]string][]*Object{},
 			crds:     newLazyDefinitions(func() []*definitionFile { return s.crds }),
+			packages: &packages{definitions: map[string][]packaged{}, contents: map[xpkg.Reference]*xpkg.Content{}},
 			external: newLazyDefinitions(func() []*definitionFile { return indexDirs(options.SchemaDirs) }),
 		},
 	}
-	l.ours = definedGroups(slices.Concat(slices.Collect(maps.Values(files)), piped))
-	gaps := slices.Concat(s.gaps, chartGaps(tree, l.ours, piped))
-	l.addDefault(l.buildOverlays(), gaps)
+	l.addGroups(slices.Concat(slices.Collect(maps.Values(files)), piped))
+	l.planInflations()
+	l.planReleases(charts)
+	l.renderReleases()
+	l.inflateConcerned()
+	l.addDefault(l.buildOverlays(), s.gaps)
+	l.addReleases()
 	l.link()
 	return l.repository()
 }
@@ -50,27 +64,32 @@ type loader struct {
 	files          map[string]*file
 	ours           groups
 	// piped are the objects from standard input that no environment has taken yet.
-	piped        []*file
-	pipedDir     string
+	piped    []*file
+	pipedDir string
+	releases []*release
+	remotes  []helm.Remote
+	// charted are the folders of the charts that were rendered, and the manifests that they print.
+	charted      map[string]bool
 	index        *index
 	environments []*Environment
 }
 
-func definedGroups(files []*file) groups {
-	ours := groups{}
+func (l *loader) addGroups(files []*file) {
 	for _, f := range files {
 		for _, o := range f.objects {
+			for _, group := range l.index.packages.groupsOf(o) {
+				l.ours[group] = true
+			}
 			switch {
 			case o.Role == XRD && o.Definition != nil:
-				ours[o.Definition.Group] = true
+				l.ours[o.Definition.Group] = true
 			case o.Role == Composition:
 				group, _ := schemas.SplitAPIVersion(o.Text("spec", "compositeTypeRef", "apiVersion"))
-				ours[group] = true
+				l.ours[group] = true
 			}
 		}
 	}
-	delete(ours, "")
-	return ours
+	delete(l.ours, "")
 }
 
 func (l *loader) addDefault(files []*file, gaps []model.Gap) {
@@ -78,7 +97,7 @@ func (l *loader) addDefault(files []*file, gaps []model.Gap) {
 	assertions := assertionFiles(files)
 	for _, f := range slices.Concat(files, l.piped) {
 		expanded := f.template != nil && len(l.piped) > 0 && source.Within(f.name, l.pipedDir)
-		if !assertions[f.name] && !expanded {
+		if !assertions[f.name] && !expanded && !l.isChartInput(f) {
 			env.Objects = append(env.Objects, f.objects...)
 			env.addProblems(f, l.ours)
 		}
@@ -110,6 +129,11 @@ func (l *loader) link() {
 		}
 		markSharedNames(env.Objects)
 	}
+	for _, env := range l.environments {
+		for _, o := range env.Objects {
+			l.index.addPackages(o)
+		}
+	}
 	flux := fluxPatches(l.files)
 	for _, env := range l.environments {
 		for name := range env.sources {
@@ -120,7 +144,7 @@ func (l *loader) link() {
 		for _, o := range env.Objects {
 			env.resolveRole(o, l.ours)
 			if o.IsCrossplane() {
-				o.Unknown = append(Placeholders(o.Fields), patchedByFlux(flux, o)...)
+				o.Unknown = slices.Concat(o.Unknown, Placeholders(o.Fields), patchedByFlux(flux, o))
 			}
 			l.index.byRole[o.Role] = append(l.index.byRole[o.Role], o)
 		}
@@ -141,7 +165,12 @@ func markSharedNames(objects []*Object) {
 
 // repository leaves out the environments that hold nothing of Crossplane's.
 func (l *loader) repository() *Repository {
-	r := &Repository{}
+	r := &Repository{Charts: l.remotes}
+	for _, pkg := range l.index.packages.all {
+		if pkg.isDirect && !slices.Contains(r.Packages, pkg.Reference) {
+			r.Packages = append(r.Packages, pkg.Reference)
+		}
+	}
 	for _, env := range l.environments {
 		files := env.files()
 		r.Files = append(r.Files, files...)
@@ -175,6 +204,11 @@ func (e *Environment) files() []string {
 	}
 	if len(files) > 0 {
 		files = append(files, e.buildFiles...)
+	}
+	for _, r := range e.releases {
+		if slices.ContainsFunc(r.file.objects, (*Object).IsCrossplane) {
+			files = append(append(files, r.chart.At.File), r.valuesFiles...)
+		}
 	}
 	return files
 }

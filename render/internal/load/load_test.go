@@ -106,10 +106,6 @@ func TestWhatIsCrossplanes(t *testing.T) {
 				"-- t.yaml --\napiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test\nspec: {steps: [{try: [{apply: {file: apply.yaml}}, {assert: {file: re*.yaml}}]}]}\n",
 			[]string{"default: managed Bucket/logs"},
 		},
-		"one gap for a chart": {
-			"-- c/Chart.yaml --\n-- c/templates/a.yaml --\n{{- if .Values.a }}\n" + bucket + "-- c/templates/b.yaml --\n" + bucket,
-			[]string{"default: gap helm-chart c/templates/a.yaml:2"},
-		},
 	}
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {

@@ -3,6 +3,7 @@
 package load
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -46,7 +47,14 @@ type Object struct {
 	// SharesName says that the environment holds another XRD of the same name.
 	SharesName bool
 
+	// Package is nil unless the object is from one.
+	Package *Package
+
+	// onlyInTest says that a chart makes the object only in a test.
+	onlyInTest  bool
 	environment *Environment
+	// release is nil unless a chart made the object.
+	release *release
 }
 
 // newObject returns nil for a document that is no Kubernetes object.
@@ -117,4 +125,12 @@ func (o *Object) category() string {
 		group, kind = o.Definition.Group, o.Definition.Kind
 	}
 	return strings.Join([]string{o.Group(), o.Kind, group, kind}, " ")
+}
+
+// IsSample reports whether the object only shows or tests how something is used.
+func (o *Object) IsSample() bool {
+	illustrates := func(folder string) bool {
+		return slices.Contains([]string{"example", "sample", "test", "testdata", "e2e", "doc", "demo"}, strings.TrimSuffix(strings.ToLower(folder), "s"))
+	}
+	return o.onlyInTest || slices.ContainsFunc(strings.Split(path.Dir(o.File()), "/"), illustrates)
 }

@@ -33,9 +33,6 @@ func (l *loader) buildOverlays() []*file {
 		for _, base := range k.bases {
 			included[base] = true
 		}
-		for _, name := range slices.Concat(k.inputs, k.resources) {
-			taken[name] = true
-		}
 	}
 	var overlays []*overlay
 	for _, dir := range slices.Sorted(maps.Keys(l.kustomizations)) {
@@ -54,6 +51,11 @@ func (l *loader) buildOverlays() []*file {
 	}
 	for i, name := range environmentNames(overlays) {
 		l.environments = append(l.environments, l.environment(overlays[i], name))
+	}
+	for _, k := range l.kustomizations {
+		for _, name := range slices.Concat(k.inputs, k.resources) {
+			taken[name] = true
+		}
 	}
 	var plain []*file
 	for _, name := range slices.Sorted(maps.Keys(l.files)) {
@@ -115,17 +117,7 @@ func (l *loader) isEnvironment(o *overlay) bool {
 	for _, k := range o.parts {
 		files = append(files, k.inputs...)
 	}
-	return changes && slices.ContainsFunc(files, l.concernsCrossplane)
-}
-
-func (l *loader) concernsCrossplane(name string) bool {
-	f := l.files[name]
-	if f == nil {
-		return false
-	}
-	facts, gaps := f.problems(l.ours)
-	return len(facts)+len(gaps) > 0 ||
-		slices.ContainsFunc(f.objects, func(o *Object) bool { return o.IsCrossplane() || l.ours[o.Group()] })
+	return changes && slices.ContainsFunc(files, func(name string) bool { return l.files[name] != nil && l.files[name].concerns(l.ours) })
 }
 
 // environmentNames names each overlay after its folder, or after its whole path if that is ambiguous.
@@ -151,6 +143,8 @@ func (l *loader) environment(o *overlay, name string) *Environment {
 	env := &Environment{Name: name, kustomization: o.root.file, sources: map[string]bool{}}
 	for _, k := range o.parts {
 		env.buildFiles = append(append(env.buildFiles, k.file), k.inputs...)
+		env.releases = append(env.releases, k.releases...)
+		l.inflate(k)
 	}
 	for _, name := range o.resources() {
 		if f := l.files[name]; f != nil {

@@ -70,7 +70,7 @@ func (e *Environment) resolveRole(o *Object, ours groups) {
 
 func (e *Environment) nearestXRD(o *Object) *schemas.Definition {
 	// Asking for a kind that only an unparsed CRD defines would parse that CRD for nothing.
-	if len(e.index.definers[[2]string{o.Group(), o.Kind}]) == 0 {
+	if len(e.index.definers[[2]string{o.Group(), o.Kind}])+len(e.index.packages.definitionsOf(o.Group(), o.Kind)) == 0 {
 		return nil
 	}
 	if definer := e.Definer(o.File(), o.APIVersion, o.Kind); definer != nil && definer.Role == XRD {

@@ -59,6 +59,7 @@ func (s subject) validate(env *load.Environment) Result {
 	file := s.Source.Location.File
 	t := env.Type(file, apiVersion, kind)
 	definer := env.Definer(file, apiVersion, kind)
+	provided := func() []string { return env.ProvidedKinds(file, apiVersion) }
 	var violations []schemas.Violation
 	switch {
 	case t != nil && !t.Served:
@@ -66,6 +67,10 @@ func (s subject) validate(env *load.Environment) Result {
 	// A repository's copy of another project's CRD may be older than the cluster's.
 	case t == nil && definer != nil && definer.Role == load.XRD && !env.StandsApart(file, apiVersion, kind, definer):
 		violations = notServed(definer.Definition, apiVersion)
+	case t == nil && definer != nil && definer.Package != nil:
+		violations = notServed(definer.Definition, apiVersion)
+	case t == nil && definer == nil && len(provided()) > 0 && !slices.Contains(provided(), kind):
+		violations = []schemas.Violation{{Path: model.Path{"kind"}, Reason: "version", Problem: "names none that its provider has", Nearest: suggest.Nearest(kind, provided())}}
 	case t == nil || t.Schema() == nil:
 		return Result{Gaps: []model.Gap{s.missingSchema(apiVersion, kind, t != nil)}}
 	default:

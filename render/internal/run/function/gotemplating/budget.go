@@ -116,7 +116,8 @@ type meter struct {
 	skipped int
 }
 
-func (m *meter) addObject(object function.Object, nesting int) {
+// addMap has walk add a map's items, unless its size is known.
+func (m *meter) addMap(object any, walk func()) {
 	address := reflect.ValueOf(object).UnsafePointer()
 	before := m.size
 	if size, found := m.known[address]; found {
@@ -124,12 +125,22 @@ func (m *meter) addObject(object function.Object, nesting int) {
 		m.skipped += size
 		return
 	}
+	walk()
+	if m.known != nil {
+		m.known[address] = m.size - before
+	}
+}
+
+func (m *meter) addFields(object function.Object, nesting int) {
 	for key, item := range object {
 		m.size += len(key)
 		m.add(item, nesting+1)
 	}
-	if m.known != nil {
-		m.known[address] = m.size - before
+}
+
+func (m *meter) addItems(collection reflect.Value, nesting int) {
+	for _, item := range collection.Seq2() {
+		m.add(item.Interface(), nesting+1)
 	}
 }
 
@@ -149,16 +160,16 @@ func (m *meter) add(value any, nesting int) {
 	case []byte:
 		m.size += len(typed)
 	case function.Object:
-		m.addObject(typed, nesting)
+		m.addMap(typed, func() { m.addFields(typed, nesting) })
 	case []any:
 		for _, item := range typed {
 			m.add(item, nesting+1)
 		}
 	default:
-		if other := reflect.ValueOf(value); other.Kind() == reflect.Slice || other.Kind() == reflect.Map {
-			for _, item := range other.Seq2() {
-				m.add(item.Interface(), nesting+1)
-			}
+		if other := reflect.ValueOf(value); other.Kind() == reflect.Map {
+			m.addMap(value, func() { m.addItems(other, nesting) })
+		} else if other.Kind() == reflect.Slice {
+			m.addItems(other, nesting)
 		}
 	}
 	if m.size > maxValue && m.err == nil {

@@ -28,6 +28,9 @@ func (f *Function) inline() (*text, *function.Failure) {
 }
 
 func (f *Function) embedded(content string, at model.Path) part {
+	if doc := f.config.Input; doc.Generated(at) {
+		return part{content: content, place: func(line int) model.Location { return doc.TextPlace(at, line) }}
+	}
 	start, verbatim := f.config.LocateText(content, at)
 	return part{content: content, at: start, verbatim: verbatim}
 }

@@ -14,6 +14,8 @@ type part struct {
 	at      model.Location
 	// verbatim says that each line stands in the file as it is, from at's column on.
 	verbatim bool
+	// place, if it is set, returns where a chart wrote each line, from 1.
+	place func(line int) model.Location
 	// start is the part's offset in the joined text.
 	start int
 }
@@ -46,11 +48,14 @@ func join(parts []part, ending string) *text {
 // locate returns the place of an offset.
 func (t *text) locate(offset int) model.Location {
 	p := t.parts[sort.Search(len(t.parts), func(i int) bool { return t.parts[i].start > max(offset, 0) })-1]
-	if !p.verbatim {
-		return p.at
-	}
 	offset = max(p.start, min(offset, p.start+len(p.content)-1))
 	line := t.lineOf(offset)
+	switch {
+	case p.place != nil:
+		return p.place(line - t.lineOf(p.start) + 1)
+	case !p.verbatim:
+		return p.at
+	}
 	at := model.Location{File: p.at.File, Line: p.at.Line + line - t.lineOf(p.start)}
 	if p.at.Column > 0 {
 		at.Column = p.at.Column + utf8.RuneCountInString(t.content[t.lines[line]:offset])

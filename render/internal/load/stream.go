@@ -3,59 +3,18 @@ package load
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/shell"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/load/helm"
 )
 
 // streamName stands for the file of a piped object whose source is not known.
 const streamName = "(stdin)"
-
-// chartGaps returns a gap for each chart whose templates hold Crossplane objects, unless its
-// output was piped in.
-func chartGaps(tree *source.Tree, ours groups, piped []*file) []model.Gap {
-	covered := map[string]bool{}
-	for _, f := range piped {
-		covered[chartOf(tree, f.name)] = true
-	}
-	var gaps []model.Gap
-	for _, name := range tree.ChartTemplates() {
-		chart := chartOf(tree, name)
-		if covered[chart] || path.Ext(name) == ".txt" {
-			continue
-		}
-		text, _ := tree.Text(name)
-		headers := readHeaders(text)
-		if i := slices.IndexFunc(headers, ours.include); i >= 0 {
-			covered[chart] = true
-			gaps = append(gaps, model.Gap{
-				Code: model.GapHelmChart, Subject: path.Base(chart), Hides: []string{""},
-				Location: model.Location{File: name, Line: headers[i].line, Column: 1},
-				Reason:   fmt.Sprintf("the Helm chart %s holds Crossplane objects, which were not checked", chart),
-				Remedy:   fmt.Sprintf("run: helm template %s | iac-advisor check - %[1]s", shell.Path(chart)),
-			})
-		}
-	}
-	return gaps
-}
-
-// chartOf returns the folder of the chart that holds a file, or "".
-func chartOf(tree *source.Tree, name string) string {
-	for dir := path.Dir(name); ; dir = path.Dir(dir) {
-		if tree.Has(path.Join(dir, "Chart.yaml")) {
-			return dir
-		}
-		if dir == "." || dir == "/" {
-			return ""
-		}
-	}
-}
 
 // readStream parses rendered objects, each as a file under the name of the template that made it.
 func readStream(tree *source.Tree, stream []byte, dir string) []*file {
@@ -65,10 +24,10 @@ func readStream(tree *source.Tree, stream []byte, dir string) []*file {
 		name := path.Join(dir, streamName)
 		move := func(at model.Location) model.Location { return shifted(at, document.Line-1) }
 		if template := templateOf(tree, dir, document.Text); template != "" {
-			name, move = template, newAlignment(tree, template, document.Text).move
+			name, move = template, helm.Align(tree, template, document.Text)
 		}
 		f := &file{name: name}
-		docs, faults := yamldoc.Parse(name, document.Text, yamldoc.Kubernetes)
+		docs, faults := yamldoc.Parse(name, document.Text, yamldoc.Helm)
 		for _, doc := range docs {
 			f.objects = append(f.objects, objectsIn(doc.Moved(name, move))...)
 		}

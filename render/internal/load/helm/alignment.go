@@ -1,4 +1,4 @@
-package load
+package helm
 
 import (
 	"strings"
@@ -18,14 +18,15 @@ type alignment struct {
 	solve func() ([]string, []int)
 }
 
-func newAlignment(tree *source.Tree, template string, document []byte) *alignment {
+// Align returns a function that turns places in a document that was rendered elsewhere into places in its template.
+func Align(tree *source.Tree, template string, document []byte) func(model.Location) model.Location {
 	a := &alignment{rendered: strings.Split(string(document), "\n")}
 	a.solve = sync.OnceValues(func() ([]string, []int) {
 		text, _ := tree.Text(template)
 		lines := strings.Split(string(text), "\n")
 		return lines, align(a.rendered, lines)
 	})
-	return a
+	return a.move
 }
 
 // move keeps a place's columns only as far as the two lines read the same.
