@@ -23,7 +23,7 @@ inputs:
     description: Whether a new gap fails the step.
     default: "false"
   no-exec:
-    description: Whether to leave Pulumi programs unrun, which makes each a gap.
+    description: Whether to leave Pulumi programs and functions in KCL and Python unrun, which makes each a gap.
     default: "false"
   require-isolation:
     description: Whether to refuse to run a program that cannot be cut off from the network.
@@ -82,7 +82,7 @@ runs:
       uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/iac-advisor-cache
-        key: iac-advisor-downloads-${{ hashFiles('**/*.tf', '**/*.tofu', '**/*.tfvars', '**/*.hcl') }}
+        key: iac-advisor-downloads-${{ hashFiles('**/*.tf', '**/*.tofu', '**/*.tfvars', '**/*.hcl', '**/*.yaml', '**/*.yml', '**/kcl.mod') }}
         restore-keys: iac-advisor-downloads-
 
     - name: Fetch
@@ -116,6 +116,26 @@ runs:
       with:
         path: ${{ runner.temp }}/iac-advisor-cache
         key: ${{ steps.downloads.outputs.cache-primary-key }}
+
+    # An environment of their own keeps their protobuf from that of Pulumi programs. With -I, no file
+    # of the repository can pass for a module of Python's.
+    - name: Install the runtimes of Crossplane functions
+      if: inputs.no-exec != 'true'
+      shell: bash
+      run: |
+        pattern='krm\.kcl\.dev|python\.fn\.crossplane\.io|dev\.(upbound|crossplane)\.io|pkg\.crossplane\.io'
+        if [ -n "${IAC_ADVISOR_PYTHON:-}" ] || ! grep -rqIE --exclude-dir=.git --exclude-dir=node_modules "$pattern" .; then
+          exit 0
+        fi
+        cd "$RUNNER_TEMP"
+        python=$RUNNER_TEMP/iac-advisor-python/bin/python
+        if [ "$RUNNER_OS" = Windows ]; then python=$RUNNER_TEMP/iac-advisor-python/Scripts/python.exe; fi
+        if python3 -I -m venv iac-advisor-python &&
+          "$python" -I -m pip install --quiet --only-binary :all: 'kcl-lib==0.13.*' 'crossplane-function-sdk-python==0.15.*'; then
+          echo "IAC_ADVISOR_PYTHON=$python" >> "$GITHUB_ENV"
+        else
+          echo "::warning::The runtimes of KCL and Python functions were not installed; they need Python 3.11 or later."
+        fi
 
     - name: Check
       shell: bash

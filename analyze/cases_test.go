@@ -94,6 +94,10 @@ func layOut(t *testing.T, files []txtar.File, needs ...string) analyze.Options {
 	t.Helper()
 	root := filepath.Join(t.TempDir(), "repo")
 	for _, runtime := range needs {
+		if runtime == "functions" {
+			tooltest.NeedDir(t, "IAC_ADVISOR_PYTHON")
+			continue
+		}
 		sdks := tooltest.NeedDir(t, sdkVariable)
 		tooltest.Need(t, map[string]string{"node": "node", "python": "python3"}[runtime])
 		_ = os.Symlink(filepath.Join(sdks, "node_modules"), filepath.Join(root, "..", "node_modules"))

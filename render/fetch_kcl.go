@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/download"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
@@ -13,8 +14,11 @@ import (
 func (f *frontend) fetchKCL(ctx context.Context, session *download.Session, repository *load.Repository) {
 	for _, env := range repository.Environments {
 		cluster := simulate.NewCluster(f.tree, env, nil)
-		for _, composition := range env.Visible(".", load.Composition) {
-			for _, step := range cluster.Compile(composition).Steps {
+		for _, o := range slices.Concat(env.Objects, env.Visible(".", load.Composition)) {
+			if o.Role != load.Composition {
+				continue
+			}
+			for _, step := range cluster.Compile(o).Steps {
 				if source, isKCL := step.KCLSource(); isKCL {
 					modules.Fetch(ctx, session, f.tree, source)
 				}

@@ -2,6 +2,8 @@ package render
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/engine"
@@ -37,7 +39,9 @@ func (f *frontend) Discover() []*model.Project {
 	if len(files) == 0 {
 		return nil
 	}
-	return []*model.Project{{Tool: model.Crossplane, Path: source.CommonDir(files), Language: "yaml", Files: files}}
+	withCode := slices.AppendSeq(slices.Clone(files), maps.Keys(f.embeddedCode()))
+	slices.Sort(withCode)
+	return []*model.Project{{Tool: model.Crossplane, Path: source.CommonDir(files), Language: "yaml", Files: slices.Compact(withCode)}}
 }
 
 func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*model.Graph {
@@ -51,7 +55,7 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 		if request.Environment == "" || request.Environment == env.Name {
 			cluster := simulate.NewCluster(f.tree, env, external)
 			cluster.Worker = runner
-			graph := check.Graph(ctx, cluster, env.Scope(request.Paths), request.Prior[env.Name])
+			graph := check.Graph(ctx, cluster, env.Scope(f.withCallers(request.Paths)), request.Prior[env.Name])
 			graph.Gaps = append(graph.Gaps, env.LostCharts(request.Prior[env.Name])...)
 			suggestFetch(graph, env)
 			if f.options.CLI {

@@ -38,6 +38,21 @@ func EmbeddedFunctions(tree *source.Tree, file string) map[string]*function.Embe
 	}
 }
 
+// EmbeddedFolders returns the folders of the project's functions that an object calls, if it is a Composition.
+func EmbeddedFolders(tree *source.Tree, o *Object) []string {
+	if o.Role != Composition {
+		return nil
+	}
+	functions := EmbeddedFunctions(tree, o.File())
+	var folders []string
+	for _, step := range function.Objects(o.Fields, "spec", "pipeline") {
+		if called := functions[function.Text(step, "functionRef", "name")]; called != nil {
+			folders = append(folders, called.Folder)
+		}
+	}
+	return folders
+}
+
 // readProject returns the spec of a project's file, or nil.
 func readProject(tree *source.Tree, name string) function.Object {
 	text, err := tree.Text(name)

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/go-json-experiment/json"
@@ -84,8 +86,28 @@ func New(config function.Config, runner *worker.Worker) (*Function, *function.Fa
 	}
 	f.prepare(resolved)
 	failure := f.program.Parse(f.arguments)
+	if blank := placeholder(f.input.Spec.Source); blank != "" && failure != nil && failure.Kind == function.InvalidInput {
+		failure = function.Failf(function.Unavailable, failure.Location, "its source holds %s, for another tool to fill in", blank)
+		failure.Remedy = "pipe the finished manifests to `iac-advisor check -`"
+	}
 	f.arguments.Files = slices.DeleteFunc(slices.Clone(f.arguments.Files), func(file code.File) bool { return !file.Entry })
 	return f, failure
+}
+
+// placeholders matches a word in capitals that is alone on its line or in ${...}, as a build script or Flux replaces it.
+var placeholders = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[^\w\s#]*_*([A-Z][A-Z0-9_]{2,})[^\w\s]*$|\$\{([A-Z][A-Z0-9_]{2,})[}:=]`)
+})
+
+// placeholder returns the first such word that a source uses nowhere else, or "".
+func placeholder(source string) string {
+	rest := placeholders().ReplaceAllString(source, "")
+	for _, match := range placeholders().FindAllStringSubmatch(source, -1) {
+		if word := match[1] + match[2]; !strings.Contains(rest, word) {
+			return word
+		}
+	}
+	return ""
 }
 
 // Source returns what the step's program is made of.
