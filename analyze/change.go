@@ -188,7 +188,7 @@ func (j *job) addRemovedEnvironment(before *model.Graph, doubt string) {
 	environment := j.compare(before, &model.Graph{Environment: name}, "")
 	// What is gone from a GitOps repository is pruned. Nothing runs the other tools on a folder that is gone.
 	if j.project.Tool == model.Crossplane && j.removed {
-		environment.Graph.Facts = engine.DeletedXRDs(before, func(_, _ string) bool { return false })
+		environment.Graph.Facts = engine.DeletedXRDs(before, nil)
 		return
 	}
 	for _, step := range environment.Steps {

@@ -9,13 +9,13 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
-// DeletedXRDs returns a fact for each of the base's XRDs that is no sample, and that is not kept.
-func DeletedXRDs(base *model.Graph, kept func(name, file string) bool) []*model.Fact {
+// DeletedXRDs returns a fact for each of the base's XRDs that is no sample, and whose name is not present.
+func DeletedXRDs(base *model.Graph, present map[string]bool) []*model.Fact {
 	var facts []*model.Fact
 	for _, d := range base.Declarations {
 		name, _ := catalog.Find(d.Inputs, model.Path{"metadata", "name"}).(string)
 		kind, _ := catalog.Find(d.Inputs, model.Path{"spec", "names", "kind"}).(string)
-		if d.Kind != "xrd" || d.Details["sample"] == true || kept(name, d.Location.File) {
+		if d.Kind != "xrd" || d.Details["sample"] == true || present[name] {
 			continue
 		}
 		facts = append(facts, &model.Fact{

@@ -25,6 +25,7 @@ var inputSchemas = sync.OnceValue(func() map[Scope]object {
 	}
 	bucket := &model.Resource{Address: "aws_s3_bucket.a", Type: "aws_s3_bucket", Values: model.Values{Inputs: object{"bucket": "a"}}}
 	input := &Input{Project: &model.Project{Tool: model.OpenTofu}, Graph: &model.Graph{Resources: []*model.Resource{bucket}}}
+	input.Graph.Facts = []*model.Fact{{Data: &model.SharedResource{}}}
 	pair := &model.Pair{From: bucket, To: bucket, Candidates: input.Graph.Resources, Differences: []model.Difference{{}}}
 	migration := sampled(func(doc *document) object {
 		return doc.migration(input, input, []*model.Pair{pair}, []model.Obstacle{{}})

@@ -113,6 +113,16 @@ func (d *Definition) addVersion(index int, entry any) {
 // Type returns the definition's kind, or its claim's, in a version. It is nil if there is none.
 func (d *Definition) Type(version, kind string) *Type { return d.types[[2]string{version, kind}] }
 
+// Referenceable returns the apiVersion in which Crossplane reconciles an XRD's XRs, or "" if it has none.
+func (d *Definition) Referenceable() string {
+	for _, version := range d.Versions {
+		if version.Stored {
+			return d.Group + "/" + version.Name
+		}
+	}
+	return ""
+}
+
 // Declared returns a version's schema as its author wrote it, without the fields that Crossplane
 // adds. It is nil if the schema is missing or cannot be read. Each call reads it anew.
 func (d *Definition) Declared(version string) *Schema {

@@ -81,7 +81,7 @@ var (
 	GapStillWaiting            = crossplaneGap.code("still-waiting", "No simulated status satisfied a required patch or a sequence.")
 	GapSharedObject            = crossplaneGap.code("shared-object", "A resource is applied on top of an object in the repository, so its required fields were not checked.")
 	GapCompositionNotChecked   = crossplaneGap.code("composition-not-checked", "No XR, from the repository or generated from the XRD, got through a Composition.")
-	GapCompositionUnused       = crossplaneGap.code("composition-unused", "A Composition changed, and the repository has no XR to show what that does.")
+	GapCompositionUnused       = crossplaneGap.code("composition-unused", "A Composition changed, and no XR, from the repository or generated from the XRD, shows what that does.")
 	GapOtherRevision           = crossplaneGap.code("other-revision", "An XR is pinned to a Composition revision. The one in the repository was checked instead.")
 	GapMissingSchema           = crossplaneGap.code("missing-schema", "A kind has no CRD, so its fields were not checked.")
 	GapAmbiguousDefinition     = crossplaneGap.code("ambiguous-definition", "Several different XRDs or CRDs define one kind.")

@@ -22,6 +22,7 @@ _fixes := {
 	"unknown-field": "remove it",
 	"required": "add the field",
 	"duplicate": "remove one of the two items",
+	"transition": "undo the change, or create a new object with the new value and move to it",
 	"rule": "change the fields that the rule reads",
 }
 

@@ -70,9 +70,13 @@ func sharedKinds(objects []*load.Object) map[string]bool {
 
 // sample returns an object's address if it only shows or tests how something is used, and else "".
 func (b *builder) sample(o *load.Object) string {
-	named := func(field model.Path) bool { return slices.Equal(field, model.Path{"metadata", "name"}) }
-	if o.IsSample() || slices.ContainsFunc(o.Unknown, named) {
+	if isSample(o) {
 		return b.addresses[o]
 	}
 	return ""
+}
+
+func isSample(o *load.Object) bool {
+	named := func(field model.Path) bool { return slices.Equal(field, model.Path{"metadata", "name"}) }
+	return o.IsSample() || slices.ContainsFunc(o.Unknown, named)
 }

@@ -7,10 +7,8 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/render/internal/check/behavior"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
-	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
 )
 
 // declare adds a declaration. An XR goes by its address, and the others by their name.
@@ -23,7 +21,8 @@ func (b *builder) declare(kind string, o *load.Object, values model.Values, deta
 }
 
 // addComposition adds a Composition with what its analyzer found.
-func (b *builder) addComposition(c *simulate.Composition, report *behavior.Report, used bool) {
+func (b *builder) addComposition(cc *compositionCheck) {
+	c, report := cc.composition, cc.report
 	b.graph.Facts = append(b.graph.Facts, report.Facts...)
 	b.graph.Hidden = append(b.graph.Hidden, report.Hidden...)
 	b.gaps.Add(report.Gaps.List...)
@@ -33,11 +32,13 @@ func (b *builder) addComposition(c *simulate.Composition, report *behavior.Repor
 	}
 	// The steps' inputs are long, and can hold secrets that only a render shows.
 	inputs := function.With(c.Object.Fields, "spec", function.Object{"compositeTypeRef": function.Get[any](c.Object.Fields, "spec", "compositeTypeRef")})
-	b.declare("composition", c.Object, model.Values{Inputs: inputs, Secrets: report.Literals}, map[string]any{"steps": steps, "used": used, "digest": digest(c)})
-	if !used && b.prior.changed(c) {
+	b.declare("composition", c.Object, model.Values{Inputs: inputs, Secrets: report.Literals}, map[string]any{"steps": steps, "used": cc.used, "digest": digest(c)})
+	b.graph.Synthetic = append(b.graph.Synthetic, cc.changes...)
+	b.noteLosses(cc)
+	if !cc.used && !cc.compared && b.prior.changed(c) {
 		b.gaps.Add(model.Gap{
 			Code: model.GapCompositionUnused, Subject: c.Object.Address(), Location: c.Object.Locate(model.Path{"metadata", "name"}),
-			Reason: fmt.Sprintf("Composition %s changed and no XR of the repository uses it, so what the change does to the XRs in a cluster was not checked", c.Name),
+			Reason: fmt.Sprintf("Composition %s changed, no XR of the repository uses it and none generated from its XRD got through both versions, so what the change does to the XRs in a cluster was not checked", c.Name),
 			Remedy: "add an example XR that uses it",
 		})
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/behavior"
+	"github.com/iac-advisor/iac-advisor/render/internal/check/reference"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/validate"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
@@ -21,9 +22,10 @@ import (
 
 // A builder makes the graph of one environment.
 type builder struct {
-	cluster *simulate.Cluster
-	paths   []string
-	prior   *prior
+	cluster  *simulate.Cluster
+	paths    []string
+	prior    *prior
+	declared *reference.Declared
 
 	graph *model.Graph
 	gaps  behavior.Gaps
@@ -32,6 +34,8 @@ type builder struct {
 	addresses map[*load.Object]string
 	// taken counts the resources at each address.
 	taken map[string]int
+	// unresolved holds the references of plain managed resources that have a fact.
+	unresolved map[[2]string]bool
 	// checks are in the order in which their Compositions came up.
 	checks  []*compositionCheck
 	checkOf map[*simulate.Composition]*compositionCheck
@@ -41,8 +45,8 @@ type builder struct {
 // Composition under them; no paths is all. base, which may be nil, counts as applied.
 func Graph(ctx context.Context, c *simulate.Cluster, paths []string, base *model.Graph) *model.Graph {
 	b := &builder{
-		cluster: c, paths: paths, prior: newPrior(base), refused: map[*load.Object]bool{}, taken: map[string]int{},
-		checkOf: map[*simulate.Composition]*compositionCheck{}, graph: &model.Graph{Environment: c.Name},
+		cluster: c, paths: paths, prior: newPrior(base), refused: map[*load.Object]bool{}, taken: map[string]int{}, unresolved: map[[2]string]bool{},
+		checkOf: map[*simulate.Composition]*compositionCheck{}, graph: &model.Graph{Environment: c.Name}, declared: reference.Declare(c.Environment),
 	}
 	b.addresses = b.prior.addresses(c.Objects)
 	b.addFaults()
@@ -58,6 +62,9 @@ func Graph(ctx context.Context, c *simulate.Cluster, paths []string, base *model
 		}
 	}
 	b.addManaged()
+	b.addTransitions()
+	b.addShared()
+	b.graph.Facts = reference.WithoutComposedConfigs(b.graph.Facts)
 	for _, gap := range b.gaps.List {
 		gap.Hides = b.prior.withNested(gap.Hides)
 		b.graph.Gaps = append(b.graph.Gaps, gap)
@@ -98,7 +105,9 @@ func (b *builder) addObjects() {
 	results := make([]validate.Result, len(objects))
 	inParallel(len(objects), func(i int) { results[i] = validate.Object(b.cluster.Environment, objects[i]) })
 	for i, o := range objects {
-		b.refused[o] = results[i].Refused
+		transitions := b.transitionsOf(o)
+		results[i].Facts = append(results[i].Facts, transitions...)
+		b.refused[o] = results[i].Refused || len(transitions) > 0
 		if !b.asked(o.File()) {
 			continue
 		}
@@ -106,7 +115,7 @@ func (b *builder) addObjects() {
 		b.gaps.Add(results[i].Gaps...)
 		if o.Role == load.XRD {
 			b.graph.Facts = append(b.graph.Facts, validate.Changes(b.prior.graph, o)...)
-			b.declare("xrd", o, model.Values{Inputs: o.Fields}, nil)
+			b.declare("xrd", o, model.Values{Inputs: o.Fields}, map[string]any{"sample": o.IsSample()})
 		}
 	}
 	b.declareRoles()

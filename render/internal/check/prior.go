@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
 )
@@ -15,6 +16,10 @@ import (
 // A prior is what the base has left in the cluster. Without a base it is empty.
 type prior struct {
 	graph *model.Graph
+	// evaluation is nil unless the graph is one that this package made.
+	*evaluation
+	// xrs holds the XRs and claims of the repository, by address.
+	xrs map[string]*model.Declaration
 	// composed holds the resources of each XR, and compositionOf the name of its Composition.
 	composed      map[string]map[string]function.Object
 	compositionOf map[string]string
@@ -27,12 +32,21 @@ type prior struct {
 	copies map[string][]string
 }
 
+// An evaluation is what a graph keeps for the evaluation of a change to it.
+type evaluation struct {
+	cluster *simulate.Cluster
+	// rendered holds, for each Composition, a digest of what its synthetic XRs composed.
+	rendered map[*load.Object]string
+}
+
 func newPrior(base *model.Graph) *prior {
 	p := &prior{
 		graph: base, composed: map[string]map[string]function.Object{}, compositionOf: map[string]string{},
 		digests: map[string][]string{}, files: map[string]string{}, copies: map[string][]string{}, nested: map[string][]string{},
+		xrs: map[string]*model.Declaration{},
 	}
 	if base != nil {
+		p.evaluation, _ = base.Evaluation.(*evaluation)
 		p.addResources(base.Resources)
 		p.addDeclarations(base.Declarations)
 	}
@@ -70,6 +84,7 @@ func (p *prior) addDeclarations(declarations []*model.Declaration) {
 		switch name := function.Text(d.Inputs, "metadata", "name"); d.Kind {
 		case "xr":
 			p.addFile(d.Name, d.Location.File)
+			p.xrs[d.Name] = d
 		case "composition":
 			p.digests[name] = append(p.digests[name], function.Text(d.Details, "digest"))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/behavior"
+	"github.com/iac-advisor/iac-advisor/render/internal/check/reference"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/kinds"
@@ -76,6 +77,7 @@ func (b *builder) addManaged() {
 		resource.Source = o.Source()
 		resource.Sample = b.sample(o)
 		objects[resource.Address] = o.Fields
+		b.addReferences(o)
 		resources = append(resources, resource)
 	}
 	dependencies := kinds.UsageDependencies(objects)
@@ -83,6 +85,24 @@ func (b *builder) addManaged() {
 		resource.Dependencies = slices.Compact(slices.Sorted(slices.Values(dependencies[resource.Address])))
 	}
 	b.graph.Resources = append(b.graph.Resources, resources...)
+}
+
+// addReferences reports the Provider or ProviderConfig that a managed resource needs and the repository lacks.
+func (b *builder) addReferences(o *load.Object) {
+	add := func(data *model.UnresolvedReference, field model.Path) {
+		if data == nil || isSample(o) || slices.ContainsFunc(o.Unknown, field.HasPrefix) {
+			return
+		}
+		// One finding is enough for a name that many resources share.
+		key := [2]string{data.What, data.Name}
+		if !b.unresolved[key] {
+			b.unresolved[key] = true
+			data.Resource = b.addresses[o]
+			b.graph.Facts = append(b.graph.Facts, &model.Fact{Address: b.addresses[o], Data: data, Source: model.Source{Location: o.Locate(field)}})
+		}
+	}
+	add(b.declared.Provider(o.Fields), model.Path{"apiVersion"})
+	add(b.declared.ProviderConfig(o.Fields, nil), reference.ConfigName)
 }
 
 func newResource(kind *kinds.Kind, values model.Values, object function.Object) *model.Resource {

@@ -91,7 +91,7 @@ func (b *builder) addRoot(r *root) {
 func (b *builder) addSelection(r *root) {
 	at := r.object.Locate(r.selection.Path)
 	placeholder := slices.ContainsFunc(r.object.Unknown, func(path model.Path) bool { return path.HasPrefix(r.selection.Path) })
-	if data := behavior.SelectionFact(r.selection); data != nil && !b.refused[r.object] && !placeholder {
+	if data := behavior.SelectionFact(r.selection, isSample(r.object)); data != nil && !b.refused[r.object] && !placeholder {
 		data.XR = r.address
 		b.graph.Facts = append(b.graph.Facts, &model.Fact{Address: r.address, Data: data, Source: model.Source{Location: at}})
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/synthetic"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/tracer"
+	"github.com/iac-advisor/iac-advisor/schemas"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
@@ -27,17 +28,37 @@ func (b *builder) simulate(ctx context.Context, r *root) []*behavior.SimulatedXR
 		return nil
 	}
 	simulateWith := func(variant tracer.Variant) *simulate.Node {
-		simulation := b.newSimulation(variant, r.object, r.composition)
-		simulation.Nested = b.nested
-		simulation.Existing = b.prior.existing
+		simulation := b.newTreeSimulation(variant, r.object.File(), r.composition)
 		return simulation.Run(ctx, r.composition.XR(r.address, withPlaceholders(r.object, simulation.Tracers), simulation.Tracers))
 	}
 	return b.flatten(simulateWith(tracer.First), simulateWith(tracer.Second), r.object.Locate(nil))
 }
 
-func (b *builder) newSimulation(variant tracer.Variant, near *load.Object, c *simulate.Composition) *simulate.Simulation {
-	base := run.Input{Seed: 1 + uint64(variant), Objects: b.cluster.Required(near.File(), c.Object.File())}
+// newSimulation takes the file of the XR, or one that stands for it.
+func (b *builder) newSimulation(variant tracer.Variant, file string, c *simulate.Composition) *simulate.Simulation {
+	base := run.Input{Seed: 1 + uint64(variant), Objects: b.cluster.Required(file, c.Object.File())}
 	return &simulate.Simulation{Tracers: tracer.NewSet(variant), Base: base}
+}
+
+// newTreeSimulation also follows nested XRs, and starts from what the base composed.
+func (b *builder) newTreeSimulation(variant tracer.Variant, file string, c *simulate.Composition) *simulate.Simulation {
+	simulation := b.newSimulation(variant, file, c)
+	simulation.Nested = b.nested
+	simulation.Existing = b.prior.existing
+	return simulation
+}
+
+// simulateAgain simulates a real XR on other steps.
+func (b *builder) simulateAgain(ctx context.Context, x *behavior.SimulatedXR, c *simulate.Composition) *behavior.SimulatedXR {
+	xr := *x.XR
+	xr.Composition = c
+	first := b.newSimulation(tracer.First, x.Location.File, c)
+	// The XR may hold some of them.
+	first.Tracers = x.Tracers()
+	second := b.newSimulation(tracer.Second, x.Location.File, c)
+	again := &behavior.SimulatedXR{Node: first.Run(ctx, &xr), Location: x.Location, Invalid: x.Invalid, Redactor: x.Redactor}
+	learn(again.Redactor, again.Node)
+	return b.appendXRs(nil, again, second.Run(ctx, &xr))[0]
 }
 
 // nested returns the XR that a composed resource is, if it has a Composition to render it with.
@@ -71,14 +92,10 @@ func (b *builder) simulateSynthetic(ctx context.Context, c *simulate.Composition
 	if c.Type == nil || unavailable {
 		return nil
 	}
-	request := synthetic.Request{Type: c.Type, Reads: c.Reads, Examples: examples, Labels: function.Get[function.Object](c.Object.Fields, "metadata", "labels")}
-	if claim := c.Type.Definition.ClaimKind; claim != "" {
-		request.Type = b.cluster.Type(c.Object.File(), c.Type.APIVersion, claim)
-	}
 	var xrs []*behavior.SimulatedXR
-	for _, generated := range synthetic.XRs(request) {
+	for _, generated := range synthetic.XRs(syntheticRequest(c, examples)) {
 		simulateWith := func(variant tracer.Variant) *simulate.Node {
-			simulation := b.newSimulation(variant, c.Object, c)
+			simulation := b.newSimulation(variant, c.Object.File(), c)
 			return simulation.Run(ctx, c.XR(c.Type.Kind+"/"+synthetic.Name, generated.Object, simulation.Tracers))
 		}
 		// Only a schema judges a synthetic XR's values, and only then must all unknown ones be found.
@@ -96,6 +113,16 @@ func (b *builder) simulateSynthetic(ctx context.Context, c *simulate.Composition
 		}
 	}
 	return xrs
+}
+
+// syntheticRequest asks for claims if the Composition's XRD offers them.
+func syntheticRequest(c *simulate.Composition, examples []function.Object) synthetic.Request {
+	request := synthetic.Request{Type: c.Type, Reads: c.Reads, Examples: examples, Labels: function.Get[function.Object](c.Object.Fields, "metadata", "labels")}
+	if claim := c.Type.Definition.ClaimKind; claim != "" {
+		_, version := schemas.SplitAPIVersion(c.Type.APIVersion)
+		request.Type = c.Type.Definition.Type(version, claim)
+	}
+	return request
 }
 
 // flatten joins two simulations of one XR, and lists the XRs in them, parents first.

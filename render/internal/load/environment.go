@@ -181,6 +181,15 @@ func (e *Environment) Type(from, apiVersion, kind string) *schemas.Type {
 	return schemas.Builtin(apiVersion, kind)
 }
 
+// ExternalDefiner returns a definition of a kind, in any version, from outside the repository, or nil.
+func (e *Environment) ExternalDefiner(apiVersion, kind string) *Object {
+	group, _ := schemas.SplitAPIVersion(apiVersion)
+	if definers := e.index.external.definers(group, kind); len(definers) > 0 {
+		return definers[0]
+	}
+	return nil
+}
+
 func (e *Environment) isManaged(o *Object) bool {
 	if t := e.Type(o.File(), o.APIVersion, o.Kind); t != nil {
 		return t.Definition != nil && !t.Definition.Composite && (t.Definition.Managed || schemas.LooksManaged(o.Fields))

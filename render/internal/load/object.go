@@ -128,9 +128,12 @@ func (o *Object) category() string {
 }
 
 // IsSample reports whether the object only shows or tests how something is used.
-func (o *Object) IsSample() bool {
+func (o *Object) IsSample() bool { return o.onlyInTest || InSampleFolder(o.File()) }
+
+// InSampleFolder reports whether a file is under a folder of examples or tests.
+func InSampleFolder(file string) bool {
 	illustrates := func(folder string) bool {
 		return slices.Contains([]string{"example", "sample", "test", "testdata", "e2e", "doc", "demo"}, strings.TrimSuffix(strings.ToLower(folder), "s"))
 	}
-	return o.onlyInTest || slices.ContainsFunc(strings.Split(path.Dir(o.File()), "/"), illustrates)
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), illustrates)
 }

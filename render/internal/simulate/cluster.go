@@ -48,6 +48,14 @@ func NewCluster(tree *source.Tree, env *load.Environment, external remote.Server
 	return c
 }
 
+// Close ends the programs that its functions run in. They start again if they are needed again.
+func (c *Cluster) Close() {
+	c.external.Close()
+	if c.Worker != nil {
+		c.Worker.Close()
+	}
+}
+
 // Compile returns a Composition, ready to run.
 func (c *Cluster) Compile(o *load.Object) *Composition {
 	return c.compositions.get(o, func() *Composition {

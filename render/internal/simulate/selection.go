@@ -88,9 +88,23 @@ func (c *Cluster) Select(from string, object function.Object) *Selection {
 	}
 	if s.XRD == nil {
 		s.Matches = nearest(from, s.Matches)
+	} else {
+		s.prefer(func(o *load.Object) bool {
+			return o.Text("spec", "compositeTypeRef", "apiVersion") == s.XRD.Definition.Referenceable()
+		})
+	}
+	if !load.InSampleFolder(from) {
+		s.prefer(func(o *load.Object) bool { return !o.IsSample() })
 	}
 	s.readRevision(settings, definition)
 	return s
+}
+
+// prefer keeps the matches that pass a test, if any does.
+func (s *Selection) prefer(test func(*load.Object) bool) {
+	if slices.ContainsFunc(s.Matches, test) {
+		s.Matches = slices.DeleteFunc(s.Matches, func(o *load.Object) bool { return !test(o) })
+	}
 }
 
 func (s *Selection) match(candidates []*load.Object) {

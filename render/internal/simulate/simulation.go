@@ -41,6 +41,13 @@ type Composition struct {
 	Kind func(object function.Object) *kinds.Kind
 }
 
+// Before returns the Composition without the step at an index and those after it. What they read stays.
+func (c *Composition) Before(index int) *Composition {
+	earlier := *c
+	earlier.Composition = c.Composition.Before(index)
+	return &earlier
+}
+
 // An XR is a composite resource with the Composition that was selected for it.
 type XR struct {
 	// Address starts the addresses of its composed resources.
@@ -198,6 +205,13 @@ func (n *Node) RenderFrom(ctx context.Context, state State) *run.Output {
 func (n *Node) RenderLater(ctx context.Context) *run.Output {
 	input := n.input(n.State)
 	input.Seed += 2
+	return n.Composition.Run(ctx, input)
+}
+
+// RenderReversed makes the last pass again, with the keys of maps in another order.
+func (n *Node) RenderReversed(ctx context.Context) *run.Output {
+	input := n.input(n.State)
+	input.ReverseMaps = true
 	return n.Composition.Run(ctx, input)
 }
 

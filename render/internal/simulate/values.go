@@ -88,6 +88,8 @@ func (o observer) simulatedText(path model.Path) string {
 		return base64.StdEncoding.EncodeToString([]byte(text))
 	case strings.HasSuffix(lower, "arn"), strings.HasSuffix(lower, "arns"):
 		form = o.arnForm(lower)
+	case containsAny(name, "cidr") && !strings.HasSuffix(lower, "id"):
+		return o.cidr(lower)
 	case containsAny(name, "url", "uri", "issuer", "selflink"):
 		form = "https://%/%/%"
 	case lower == "id" && strings.Contains(o.kind.Group, "azure."):
@@ -96,6 +98,14 @@ func (o observer) simulatedText(path model.Path) string {
 		form = "projects/%/locations/%/%/%"
 	}
 	return strings.ReplaceAll(form, "%", text)
+}
+
+// cidr has no room for a tracer. It counts as unknown since the variants differ.
+func (o observer) cidr(field string) string {
+	if strings.Contains(field, "ipv6") {
+		return [...]string{"2001:db8:1100::/56", "fd12:3456:2200::/48"}[o.tracers.Variant]
+	}
+	return [...]string{"10.40.0.0/16", "172.24.128.0/17"}[o.tracers.Variant]
 }
 
 // arnForm returns the form of the ARN in a field, with % for each tracer.

@@ -30,6 +30,20 @@ findings contains finding if {
 	}
 }
 
+findings contains finding if {
+	some fact in input.facts.composite_type_mismatch
+	finding := {
+		"ref": fact.ref,
+		"severity": _type_severity[fact.replaced],
+		"message": concat("", [
+			$"no XR will select Composition {fact.composition}: its compositeTypeRef has the {fact.field} {fact.got}, ",
+			$"and Crossplane reconciles the XRD's XRs as {fact.want}",
+		]),
+		"fix": $"write {fact.field}: {fact.want}",
+		"cause": fact.field,
+	}
+}
+
 _subject(fact) := $"{fact.resource} of {fact.xr}" if {
 	fact.resource != ""
 } else := fact.xr
@@ -41,3 +55,5 @@ _wanted(fact) := $"is named {fact.name}" if {
 _choices(fact) := $`did you mean "{fact.nearest}"?` if {
 	fact.nearest != ""
 } else := $"choose among {simulation.listing(fact.candidates)}"
+
+_type_severity := {true: "warning", false: "error"}

@@ -24,10 +24,14 @@ _outcome(fact) := "a resource will be deleted and created under another name" if
 	fact.resource == ""
 } else := $"{fact.path} of {fact.resource} will change"
 
-_because(fact) := $", since {fact.function} gives another result each time" if {
+_because(fact) := $", since {fact.function} lists a map in another order each time" if {
+	fact.function in {"keys", "values"}
+} else := $", since {fact.function} gives another result each time" if {
 	fact.function != ""
 } else := ""
 
-_fix(fact) := "make the composition resource name from the XR alone" if {
+_fix(fact) := "pass the list through sortAlpha, or range over the map itself, which goes by key" if {
+	fact.function in {"keys", "values"}
+} else := "make the composition resource name from the XR alone" if {
 	fact.what == "name"
 } else := "take the value from what is observed once that exists, and compute it only before"

@@ -20,7 +20,7 @@ findings contains finding if {
 		"path": change.blamed(step),
 		"severity": _severity(step),
 		"message": $"{iac.label(step.before)} {_modal[step.certain]} be {fate}, and its data lost: {_why(step)}",
-		"fix": _fix[step.action][iac.tool],
+		"fix": _fix(step),
 		"related": change.causes(step),
 	}
 }
@@ -68,7 +68,12 @@ _why(step) := step.note if {
 	step.note != ""
 } else := change.reason(step)
 
-_fix := {
+_fix(step) := "to keep it, first merge management policies without Delete; its kind has no deletionPolicy" if {
+	iac.tool == "crossplane"
+	contains(step.before.type, ".m.")
+} else := _fixes[step.action][iac.tool]
+
+_fixes := {
 	"delete": {
 		"opentofu": "to keep it, leave a removed block with lifecycle { destroy = false }",
 		"pulumi": "to keep it, deploy it once with retainOnDelete before you remove it",

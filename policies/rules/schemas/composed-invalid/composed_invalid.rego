@@ -10,6 +10,7 @@ import data.lib.violation
 
 findings contains finding if {
 	some fault in input.facts.resource_violation
+	fault.reason != "transition"
 	finding := {
 		"ref": fault.ref,
 		"message": concat("; ", [part | some part in [_message(fault), fault.note]; part != ""]),
@@ -31,11 +32,15 @@ _message(fault) := $"{fault.kind} has no field {fault.path}, so {_effect(fault)}
 	fault.reason == "unknown-field"
 } else := $"the API server will refuse {_name(fault)}: {violation.field(fault)} {fault.problem}"
 
-_name(fault) := $"the {fault.kind} {fault.address}" if fault.composed
+_name(fault) := $"the {fault.kind} in {fault.address}" if {
+	fault.wrapped
+} else := $"the {fault.kind} {fault.address}" if {
+	fault.composed
+} else := fault.address
 
-else := fault.address
-
-_effect(fault) := $"it is dropped from {fault.address}, and in Pipeline mode the apply would fail" if {
+_effect(fault) := $"the API server will refuse the manifest of {fault.address} or drop the field" if {
+	fault.wrapped
+} else := $"it is dropped from {fault.address}, and in Pipeline mode the apply would fail" if {
 	fault.legacy
 } else := $"the API server will refuse {fault.address}" if {
 	fault.composed

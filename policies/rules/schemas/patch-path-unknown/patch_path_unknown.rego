@@ -1,5 +1,5 @@
 # METADATA
-# title: A patch reads or writes a path that the schema lacks
+# title: A patch or a template uses a path that the schema lacks
 # custom:
 #   severity: error
 #   tools: [crossplane]
@@ -10,17 +10,31 @@ import data.lib.edit
 
 findings contains finding if {
 	some patch in input.facts.unknown_patch_path
+	not _prints_no_value(patch)
 	finding := {
 		"ref": patch.ref,
 		"message": $"{patch.kind} has no field {patch.path}, so {_effect(patch)}",
 		"fix": _fix(patch),
 		"edits": edit.respell(patch),
-		"cause": patch.access,
+		"cause": _cause(patch),
 		"about": _about(patch),
 	}
 }
 
-_effect(patch) := "this required patch will never find its value" if {
+# no-value-rendered says more.
+_prints_no_value(patch) if {
+	some fact in input.facts.no_value
+	fact.read == patch.path
+	fact.file == patch.file
+}
+
+_cause(patch) := patch.path if patch.template
+
+else := patch.access
+
+_effect(patch) := "this expression will never find a value there" if {
+	patch.template
+} else := "this required patch will never find its value" if {
 	patch.required
 } else := "this patch will silently do nothing" if {
 	patch.access == "read"
@@ -34,6 +48,8 @@ else := patch.ref
 
 _fix(patch) := $`did you mean "{patch.nearest}"?` if {
 	patch.nearest != ""
+} else := $"use one of {patch.choices}" if {
+	patch.kind == "the request"
 } else := $"use a field that exists, or add this one to the schema; {_parent(patch)} has {patch.choices}" if {
 	patch.choices != ""
 } else := $"use a field that exists, or add this one to the schema; {_parent(patch)} is of type {patch.known_type}"

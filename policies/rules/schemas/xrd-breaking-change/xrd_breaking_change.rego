@@ -19,6 +19,8 @@ findings contains finding if {
 
 _message(change) := $"{change.field} {change.problem}, but it cannot change, so the API server will refuse the XRD" if {
 	change.change == "immutable"
+} else := $"the XRD of {change.kind} is deleted, so Crossplane will delete all its XRs, with all that they compose" if {
+	change.change == "deleted"
 } else := $"{change.kind} {change.problem}, so the claims that exist will be left with no definition" if {
 	change.change == "claim"
 } else := $"{change.kind} {change.version} {change.problem}, so whatever still applies that version will fail" if {
@@ -35,6 +37,7 @@ else := $"{change.field} of {change.kind} {change.version}"
 
 _fixes := {
 	"immutable": "leave this XRD as it was, and define the new API in an XRD of its own",
+	"deleted": "keep the XRD until no cluster has an XR of its kind",
 	"claim": "keep claimNames until no claim is left",
 	"version": "keep serving it with deprecated: true until nothing uses it",
 	"required": "give the field a default, or leave it optional",

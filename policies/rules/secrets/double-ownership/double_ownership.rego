@@ -1,5 +1,5 @@
 # METADATA
-# title: Two projects manage one physical resource
+# title: Two owners manage one physical resource
 # custom:
 #   severity: error
 #   tools: [opentofu, pulumi, crossplane]
@@ -21,6 +21,18 @@ findings contains finding if {
 		"message": $`{owner.label} manages "{owner.name}", which {min(others).project} manages too: each undoes the other`,
 		"fix": $"keep one owner; {_reading[owner.tool]}",
 		"related": [_related(other) | some other in array.slice(sort(others), 0, 5)],
+	}
+}
+
+findings contains finding if {
+	some project in input.projects
+	some fact in project.facts.shared_resource
+	finding := {
+		"ref": fact.ref,
+		"severity": {true: "error", false: "warning"}[fact.certain],
+		"message": $`{fact.address} manages "{fact.name}", which {fact.other} manages too: each undoes the other`,
+		"fix": $"keep one owner; {_reading.crossplane}",
+		"related": [{"ref": fact.ref, "path": "other", "message": $"{fact.other} has the same name"}],
 	}
 }
 

@@ -5,12 +5,16 @@ package behavior
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/check/reference"
+	"github.com/iac-advisor/iac-advisor/render/internal/check/validate"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/static"
+	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
 // A Report is what was found about one Composition.
@@ -20,6 +24,35 @@ type Report struct {
 	// Literals are the secrets that the Composition holds in clear, and Hidden are their spans.
 	Literals []model.Secret
 	Hidden   []model.Location
+	// Unavailable names a step that could not be run, or is "".
+	Unavailable string
+}
+
+// AddEarlier adds what a report on the steps before an unavailable one says of what they rendered.
+// It leaves out what is merely missing, such as a field or a readiness, which later steps are there to add.
+func (r *Report) AddEarlier(earlier *Report, doubt string) {
+	r.Literals = append(r.Literals, earlier.Literals...)
+	r.Hidden = append(r.Hidden, earlier.Hidden...)
+	known := slices.Clone(r.Facts)
+	for _, fact := range earlier.Facts {
+		same := func(other *model.Fact) bool { return other.Kind() == fact.Kind() && other.Location == fact.Location }
+		if isAboutRendered(fact) && !slices.ContainsFunc(known, same) {
+			fact.Doubt = doubt
+			r.Facts = append(r.Facts, fact)
+		}
+	}
+}
+
+func isAboutRendered(fact *model.Fact) bool {
+	switch data := fact.Data.(type) {
+	case *model.ResourceViolation:
+		return data.Reason != string(schemas.Missing) && data.Reason != string(schemas.BreaksRule)
+	case *model.UnresolvedReference:
+		return data.What == "connection-key" || data.What == "provider"
+	case *model.Unready, *model.Deadlock, *model.CreationOrder, *model.Stranded, *model.Selection:
+		return false
+	}
+	return true
 }
 
 // An Analyzer gathers the Report on one Composition. Of its XRs it keeps only one of each
@@ -29,6 +62,8 @@ type Analyzer struct {
 	cluster     *simulate.Cluster
 	composition *simulate.Composition
 	reads       *static.Reads
+	strays      []static.Stray
+	declared    *reference.Declared
 
 	// realAddresses and syntheticObjects are what stays of every XR.
 	realAddresses    []string
@@ -51,6 +86,9 @@ type Analyzer struct {
 	noValues map[noValue]bool
 	// owners holds the address of the first XR to use each name.
 	owners map[uniqueName]string
+	// misses wait for all XRs, and resolved holds the places of the references that some XR resolved.
+	misses   []miss
+	resolved map[model.Location]bool
 }
 
 type cause struct {
@@ -59,13 +97,16 @@ type cause struct {
 }
 
 // New starts the analysis of a Composition.
-func New(c *simulate.Cluster, composition *simulate.Composition) *Analyzer {
+func New(c *simulate.Cluster, declared *reference.Declared, composition *simulate.Composition) *Analyzer {
 	a := &Analyzer{
 		cluster: c, composition: composition, reads: composition.Reads, shapes: map[string]*SimulatedXR{},
 		counts: map[cause]int{}, lines: map[string][]string{}, rendered: map[string]bool{},
 		opened: map[model.Location]bool{}, noValues: map[noValue]bool{}, owners: map[uniqueName]string{},
+		declared: declared, strays: composition.Reads.Strays(), resolved: map[model.Location]bool{},
 	}
 	a.checkSteps()
+	a.checkFunctions()
+	a.Facts = append(a.Facts, validate.TemplateReads(c.Environment, composition)...)
 	return a
 }
 
@@ -101,6 +142,7 @@ func (a *Analyzer) Finish(ctx context.Context) {
 		a.experiment(ctx, x)
 	}
 	a.checkCoverage(ctx)
+	a.reportMisses()
 }
 
 func (a *Analyzer) experiment(ctx context.Context, x *SimulatedXR) {
@@ -116,6 +158,7 @@ func (a *Analyzer) experiment(ctx context.Context, x *SimulatedXR) {
 	a.checkUsages(x)
 	if x.Settled() {
 		a.checkWithheld(x)
+		a.checkStranded(x)
 		a.checkDeadlocks(ctx, x)
 		a.checkStability(ctx, x)
 		a.checkSecondXR(ctx, x)

@@ -27,6 +27,7 @@ func (a *Analyzer) checkSteps() {
 func (a *Analyzer) addStatic(x *SimulatedXR, failure *function.Failure) bool {
 	switch failure.Kind {
 	case function.Unavailable:
+		a.Unavailable = cmp.Or(a.Unavailable, failure.Step)
 		a.gap(x, true, model.Gap{
 			Code: model.GapFunctionUnavailable, Subject: a.subject(failure.Subject), Location: failure.Location,
 			Reason: fmt.Sprintf("Composition %s was not rendered, for want of the function %s: %s", a.composition.Name, failure.Subject, failure.Message),

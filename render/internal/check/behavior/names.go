@@ -1,6 +1,7 @@
 package behavior
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -61,11 +62,29 @@ func uniqueNames(n *simulate.Node, resource string) []uniqueName {
 	return slices.DeleteFunc(all, func(c uniqueName) bool { return strings.Contains(c.name, NoValue) })
 }
 
+// ExternalResource returns the name of a managed resource's external resource, and a key that is the
+// same for all that stand for it, in either of a provider's groups. The key is "" if it is not known.
+func ExternalResource(r *model.Resource) (name, key string) {
+	entry := catalog.Lookup(model.Crossplane, r.Type)
+	c := uniqueName{kind: r.Type, name: externalName(r.Inputs)}
+	if entry != nil {
+		c.name = cmp.Or(entry.Name(r.Values), c.name)
+	}
+	placeUnknown := slices.ContainsFunc(r.Unknown, func(u model.Unknown) bool {
+		field := model.ScalarText(u.Path[len(u.Path)-1])
+		return u.Path[0] == "spec" && (mayNameParent(field) || slices.Contains([]string{"region", "location", "project"}, field))
+	})
+	if c.name == "" || kinds.Wrapped(r.Inputs) != nil || !c.locate(r.Inputs) || placeUnknown && c.place+c.parent != "" {
+		return "", ""
+	}
+	return c.name, strings.Join([]string{kinds.Family(r.Type), c.name, c.parent, c.place}, "\x00")
+}
+
 // locate fills in where an external name must be unique. That is not known for a resource whose
 // parent is found by a selector.
 func (c *uniqueName) locate(object function.Object) (known bool) {
 	settings := function.Get[function.Object](object, "spec", "forProvider")
-	account := fmt.Sprint(function.Get[any](object, "spec", "providerConfigRef", "name"), settings["project"])
+	account := fmt.Sprint(cmp.Or(function.Text(object, "spec", "providerConfigRef", "name"), "default"), settings["project"])
 	region := fmt.Sprint(settings["region"], settings["location"])
 	entry := catalog.Lookup(model.Crossplane, c.kind)
 	if entry == nil || entry.NameScope == "" || settings["chart"] != nil {

@@ -59,6 +59,9 @@ func (a *Analyzer) findNoValues(x *SimulatedXR, pass int, resource string, objec
 			at = omitted.Location
 			data.Field = omitted.Path.String()
 		}
+		if stray := a.stray(at, span); stray != nil {
+			data.Read, data.Nearest = stray.Path.String(), stray.Nearest.String()
+		}
 		a.add(x, resource, at, data)
 	}
 }
@@ -110,7 +113,7 @@ func (a *Analyzer) isTemplateFault(x *SimulatedXR, at model.Location, span, pass
 	switch {
 	case omitted:
 		return a.composition.Type != nil
-	case a.readsObserved(at, span):
+	case a.readsObserved(at, span), a.stray(at, span) != nil:
 		return true
 	case x.Synthetic == nil:
 		return !x.Doubtful && a.composition.Type != nil
@@ -132,6 +135,16 @@ func (a *Analyzer) readsObserved(at model.Location, span int) bool {
 	on := func(all []static.Read) []static.Read { return static.On(all, at.File, at.Line, at.Line+span) }
 	return len(on(a.reads.Observed))+len(on(a.reads.Details)) > 0 ||
 		slices.ContainsFunc(on(a.reads.Composite), func(read static.Read) bool { return read.Path.HasPrefix(model.Path{"status"}) })
+}
+
+// stray returns a read, on some lines, of a part that no request has.
+func (a *Analyzer) stray(at model.Location, span int) *static.Stray {
+	for _, stray := range a.strays {
+		if len(static.On([]static.Read{stray.Read}, at.File, at.Line, at.Line+span)) > 0 {
+			return &stray
+		}
+	}
+	return nil
 }
 
 // omitted returns a read, on some lines, of a field that the XR's spec lacks.

@@ -22,6 +22,9 @@ func (a *Analyzer) checkRendered(x *SimulatedXR) {
 	a.checkNoValues(x)
 	a.checkSecrets(x)
 	a.checkStatus(x)
+	if x.Settled() && !x.Invalid {
+		a.checkReferences(x)
+	}
 	for _, r := range x.Last().Resources {
 		if x.Settled() {
 			a.checkSchema(x, r)

@@ -2,12 +2,11 @@ package behavior
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/render/internal/check/reference"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
@@ -18,18 +17,18 @@ import (
 const maxListed = 8
 
 // SelectionFact returns the data of the fact that an XR's own choice leads to no Composition, or to
-// several. It is nil for any other selection.
-func SelectionFact(s *simulate.Selection) *model.Selection {
-	if len(s.Matches) == 1 || len(s.Candidates) == 0 || s.Method == simulate.Enforced || s.Method == simulate.ByDefault {
+// several. It is nil for any other selection. A sample often leaves the choice to the command that renders it.
+func SelectionFact(s *simulate.Selection, sample bool) *model.Selection {
+	if len(s.Matches) == 1 || len(s.Matches) > 1 && sample || len(s.Candidates) == 0 || s.Method == simulate.Enforced || s.Method == simulate.ByDefault {
 		return nil
 	}
 	data := &model.Selection{
-		Kind: s.Kind, Method: string(s.Method), Name: s.Name, Labels: labelText(s.Labels),
+		Kind: s.Kind, Method: string(s.Method), Name: s.Name, Labels: reference.LabelText(s.Labels),
 		Matches: names(s.Matches[:min(len(s.Matches), maxListed)]), Nearest: suggest.Nearest(s.Name, names(s.Candidates)),
 	}
 	var offered []string
 	for _, candidate := range s.Candidates[:min(len(s.Candidates), maxListed)] {
-		if labels := labelText(function.Get[function.Object](candidate.Fields, "metadata", "labels")); s.Method == simulate.BySelector && labels != "" {
+		if labels := reference.LabelText(function.Get[function.Object](candidate.Fields, "metadata", "labels")); s.Method == simulate.BySelector && labels != "" {
 			offered = append(offered, fmt.Sprintf("%s (%s)", candidate.Name, labels))
 		} else {
 			offered = append(offered, candidate.Name)
@@ -70,7 +69,7 @@ func (a *Analyzer) checkNested(x *SimulatedXR, r run.Composed) {
 		// With a selector left out, a synthetic XR says only that the field is optional.
 		known = known && (len(s.Matches) == 0 || len(a.realAddresses) == 0 && x.Synthetic.Full)
 	}
-	if data := SelectionFact(s); data != nil && known {
+	if data := SelectionFact(s, a.composition.Object.IsSample()); data != nil && known {
 		a.add(x, r.Name, at, data)
 	}
 	if gap, found := SelectionGap(s, x.Redactor.Text(x.NestedAddress(r.Name, r.Object)), at); found && x.Synthetic == nil {
@@ -84,12 +83,4 @@ func names(objects []*load.Object) []string {
 		all[index] = o.Name
 	}
 	return all
-}
-
-func labelText(labels function.Object) string {
-	var pairs []string
-	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		pairs = append(pairs, fmt.Sprintf("%s=%v", key, labels[key]))
-	}
-	return strings.Join(pairs, ",")
 }

@@ -27,11 +27,11 @@ func Object(env *load.Environment, o *load.Object) Result {
 	case load.XRD:
 		result = definition(o)
 	case load.Composition:
-		result.Facts = patchPaths(env, o)
+		result.Facts = append(patchPaths(env, o), compositeType(env, o)...)
 	case load.XR, load.Claim:
 		result = written(o).validate(env)
 	case load.Managed:
-		result = written(o).validate(env)
+		result = written(o).validateWithManifest(env)
 	case load.Other:
 		// These are checked where their CRD is found, and are no gap where it is not.
 		checked := schemas.IsProviderKind(o.APIVersion) || strings.HasSuffix(o.Kind, "Usage")

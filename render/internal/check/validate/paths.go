@@ -44,19 +44,22 @@ func (w *patchWalk) lacking(at model.Path, t *schemas.Type, access string, requi
 	if found != nil {
 		return nil
 	}
-	parent, _ := t.Schema().At(path[:good])
-	nearest, misspelt := corrected(t.Schema(), path, good), ""
-	if isSlip(path, model.ParsePath(nearest), good, parent.Fields()) {
-		misspelt = text
+	data := unknownPath(t, path)
+	data.Path, data.Legacy, data.Access, data.Required = text, w.legacy, access, required
+	data.Target = target(w.composition.File(), t.Kind, path[:good+1])
+	if parent, _ := t.Schema().At(path[:good]); isSlip(path, model.ParsePath(data.Nearest), good, parent.Fields()) {
+		data.Misspelt = text
 	}
-	return &model.Fact{
-		Address: w.composition.Address(),
-		Source:  model.Source{Location: w.composition.Locate(at)},
-		Data: &model.UnknownPatchPath{
-			Path: text, Kind: t.Kind, Legacy: w.legacy, Access: access, Required: required,
-			Known: path[:good].String(), KnownType: parent.Type, Choices: schemas.Listing(parent.Fields()),
-			Nearest: nearest, Misspelt: misspelt, Target: target(w.composition.File(), t.Kind, path[:good+1]),
-		},
+	return &model.Fact{Address: w.composition.Address(), Source: model.Source{Location: w.composition.Locate(at)}, Data: data}
+}
+
+// unknownPath describes a path that a type lacks.
+func unknownPath(t *schemas.Type, path model.Path) *model.UnknownPatchPath {
+	_, good := t.Schema().At(path)
+	parent, _ := t.Schema().At(path[:good])
+	return &model.UnknownPatchPath{
+		Kind: t.Kind, Path: path.String(), Known: path[:good].String(), KnownType: parent.Type,
+		Choices: schemas.Listing(parent.Fields()), Nearest: corrected(t.Schema(), path, good),
 	}
 }
 

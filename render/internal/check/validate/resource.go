@@ -27,7 +27,7 @@ type Rendered struct {
 // Composed judges a rendered resource against its XRD, CRD or built-in schema.
 func Composed(env *load.Environment, r Rendered) Result {
 	r.Unknown = slices.Concat(r.Unknown, load.Placeholders(r.Object))
-	return subject{Rendered: r}.validate(env)
+	return subject{Rendered: r}.validateWithManifest(env)
 }
 
 // Status finds the fields that a pipeline writes to an XR's status and that its XRD lacks. The
@@ -64,11 +64,10 @@ func (s subject) validate(env *load.Environment) Result {
 	switch {
 	case t != nil && !t.Served:
 		violations = notServed(t.Definition, apiVersion)
-	// A repository's copy of another project's CRD may be older than the cluster's.
-	case t == nil && definer != nil && definer.Role == load.XRD && !env.StandsApart(file, apiVersion, kind, definer):
+	case t == nil && definer != nil && !env.StandsApart(file, apiVersion, kind, definer):
 		violations = notServed(definer.Definition, apiVersion)
-	case t == nil && definer != nil && definer.Package != nil:
-		violations = notServed(definer.Definition, apiVersion)
+	case t == nil && definer == nil && env.ExternalDefiner(apiVersion, kind) != nil:
+		violations = notServed(env.ExternalDefiner(apiVersion, kind).Definition, apiVersion)
 	case t == nil && definer == nil && len(provided()) > 0 && !slices.Contains(provided(), kind):
 		violations = []schemas.Violation{{Path: model.Path{"kind"}, Reason: "version", Problem: "names none that its provider has", Nearest: suggest.Nearest(kind, provided())}}
 	case t == nil || t.Schema() == nil:

@@ -35,3 +35,7 @@ func PoliciesOf(object function.Object) Policies {
 
 // ObserveOnly reports whether the external resource is only read.
 func (p Policies) ObserveOnly() bool { return p == Policies{} }
+
+// Family returns a group or a type without the label that tells a provider's namespaced kinds from
+// its cluster-scoped ones.
+func Family(group string) string { return strings.Replace(group, ".m.", ".", 1) }

@@ -23,7 +23,7 @@ func (w *walker) call(name string, args []value) value {
 	case "dict":
 		return dict(args)
 	case "list":
-		return value{kind: "array", depends: w.consume(Read{}, args...).depends}
+		return value{kind: "array", computed: len(args) > 0, depends: w.consume(Read{}, args...).depends}
 	case "toString", "lower", "upper", "trim":
 		// What the result is compared with tells about the argument.
 		result := w.consume(Read{}, args...)
@@ -48,14 +48,14 @@ func (w *walker) lookup(name string, args []value) (value, bool) {
 	case len(args) == 1:
 	case name == "dig":
 		last := len(args) - 1
-		return w.choice([]value{descend(args[last], args[:last-1]), args[last-1]}), true
+		return w.choice([]value{args[last-1], descend(args[last], args[:last-1])}), true
 	case name == "hasKey":
 		found := descend(args[0], args[1:])
 		w.reads.record(found, Read{Location: w.at, Defaulted: true})
 		return derived(found), true
 	case name == "include":
 		template, _ := args[0].literal.(string)
-		return w.include(template, args[1]), true
+		return w.include(template, args[1]).or(value{computed: true}), true
 	case name == "getResourceCondition":
 		return w.condition(args[0], args[1]), true
 	default:
@@ -82,7 +82,11 @@ func requestPart(name string, request value, key any) (value, bool) {
 
 func descend(from value, keys []value) value {
 	for _, key := range keys {
+		whole := from
 		from = from.step(key.key())
+		if key.key() == Any && whole.fields != nil {
+			from = from.or(flattened(value{fields: whole.fields}, visited{}))
+		}
 		from.depends |= derived(key).depends
 	}
 	return from
@@ -93,7 +97,7 @@ func (w *walker) choice(args []value) value {
 	var result value
 	read := Read{Location: w.at}
 	for _, arg := range args {
-		result = result.or(arg)
+		result = joined(arg, result, visited{})
 		result.defaulted = true
 		if arg.kind != "" && arg.kind != "string" {
 			read.Type = arg.kind
@@ -142,7 +146,8 @@ func dict(args []value) value {
 		if key, ok := args[i-1].literal.(string); ok {
 			result.fields[key] = args[i]
 		} else {
-			result.depends |= derived(args[i-1], args[i]).depends
+			result.fields[Any] = derived(result.fields[Any], args[i-1], flattened(args[i], visited{}))
+			result.depends |= result.fields[Any].depends
 		}
 	}
 	return result
@@ -152,7 +157,7 @@ func argumentType(function string) string {
 	switch function {
 	case "join", "len", "sortAlpha", "uniq", "compact", "rest", "initial", "concat", "reverse":
 		return "array"
-	case "keys", "values", "merge", "mergeOverwrite", "pick", "omit":
+	case "keys", "values", "pick", "omit":
 		return "object"
 	case "int", "int64", "float64", "add", "add1", "sub", "mul", "div", "mod", "max", "min", "gt", "ge", "lt", "le":
 		return "integer"

@@ -93,6 +93,11 @@ func (w *codeWalker) mark(n *code.Node, last int, depends dependence) {
 // eval returns what is known of a node, and marks its line with what it depends on.
 func (w *codeWalker) eval(n *code.Node) value {
 	result := w.compute(n)
+	if n.Op == code.Index && n.Line > 0 && isOfXR(result) {
+		w.reads.lookups.add(n, n.Location(), result)
+	} else if n.Op == code.Index {
+		w.reads.lookups.add(n, model.Location{}, value{})
+	}
 	if n.Op != code.Block {
 		w.mark(n, n.Line, derived(result).depends)
 	}

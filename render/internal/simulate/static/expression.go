@@ -16,7 +16,8 @@ func (w *walker) pipeline(pipe *parse.PipeNode, dot value) value {
 	result := piped[0]
 	for _, declared := range pipe.Decl {
 		if name := declared.Ident[0]; pipe.IsAssign {
-			*w.variable(name) = w.variable(name).or(result).or(w.control)
+			*w.variable(name) = joined(result, *w.variable(name), visited{}).or(w.control)
+			w.variable(name).taint(w.control, visited{})
 		} else {
 			w.variables = append(w.variables, variable{name, result})
 		}
@@ -34,14 +35,17 @@ func (w *walker) command(command *parse.CommandNode, dot value, piped []value) v
 	if !isCall {
 		return w.operand(command.Args[0], dot)
 	}
-	result := w.call(function.Ident, args)
-	if gotemplating.Mutates(function.Ident) && len(command.Args) > 1 {
-		if target, ok := command.Args[1].(*parse.VariableNode); ok {
-			changed := w.variable(target.Ident[0])
-			*changed = changed.or(derived(append(args[1:], w.control)...))
-		}
+	if !gotemplating.Mutates(function.Ident) || len(command.Args) == 1 {
+		result := w.call(function.Ident, args)
+		w.note(command, result)
+		return result
 	}
-	w.note(result)
+	result, written := w.mutate(function.Ident, args[0], args[1:])
+	if target, ok := command.Args[1].(*parse.VariableNode); ok {
+		changed := w.variable(target.Ident[0])
+		*changed = changed.or(written)
+	}
+	w.note(command, result)
 	return result
 }
 
@@ -67,12 +71,13 @@ func (w *walker) operand(node parse.Node, dot value) value {
 	case *parse.NumberNode:
 		result = value{literal: int(node.Int64), kind: "integer"}
 	}
-	w.note(result)
+	w.note(node, result)
 	return result
 }
 
 // note adds to what the action depends on. The request as a whole counts only once it is used.
-func (w *walker) note(v value) {
+func (w *walker) note(node parse.Node, v value) {
+	w.reads.lookups.add(node, w.at, v)
 	v.places = slices.DeleteFunc(slices.Clone(v.places), func(path model.Path) bool { return classify(path).area == whole })
 	w.used |= derived(v).depends
 }
@@ -89,7 +94,9 @@ func (w *walker) consume(read Read, values ...value) value {
 			field.fields = nil
 			result = derived(result, w.consume(Read{}, field))
 		}
+		result = derived(result, flattened(v, visited{}))
 	}
 	w.used |= result.depends
+	result.computed = true
 	return result
 }

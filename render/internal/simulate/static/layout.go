@@ -19,7 +19,12 @@ const (
 )
 
 var (
-	separator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^---`) })
+	separator    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^---`) })
+	holdsDetails = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`kind: *["']?(CompositeConnectionDetails|Secret)\b`) })
+	computesKeys = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(range|include|template|to\w*(Yaml|Json))\b|}}[\w.-]*["']? *:|data: *{{`)
+	})
+	literalKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w.-]+)["']? *:\s`) })
 	// literalName matches a composition resource name that is written out.
 	literalName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)` + nameAnnotation + `"?: *["']?([\w.-]+)["']? *(?:#.*)?$|` + nameFunction + ` +"([^"]+)"`)
@@ -31,6 +36,10 @@ type layout struct {
 	names []string
 	// computedNames says that names lacks some.
 	computedNames bool
+	// keys are the words of the documents that hold connection details, and computedKeys says that
+	// those may have further keys.
+	keys         []string
+	computedKeys bool
 	// annotated are the spans of the documents that may have the ready annotation.
 	annotated []model.Location
 	// programs are those in KCL and Python.
@@ -46,6 +55,7 @@ func (l *layout) add(program *function.Program) {
 	if len(matches) < strings.Count(text, nameAnnotation)+strings.Count(text, nameFunction) {
 		l.computedNames = true
 	}
+	l.addKeys(text)
 	if !strings.Contains(text, readyAnnotation) {
 		return
 	}
@@ -60,6 +70,26 @@ func (l *layout) add(program *function.Program) {
 		}
 		start = match[0]
 	}
+}
+
+func (l *layout) addKeys(text string) {
+	for _, document := range separator().Split(text, -1) {
+		if !holdsDetails().MatchString(document) {
+			continue
+		}
+		l.computedKeys = l.computedKeys || computesKeys().MatchString(document)
+		for _, match := range literalKey().FindAllStringSubmatch(document, -1) {
+			if !slices.Contains([]string{"apiVersion", "kind", "metadata", "annotations", "data", "stringData"}, match[1]) {
+				l.keys = append(l.keys, match[1])
+			}
+		}
+	}
+}
+
+// ConnectionKeys lists the keys that the templates may give the XR's connection secret, and says
+// whether that is all of them.
+func (s *Reads) ConnectionKeys() (keys []string, complete bool) {
+	return s.layout.keys, !s.layout.computedKeys && !s.Opaque && len(s.layout.programs) == 0
 }
 
 // MayAnnotate reports whether the template's document at a place can have the ready annotation.

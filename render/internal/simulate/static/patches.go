@@ -11,6 +11,11 @@ import (
 )
 
 func (s *Reads) addOutline(outline function.Outline, schema *schemas.Schema) {
+	for _, read := range outline.Reads {
+		v := value{places: []model.Path{read.Path}}
+		s.record(v, Read{Choices: read.Choices, Type: typeOf(read.Choices), Location: read.Location})
+		s.lines[lineOf(read.Location)] |= derived(v).depends
+	}
 	for _, patch := range outline.EnvironmentPatches {
 		s.addPatch("", patch, schema)
 	}
@@ -22,6 +27,19 @@ func (s *Reads) addOutline(outline function.Outline, schema *schemas.Schema) {
 			s.addCheck(template.Name, check)
 		}
 	}
+}
+
+// typeOf returns the schema type of the values that a field is compared with, unless that is string.
+func typeOf(choices []any) string {
+	for _, choice := range choices {
+		switch choice.(type) {
+		case bool:
+			return "boolean"
+		case int64, float64:
+			return "integer"
+		}
+	}
+	return ""
 }
 
 func (s *Reads) addPatch(resource string, patch function.Patch, schema *schemas.Schema) {

@@ -50,6 +50,11 @@ type Reads struct {
 
 	lines  map[line]dependence
 	layout layout
+	// everywhere is what any line may depend on.
+	everywhere dependence
+	lookups    lookups
+	// written are the places of the request that templates write to.
+	written []model.Path
 }
 
 // A Guard is an if or a with.
@@ -95,7 +100,7 @@ func Analyze(composition *run.Composition, schema *schemas.Schema) *Reads {
 // Exact reports whether what a line does is the same in a real control plane as in a simulation.
 // With nothing observed, only required resources can differ.
 func (s *Reads) Exact(at model.Location, observed bool) bool {
-	depends := s.lines[lineOf(at)]
+	depends := s.lines[lineOf(at)] | s.everywhere
 	return depends&onRequired == 0 && (!observed || depends == 0 && !s.Opaque)
 }
 

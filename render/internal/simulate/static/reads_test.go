@@ -64,6 +64,28 @@ func TestExactLines(t *testing.T) {
 	}
 }
 
+func TestWhatIsStoredInADictIsNotExact(t *testing.T) {
+	const id = ".observed.resources.db.resource.status.id"
+	for _, store := range []string{
+		`{{ $_ := set $state.db "id" ` + id + ` }}`,
+		`{{ $db := $state.db | default dict }}{{ $_ := set $db "id" ` + id + ` }}`,
+		`{{ $_ := set (index $state "db") (print "i" "d") ` + id + ` }}`,
+		`{{ $_ := mergeOverwrite $state (dict "db" (dict "id" ` + id + `)) }}`,
+		`{{ $_ := merge $state .observed.resources.db.resource.status }}`,
+		`{{ $state = dict "db" (dict "id" ` + id + `) }}`,
+		`{{ define "s" }}{{ $_ := set .to "id" .id }}{{ end }}{{ include "s" (dict "to" $state.db "id" ` + id + `) }}`,
+		`{{ $_ := set $state "db" (fromYaml "{}") }}{{ $_ := set $state.db "id" ` + id + ` }}`,
+		`{{ $_ := set $state.db "self" $state }}{{ if ` + id + ` }}{{ $_ := set $state.db.self.db "id" 1 }}{{ end }}`,
+	} {
+		set := read(`{{ $state := dict "db" (dict "port" 1) }}` + store + "\n{{ $state.db.id }}\n{{ toYaml $state }}")
+		for line := 2; line <= 3; line++ {
+			if set.Exact(model.Location{File: "t", Line: line}, true) {
+				t.Errorf("line %d is exact after %s", line, store)
+			}
+		}
+	}
+}
+
 func TestTemplatesThatIncludeEachOtherEnd(t *testing.T) {
 	var template strings.Builder
 	for i := range 40 {

@@ -143,9 +143,7 @@ func (w *walker) branch(node *parse.BranchNode, dot value) {
 // enterRange binds a loop's variables, and returns its item.
 func (w *walker) enterRange(pipe *parse.PipeNode, subject value) value {
 	item := subject.step(Any)
-	for _, field := range subject.fields {
-		item = item.or(derived(field))
-	}
+	item = item.or(flattened(value{fields: subject.fields}, visited{}))
 	if len(pipe.Decl) < 2 {
 		w.reads.record(subject, Read{Type: "array", Location: w.at})
 	}

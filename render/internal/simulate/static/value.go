@@ -13,7 +13,9 @@ const maxPlaces = 8
 type value struct {
 	// places are the parts of the function's request that it may be.
 	places []model.Path
-	// fields are those of a dict that the template built.
+	// computed says that it may also be a function's result, which has fields of its own.
+	computed bool
+	// fields are those of a dict that the template built. All its aliases share the map, as in the template.
 	fields  map[string]value
 	literal any
 	// kind is the schema type of a literal, a list or a dict.
@@ -35,7 +37,8 @@ func (v value) step(key any) value {
 			return field
 		}
 	}
-	under := value{depends: v.depends, awaits: v.awaits}
+	rest := derived(v.fields[Any])
+	under := value{computed: v.computed, depends: v.depends | rest.depends, awaits: union(v.awaits, rest.awaits)}
 	for _, place := range v.places {
 		under.places = append(under.places, place.Child(key))
 	}
@@ -60,8 +63,8 @@ func (v value) key() any {
 
 // or returns a value that may be either of two.
 func (v value) or(other value) value {
-	either := value{fields: v.fields, depends: v.depends | other.depends, awaits: union(v.awaits, other.awaits)}
-	if len(either.fields) == 0 {
+	either := value{fields: v.fields, computed: v.computed || other.computed, depends: v.depends | other.depends, awaits: union(v.awaits, other.awaits)}
+	if len(either.fields) == 0 && other.fields != nil {
 		either.fields = other.fields
 	}
 	either.places = slices.Concat(v.places, other.places)

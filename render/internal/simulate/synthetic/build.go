@@ -59,10 +59,24 @@ func (g *generator) lengthRead(path model.Path) int {
 }
 
 func (g *generator) object(path model.Path, schema *schemas.Schema, all bool) function.Object {
+	chosen := &schemas.Schema{}
+	if branches := slices.Concat(schema.OneOf, schema.AnyOf); len(branches) > 0 {
+		chosen = branches[0]
+	}
+	return g.branch(path, schema, chosen, all)
+}
+
+// branch returns an object that takes one branch of its oneOf or anyOf.
+func (g *generator) branch(path model.Path, schema, chosen *schemas.Schema, all bool) function.Object {
 	object := function.Object{}
 	for _, name := range schema.Fields() {
 		field := schema.Properties[name]
-		if all || slices.Contains(schema.Required, name) && field.Default == nil {
+		required := slices.Contains(schema.Required, name) || slices.Contains(chosen.Required, name)
+		rival := slices.ContainsFunc(schema.OneOf, func(other *schemas.Schema) bool { return slices.Contains(other.Required, name) })
+		switch narrowed := chosen.Properties[name]; {
+		case narrowed != nil && len(narrowed.Enum) > 0:
+			object[name] = narrowed.Enum[0]
+		case all && (required || !rival), required && field.Default == nil:
 			object[name] = g.build(path.Child(name), field, all)
 		}
 	}

@@ -2,10 +2,13 @@ package synthetic
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate/static"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -25,6 +28,9 @@ func (g *generator) variations(path model.Path, schema *schemas.Schema) []variat
 	if len(values) == 0 && schema.Type == "boolean" {
 		values = []any{true, false}
 	}
+	if len(values) == 0 && g.Thorough {
+		values = g.openValues(path, schema)
+	}
 	var all []variation
 	for _, value := range values {
 		all = append(all, variation{path, value, fmt.Sprintf("%s: %v", path, value)})
@@ -35,6 +41,15 @@ func (g *generator) variations(path model.Path, schema *schemas.Schema) []variat
 		}
 		all = append(all, g.variations(path.Child(0), schema.Items)...)
 	}
+	if schema.Values != nil {
+		pair := function.Object{"key": g.build(path.Child("key"), schema.Values, false), "other": g.build(path.Child("other", 1), schema.Values, false)}
+		all = append(all, variation{path, pair, "two keys in " + path.String()})
+	}
+	for i, branch := range slices.Concat(schema.OneOf, schema.AnyOf) {
+		if len(branch.Required) > 0 && i > 0 {
+			all = append(all, variation{path, g.branch(path, schema, branch, false), fmt.Sprintf("%s in %s", strings.Join(branch.Required, " and "), path)})
+		}
+	}
 	for _, name := range schema.Fields() {
 		field := schema.Properties[name]
 		// An object can be there without the optional fields in it.
@@ -44,6 +59,30 @@ func (g *generator) variations(path model.Path, schema *schemas.Schema) []variat
 		all = append(all, g.variations(path.Child(name), field)...)
 	}
 	return all
+}
+
+// openValues returns values on both sides of what a Composition may compare a string or a number with.
+func (g *generator) openValues(path model.Path, schema *schemas.Schema) []any {
+	var values []any
+	for _, read := range g.Reads.Composite {
+		for _, choice := range read.Choices {
+			if _, isText := choice.(string); isText && len(read.Path) == len(path) && static.Overlap(read.Path, path) && !slices.Contains(values, choice) {
+				values = append(values, choice)
+			}
+		}
+	}
+	switch {
+	case schema.Type == "integer", schema.Type == "number":
+		values = []any{int64(0), int64(1), int64(3), int64(10)}
+		for _, bound := range []*float64{schema.Minimum, schema.Maximum} {
+			if bound != nil && math.Abs(*bound) <= maxItems {
+				values = append(values, int64(*bound))
+			}
+		}
+	case len(values) > 0:
+		values = append(values, "other")
+	}
+	return values
 }
 
 // vary returns a value, which lies at a path, with a variation and with the parents that it needs.

@@ -58,6 +58,8 @@ type Request struct {
 	Reads  *static.Reads
 	// Examples are real XRs. Their values serve where the XRD leaves the choice open.
 	Examples []function.Object
+	// Thorough also varies the strings and numbers that the XRD leaves open, within twice the limit.
+	Thorough bool
 }
 
 // XRs returns valid XRs: one with the required fields only, one with every field, and variations
@@ -83,7 +85,12 @@ func XRs(request Request) []*XR {
 		}
 	}
 	variations := g.variations(spec, g.spec)
-	for _, base := range slices.Clone(g.xrs) {
+	bases := slices.Clone(g.xrs)
+	if request.Thorough {
+		// A condition that needs several fields holds only for the full one, so the limit must not cut it off.
+		slices.Reverse(bases)
+	}
+	for _, base := range bases {
 		for _, v := range variations {
 			description := fmt.Sprintf("%s and %s", base.Description, v.description)
 			g.add(&XR{Description: description, Full: base.Full, Base: base, Value: v.value}, g.vary(base.Object["spec"], spec, g.spec, v))
@@ -102,7 +109,7 @@ type generator struct {
 }
 
 func (g *generator) add(xr *XR, spec any) {
-	if len(g.xrs) >= maxXRs {
+	if len(g.xrs) >= maxXRs && !g.Thorough || len(g.xrs) >= 2*maxXRs {
 		return
 	}
 	metadata := function.Object{"name": Name}

@@ -1,0 +1,154 @@
+// Package reference finds the names and selectors that lead to nothing. Its facts are those of
+// the rule reference-unresolved.
+package reference
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/render/internal/load"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate/kinds"
+	"github.com/iac-advisor/iac-advisor/schemas"
+)
+
+// Declared is what a repository installs and configures. A sample can resolve a reference, but
+// does not show that the repository is where such objects are kept.
+type Declared struct {
+	env                           *load.Environment
+	functions, providers, configs []*load.Object
+	// dependencies are the repositories of the packages that a dependsOn names, without their tags.
+	dependencies []string
+	// unread says that a Configuration or a template may bring further packages.
+	unread bool
+}
+
+// Declare reads all the environments that one sees.
+func Declare(env *load.Environment) *Declared {
+	d := &Declared{env: env, functions: env.Alternatives(".", load.Function)}
+	d.unread = slices.ContainsFunc(env.Gaps, func(gap model.Gap) bool { return len(gap.Hides) > 0 || gap.Code == model.GapKustomizeResource })
+	for _, o := range env.Alternatives(".", load.Other, load.Foreign) {
+		switch kind := o.Kind + "." + o.Group(); {
+		case kind == "Provider.pkg.crossplane.io":
+			d.providers = append(d.providers, o)
+		case kind == "Configuration.pkg.crossplane.io":
+			d.unread = d.unread || !o.IsSample()
+		case isProviderConfig(o.Kind):
+			d.configs = append(d.configs, o)
+		case o.Kind == "Configuration", o.Kind == "Project":
+			d.addDependencies(o)
+		}
+	}
+	return d
+}
+
+func (d *Declared) addDependencies(o *load.Object) {
+	for _, dependency := range function.Objects(o.Fields, "spec", "dependsOn") {
+		text := func(key string) string { return function.Text(dependency, key) }
+		d.dependencies = append(d.dependencies, repositoryOf(cmp.Or(text("package"), text("provider"), text("function"), text("configuration"))))
+		d.unread = d.unread || text("configuration") != "" || text("kind") == "Configuration"
+	}
+}
+
+// repositoryOf returns the last part of a package's repository.
+func repositoryOf(reference string) string {
+	name := path.Base(reference)
+	return name[:strings.IndexAny(name+":", ":@")]
+}
+
+func isDeployed(o *load.Object) bool { return !o.IsSample() }
+
+// hasOpenName reports whether another tool fills in an object's name or package.
+func hasOpenName(o *load.Object) bool {
+	return slices.ContainsFunc(o.Unknown, func(field model.Path) bool { return field.String() == "metadata.name" })
+}
+
+func names(objects []*load.Object) []string {
+	var all []string
+	for _, o := range objects {
+		all = append(all, o.Name)
+	}
+	return all
+}
+
+func unresolved(what, kind, name string, choices []string) *model.UnresolvedReference {
+	choices = slices.Compact(slices.Sorted(slices.Values(choices)))
+	return &model.UnresolvedReference{What: what, Kind: kind, Name: name, Choices: append([]string{}, choices...), Nearest: suggest.Nearest(name, choices)}
+}
+
+// Function returns nil unless a step's function is none of those that the repository installs.
+// known is the name that its package would have, or "".
+func (d *Declared) Function(name, known string) *model.UnresolvedReference {
+	// Crossplane names a dependency after its repository, with the organization in front.
+	brought := slices.ContainsFunc(d.dependencies, func(repository string) bool { return strings.HasSuffix(name, repository) })
+	// Only such a name can be that of a function which another package depends on.
+	derived := strings.Contains(name, "-function-")
+	if brought || d.unread && derived || !slices.ContainsFunc(d.functions, isDeployed) ||
+		slices.Contains(names(d.functions), name) || slices.ContainsFunc(d.functions, hasOpenName) {
+		return nil
+	}
+	data := unresolved("function", "Function", name, names(d.functions))
+	for _, f := range d.functions {
+		if repositoryOf(f.Text("spec", "package")) == cmp.Or(known, name) {
+			data.Nearest = f.Name
+		}
+	}
+	if d.unread && data.Nearest == "" {
+		return nil
+	}
+	return data
+}
+
+// Provider returns nil unless none of the repository's providers serves an object's group.
+func (d *Declared) Provider(object function.Object) *model.UnresolvedReference {
+	wanted := packagesFor(groupOf(object))
+	declared := slices.DeleteFunc(slices.Clone(d.dependencies), func(name string) bool { return !strings.HasPrefix(name, "provider-") })
+	if wanted == nil || d.unread || len(declared) == 0 && !slices.ContainsFunc(d.providers, isDeployed) {
+		return nil
+	}
+	if definer := d.env.Definer(".", function.Text(object, "apiVersion"), function.Text(object, "kind")); definer != nil && definer.Package != nil {
+		return nil
+	}
+	for _, o := range d.providers {
+		repository := repositoryOf(o.Text("spec", "package"))
+		if !strings.Contains(repository, "provider-") || hasOpenName(o) {
+			return nil
+		}
+		declared = append(declared, repository)
+	}
+	serves := func(name string) bool {
+		name = strings.Replace(name, "-upjet-", "-", 1)
+		return slices.ContainsFunc(wanted, func(want string) bool { return strings.HasSuffix(name, want) })
+	}
+	if slices.ContainsFunc(declared, serves) {
+		return nil
+	}
+	data := unresolved("provider", function.Text(object, "kind"), wanted[0], declared)
+	data.Nearest = ""
+	return data
+}
+
+// packagesFor returns the usual package of a group and then the others that serve it, or nil if they are not known.
+func packagesFor(group string) []string {
+	labels := strings.Split(kinds.Family(group), ".")
+	switch domain := strings.Join(labels[1:], "."); {
+	case slices.Contains([]string{"aws.upbound.io", "azure.upbound.io", "gcp.upbound.io"}, domain):
+		return []string{"provider-" + labels[1] + "-" + labels[0], "provider-" + labels[1]}
+	case domain == "crossplane.io" && slices.Contains([]string{"helm", "kubernetes", "http", "nop"}, labels[0]):
+		return []string{"provider-" + labels[0]}
+	case domain == "sql.crossplane.io":
+		return []string{"provider-sql"}
+	case domain == "upbound.io" && labels[0] == "tf":
+		return []string{"provider-terraform"}
+	}
+	return nil
+}
+
+func groupOf(object function.Object) string {
+	group, _ := schemas.SplitAPIVersion(function.Text(object, "apiVersion"))
+	return group
+}
