@@ -19,6 +19,8 @@ type Options struct {
 	Environment string
 	// Base is a git revision to compare the working tree with.
 	Base string
+	// Affected leaves out the projects that the change since Base cannot affect.
+	Affected bool
 	// States and Plans name real records, each as PROJECT[:ENV]=FILE or as a bare FILE.
 	States, Plans []string
 

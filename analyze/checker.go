@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -28,6 +29,8 @@ type checker struct {
 	// pairs holds a job, which is never begun, for each project of the base and for its match in the working tree.
 	pairs  map[*model.Project]*job
 	linker *linker
+	// unaffected counts the jobs that Options.Affected has dropped.
+	unaffected int
 	// follow is set only in the linker's copies of the checker.
 	follow func(v *revision, environment string, link *model.Link)
 	// pending are the changes that the jobs do not show yet.
@@ -41,7 +44,11 @@ type checker struct {
 
 // open finds the repository and its projects. The caller closes the checker.
 func open(ctx context.Context, options Options) (*checker, error) {
-	workspace, err := openWorkspace(ctx, options.Paths)
+	if options.Affected && options.Base == "" {
+		return nil, errors.New("--affected needs --base, the revision that the change starts from")
+	}
+	// A list of affected projects also has those that the change removes.
+	workspace, err := openWorkspace(ctx, options.Paths, options.Affected)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +101,13 @@ func (c *checker) load(ctx context.Context) error {
 	if c.options.migrating {
 		return nil
 	}
-	return c.matchRecords()
+	if err := c.matchRecords(); err != nil {
+		return err
+	}
+	if c.options.Affected {
+		c.keepAffected(ctx)
+	}
+	return nil
 }
 
 // check evaluates the projects that have no current result, and concludes from all of them.

@@ -23,6 +23,9 @@ func (c *checker) conclude(ctx context.Context) (*Result, error) {
 	}
 	if c.base != nil {
 		result.Base = c.base.commit
+		if c.unaffected > 0 {
+			result.Notes = append(result.Notes, fmt.Sprintf("not checked, as the change cannot affect them: %d of %d projects", c.unaffected, c.unaffected+len(c.jobs)))
+		}
 		if c.baseCopy.sparse {
 			result.Notes = append(result.Notes, "what this sparse checkout leaves out was neither checked nor compared")
 		}
@@ -57,7 +60,7 @@ func (c *checker) dropWithoutEnvironment(result *Result) error {
 		}
 		return len(j.environments) == 0
 	})
-	if len(c.jobs) == 0 {
+	if len(c.jobs)+c.unaffected == 0 {
 		return fmt.Errorf("no project under %s has the environment %q", c.describePaths(), c.options.Environment)
 	}
 	if len(dropped) > 0 {
@@ -78,6 +81,7 @@ func (c *checker) concludeFindings(ctx context.Context, result *Result) error {
 	result.Rules = library.Rules
 	if !c.options.migrating {
 		c.judgeRepository(ctx, rules)
+		c.judgeAcross(ctx, rules)
 	}
 	texts := c.newTexts()
 	silencer := c.newSilencer(library, texts)

@@ -24,9 +24,11 @@ type revision struct {
 	// crashed holds the panic of each front end that could not discover its projects.
 	crashed map[model.Tool]any
 	// These hold what is known of the projects without evaluating them.
-	environments memo[*model.Project, []model.Environment]
-	targets      memo[*model.Project, []*model.Link]
-	indexes      memo[model.Tool, *stateIndex]
+	environments        memo[*model.Project, []model.Environment]
+	targets             memo[*model.Project, []*model.Link]
+	indexes             memo[model.Tool, *stateIndex]
+	fixedStates         memo[model.LinkEnd, bool]
+	scriptsChooseStates func() bool
 
 	// The base alone has these.
 	commit string
@@ -43,6 +45,7 @@ func (c *checker) openRevision(tree *source.Tree, configuration *config.Config) 
 		options.ManifestsDir = c.paths[0]
 	}
 	v := &revision{tree: tree, config: configuration, frontends: map[model.Tool]engine.Frontend{}, crashed: map[model.Tool]any{}}
+	v.scriptsChooseStates = sync.OnceValue(func() bool { return v.anyMatches(filter(tree.Files(), isScript), choosesState) })
 	visible := tree.Without(c.settings.Exclude.Match)
 	var group sync.WaitGroup
 	var lock sync.Mutex

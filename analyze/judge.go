@@ -90,7 +90,7 @@ func failOn(err error, inputs ...*policies.Input) {
 
 func (c *checker) judgeRepository(ctx context.Context, rules *policies.Set) {
 	var inputs, priorInputs []*policies.Input
-	for _, j := range c.jobs {
+	for _, j := range slices.Concat(c.jobs, c.rivals(ctx)) {
 		inputs, priorInputs = append(inputs, j.inputs()...), append(priorInputs, j.priorInputs()...)
 	}
 	verdicts, err := rules.JudgeRepository(ctx, inputs)
@@ -103,12 +103,14 @@ func (c *checker) judgeRepository(ctx context.Context, rules *policies.Set) {
 		jobs[keyOf(j.project)] = j
 	}
 	for _, verdict := range verdicts {
-		j := jobs[projectKey{verdict.Tool, verdict.Project}]
-		j.verdicts = append(j.verdicts, verdict)
+		if j := jobs[projectKey{verdict.Tool, verdict.Project}]; j != nil {
+			j.verdicts = append(j.verdicts, verdict)
+		}
 	}
 	priorVerdicts, _ := rules.JudgeRepository(ctx, priorInputs)
 	for _, verdict := range priorVerdicts {
-		j := jobs[projectKey{verdict.Tool, verdict.Project}]
-		j.priorVerdicts = append(j.priorVerdicts, verdict)
+		if j := jobs[projectKey{verdict.Tool, verdict.Project}]; j != nil {
+			j.priorVerdicts = append(j.priorVerdicts, verdict)
+		}
 	}
 }

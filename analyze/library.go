@@ -8,7 +8,7 @@ import (
 
 // Rules returns the built-in rules and those that the options and the configuration add.
 func Rules(ctx context.Context, options Options) (*policies.Library, error) {
-	workspace, err := locate(options.Paths)
+	workspace, err := locate(options.Paths, false)
 	if err != nil {
 		return nil, err
 	}

@@ -163,16 +163,18 @@ func (l *linker) upstreamsOf(ctx context.Context, project *model.Project) []*mod
 // reachedFrom returns a project, and all that it may read through any number of links.
 func (l *linker) reachedFrom(ctx context.Context, start *model.Project) map[*model.Project]bool {
 	return l.reached.get(start, func() map[*model.Project]bool {
-		reached := map[*model.Project]bool{start: true}
-		for queue := []*model.Project{start}; len(queue) > 0; queue = queue[1:] {
-			for _, upstream := range l.upstreamsOf(ctx, queue[0]) {
-				if !reached[upstream] {
-					reached[upstream], queue = true, append(queue, upstream)
-				}
-			}
-		}
-		return reached
+		return reachable([]*model.Project{start}, func(project *model.Project) []*model.Project { return l.upstreamsOf(ctx, project) })
 	})
+}
+
+func reachable(starts []*model.Project, next func(*model.Project) []*model.Project) map[*model.Project]bool {
+	reached := map[*model.Project]bool{}
+	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
+		if project := queue[0]; !reached[project] {
+			reached[project], queue = true, append(queue, next(project)...)
+		}
+	}
+	return reached
 }
 
 // readsAffected reports whether the change may reach some graphs through their links.

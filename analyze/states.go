@@ -88,8 +88,19 @@ func (x *stateIndex) add(w writer) {
 	if isPattern(name.Name) {
 		x.others = append(x.others, w)
 	} else {
-		x.byName[name.Name] = append(x.byName[name.Name], w)
+		x.byName[comparableName(name)] = append(x.named(name), w)
 	}
+}
+
+// named returns the writers whose state has the same name, in any container.
+func (x *stateIndex) named(name model.StateName) []writer { return x.byName[comparableName(name)] }
+
+// comparableName allows for HCP Terraform, which ignores the case of a workspace's name.
+func comparableName(name model.StateName) string {
+	if name.Backend == model.RemoteBackend {
+		return strings.ToLower(name.Name)
+	}
+	return name.Name
 }
 
 // mayWrite returns the writers of which nothing known rules out that they have a state.
@@ -99,11 +110,11 @@ func (x *stateIndex) mayWrite(target model.StateName) []writer {
 	}
 	candidates := x.all
 	if !isPattern(target.Name) {
-		candidates = slices.Concat(x.byName[target.Name], x.others)
+		candidates = slices.Concat(x.named(target), x.others)
 	}
 	var found []writer
 	for _, w := range candidates {
-		if name := w.StateName; name.Backend == target.Backend && mayEqual(name.Container, target.Container) && mayEqual(name.Name, target.Name) {
+		if name := w.StateName; name.Backend == target.Backend && mayEqual(name.Container, target.Container) && mayEqual(comparableName(name), comparableName(target)) {
 			found = append(found, w)
 		}
 	}

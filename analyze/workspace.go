@@ -31,8 +31,8 @@ type workspace struct {
 	scratch  string
 }
 
-func openWorkspace(ctx context.Context, given []string) (*workspace, error) {
-	w, err := locate(given)
+func openWorkspace(ctx context.Context, given []string, mayBeGone bool) (*workspace, error) {
+	w, err := locate(given, mayBeGone)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func leftOut(ctx context.Context, repository *git.Repository) func(name string) 
 }
 
 // locate finds the repository. Its tree can be read, but lists no files yet.
-func locate(given []string) (*workspace, error) {
+func locate(given []string, mayBeGone bool) (*workspace, error) {
 	if len(given) == 0 {
 		given = []string{"."}
 	}
@@ -65,6 +65,9 @@ func locate(given []string) (*workspace, error) {
 	for i, name := range given {
 		var err error
 		absolute[i], err = resolve(name)
+		if err != nil && mayBeGone {
+			absolute[i], err = resolveGone(name)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -96,6 +99,16 @@ func resolve(name string) (string, error) {
 		return "", fmt.Errorf("%s: no such file or folder", name)
 	}
 	return abs, err
+}
+
+// resolveGone resolves as much of a path as exists.
+func resolveGone(name string) (string, error) {
+	abs, err := resolve(name)
+	if err == nil || filepath.Dir(name) == name {
+		return abs, err
+	}
+	abs, err = resolveGone(filepath.Dir(name))
+	return filepath.Join(abs, filepath.Base(name)), err
 }
 
 // rootWithoutGit is the folder with the configuration, else the working directory if it holds the

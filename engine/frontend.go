@@ -36,6 +36,20 @@ type Linker interface {
 	Targets(ctx context.Context, request Request) []*model.Link
 }
 
+// A Scoper is a Frontend that can tell from a project's text what it may read.
+type Scoper interface {
+	// MayRead reports whether a project whose own files are as in the base may read a changed file.
+	// It evaluates no resource and runs no program. In doubt it is true.
+	MayRead(ctx context.Context, request Request, change Change) bool
+}
+
+// A Change is what differs between the base and the working tree.
+type Change struct {
+	Files []source.Change
+	// Strays are those of the files that no project is made of.
+	Strays []string
+}
+
 // A Fetcher is a Frontend whose projects declare things to download.
 type Fetcher interface {
 	// Fetch downloads what a project needs to be evaluated, and runs none of it. The session is told of each outcome.

@@ -30,6 +30,12 @@ func (s *Set) JudgeSynthetic(ctx context.Context, project *model.Project, change
 	return verdicts, err
 }
 
+// JudgeFacts runs the built-in rules on facts about one environment that its own graph cannot show.
+func (s *Set) JudgeFacts(ctx context.Context, project *model.Project, environment string, facts []*model.Fact) ([]Verdict, error) {
+	input := &Input{Project: project, Graph: &model.Graph{Environment: environment, Facts: facts}}
+	return s.judgeOne(ctx, slices.DeleteFunc(s.selected(ProjectScope, input), func(rule Rule) bool { return rule.custom }), input)
+}
+
 // JudgeComments runs the rules about ignore comments, which are the facts of the input's graph.
 func (s *Set) JudgeComments(ctx context.Context, input *Input) ([]Verdict, error) {
 	return s.judgeOne(ctx, s.selected(CommentScope, input), input)

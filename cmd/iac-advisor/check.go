@@ -24,6 +24,7 @@ Exit status: 0 passed, 1 findings, 2 wrong usage or configuration, 3 a project f
 	}
 	run := addRunFlags(cmd)
 	gate := addGateFlags(cmd, run)
+	addAffected(cmd, &run.options)
 	outputs := addOutputFlags(cmd, formatNames(reports.CheckFormats))
 	outputs.addVerbose(cmd)
 	cmd.Flags().BoolVar(&run.options.UpdateBaseline, "update-baseline", false, "write the present findings and gaps to the baseline file")

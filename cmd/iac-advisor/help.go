@@ -20,7 +20,7 @@ type flagGroup struct {
 // flagGroups order the help of every command. A flag that is in none is the command's own, and comes first.
 var flagGroups = []flagGroup{
 	{"What to evaluate", []string{"environment", "var", "var-file", "fetch-modules", "function", "schemas", "engine"}},
-	{"What to compare with", []string{"base", "state", "plan"}},
+	{"What to compare with", []string{"base", "affected", "state", "plan"}},
 	{"What fails the run", []string{"fail-on", "fail-on-existing", "strict", "baseline", "update-baseline", "policy", "config-from"}},
 	{"Repairs", []string{"fix", "diff"}},
 	{"Output", []string{"format", "output", "verbose"}},

@@ -14,6 +14,7 @@ func newPreview() *cobra.Command {
 	}
 	run := addRunFlags(cmd)
 	run.options.SkipRules = true
+	addAffected(cmd, &run.options)
 	outputs := addOutputFlags(cmd, formatNames(reports.PreviewFormats))
 	outputs.addVerbose(cmd)
 	strict := cmd.Flags().Bool("strict", false, "fail on a gap that is in neither the baseline nor the base")

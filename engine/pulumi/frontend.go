@@ -8,6 +8,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/semaphore"
 
@@ -21,10 +22,11 @@ import (
 )
 
 type frontend struct {
-	tree    *source.Tree
-	options engine.Options
-	host    *language.Host
-	hcl     *hclprogram.Evaluator
+	tree     *source.Tree
+	options  engine.Options
+	host     *language.Host
+	hcl      *hclprogram.Evaluator
+	packages func() []localPackage
 	// slots bounds how many stacks run at once, so that none spends its deadline waiting for a core.
 	slots *semaphore.Weighted
 }
@@ -33,7 +35,9 @@ type frontend struct {
 func New(tree *source.Tree, options engine.Options) engine.Frontend {
 	// A stack is two processes.
 	slots := semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)+1) / 2)
-	return &frontend{tree: tree, options: options, host: language.NewHost(tree, options), hcl: hclprogram.New(tree, options), slots: slots}
+	f := &frontend{tree: tree, options: options, host: language.NewHost(tree, options), hcl: hclprogram.New(tree, options), slots: slots}
+	f.packages = sync.OnceValue(f.findPackages)
+	return f
 }
 
 // Discover gives each file to the nearest project above it.

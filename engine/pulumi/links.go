@@ -14,12 +14,8 @@ import (
 
 // Targets implements engine.Linker from the program's text.
 func (f *frontend) Targets(_ context.Context, request engine.Request) []*model.Link {
-	p, err := project.Load(f.tree, request.Project.Path)
-	if err != nil {
-		return nil
-	}
 	var links []*model.Link
-	for _, name := range code.New(f.tree, nil).ReferencedProjects(slices.Concat(request.Project.Files, mainFiles(p))) {
+	for _, name := range code.New(f.tree, nil).ReferencedProjects(f.footprintOf(request.Project).files) {
 		links = append(links, &model.Link{Kind: model.StackReference, Target: model.StateName{Backend: model.PulumiBackend, Name: name}})
 	}
 	return links

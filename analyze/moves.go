@@ -1,0 +1,263 @@
+package analyze
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// A placedStep is a step of one environment of an OpenTofu root.
+type placedStep struct {
+	*model.Step
+	job         *job
+	environment *Environment
+}
+
+// A move is a resource of the base that turns up as a new one in another root.
+type move struct{ from, to placedStep }
+
+var removesOrImports = regexp.MustCompile(`(?m)^\s*"?(?:removed|import)"?\s*[{:]`)
+
+// findMoves looks beyond the user's paths too, since half of a move seen alone would be misjudged.
+func (c *checker) findMoves(ctx context.Context) []move {
+	arrivals := stepsOf(c.jobs, model.Create, model.Import)
+	if len(arrivals) == 0 {
+		return nil
+	}
+	imported := typePattern(stepsOf(c.jobs, model.Import))
+	mayHold := func(pair job) bool {
+		return imported != nil && pair.former != nil && c.base.anyMatches(pair.former.Files, imported)
+	}
+	jobs := slices.Concat(c.jobs, c.evaluateOthers(ctx, func(pair job) bool {
+		mayMove := pair.removed || c.touchesSources(&pair) && c.head.anyMatches(pair.project.Files, removesOrImports)
+		return pair.project.Tool == model.OpenTofu && (mayMove || mayHold(pair))
+	}))
+	// An import has the first claim.
+	arrivals = slices.Concat(stepsOf(jobs, model.Import), stepsOf(jobs, model.Create))
+	departures := slices.DeleteFunc(stepsOf(jobs, model.Forget, model.Delete), func(from placedStep) bool { return from.Successor != "" })
+	var moves []move
+	for _, matches := range []func(from, to placedStep) bool{sameName, importsByName, sameContent, importsAtSameAddress} {
+		byType := groupByType(departures)
+		arrivals = slices.DeleteFunc(arrivals, func(to placedStep) bool {
+			found := filter(byType[to.After.Type], func(from placedStep) bool { return mayMove(from, to) && matches(from, to) })
+			if len(found) == 0 {
+				return false
+			}
+			from := slices.MaxFunc(found, func(a, b placedStep) int { return nearness(a, to) - nearness(b, to) })
+			isTaken := func(other placedStep) bool { return other.Step == from.Step }
+			byType[to.After.Type] = slices.DeleteFunc(byType[to.After.Type], isTaken)
+			departures = slices.DeleteFunc(departures, isTaken)
+			moves = append(moves, move{from, to})
+			return true
+		})
+	}
+	holders := filter(jobs, func(j *job) bool { return mayHold(*j) })
+	return append(moves, findCopies(groupByType(stepsOf(holders, model.Same, model.Update, model.Move)), arrivals)...)
+}
+
+// findCopies finds the imports of what another root goes on managing. Another account may have a
+// resource of the same name, so the two must be alike in all else too.
+func findCopies(staying map[string][]placedStep, arrivals []placedStep) []move {
+	var moves []move
+	for _, to := range arrivals {
+		found := filter(staying[to.After.Type], func(from placedStep) bool {
+			return to.Action == model.Import && mayMove(from, to) && sameName(from, to) && sameContent(from, to)
+		})
+		if len(found) == 1 {
+			moves = append(moves, move{found[0], to})
+		}
+	}
+	return moves
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// evaluateOthers returns a job for each project that the run leaves out, and that passes a test.
+func (c *checker) evaluateOthers(ctx context.Context, wanted func(pair job) bool) []*job {
+	var others []*job
+	for _, pair := range c.allPairs() {
+		if !c.linker.selected[pair.project] && wanted(pair) {
+			others = append(others, &pair)
+		}
+	}
+	inParallel(others, func(j *job) {
+		j.outcome = c.linker.evaluated(ctx, evaluationKey{project: j.project, environment: c.options.Environment}).outcome
+	})
+	return others
+}
+
+// allPairs returns a job, not yet begun, for each project of either revision.
+func (c *checker) allPairs() []job {
+	var pairs []job
+	seen := map[*model.Project]bool{}
+	for _, project := range slices.Concat(c.head.projects, c.base.projects) {
+		if pair := c.pairOf(project); !seen[pair.project] {
+			seen[pair.project], pairs = true, append(pairs, pair)
+		}
+	}
+	return pairs
+}
+
+// stepsOf returns the steps with some actions that OpenTofu roots take for certain.
+func stepsOf(jobs []*job, actions ...model.Action) []placedStep {
+	var steps []placedStep
+	for _, j := range jobs {
+		if j.project.Tool != model.OpenTofu || j.project.Reusable {
+			continue
+		}
+		for _, environment := range j.environments {
+			for _, step := range environment.Steps {
+				if slices.Contains(actions, step.Action) && step.Certain && step.Resource().Mode == model.Managed {
+					steps = append(steps, placedStep{step, j, environment})
+				}
+			}
+		}
+	}
+	return steps
+}
+
+// typePattern matches the types of some steps. It is nil for none.
+func typePattern(steps []placedStep) *regexp.Regexp {
+	var types []string
+	for resourceType := range groupByType(steps) {
+		types = append(types, regexp.QuoteMeta(resourceType))
+	}
+	if len(types) == 0 {
+		return nil
+	}
+	return regexp.MustCompile(`\b(?:` + strings.Join(types, "|") + `)\b`)
+}
+
+func groupByType(steps []placedStep) map[string][]placedStep {
+	byType := map[string][]placedStep{}
+	for _, step := range steps {
+		byType[step.Resource().Type] = append(byType[step.Resource().Type], step)
+	}
+	return byType
+}
+
+// mayMove reports whether two steps are in two roots that may deploy to one place.
+func mayMove(from, to placedStep) bool {
+	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
+	was, now := from.Before.Provider, to.After.Provider
+	elsewhere := differ(was.Account, now.Account) || differ(was.Region, now.Region) && to.Action != model.Import
+	oneEnvironment := from.environment.Name == to.environment.Name || len(from.job.environments) == 1 || len(to.job.environments) == 1
+	return from.job.project != to.job.project && oneEnvironment && !elsewhere &&
+		!otherStage(from.job.project.Path+"/"+from.environment.Name, to.job.project.Path+"/"+to.environment.Name)
+}
+
+// nearness prefers the same environment, then a folder close by, then the same address.
+func nearness(from, to placedStep) int {
+	score := 2 * len(source.CommonDir([]string{from.job.project.Path + "/.", to.job.project.Path + "/."}))
+	if from.environment.Name == to.environment.Name {
+		score += 1 << 16
+	}
+	if from.Before.Address == to.After.Address {
+		score++
+	}
+	return score
+}
+
+func physicalName(r *model.Resource) string {
+	if entry := catalog.Lookup(model.OpenTofu, r.Type); entry != nil {
+		return entry.Name(r.Values)
+	}
+	return ""
+}
+
+// sameName also compares what narrows a name's scope, such as the role of a policy, where that is known.
+func sameName(from, to placedStep) bool {
+	if name := physicalName(from.Before); name == "" || name != physicalName(to.After) {
+		return false
+	}
+	return !slices.ContainsFunc(catalog.Lookup(model.OpenTofu, to.After.Type).ScopeFields, func(field string) bool {
+		was, now := catalog.Find(from.Before.Inputs, model.ParsePath(field)), catalog.Find(to.After.Inputs, model.ParsePath(field))
+		return was != nil && now != nil && model.ScalarText(was) != model.ScalarText(now)
+	})
+}
+
+func importsByName(from, to placedStep) bool {
+	return to.Action == model.Import && idHolds(to.After.Lifecycle.ImportID, physicalName(from.Before))
+}
+
+func importsAtSameAddress(from, to placedStep) bool {
+	return to.Action == model.Import && from.Action == model.Forget && localAddress(from.Before) == localAddress(to.After)
+}
+
+func localAddress(r *model.Resource) string { return strings.TrimPrefix(r.Address, r.Parent+".") }
+
+// sameContent needs the same label too, unless there is a name: many resources have few inputs that are known.
+func sameContent(from, to placedStep) bool {
+	if localAddress(from.Before) != localAddress(to.After) && physicalName(to.After) == "" {
+		return false
+	}
+	return !slices.ContainsFunc(move{from, to}.step().Changes, func(change model.Change) bool { return change.Certain })
+}
+
+// idHolds reports whether an id has a name as one of its parts, as an ARN or a path does.
+func idHolds(id, name string) bool {
+	return name != "" && regexp.MustCompile(`(?i)(?:^|[/:,|_])`+regexp.QuoteMeta(name)+`(?:$|[/:,|@_])`).MatchString(id)
+}
+
+// step returns what the new root does with the object once it has it.
+func (m move) step() *model.Step {
+	before := *m.from.Before
+	before.Address = m.to.After.Address
+	return engine.Diff(model.OpenTofu, &model.Graph{Resources: []*model.Resource{&before}}, &model.Graph{Resources: []*model.Resource{m.to.After}}).Steps[0]
+}
+
+func (m move) fact() *model.Fact {
+	before, after := m.from.Before, m.to.After
+	entry := cmp.Or(catalog.Lookup(model.OpenTofu, after.Type), &catalog.Entry{})
+	name := physicalName(before)
+	moved := &model.MovedResource{
+		Project: m.from.job.project.Path, Former: before.Address, Departure: m.departure(), Imported: m.to.Action == model.Import,
+		HoldsData: entry.HoldsData, Named: name != "", Forcing: []string{},
+	}
+	fact := &model.Fact{Address: after.Address, Data: moved, Source: model.Source{Location: after.Location}}
+	if entry.IDIsName {
+		moved.ID = name
+	}
+	if !moved.Imported {
+		for _, other := range m.to.environment.Graph.Resources {
+			if idHolds(other.Lifecycle.ImportID, name) && physicalName(other) != name && (other.Type == after.Type || other.Lifecycle.ImportID == name) {
+				moved.ImportedAs = other.Address
+			}
+		}
+		return fact
+	}
+	if id := after.Lifecycle.ImportID; id != "" && name != "" && (entry.IDIsName || strings.Contains(entry.ImportID, "{"+entry.NameField+"}")) {
+		moved.WrongID = !idHolds(id, name)
+	}
+	for _, change := range m.step().Changes {
+		if change.Forces && change.Certain && !moved.WrongID {
+			moved.Forcing, fact.Location = append(moved.Forcing, change.Path.String()), after.Locate(change.Path)
+		}
+	}
+	return fact
+}
+
+func (m move) departure() string {
+	switch {
+	case m.from.After != nil:
+		return "keep"
+	case m.from.Action == model.Forget && !slices.ContainsFunc(m.from.environment.Graph.Removals, func(removal model.Removal) bool { return !removal.Destroy }):
+		return "orphan"
+	}
+	return string(m.from.Action)
+}
