@@ -147,7 +147,8 @@ func TestActionlint(t *testing.T) {
 	definition, err := os.ReadFile("../../action.yml")
 	example, exampleErr := os.ReadFile("../../examples/ci/github-workflow.yml")
 	var action compositeAction
-	if err := cmp.Or(err, exampleErr, yaml.Unmarshal(definition, &action)); err != nil {
+	matrix, matrixErr := os.ReadFile("../../examples/ci/github-matrix.yml")
+	if err := cmp.Or(err, exampleErr, matrixErr, yaml.Unmarshal(definition, &action)); err != nil {
 		t.Fatal(err)
 	}
 	inputs := map[string]any{}
@@ -167,6 +168,7 @@ func TestActionlint(t *testing.T) {
 		passes   bool
 	}{
 		"the example":        {local, true},
+		"the job matrix":     {string(matrix), true},
 		"the action's steps": {string(steps), true},
 		"a misspelt input":   {strings.Replace(local, "fail-on:", "fails-on:", 1), false},
 	} {

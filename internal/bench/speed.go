@@ -34,6 +34,7 @@ func speedCommand(binary *string) *cobra.Command {
 		"xrs":       (*bench).xrs,
 		"pulumi":    (*bench).pulumi,
 		"scale":     (*bench).scale,
+		"affected":  (*bench).affected,
 	}
 	b := &bench{}
 	names := slices.Sorted(maps.Keys(scenarios))
