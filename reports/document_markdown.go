@@ -29,7 +29,7 @@ func (b block) markdown() string {
 	case b.Level > 0:
 		out.WriteString(strings.Repeat("#", b.Level) + " " + markdownText(b.Heading, false) + "\n")
 	case b.Diagram != nil:
-		out.WriteString("```mermaid\n" + b.Diagram.Mermaid() + "```\n")
+		out.WriteString("```mermaid\n" + b.Diagram.Mermaid() + "```\n\n" + markdownText(b.Diagram.Title, true) + "\n")
 	case b.Rows != nil:
 		for _, name := range b.Header {
 			out.WriteString("| " + markdownText(name, false) + " ")

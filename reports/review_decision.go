@@ -21,8 +21,9 @@ func (r *review) decision() {
 		r.heading(3, title)
 		r.tableOr("No answer and no scanned fact points to a tool, or rules one out.", slices.Concat(r.appliedRows(group), r.evidenceRows(group)), "Effect", "Because", "Rests on")
 		var points []phrase
-		for _, side := range group.Cut {
-			points = append(points, phrase{strong("The cut:"), prose(" " + group.Title(side.Tool) + " takes " + side.Part + ".")})
+		if len(group.Cut) > 0 {
+			sides := joined(group.Cut, prose(" "), func(side decision.Part) span { return prose(group.Title(side.Tool) + " takes " + side.Part + ".") })
+			points = append(points, append(phrase{strong("The cut:"), prose(" ")}, sides...))
 		}
 		for _, conflict := range group.Conflicts {
 			text := fmt.Sprintf(" to use %s for %s, %s. The closest meanwhile: %s.", group.Title(conflict.Tool), conflict.Part, conflict.Change, conflict.Meanwhile)
@@ -96,11 +97,11 @@ func wouldChange(group *toolchoice.Group) []phrase {
 		}
 		outcome, statement := group.Outcome(change.Tools), toolchoice.Statement(change.Key, change.Value)
 		if i, listed := itemOf[outcome]; listed {
-			items[i] = slices.Insert(items[i], len(items[i])-1, prose(", or that "+statement))
+			items[i] = slices.Insert(items[i], len(items[i])-1, prose("; or "+statement))
 			continue
 		}
 		itemOf[outcome] = len(items)
-		items = append(items, phrase{prose("It would be "), strong(outcome), prose(" if the answer were that " + statement), prose(".")})
+		items = append(items, phrase{prose("One other answer would make it "), strong(outcome), prose(": " + statement), prose(".")})
 	}
 	return items
 }

@@ -42,7 +42,7 @@ func (r *review) contents() {
 		}
 		if len(projects) > 0 {
 			rows = append(rows, []phrase{
-				nameAndExtent(group), {prose(toolchoice.Series(names))},
+				r.nameAndExtent(group), {prose(toolchoice.Series(names))},
 				{prose(group.Titles(group.Current)), lineBreak(), aside(distinct(languages))}, {prose(toolchoice.Series(group.Providers))}, {prose(distinct(backends))},
 			})
 		}
@@ -53,9 +53,10 @@ func (r *review) contents() {
 	}
 }
 
+// projectsOf leaves out the modules, which deploy nothing.
 func (r *review) projectsOf(group *toolchoice.Group) []toolchoice.ProjectFacts {
 	return slices.DeleteFunc(slices.Clone(r.report.Facts.Projects), func(p toolchoice.ProjectFacts) bool {
-		return !slices.Contains(group.Projects, p.ProjectRef)
+		return p.Reusable || !slices.Contains(group.Projects, p.ProjectRef)
 	})
 }
 
@@ -86,7 +87,7 @@ func (r *review) answers() {
 				continue
 			}
 			given = append(given, toolchoice.Sentence(fact.Text))
-			if fact.Hint != "" {
+			if fact.Hint != "" && slices.ContainsFunc(group.Evidence, func(found toolchoice.Evidence) bool { return found.Key == fact.Key && found.Typical }) {
 				doubts = append(doubts, phrase{prose("Worth a second look: the answer for "), strong(group.Name), prose(" is that " + fact.Text + ", but " + fact.Hint + ".")})
 			}
 		}

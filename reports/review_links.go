@@ -107,8 +107,8 @@ func (r *review) groupDiagram(read []upstream) *diagram.Diagram {
 	for i, u := range read {
 		node := r.projectNode(u.project)
 		node.Detail = "read by " + toolchoice.Count(len(u.readers), "project")
-		if i >= maxMostRead {
-			node = diagram.Node{Label: toolchoice.Count(len(read)-maxMostRead, "other project"), Detail: "in the appendix"}
+		if i >= maxMostRead && len(read) > maxMostRead+1 {
+			node = diagram.Node{Label: toolchoice.Count(len(read)-maxMostRead, "other project"), Detail: "see the appendix"}
 		}
 		node.Column = 1
 		to := drawn.AddOnce(node)

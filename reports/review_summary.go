@@ -18,7 +18,7 @@ func subtitle(repository toolchoice.Repository) string {
 		text += " (" + toolchoice.Series(repository.Paths) + ")"
 	}
 	if repository.Commit == "" {
-		return text + ", with no commit"
+		return text + ", with no git commit"
 	}
 	text += ", at commit " + repository.Commit[:shortCommit] + " of " + repository.Date
 	if repository.Modified {
@@ -31,11 +31,7 @@ func subtitle(repository toolchoice.Repository) string {
 func (r *review) recommendation() {
 	summary := r.report.Summary
 	r.lead(summary.Headline)
-	estate := summary.Estate
-	if len(r.report.Proposed) > 0 {
-		estate += " Nobody has answered for the teams yet, so the scan proposed the groups."
-	}
-	r.paragraph(prose(estate))
+	r.paragraph(prose(summary.Estate))
 	r.list(false, sentences(r.report.Notes[:min(len(r.report.Notes), maxPlaces)]))
 	r.verdicts()
 
@@ -71,16 +67,16 @@ func (r *review) verdicts() {
 		if group.Work != "" {
 			work = phrase{prose(group.Work)}
 		}
-		row := []phrase{nameAndExtent(group), verdict(group), {prose(group.Reason)}, work}
+		row := []phrase{r.nameAndExtent(group), verdict(group), {prose(group.Reason)}, work}
 		rows = append(rows, row[:len(header)])
 	}
 	r.table(rows, header...)
 }
 
-func nameAndExtent(group *toolchoice.Group) phrase {
+func (r *review) nameAndExtent(group *toolchoice.Group) phrase {
 	extent := []string{"not built yet"}
 	if len(group.Projects) > 0 {
-		extent = []string{toolchoice.Count(len(group.Projects), "project"), toolchoice.Count(resourcesOf(group), "resource")}
+		extent = []string{toolchoice.Count(len(r.projectsOf(group)), "project"), toolchoice.Count(resourcesOf(group), "resource")}
 	}
 	return append(phrase{strong(group.Name), lineBreak()}, joined(extent, lineBreak(), aside)...)
 }

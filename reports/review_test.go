@@ -112,7 +112,7 @@ func TestTheDiagramOfManyLinksStaysSmall(t *testing.T) {
 		}
 	}
 	_, chart, _ := strings.Cut(reviewAs(t, "markdown", report), "```mermaid")
-	if arrows := strings.Count(chart, "-->"); arrows != maxMostRead+1 || !strings.Contains(chart, "12 other projects") {
+	if arrows := strings.Count(chart, "==>"); arrows != maxMostRead+1 || !strings.Contains(chart, "12 other projects") {
 		t.Errorf("%d arrows:\n%.800s", arrows, chart)
 	}
 }

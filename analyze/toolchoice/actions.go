@@ -24,15 +24,15 @@ type Action struct {
 // actions lists what the decision needs before what the estate needs.
 func (e *Estate) actions(report *Report) []Action {
 	actions := append([]Action{}, answerActions(report)...)
-	actions = append(actions, conflictActions(report.Shown())...)
 	for _, tool := range append(tools(), decision.Ansible) {
 		actions = append(actions, e.adoptionActions(report, tool)...)
 	}
+	actions = append(actions, conflictActions(report.Shown())...)
 	if errors := e.errors(); errors > 0 {
 		actions = append(actions, Action{"Fix the " + Count(errors, "error") + " in the code.", "iac-advisor check"})
 	}
 	if secretsOf(e.projects).Clear > 0 {
-		actions = append(actions, Action{Text: "Find out who can read the unencrypted secrets, and encrypt or remove them (section 7)."})
+		actions = append(actions, Action{Text: "Find out who can read the stored passwords and keys, and encrypt or remove them (section 7)."})
 	}
 	if tallyOf(ownedBy(e.projects)).exposed > 0 {
 		actions = append(actions, Action{Text: "Turn on deletion protection for the data that could not be rebuilt, in production first."})
@@ -67,7 +67,7 @@ func conflictActions(groups []*Group) []Action {
 		return []Action{{Text: "Settle the conflicts in " + Series(names(groups)) + ". Section 3 says what each would take, and what to do until then."}}
 	}
 	conflict := groups[0].Conflicts[0]
-	return []Action{{Text: fmt.Sprintf("Decide for %s whether to %s. Until then, %s.", groups[0].Name, conflict.Change, conflict.Meanwhile)}}
+	return []Action{{Text: fmt.Sprintf("For %s, %s. To use %s there instead, %s.", groups[0].Name, conflict.Meanwhile, Title(conflict.Tool), conflict.Change)}}
 }
 
 // adoptionActions offers coexistence before any move.

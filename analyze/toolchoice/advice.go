@@ -66,6 +66,11 @@ func (g *Group) reason() string {
 	for _, tool := range tools() {
 		clauses = append(clauses, g.conflictOver(tool))
 	}
+	for _, caveat := range g.Caveats {
+		if caveat.Facts[0] == keyLanguages && slices.Contains(g.Advised(), caveat.Tool) {
+			clauses = append(clauses, "but "+caveat.Reason)
+		}
+	}
 	if g.undecided() {
 		clauses = append(clauses, g.whyLean()...)
 	}
@@ -113,6 +118,21 @@ func (g *Group) conflictOver(tool model.Tool) string {
 	return fmt.Sprintf("%s, which calls for %s. But %s", Series(wants), g.Title(tool), strings.Join(obstacles, "; and "))
 }
 
+// whyNoEvidence is for a group whose evidence, if any, covers too little of it.
+func (g *Group) whyNoEvidence() string {
+	if !slices.Contains(g.Current, model.OpenTofu) || len(g.answers.Values) > 0 {
+		return "nothing so far points away from " + g.Titles(g.Current)
+	}
+	repeats, scripts := "little of it repeats", "no"
+	if g.evidenceOn(keyChangedBy).Found != "" {
+		repeats = "parts of it repeat, but most is one of a kind"
+	}
+	if g.evidenceOn(keyLogic).Found != "" {
+		scripts = "few"
+	}
+	return fmt.Sprintf("%s, and it calls %s scripts. Neither self-service nor a programming language would gain much", repeats, scripts)
+}
+
 // whyLean says what the scan adds to the answers of an undecided group.
 func (g *Group) whyLean() []string {
 	var clauses []string
@@ -127,10 +147,8 @@ func (g *Group) whyLean() []string {
 		clauses = append(clauses, "nothing is built yet, and no answer so far asks for more than a plan and an apply")
 	case len(g.scope.owned) == 0:
 		clauses = append(clauses, "the scan saw none of its resources, so it has no evidence for another tool")
-	case len(g.Evidence) > 0:
-		clauses = append(clauses, "too little of it is repeated shapes or scripts to pay for a move")
 	default:
-		clauses = append(clauses, "it has no often repeated shapes or scripts that would call for another tool")
+		clauses = append(clauses, g.whyNoEvidence())
 	}
 	for _, row := range g.RuledOut {
 		told := slices.ContainsFunc(g.Conflicts, func(conflict decision.Conflict) bool { return conflict.Tool == row.Tool })

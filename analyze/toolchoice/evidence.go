@@ -98,9 +98,9 @@ func (e *Estate) workaroundsIn(g *Group, key, what string, kinds ...string) Evid
 		return Evidence{}
 	}
 	projects := slices.DeleteFunc(roots(g.scope.projects), func(p *project) bool { return len(e.placesOf([]*project{p}, kinds...)) == 0 })
-	found := fmt.Sprintf("%s in %s", what, Count(len(places), "place"))
+	found := what + " in " + Count(len(places), "place")
 	if len(g.scope.projects) > 1 {
-		found += ", in " + g.share(len(projects))
+		found = what + " in " + g.share(len(projects))
 	}
 	return Evidence{key, true, found, places[0], 2*len(projects) >= len(roots(g.scope.projects))}
 }

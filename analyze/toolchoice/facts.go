@@ -87,7 +87,11 @@ func (e *Estate) highlights() []Highlight {
 	}
 	read := e.mostRead()
 	for _, p := range read[:min(len(read), maxHighlighted)] {
-		add(e.linksTo[p.ref()][0].Location, "A change to the outputs of %s reaches %s, and its own plan does not show that.", e.short(p.Path), e.series(e.readers(p)))
+		reached := e.series(e.readers(p))
+		if len(e.readers(p)) > maxHighlighted {
+			reached = Count(len(e.readers(p)), "project")
+		}
+		add(e.linksTo[p.ref()][0].Location, "A change to the outputs of %s reaches %s, and its own plan does not show that.", e.short(p.Path), reached)
 	}
 	return highlights
 }

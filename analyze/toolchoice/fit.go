@@ -57,13 +57,18 @@ func (g *Group) counterparts(to model.Tool) decision.Counterparts {
 	resources := slices.DeleteFunc(slices.Clone(g.scope.owned), func(i *instance) bool { return i.role == helper })
 	f := fitOf(resources, to, clusterProjects)
 	known, unknown := len(f.known), len(f.unknown)
+	covered := providersOf(f.known)
+	lacking := commonest(f.unknown, func(i *instance) string {
+		if covered[i.Provider.Name] {
+			return "more of " + i.Provider.Name
+		}
+		return cmp.Or(i.Provider.Name, i.Type)
+	})
 	return decision.Counterparts{
-		Known: known, Unknown: unknown, Providers: Series(commonest(f.unknown, (*instance).providerOrType)),
+		Known: known, Unknown: unknown, Providers: Series(lacking),
 		Lack: fmt.Sprintf("%s lacks a known counterpart for %s that it would manage", g.Title(to), portion(unknown, known+unknown, "resource")),
 	}
 }
-
-func (i *instance) providerOrType() string { return cmp.Or(i.Provider.Name, i.Type) }
 
 // clusterProjectsIn lists the group's projects that build a Kubernetes cluster or a network under one.
 // A network is under a cluster if the same group holds both, or if the cluster's project reads it.

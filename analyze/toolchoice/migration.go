@@ -69,7 +69,9 @@ func (e *Estate) move(g *Group, from, to model.Tool) Move {
 		move.Size.Provisioners = len(e.placesOf(projects, workaroundHost))
 		return move
 	}
-	move.Size = e.sizeOf(projects, f)
+	// What others read of the cluster's projects stays where it is.
+	read := slices.DeleteFunc(slices.Clone(projects), func(p *project) bool { return len(e.readers(p)) == 0 || slices.Contains(clusterProjects, p) })
+	move.Size = e.sizeOf(projects, read, f)
 	for _, side := range g.Cut {
 		if side.Tool == to {
 			move.caution("Move only %s.", side.Part)
@@ -77,10 +79,9 @@ func (e *Estate) move(g *Group, from, to model.Tool) Move {
 	}
 	move.cautionOnStaying(g, f)
 	move.cautionOnMoving(g, f.known)
-	for _, p := range projects {
-		if readers := e.readers(p); len(readers) > 0 {
-			move.caution("The outputs of %s are read by %s, which must get them from %s before the old state forgets.", e.short(p.Path), e.series(readers), g.Title(to))
-		}
+	for _, p := range read {
+		move.caution("The outputs of %s are read by %s, which must get them from %s before the old state forgets.",
+			e.short(p.Path), e.series(e.readers(p)), g.Title(to))
 	}
 	return move
 }

@@ -44,13 +44,13 @@ const (
 // Questions lists the questions in the order to ask them: an early answer can settle later ones.
 func Questions() []Question {
 	return []Question{
-		{keyHosts, "Is the work inside servers?", []Choice{
+		{keyHosts, "Is the work inside servers, such as installing packages?", []Choice{
 			{false, "no, it is cloud resources", "the work is cloud resources"},
 			{true, "yes, packages and files on hosts", "the work is inside servers"},
 		}, false},
 		{keyChangedBy, "Who changes it?", []Choice{
 			{"one-team", "one team", "one team changes it"},
-			{"many-teams", "many teams, who ask for the same shapes", "many teams ask for the same shapes"},
+			{"many-teams", "many teams, who ask for the same kinds of infrastructure", "many teams ask for the same kinds of infrastructure"},
 			{"product", "a program that creates stacks", "a product creates stacks"},
 		}, "one-team"},
 		{keyLogic, "Does the code need loops over API results, shared libraries or unit tests?", []Choice{

@@ -44,10 +44,15 @@ func (e *Estate) risks(groups []*Group) []Risk {
 
 func (e *Estate) twoOwners(groups []*Group) Risk {
 	risk := Risk{ID: twoOwnersRisk, Title: "Two owners for one resource", Level: NotFound}
+	var claims []string
 	for _, finding := range e.facts.Findings {
 		if finding.Rule == doubleOwnershipRule && finding.Severity == model.Error {
-			risk.add(Present, "Two projects claim the same resource today, so either can undo or delete the other's work.", "%s: %s.", finding.Location, finding.Message)
+			claims = append(claims, fmt.Sprintf("%s (%s)", finding.Address, finding.Location))
 		}
+	}
+	if len(claims) > 0 {
+		risk.add(Present, "The code claims a resource twice, so either claim can undo or delete the other's work.",
+			"Each of these claims a resource that another claims too: %s.", Series(claims))
 	}
 	const summary = "During a move, the old tool and the new one can both change or delete the same resource."
 	for _, g := range groups {
@@ -96,10 +101,10 @@ func controlPlane(groups []*Group) Risk {
 
 func (e *Estate) secretsInState() Risk {
 	risk := Risk{ID: "secrets-in-state", Title: "Secrets in state", Level: NotFound}
-	summary := "Whoever can read the stored state can read the passwords or keys of " + Count(secretsOf(e.projects).Clear, "resource") + "."
+	summary := "The passwords or keys of " + Count(secretsOf(e.projects).Clear, "resource") + " are open to anyone who can read the tools' records of what exists."
 	var unread []string
 	for _, tool := range tools() {
-		projects := ofTool(e.projects, tool)
+		projects := ofTool(roots(e.projects), tool)
 		var paths []string
 		for _, p := range projects {
 			if p.secrets.Clear > 0 {
@@ -145,15 +150,10 @@ func (e *Estate) licences() Risk {
 	risk := Risk{ID: "licences", Title: "Licence terms", Level: NotFound}
 	risk.add(NotFound, "", "OpenTofu is under MPL-2.0, Terraform under BUSL-1.1, and Pulumi and Crossplane under Apache-2.0."+
 		" Hosted services and providers have terms of their own.")
-	var paths []string
-	for _, p := range e.projects {
-		if p.onTerraform {
-			paths = append(paths, p.Path)
-		}
-	}
-	if len(paths) > 0 {
+	if slices.ContainsFunc(e.projects, func(p *project) bool { return p.onTerraform }) {
 		risk.add(Possible, "Terraform is not open source: its licence allows use in-house, but not in a competing product. OpenTofu is the open alternative.",
-			"Terraform runs %s, going by lock files, version files, backends and CI. Its licence restricts offering it to others in a competing product.", Count(len(paths), "project"))
+			"The lock files, version files, backends or CI show that Terraform is in use. Its licence restricts offering it to others in a competing product."+
+				" To see what a change to OpenTofu would take, run iac-advisor migrate plan PROJECT --to opentofu.")
 	}
 	return risk
 }

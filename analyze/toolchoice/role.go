@@ -82,10 +82,12 @@ func roleOf(i *instance) role {
 		return foundation
 	case keyType.MatchString(name):
 		return supporting
-	case i.holdsData(), dataType.MatchString(name):
+	case dataType.MatchString(name):
 		return data
 	case foundationType.MatchString(name):
 		return foundation
+	case i.holdsData():
+		return data
 	case applicationType.MatchString(name), i.class() == catalog.Balancer:
 		return application
 	}

@@ -15,6 +15,8 @@ type Size struct {
 	HoldingData int `json:"holding_data"`
 	// Staying have no known counterpart, or are under the cluster.
 	Staying int `json:"staying"`
+	// Helpers, such as random passwords, have nothing to import.
+	Helpers int `json:"helpers"`
 	// States is one for each environment of each project.
 	States int `json:"states"`
 	// Lines are those of the projects' source files.
@@ -25,14 +27,16 @@ type Size struct {
 	Provisioners int `json:"provisioners"`
 }
 
-func (e *Estate) sizeOf(projects []*project, f fit) Size {
+func (e *Estate) sizeOf(projects, read []*project, f fit) Size {
 	size := Size{
 		Resources: len(f.known), HoldingData: tallyOf(f.known).holdsData, Staying: len(f.unknown) + len(f.underCluster),
-		Lines: e.countLines(filesOf(projects, projects[0].Tool)),
+		Helpers: len(f.helpers), Lines: e.countLines(filesOf(projects, projects[0].Tool)),
 	}
-	readers := map[string]bool{}
 	for _, p := range projects {
 		size.States += len(p.Environments)
+	}
+	readers := map[string]bool{}
+	for _, p := range read {
 		for _, reader := range e.readers(p) {
 			readers[reader] = true
 		}
@@ -65,19 +69,21 @@ func (g *Group) workOf(move Move) string {
 	case size.Resources == 0:
 		return "Rewrite " + lines + ". The scan saw no resource to import."
 	}
-	upTo := ""
-	if len(g.Advised()) > 1 {
-		upTo = "up to "
-	}
-	resources := "import " + upTo + Count(size.Resources, "resource")
+	resources := "import " + Count(size.Resources, "resource")
 	if size.HoldingData > 0 {
 		resources += " (" + Number(size.HoldingData) + " with data)"
 	}
-	tasks := []string{resources, "rewrite " + upTo + lines}
+	tasks := []string{resources, "rewrite " + lines}
+	if size.Helpers > 0 {
+		tasks = append(tasks, "carry over "+Count(size.Helpers, "generated value"))
+	}
 	if size.Readers > 0 {
 		tasks = append(tasks, "update "+Count(size.Readers, "dependent project"))
 	}
 	text := Sentence(Series(tasks))
+	if len(g.Advised()) > 1 {
+		text = Sentence("at most, " + Series(tasks))
+	}
 	if size.Staying > 0 {
 		text += fmt.Sprintf(" %s keeps %s.", g.Title(move.From), Count(size.Staying, "resource"))
 	}

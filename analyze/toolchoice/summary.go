@@ -51,7 +51,15 @@ func (e *Estate) repository(ctx context.Context) Repository {
 }
 
 func (e *Estate) summary(report *Report) Summary {
-	return Summary{headline(report.Shown()), e.overview(), e.concerns(report), e.actions(report)}
+	estate := e.overview()
+	left := slices.DeleteFunc(roots(e.projects), func(p *project) bool { return !slices.Contains(report.Ownership.Ungrouped, p.ref()) })
+	if len(left) > 0 {
+		estate += " The groups leave out " + Count(len(left), "project") + ", which this review does not judge."
+	}
+	if len(report.Proposed) > 0 {
+		estate += " Nobody has answered for the teams yet, so the scan proposed the groups."
+	}
+	return Summary{headline(report.Shown()), estate, e.concerns(report), e.actions(report)}
 }
 
 func headline(groups []*Group) string {

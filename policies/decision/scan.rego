@@ -15,7 +15,7 @@ counterpart_bars := [row |
 		"when": {"counterparts": true},
 		"tool": tool,
 		"reason": counted.lack,
-		"lift": sprintf("find providers that cover the resources of %s", [counted.providers]),
+		"lift": sprintf("look for providers that cover %s", [counted.providers]),
 	}
 ]
 

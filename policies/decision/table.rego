@@ -34,9 +34,9 @@ pointers := [
 		"id": "many-teams",
 		"when": {"changed_by": "many-teams"},
 		"tool": "crossplane",
-		"reason": "many teams ask for the same shapes, and Crossplane can offer each as a self-service API",
-		"part": "the shapes that teams ask for",
-		"meanwhile": "publish each shape as a versioned module or component, and apply it from a pull request",
+		"reason": "many teams ask for the same kinds of infrastructure, and Crossplane can offer each as self-service",
+		"part": "what the teams ask for",
+		"meanwhile": "publish each kind as a versioned module or component, and apply it from a pull request",
 	},
 	{
 		"id": "drift-reverted",

@@ -16,10 +16,11 @@ const (
 	boxPadding    = 12
 	rowGap        = 16
 	minColumnGap  = 64
+	weightedGap   = 76
 	margin        = 8
 	captionHeight = 26
 	labelLift     = 9
-	maxLabelRunes = 26
+	maxLabelRunes = 30
 	maxStroke     = 5
 )
 
@@ -99,6 +100,9 @@ func (d *Diagram) bands(columns [][]*slot, routes []route) []band {
 	for i, route := range routes {
 		column := route.slots[0].column
 		gaps[column] = max(gaps[column], textWidth(d.Edges[i].Label))
+		if d.Edges[i].Weight > 0 {
+			gaps[column] = max(gaps[column], weightedGap)
+		}
 	}
 	bands := make([]band, len(columns))
 	left := margin
@@ -167,5 +171,6 @@ func shorten(label string) string {
 	if len(runes) <= maxLabelRunes {
 		return label
 	}
-	return "…" + string(runes[len(runes)-maxLabelRunes+1:])
+	end := string(runes[len(runes)-maxLabelRunes+1:])
+	return "…" + end[max(strings.Index(end, "/"), 0):]
 }

@@ -30,6 +30,8 @@ func (d *Diagram) Mermaid() string {
 		arrow := "-->"
 		if edge.Dashed {
 			arrow = "-.->"
+		} else if edge.Weight > 1 {
+			arrow = "==>"
 		}
 		if edge.Label != "" {
 			arrow += `|"` + MermaidText(edge.Label) + `"|`
