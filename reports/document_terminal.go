@@ -10,6 +10,9 @@ import (
 // pageWidth is the most that a document takes of a wide terminal, and what it takes of a file.
 const pageWidth = 120
 
+// maxCellLines is the height past which a cell is hard to read.
+const maxCellLines = 7
+
 // document leaves out the diagrams, whose facts are in tables too.
 func (t *terminal) document(d *document) {
 	width := t.width()
@@ -26,7 +29,7 @@ func (t *terminal) document(d *document) {
 		case b.Level > 0:
 			t.printf("%s\n", t.paint(bold, title))
 		case b.Rows != nil:
-			t.table(b.Header, spaced(wrapRows(b, width)))
+			t.rows(b, width)
 		case b.Items != nil:
 			for i, item := range b.Items {
 				t.phrase(b.marker(i), item, width)
@@ -36,6 +39,31 @@ func (t *terminal) document(d *document) {
 			t.phrase("", b.Paragraph, width)
 		default:
 			t.phrase("", b.Paragraph, width)
+		}
+	}
+}
+
+// rows writes a table, or a paragraph for each row if the table would be too wide or its columns too narrow.
+func (t *terminal) rows(table block, width int) {
+	wrapped := wrapRows(table, width)
+	tall := func(cell string) bool { return strings.Count(cell, "\n") >= maxCellLines }
+	if tableWidth(table.Header, wrapped) <= width && !slices.ContainsFunc(slices.Concat(wrapped...), tall) {
+		t.table(table.Header, spaced(wrapped))
+		return
+	}
+	breaks := strings.NewReplacer(".\n", ". ", "\n", "; ")
+	oneLine := func(cell phrase) string { return breaks.Replace(strings.TrimSpace(cell.text(""))) }
+	for i, row := range table.Rows {
+		if i > 0 {
+			t.printf("\n")
+		}
+		for _, line := range wrap(oneLine(row[0]), width) {
+			t.printf("%s\n", t.paint(bold, line))
+		}
+		for column := 1; column < len(row); column++ {
+			if text := oneLine(row[column]); text != "" {
+				t.phrase("  - ", phrase{prose(table.Header[column] + ": " + text)}, width)
+			}
 		}
 	}
 }
@@ -117,6 +145,18 @@ func wrapRows(table block, width int) [][]string {
 		}
 	}
 	return rows
+}
+
+func tableWidth(header []string, rows [][]string) int {
+	total := 1
+	for column, name := range header {
+		lines := []string{name}
+		for _, row := range rows {
+			lines = append(lines, strings.Split(row[column], "\n")...)
+		}
+		total += widest(lines) + len(" | ")
+	}
+	return total
 }
 
 // spaced puts an empty row between the rows, if any takes several lines.

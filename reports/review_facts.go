@@ -40,10 +40,14 @@ func (r *review) contents() {
 				languages = append(languages, p.Language)
 			}
 		}
+		tools := group.Titles(group.Current)
+		if len(languages) > 0 {
+			tools += " (" + distinct(languages) + ")"
+		}
 		if len(projects) > 0 {
 			rows = append(rows, []phrase{
 				r.nameAndExtent(group), {prose(toolchoice.Series(names))},
-				{prose(group.Titles(group.Current)), lineBreak(), aside(distinct(languages))}, {prose(toolchoice.Series(group.Providers))}, {prose(distinct(backends))},
+				{prose(tools)}, {prose(toolchoice.Series(group.Providers))}, {prose(distinct(backends))},
 			})
 		}
 	}

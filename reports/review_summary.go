@@ -47,7 +47,7 @@ func (r *review) recommendation() {
 	for _, action := range summary.Actions {
 		item := phrase{prose(action.Text)}
 		if action.Command != "" {
-			item = append(item, prose(" "), code(action.Command))
+			item = append(item, listing("sh", action.Command))
 		}
 		actions = append(actions, item)
 	}

@@ -87,9 +87,16 @@ func TestAReviewIsTheSameEachTimeAndFitsTheTerminal(t *testing.T) {
 			t.Errorf("%s:\n%s", format, diff)
 		}
 	}
-	for line := range strings.Lines(reviewAs(t, "table", first)) {
-		if twwidth.Width(strings.TrimSpace(line)) > pageWidth {
-			t.Errorf("too wide: %s", line)
+	for _, width := range []int{pageWidth, 80} {
+		var out strings.Builder
+		if err := ReviewFormats["table"](&out, first, "", Options{Width: width, Verbose: true}); err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(out.String()) {
+			// A command stays on one line, to be pasted.
+			if twwidth.Width(strings.TrimSpace(line)) > width && !strings.HasPrefix(line, "       ") {
+				t.Errorf("wider than %d: %s", width, line)
+			}
 		}
 	}
 }

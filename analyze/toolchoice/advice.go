@@ -141,8 +141,9 @@ func (g *Group) whyLean() []string {
 			clauses = append(clauses, found.Found+", which suggests that "+Statement(found.Key, found.Value))
 		}
 	}
+	leaves := slices.ContainsFunc(g.Current, func(tool model.Tool) bool { return !slices.Contains(g.Leaning, tool) })
 	switch {
-	case len(clauses) > 0 || len(g.Signals) > 0:
+	case len(clauses) > 0, len(g.Signals) > 0, leaves:
 	case len(g.Current) == 0:
 		clauses = append(clauses, "nothing is built yet, and no answer so far asks for more than a plan and an apply")
 	case len(g.scope.owned) == 0:

@@ -63,6 +63,8 @@ func (g *Group) lead(key string, value any) string {
 		return "rules out " + g.Title(lead.Tool)
 	case lead.Effect == "allows":
 		return "allows " + g.Title(lead.Tool)
+	case len(g.Current) == 0:
+		return "points to no tool"
 	}
 	return "no reason to move"
 }
