@@ -19,7 +19,7 @@ func (r *review) facts() {
 	r.contents()
 	var highlights []phrase
 	for _, highlight := range r.report.Facts.Highlights {
-		highlights = append(highlights, phrase{prose(highlight.Text)})
+		highlights = append(highlights, phrase{prose(highlight.Text + " "), r.place(highlight.Location)})
 	}
 	r.heading(3, "What stands out")
 	r.list(false, append(highlights, phrase{prose(r.findingCounts())}))

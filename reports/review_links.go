@@ -49,8 +49,10 @@ func (r *review) links() {
 	read := upstreams(r.report.Ownership.Links)
 	text := "The scan found no project that reads the outputs of another."
 	if len(read) > 0 {
-		text = fmt.Sprintf("Other projects read the outputs of %s. The most read is %s, by %s.",
-			toolchoice.Count(len(read), "project"), r.report.Facts.Short(read[0].project.Path), toolchoice.Count(len(read[0].readers), "project"))
+		text = fmt.Sprintf("The outputs of %s are read by %s.", r.report.Facts.Short(read[0].project.Path), toolchoice.Count(len(read[0].readers), "project"))
+	}
+	if len(read) > 1 {
+		text += fmt.Sprintf(" That is the most of the %d projects that others read.", len(read))
 	}
 	if unmatched := len(r.unmatchedLinks()); unmatched > 0 {
 		text += " The scan could not tell which project is at the other end of " + toolchoice.Count(unmatched, "link") + "."
