@@ -230,9 +230,10 @@ func (m move) fact() *model.Fact {
 		HoldsData: entry.HoldsData, Named: name != "", Forcing: []string{},
 	}
 	fact := &model.Fact{Address: after.Address, Data: moved, Source: model.Source{Location: after.Location}}
-	if entry.IDIsName {
-		moved.ID = name
-	}
+	moved.ID, _ = catalog.ImporterOf(model.OpenTofu, before.Type).ID(func(field string) (any, bool) {
+		path := model.ParsePath(field)
+		return catalog.Find(before.Inputs, path), before.IsSet(path)
+	})
 	if !moved.Imported {
 		for _, other := range m.to.environment.Graph.Resources {
 			if idHolds(other.Lifecycle.ImportID, name) && physicalName(other) != name && (other.Type == after.Type || other.Lifecycle.ImportID == name) {
@@ -241,7 +242,8 @@ func (m move) fact() *model.Fact {
 		}
 		return fact
 	}
-	if id := after.Lifecycle.ImportID; id != "" && name != "" && (entry.IDIsName || strings.Contains(entry.ImportID, "{"+entry.NameField+"}")) {
+	// Providers take several forms of an id, so only the name in it is compared.
+	if id := after.Lifecycle.ImportID; id != "" && idHolds(moved.ID, name) {
 		moved.WrongID = !idHolds(id, name)
 	}
 	for _, change := range m.step().Changes {
