@@ -98,6 +98,20 @@ aws_lb:
     - [security_groups, [sg-1], [sg-2], update]
     - [dns_record_client_routing_policy, availability_zone_affinity, null, same]
     - [secondary_ips_auto_assigned_per_subnet, 2, 1, same]
+    - [enforce_security_group_inbound_rules_on_private_link_traffic, "off", "on", same]
+    - [idle_timeout, 60, 120, update]
+aws_lb network:
+  inputs: &network {name: web, load_balancer_type: network, subnets: [subnet-1, subnet-2]}
+  edits: &application_only
+    - [idle_timeout, 60, 120, same]
+    - [enable_http2, true, false, same]
+    - [drop_invalid_header_fields, false, true, same]
+    - [preserve_host_header, false, true, same]
+    - [desync_mitigation_mode, defensive, strictest, same]
+    - [client_keep_alive, 3600, 600, same]
+aws_alb network:
+  inputs: *network
+  edits: *application_only
 aws_alb:
   inputs: {name: web, subnets: [subnet-1, subnet-2]}
   edits: *balancer

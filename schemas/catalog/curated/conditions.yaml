@@ -55,7 +55,14 @@ aws_instance:
 aws_lb: &balancer
   subnets: &application [{if: {load_balancer_type: application}, then: update}, {then: unmodelled}]
   security_groups: *application
-  dns_record_client_routing_policy: [{if: {load_balancer_type: application|gateway}, then: same}]
+  dns_record_client_routing_policy: &network_only [{if: {load_balancer_type: application|gateway}, then: same}]
+  enforce_security_group_inbound_rules_on_private_link_traffic: *network_only
+  idle_timeout: &application_only [{if: {load_balancer_type: network|gateway}, then: same}]
+  enable_http2: *application_only
+  drop_invalid_header_fields: *application_only
+  preserve_host_header: *application_only
+  desync_mitigation_mode: *application_only
+  client_keep_alive: *application_only
   secondary_ips_auto_assigned_per_subnet: [{if: {load_balancer_type: application|gateway}, then: same}, {then: unmodelled}]
 aws_alb: *balancer
 aws_vpc_security_group_ingress_rule: &rule
