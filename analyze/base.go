@@ -15,6 +15,10 @@ import (
 )
 
 func (c *checker) openBase(ctx context.Context) error {
+	if c.base != nil {
+		c.base = c.updatedBase()
+		return nil
+	}
 	if err := c.needGit("--base"); err != nil {
 		return err
 	}

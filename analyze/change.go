@@ -122,7 +122,7 @@ func (c *checker) evaluateBase(ctx context.Context, j *job, pairs []environmentP
 		}
 	}
 	gone := map[string]*model.Graph{}
-	for _, graph := range c.evaluate(ctx, c.base, request) {
+	for _, graph := range c.evaluateInBase(ctx, request) {
 		name := graph.Environment
 		index := slices.IndexFunc(pairs, func(pair environmentPair) bool { return nameInBase(pair) == name })
 		switch {

@@ -23,9 +23,11 @@ type checker struct {
 	providers *provider.Folder
 	head      *revision
 	// base is nil without Options.Base.
-	base    *revision
-	records []*record
-	jobs    []*job
+	base *revision
+	// baseResults is nil for a checker that checks once.
+	baseResults *baseResults
+	records     []*record
+	jobs        []*job
 	// pairs holds a job, which is never begun, for each project of the base and for its match in the working tree.
 	pairs  map[*model.Project]*job
 	linker *linker
@@ -138,7 +140,7 @@ func (c *checker) update(ctx context.Context, contents map[string][]byte) error 
 	}
 	next := *c
 	if c.settings.reads.AffectedBy(c.pending...) {
-		next.settings = nil
+		next.settings, next.base = nil, nil
 	}
 	if err := next.load(ctx); err != nil {
 		return err

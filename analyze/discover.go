@@ -36,6 +36,12 @@ type revision struct {
 	changes []source.Change
 }
 
+func newRevision(tree *source.Tree, configuration *config.Config) *revision {
+	v := &revision{tree: tree, config: configuration, frontends: map[model.Tool]engine.Frontend{}, crashed: map[model.Tool]any{}}
+	v.scriptsChooseStates = sync.OnceValue(func() bool { return v.anyMatches(filter(tree.Files(), isScript), choosesState) })
+	return v
+}
+
 func (c *checker) openRevision(tree *source.Tree, configuration *config.Config) *revision {
 	options := c.options.Engine
 	options.SchemaDirs = slices.Concat(options.SchemaDirs, c.settings.schemas)
@@ -44,8 +50,7 @@ func (c *checker) openRevision(tree *source.Tree, configuration *config.Config) 
 	} else if options.Manifests != nil {
 		options.ManifestsDir = c.paths[0]
 	}
-	v := &revision{tree: tree, config: configuration, frontends: map[model.Tool]engine.Frontend{}, crashed: map[model.Tool]any{}}
-	v.scriptsChooseStates = sync.OnceValue(func() bool { return v.anyMatches(filter(tree.Files(), isScript), choosesState) })
+	v := newRevision(tree, configuration)
 	visible := tree.Without(c.settings.Exclude.Match)
 	var group sync.WaitGroup
 	var lock sync.Mutex

@@ -22,6 +22,9 @@ type snapshot struct {
 }
 
 func (c *checker) snapshot(ctx context.Context) (*snapshot, error) {
+	if c.baseResults == nil {
+		c.baseResults = &baseResults{ctx: ctx}
+	}
 	result, err := c.check(ctx)
 	if err != nil {
 		return nil, err

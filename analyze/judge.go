@@ -48,9 +48,7 @@ func (c *checker) judge(ctx context.Context, j *job) error {
 		return nil
 	}
 	for _, input := range j.priorInputs() {
-		// A rule that fails on the base only makes the present findings count as new.
-		verdicts, _ := rules.Judge(ctx, input)
-		j.priorVerdicts = append(j.priorVerdicts, verdicts...)
+		j.priorVerdicts = append(j.priorVerdicts, c.judgeBase(ctx, rules, input)...)
 	}
 	return nil
 }

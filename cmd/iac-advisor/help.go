@@ -24,7 +24,7 @@ var flagGroups = []flagGroup{
 	{"What fails the run", []string{"fail-on", "fail-on-existing", "strict", "baseline", "update-baseline", "policy", "config-from"}},
 	{"Repairs", []string{"fix", "diff"}},
 	{"Output", []string{"format", "output", "verbose"}},
-	{"What programs may do", []string{"no-exec", "require-isolation", "allow-network", "allow-read", "env", "timeout"}},
+	{"What programs may do", []string{"exec", "no-exec", "require-isolation", "allow-network", "allow-read", "env", "timeout"}},
 	{"For the installed crossplane", []string{
 		"crossplane-version", "crossplane-image", "crossplane-binary", "crossplane-docker-network", "cache-dir", "max-concurrency", "project-file",
 	}},

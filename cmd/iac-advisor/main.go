@@ -64,7 +64,7 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(newCheck(), newPreview(), newProjects(), newFetch(), newMigrate(), newReport(), newRules(), newRender())
+	root.AddCommand(newCheck(), newPreview(), newProjects(), newFetch(), newMigrate(), newReport(), newRules(), newRender(), newLSP())
 	groupHelp(root)
 	return root
 }

@@ -31,6 +31,7 @@ func speedCommand(binary *string) *cobra.Command {
 	scenarios := map[string]func(*bench, context.Context) error{
 		"checkouts": (*bench).linters,
 		"small":     (*bench).small,
+		"editor":    (*bench).editor,
 		"xrs":       (*bench).xrs,
 		"pulumi":    (*bench).pulumi,
 		"scale":     (*bench).scale,

@@ -46,11 +46,17 @@ func read(tree *source.Tree, name string) *file {
 		return nil
 	}
 	text := source.Decode(content)
-	f := &file{name: name, content: content, text: string(text), lineStarts: []int{0}, newline: "\n"}
+	f := newFile(name, text)
+	f.content = content
 	isTemplate := slices.Contains([]string{".tmpl", ".gotmpl", ".tpl"}, path.Ext(name))
 	if !f.isHCL() && !f.isYAML() && !isTemplate || f.isGenerated() || !bytes.Equal(source.EncodeLike(content, text), content) {
 		return nil
 	}
+	return f
+}
+
+func newFile(name string, text []byte) *file {
+	f := &file{name: name, text: string(text), lineStarts: []int{0}, newline: "\n"}
 	for i, c := range text {
 		if c == '\n' {
 			f.lineStarts = append(f.lineStarts, i+1)

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// marker starts an ignore comment's text.
-const marker = "iac-advisor:ignore"
+// Marker starts an ignore comment's text.
+const Marker = "iac-advisor:ignore"
 
 // A Comment asks that a rule be silent from its own line to Last.
 type Comment struct {
@@ -27,7 +27,7 @@ func (c Comment) Covers(rule string, line int) bool {
 func Find(file string, lines []string) []Comment {
 	var comments []Comment
 	for i, line := range lines {
-		before, text, found := strings.Cut(line, marker)
+		before, text, found := strings.Cut(line, Marker)
 		if !found || text != "" && !unicode.IsSpace(rune(text[0])) {
 			continue
 		}

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing/fstest"
 )
 
@@ -42,6 +43,8 @@ type Tree struct {
 	// borrowed are the files and folders that are read from Installed.
 	borrowed map[string]bool
 	overlay  fstest.MapFS
+	// parsed holds a parsedFile for each key.
+	parsed *sync.Map
 	// reads is nil unless the tree is Recording.
 	reads *Reads
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // foreignFolders hold other people's code, or a tool's copies of the user's own.
@@ -28,7 +29,7 @@ func OpenListed(root string, names []string) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", root, withoutPath(err))
 	}
-	tree := &Tree{Root: abs}
+	tree := &Tree{Root: abs, parsed: &sync.Map{}}
 	tree.Installed = tree
 	var found []string
 	for _, name := range names {

@@ -107,9 +107,13 @@ func (l *Loader) file(name string) *file {
 				Limit: true, Encrypted: errors.Is(err, source.ErrEncrypted),
 			}}
 		}
-		f := &file{text: text, lineStarts: lineStarts(text), refusedEncoding: refusedEncoding(tree, name)}
-		f.body, f.problem = parse(label, text)
-		return f
+		f := source.Parsed(tree, label, text, func() file {
+			f := file{text: text, lineStarts: lineStarts(text)}
+			f.body, f.problem = parse(label, text)
+			return f
+		})
+		f.refusedEncoding = refusedEncoding(tree, name)
+		return &f
 	})
 }
 
