@@ -84,10 +84,15 @@ func Load(folders ...Folder) (*Library, error) {
 		if err := library.add(folder, true); err != nil {
 			return nil, err
 		}
-		if err := eachFile(folder, isData, func(name string) error { return library.addData(folder, name) }); err != nil {
+		hasData := false
+		err := eachFile(folder, isData, func(name string) error {
+			hasData = true
+			return library.addData(folder, name)
+		})
+		if err != nil {
 			return nil, err
 		}
-		if len(library.files) == known && len(library.data) == 0 {
+		if len(library.files) == known && !hasData {
 			return nil, fmt.Errorf("%s: this policy folder holds no .rego file", folder.Name)
 		}
 	}

@@ -25,6 +25,7 @@ func TestBlamesAPlaceholderOnlyOnEvidence(t *testing.T) {
 		want string
 	}{
 		"undefined name":        {"new RandomPet('a', { prefix: config.require('tier') + sufix });\n", nil, model.GapProgramFailed},
+		"misspelt method":       {"config.requireSecrett('tier');\n", nil, model.GapProgramFailed},
 		"in a callback":         {"new RandomPet('a').id.apply((id) => sufix);\n", nil, model.GapProgramFailed},
 		"duplicate":             {"new RandomPet('a', { prefix: config.require('tier') });\nnew RandomPet('a');\n", nil, model.GapProgramFailed},
 		"unrelated":             {"const tier = config.require('tier');\nthrow new Error('unfinished');\n", nil, model.GapProgramFailed},

@@ -11,6 +11,7 @@ import (
 // mistakes matches the errors that no value causes.
 var mistakes = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\b(?:NameError|ReferenceError|ImportError)\b|unexpected keyword argument|module '[\w.]+' has no attribute|` +
+		`'(?:Config|\w+Result|\w+Args)' object has no attribute|(?:\bpulumi\.\w+|\.(?:get|require)\w+) is not a function|` +
 		`is not a constructor|two resources of type`)
 })
 

@@ -41,6 +41,17 @@ findings contains finding if {
 	}
 }
 
+findings contains finding if {
+	some step in _removals
+	step.action == "delete"
+	step.before.details.opaque
+	finding := {
+		"ref": step.ref,
+		"message": $"{iac.label(step.before)} will be deleted with all that it holds: {change.reason(step)}",
+		"fix": "undo the change, or install its plugin to see what it holds",
+	}
+}
+
 _removals := [step |
 	some step in input.steps
 	change.fate[step.action]
