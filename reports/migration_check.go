@@ -2,11 +2,14 @@ package reports
 
 import (
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/analyze"
 	"github.com/iac-advisor/iac-advisor/analyze/migration"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // A MigrationCheckFormat writes the findings on a migration.
@@ -49,15 +52,38 @@ func migrationCheckJSON(w io.Writer, check *analyze.MigrationCheck, _ Options) e
 func migrationCheckTable(w io.Writer, check *analyze.MigrationCheck, options Options) error {
 	t := newTerminal(w, check.Root, options)
 	t.findings(check.Result)
-	rows := make([][]string, len(check.Pairs))
-	for i, pair := range check.Pairs {
-		rows[i] = []string{pairedName(pair.From), pairedName(pair.To), strings.ReplaceAll(pair.MatchedBy, "_", " "), migration.Stage(pair)}
-	}
-	t.table([]string{"From", "To", "Matched by", "Stage"}, rows)
+	t.pairs(check.Pairs)
 	t.coverage(check.Result)
 	t.hanging("", "note:", "an offline check cannot prove a no-op; "+proof(check.Projects[len(check.Projects)-1].Tool)+" does")
 	t.closing(check.Result, findingCounts(check.Result))
 	return t.Flush()
+}
+
+// pairs prints how far each has come: as a table if that fits, and otherwise by stage.
+func (t *terminal) pairs(pairs []*model.Pair) {
+	header := []string{"From", "To", "Matched by", "Stage"}
+	var rows [][]string
+	byStage := map[string][]string{}
+	for _, pair := range pairs {
+		stage := migration.Stage(pair)
+		// What stays in its state does not move.
+		if pair.MatchedBy == "address" && stage == "imported" {
+			continue
+		}
+		rows = append(rows, []string{pairedName(pair.From), pairedName(pair.To), strings.ReplaceAll(pair.MatchedBy, "_", " "), stage})
+		byStage[stage] = append(byStage[stage], pair.From.Address)
+	}
+	switch {
+	case len(rows) == 0:
+	case t.Verbose || t.fits(header, rows):
+		t.table(header, rows)
+	default:
+		for _, stage := range slices.Sorted(maps.Keys(byStage)) {
+			t.hanging("", stage+":", words.Count(len(byStage[stage]), "resource"))
+			t.names("    ", byStage[stage], mostListed)
+		}
+		t.hanging("", "note:", "--verbose shows each pair, and how it was matched")
+	}
 }
 
 func proof(tool model.Tool) string {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -99,15 +98,7 @@ func (t *terminal) mappings(mappings []*migration.Mapping) {
 		id := cmp.Or(m.ID, "("+cmp.Or(m.Missing, "from the state")+")")
 		rows[i] = mapStrings([]string{model.WithoutStack(m.From), m.Type, m.Name, id}, plain)
 	}
-	width := len("|")
-	for column, name := range header {
-		cells := []string{name}
-		for _, row := range rows {
-			cells = append(cells, row[column])
-		}
-		width += widest(cells) + len(" | ")
-	}
-	if width <= t.width() {
+	if t.fits(header, rows) {
 		t.table(header, rows)
 		return
 	}
@@ -167,54 +158,6 @@ func (t *terminal) obstacles(obstacles []model.Obstacle) {
 			t.indented("    ", faint, t.place(obstacle.Location))
 		}
 		t.hanging("    ", "fix:", fix)
-	}
-}
-
-// names prints some of a list of addresses, or all of it if that is asked for.
-func (t *terminal) names(margin string, addresses []string, most int) {
-	if t.Verbose {
-		most = len(addresses)
-	}
-	if len(addresses) > 0 {
-		t.indented(margin, faint, someOf(mapStrings(addresses, model.WithoutStack), most))
-	}
-}
-
-func (t *terminal) indented(margin string, s style, text string) {
-	for _, line := range t.fitted(text, margin) {
-		t.printf("%s%s\n", margin, t.paint(s, line))
-	}
-}
-
-// fitted wraps users' text for a margin, and also breaks a word that is longer than a line, as an id may be.
-func (t *terminal) fitted(text, margin string) []string {
-	width := max(t.width()-len(margin), 1)
-	var lines []string
-	for _, line := range wrap(plain(text), width) {
-		for part := range slices.Chunk([]rune(line), width) {
-			lines = append(lines, plain(string(part)))
-		}
-	}
-	return lines
-}
-
-// shellWord matches an argument of a command, with any quoted spaces in it.
-var shellWord = regexp.MustCompile(`(?:'[^']*'|\\.|\S)+`)
-
-// commands prints each after a label, and continues a long one on further lines as a shell would read it.
-func (t *terminal) commands(label string, commands []string) {
-	margin := strings.Repeat(" ", len(label))
-	for _, command := range commands {
-		line := label
-		for i, word := range shellWord.FindAllString(plain(command), -1) {
-			if i > 0 && len(line+word+` \`) > t.width() {
-				t.printf("%s\\\n", line)
-				line = margin + "  "
-			}
-			line += word + " "
-		}
-		t.printf("%s\n", strings.TrimSuffix(line, " "))
-		label = margin
 	}
 }
 

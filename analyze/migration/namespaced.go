@@ -60,7 +60,7 @@ func (p *Plan) namespacedManifest(m *member) *Manifest {
 		manifest.Metadata["labels"] = labels
 	}
 	for _, path := range m.HiddenPaths() {
-		if len(path) < 3 {
+		if len(path) < 3 || path[1] == "annotations" {
 			continue
 		}
 		parent, _ := path[:2].In(inputs)
@@ -120,17 +120,27 @@ func (s Side) v1Obstacles() []model.Obstacle {
 		if !is {
 			continue
 		}
-		feature := leftover.Feature
-		if feature == "mode" {
-			feature = "Resources mode"
-		}
+		feature, fix := describeV1Feature(leftover.Feature)
 		obstacles = append(obstacles, model.Obstacle{
-			Topic: "removed feature", Subject: fact.Address + " " + feature, Location: fact.Location, Blocks: true,
-			Message: fmt.Sprintf("the %s %s uses %s, which Crossplane v2 does not have", leftover.Kind, leftover.Name, feature),
-			Fix:     "change it before the upgrade, as the finding removed-in-v2 of iac-advisor check says",
+			Topic: "removed feature", Subject: fact.Address + " " + leftover.Feature, Location: fact.Location, Blocks: true,
+			Message: fmt.Sprintf("the %s %s needs %s, which Crossplane v2 does not have", leftover.Kind, leftover.Name, feature), Fix: fix,
 		})
 	}
 	return obstacles
+}
+
+func describeV1Feature(name string) (feature, fix string) {
+	switch name {
+	case "mode", "resources", "patchSets":
+		return "Resources mode", "convert it with crossplane beta convert pipeline-composition, of the 1.20 CLI"
+	case "ControllerConfig", "controllerConfigRef":
+		return "the ControllerConfig API", "use a DeploymentRuntimeConfig, which crossplane beta convert deployment-runtime of the 1.20 CLI writes"
+	case "environment", "environmentConfigRefs":
+		return "the built-in environment", "use a function-environment-configs step"
+	case "claimNames", "connectionSecretKeys":
+		return name + " in an XRD of v2", "remove the field"
+	}
+	return "external secret stores", "write a Kubernetes Secret, and export it with External Secrets Operator"
 }
 
 func (p *Plan) claims() []string {
@@ -146,12 +156,11 @@ func (p *Plan) legacyDefinitions() []string {
 }
 
 func (p *Plan) toNamespaced() []behaviour {
-	sets := func(field string) func(*member) bool { return func(m *member) bool { return m.sets(field) } }
 	behaviours := []behaviour{
 		{topic: "upgrade", text: "Crossplane v2 still runs claims and cluster-scoped resources. You can upgrade first, and move each to a namespace later or never."},
 		{topic: "packages", text: "There is no default registry, so each package's name must start with its host. kubectl get pkg -o wide shows them."},
-		{topic: "groups", concerns: (*member).isClusterScoped,
-			text: "The namespaced kind is another object, in a group with .m. Its provider needs a release that has such kinds, and kubectl get mrds shows their versions. " +
+		{topic: "groups",
+			text: "A namespaced kind is another object, in a group with .m. Its provider needs a release that has such kinds, and kubectl get mrds shows their versions. " +
 				"A block that occurs once is an object there, and not a list."},
 		{topic: "policies", concerns: func(m *member) bool { return m.Lifecycle.Retain && m.Mode == model.Managed },
 			text: "A namespaced kind has no deletionPolicy. Leave Delete out of its managementPolicies, or deleting it deletes the object."},
@@ -159,9 +168,9 @@ func (p *Plan) toNamespaced() []behaviour {
 			text: "Only the cluster knows these. Without the same crossplane.io/external-name, the new resource creates a second object."},
 		{topic: "composed resources", concerns: func(m *member) bool { return m.Parent != "" },
 			text: "These are in no file. The new Composition must give each its external name, such as from a field of the new XR."},
-		{topic: "provider configuration", concerns: (*member).isClusterScoped,
-			text: "The old ProviderConfig does not serve them. Make a ClusterProviderConfig of the same name in the .m. group, or a ProviderConfig in the namespace."},
-		{topic: "secrets", concerns: sets("spec.writeConnectionSecretToRef"),
+		{topic: "provider configuration",
+			text: "The old ProviderConfig serves no namespaced resource. Make a ClusterProviderConfig of the same name in the .m. group, or a ProviderConfig in the namespace."},
+		{topic: "secrets", concerns: func(m *member) bool { return m.sets("spec.writeConnectionSecretToRef") },
 			text: "A namespaced resource reads and writes Secrets only in its own namespace, and cannot take over the one that the old resource owns."},
 	}
 	if definitions := p.legacyDefinitions(); len(definitions) > 0 {
@@ -180,7 +189,7 @@ func (p *Plan) namespacedSteps() []Step {
 	healthy := []string{"kubectl get managed"}
 	const allSynced = "every resource synced and ready"
 	steps := []Step{{
-		Title: "On Crossplane 1.20, change what v2 has removed. Its CLI converts Compositions and ControllerConfigs with crossplane beta convert.",
+		Title: "On Crossplane 1.20, change what v2 has removed.",
 		Check: append([]string{p.migrateCheck()}, healthy...), Expect: "no findings, and " + allSynced,
 	}, {
 		Title: "Upgrade Crossplane one minor version at a time, and then each provider to a release with namespaced kinds. You may stop here.",

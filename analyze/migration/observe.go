@@ -62,7 +62,7 @@ func (c upjetConverter) observing(m *member, target *catalog.Entry) *Manifest {
 		value, common := c.convert(inputs[key], key), m.entry.CommonKey(nil, key)
 		switch {
 		case m.onlyConcernsOpenTofu(key), key == m.entry.NameField && target.NameField == catalog.ExternalNameField:
-		case slices.Contains(hidden, key), value != nil && slices.Contains(strings.Fields(notInUpjet[m.Type]), key):
+		case slices.Contains(hidden, key), m.holdsSecretIn(key), value != nil && slices.Contains(strings.Fields(notInUpjet[m.Type]), key):
 			manifest.LeftOut = append(manifest.LeftOut, key)
 		case value == nil:
 		case ignores(m, model.Path{key}) && forProvider[common] == nil:
@@ -84,7 +84,7 @@ func (m *member) onlyConcernsOpenTofu(key string) bool {
 }
 
 // knownInputs returns the configured arguments with the default tags, and the state's value for each
-// that is unknown. One of which any part stays hidden is listed, since a part of a list would remove the rest.
+// that is hidden. One of which any part stays hidden is listed, since a part of a list would remove the rest.
 func (m *member) knownInputs() (inputs object, hidden []string) {
 	inputs = object{}
 	maps.Copy(inputs, m.Inputs)
@@ -94,7 +94,7 @@ func (m *member) knownInputs() (inputs object, hidden []string) {
 		}
 		key, _ := path[0].(string)
 		inputs[key] = m.recorded()[key]
-		if inputs[key] == nil || m.holdsSecretIn(key) {
+		if inputs[key] == nil {
 			hidden = append(hidden, key)
 		}
 	}

@@ -3,6 +3,7 @@ package migration
 import (
 	"slices"
 
+	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/shell"
 )
@@ -22,6 +23,10 @@ func (p *Plan) placeInRoot() {
 		found := matched.matches[i]
 		forces := func(d model.Difference) bool { return d.Forces }
 		switch {
+		case found.to != nil && found.to.Uncertain:
+			if engine.BlockOf(found.to.Address) != engine.BlockOf(mapping.From) {
+				mapping.ID, mapping.Missing = "", "the instances of its counterpart are not known"
+			}
 		case found.to != nil && (found.by != "logical_name" || !slices.ContainsFunc(compare(found.from, found.to, counterparts{}).differences, forces)):
 			mapping.Name = found.to.Address
 		case slices.ContainsFunc(targets, func(target *member) bool { return target.Address == mapping.From }):
@@ -60,12 +65,13 @@ func (p *Plan) toRoot() []behaviour {
 			text: "An import reads only what the cloud gives back, so the first plan may set a password again, and a generated secret may be lost."},
 		{topic: "protection", concerns: protected, text: "Copy prevent_destroy with the block. It does not stop the source from forgetting the resource."},
 		{topic: "provider configuration", text: "The other root needs the same provider versions, account, region and default tags."},
+		{topic: "versions", text: "The removed blocks need OpenTofu 1.10 or Terraform 1.7."},
 	}
 	if len(readers) > 0 && slices.ContainsFunc(p.Resources, func(m *Mapping) bool { return readsBack(m.member) }) {
 		behaviours = append(behaviours, behaviour{topic: "cycle",
 			text: "Each root would read the other, so neither could be built first. Move more, or less, until the references go one way."})
 	}
-	if slices.ContainsFunc(p.Resources, func(m *Mapping) bool { return !m.Importable() }) {
+	if p.Source.HasState && slices.ContainsFunc(p.Resources, func(m *Mapping) bool { return !m.Importable() }) {
 		behaviours = append(behaviours, behaviour{topic: "no id",
 			text: "What has no id is in neither file. To move it all the same, pull both states, use state mv with -state and -state-out, and push both."})
 	}

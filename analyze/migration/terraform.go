@@ -22,7 +22,8 @@ func (p *Plan) fromTerraform() []behaviour {
 			behaviours = append(behaviours, behaviour{topic: topic, text: text})
 		}
 	}
-	add(p.Source.Project.Language != "terraform", "dialect", "Nothing in the project says that Terraform runs it. If OpenTofu already does, there is nothing to move.")
+	add(p.Source.Project.Language != "terraform" && len(p.Obstacles) == 0, "dialect",
+		"Nothing in the project says that Terraform runs it. If OpenTofu already does, there is nothing to move.")
 	add(p.runsInHCP(), "HCP Terraform",
 		"A remote run still executes Terraform. Set the workspace's execution mode to local, or move the state to another backend. "+
 			"Either way the workspace's variables, credentials, policies and run triggers no longer apply, so give them to your CI.")

@@ -64,6 +64,10 @@ func OpenTofuObstacles(root *Module, options Options) []Obstacle {
 func obstacleIn(block *config.Block) (Obstacle, bool) {
 	found := Obstacle{Fault: Fault{At: block.Range(), Subject: block.Type}}
 	switch constraint := config.Constant(block.Expr("required_version")); {
+	case block.Type == "terraform" && constraint != "" && demandsBefore([]string{constraint}, v0_13):
+		found.Topic, found.At, found.Blocks = "version constraint", block.Expr("required_version").Range(), true
+		found.Message = fmt.Sprintf("required_version is %q, and OpenTofu refuses the provider addresses in a state from before Terraform 0.13", constraint)
+		found.Fix = "upgrade Terraform first, and apply once with 0.13 on the way"
 	case block.Type == "terraform" && constraint != "" && !allows([]string{constraint}, v1_12-1, v1_12):
 		found.Topic, found.At = "version constraint", block.Expr("required_version").Range()
 		found.Message = fmt.Sprintf("required_version is %q, and OpenTofu 1.11 compares that with its own version and stops", constraint)
