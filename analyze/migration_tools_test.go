@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -35,7 +36,7 @@ func (r realRoot) write(name, text string) {
 
 func (r realRoot) try(tool string, args ...string) ([]byte, error) {
 	command := exec.CommandContext(r.t.Context(), tooltest.Need(r.t, tool), args...)
-	command.Dir, command.Env = r.dir, append(os.Environ(), "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE="+os.DevNull)
+	command.Dir, command.Env = r.dir, append(os.Environ(), "CHECKPOINT_DISABLE=1", "TF_CLOUD_HOSTNAME=", "TF_CLI_CONFIG_FILE="+os.DevNull)
 	return command.CombinedOutput()
 }
 
@@ -132,5 +133,25 @@ func TestTofuMovesResourcesBetweenRoots(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, []map[string]string{to.actions("tofu"), from.actions("tofu")}); diff != "" {
 		t.Error(diff)
+	}
+}
+
+// Only OpenTofu runs here: Terraform would go on to contact its default host.
+func TestTofuNeedsAHostname(t *testing.T) {
+	const workspace = "organization = \"shop\"\n workspaces { name = \"web\" }\n"
+	for name, text := range map[string]string{
+		"cloud":  "terraform {\n cloud {\n" + workspace + "}\n}",
+		"remote": "terraform {\n backend \"remote\" {\n" + workspace + "}\n}",
+	} {
+		root := realRoot{t, t.TempDir()}
+		root.write("main.tf", text)
+		plan, err := analyze.PlanMigration(t.Context(), analyze.Options{}, migration.Request{From: root.dir, To: model.OpenTofu})
+		if err != nil {
+			t.Fatal(err)
+		}
+		out, _ := root.try("tofu", "init", "-input=false")
+		if !strings.Contains(string(out), "Hostname is required") || len(plan.Obstacles) != 1 || !plan.Obstacles[0].Blocks {
+			t.Errorf("%s has the obstacles %v, and OpenTofu says\n%s", name, plan.Obstacles, out)
+		}
 	}
 }
