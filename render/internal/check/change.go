@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -61,17 +62,22 @@ func (b *builder) compareSynthetic(ctx context.Context, cc *compositionCheck) {
 			continue
 		}
 		// The second simulation only tells which values are unknown, which matters once something has changed.
-		plan, limited := c.plan(ctx, object, tracer.First)
+		change, limited := c.change(ctx, object, tracer.First)
 		if limited {
 			return
 		}
-		cc.compared = cc.compared || plan != nil
-		if plan == nil || !addsEffects(plan, seen) {
+		if change == nil {
 			continue
 		}
-		plan, _ = c.plan(ctx, object, tracer.Second)
-		if plan != nil {
-			cc.changes = append(cc.changes, &model.SyntheticChange{XR: "an XR with " + xr.Description, Graph: plan.Graph, Steps: plan.Steps, Doubt: cc.doubt})
+		cc.compared = cc.compared || change.Doubt == ""
+		if !addsEffects(change, seen) {
+			continue
+		}
+		change, _ = c.change(ctx, object, tracer.Second)
+		if change != nil {
+			change.XR = "an XR with " + xr.Description
+			change.Doubt = cmp.Or(cc.doubt, change.Doubt)
+			cc.changes = append(cc.changes, change)
 		}
 	}
 }
@@ -105,24 +111,38 @@ func (c *comparison) staysValid(object function.Object) bool {
 	return !slices.ContainsFunc(syntheticRequest(c.present, nil).Type.Validate(object, nil), refuses)
 }
 
-// plan returns nil unless the XR settles on both sides. It simulates the variants up to the last.
-func (c *comparison) plan(ctx context.Context, object function.Object, last tracer.Variant) (plan *engine.Plan, limited bool) {
+// change returns nil unless the XR renders on both sides. It simulates the variants up to the last.
+func (c *comparison) change(ctx context.Context, object function.Object, last tracer.Variant) (change *model.SyntheticChange, limited bool) {
 	base := &builder{cluster: c.prior.cluster, prior: newPrior(nil)}
-	x := base.composeAlone(ctx, c.former, object, last)
-	if !x.Settled() {
-		return nil, x.Limit != ""
+	before := base.composeAlone(ctx, c.former, object, last)
+	if before.Failed != nil || before.Limit != "" {
+		return nil, hitLimit(before)
 	}
 	base.graph.Evaluation = c.prior.evaluation
 	head := &builder{cluster: c.cluster, prior: newPrior(base.graph), refused: c.refused}
-	x = head.composeAlone(ctx, c.present, object, last)
-	if !x.Settled() {
-		return nil, x.Limit != ""
+	after := head.composeAlone(ctx, c.present, object, last)
+	if len(after.Passes) == 0 || hitLimit(after) {
+		return nil, hitLimit(after)
 	}
 	head.addTransitions()
 	if c.hidden {
 		head.graph.Gaps = append(head.graph.Gaps, model.Gap{Hides: []string{""}})
 	}
-	return engine.Diff(model.Crossplane, base.graph, head.graph), false
+	plan := engine.Diff(model.Crossplane, base.graph, head.graph)
+	change = &model.SyntheticChange{Graph: plan.Graph, Steps: plan.Steps}
+	switch {
+	case after.Failed != nil:
+		change.Doubt = "a later pass then fails on simulated values"
+		// The passes that were not reached may have composed the rest.
+		change.Steps = slices.DeleteFunc(change.Steps, func(step *model.Step) bool { return step.Successor == "" })
+	case !before.Settled() || !after.Settled():
+		change.Doubt = "the Composition requires what the repository lacks, which may change that"
+	}
+	return change, false
+}
+
+func hitLimit(x *behavior.SimulatedXR) bool {
+	return x.Limit != "" || x.Failed != nil && x.Failed.Failure.Kind == function.Limit
 }
 
 // composeAlone gives the builder a graph of one XR's resources, which have the Composition's address.
@@ -137,7 +157,7 @@ func (b *builder) composeAlone(ctx context.Context, c *simulate.Composition, obj
 	for _, x := range xrs {
 		b.addComposed(x, "")
 		var hides []string
-		if !x.Settled() || x.Invalid {
+		if x != xrs[0] && !x.Settled() || x.Invalid {
 			hides = b.prior.withNested([]string{x.Address + "/"})
 		}
 		for _, withheld := range x.Last().Trace.Withheld {
@@ -149,14 +169,14 @@ func (b *builder) composeAlone(ctx context.Context, c *simulate.Composition, obj
 }
 
 // addsEffects notes what a plan does to what exists, and reports whether no earlier plan did all of it.
-func addsEffects(plan *engine.Plan, seen map[string]bool) bool {
+func addsEffects(plan *model.SyntheticChange, seen map[string]bool) bool {
 	count := len(seen)
 	for _, step := range plan.Steps {
 		if step.Action == model.Delete {
-			seen[fmt.Sprint(step.Before.Location, step.Certain, step.Successor == "")] = true
+			seen[fmt.Sprint(plan.Doubt, step.Before.Location, step.Certain, step.Successor == "")] = true
 		}
 		for _, change := range step.Changes {
-			seen[fmt.Sprint(step.After.Location, change.Path.Keys(), change.Refusal == "", change.Now == true, change.Now == false, change.Now == int64(0))] = true
+			seen[fmt.Sprint(plan.Doubt, step.After.Location, change.Path.Keys(), change.Refusal == "", change.Now == true, change.Now == false, change.Now == int64(0))] = true
 		}
 	}
 	for _, fact := range plan.Graph.Facts {

@@ -108,7 +108,7 @@ func (b *builder) simulateSynthetic(ctx context.Context, c *simulate.Composition
 		x.Synthetic = generated
 		xrs = append(xrs, x)
 		// The others are likely to run to the limit too, and it is a gap already.
-		if x.Limit != "" || x.Failed != nil && x.Failed.Failure.Kind == function.Limit {
+		if hitLimit(x) {
 			break
 		}
 	}

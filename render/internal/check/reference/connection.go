@@ -39,6 +39,12 @@ func ConnectionKey(cluster *simulate.Cluster, c *simulate.Composition, object fu
 	kind := c.Kind(object)
 	keys := strings.Fields(providerKeys[kinds.Family(kind.Type())])
 	known := len(keys) > 0 && !strings.HasPrefix(key, "attribute.")
+	if slices.Contains([]string{"Release.helm.crossplane.io", "Object.kubernetes.crossplane.io"}, kinds.Family(kind.Type())) {
+		known = true
+		for _, detail := range function.Objects(object, "spec", "connectionDetails") {
+			keys = append(keys, function.Text(detail, "toConnectionSecretKey"))
+		}
+	}
 	if cluster.IsComposite(c.Object.File(), object) {
 		keys, known = compositeKeys(cluster, cluster.Select(c.Object.File(), object))
 	}

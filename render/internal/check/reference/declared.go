@@ -23,6 +23,8 @@ type Declared struct {
 	functions, providers, configs []*load.Object
 	// dependencies are the repositories of the packages that a dependsOn names, without their tags.
 	dependencies []string
+	// derived are the names that Crossplane gives to those packages.
+	derived []string
 	// unread says that a Configuration or a template may bring further packages.
 	unread bool
 }
@@ -49,7 +51,12 @@ func Declare(env *load.Environment) *Declared {
 func (d *Declared) addDependencies(o *load.Object) {
 	for _, dependency := range function.Objects(o.Fields, "spec", "dependsOn") {
 		text := func(key string) string { return function.Text(dependency, key) }
-		d.dependencies = append(d.dependencies, repositoryOf(cmp.Or(text("package"), text("provider"), text("function"), text("configuration"))))
+		reference := cmp.Or(text("package"), text("provider"), text("function"), text("configuration"))
+		if reference == "" {
+			continue
+		}
+		d.dependencies = append(d.dependencies, repositoryOf(reference))
+		d.derived = append(d.derived, path.Base(path.Dir(reference))+"-"+repositoryOf(reference))
 		d.unread = d.unread || text("configuration") != "" || text("kind") == "Configuration"
 	}
 }
@@ -86,9 +93,14 @@ func (d *Declared) Function(name, known string) *model.UnresolvedReference {
 	// Crossplane names a dependency after its repository, with the organization in front.
 	brought := slices.ContainsFunc(d.dependencies, func(repository string) bool { return strings.HasSuffix(name, repository) })
 	// Only such a name can be that of a function which another package depends on.
-	derived := strings.Contains(name, "-function-")
-	if brought || d.unread && derived || !slices.ContainsFunc(d.functions, isDeployed) ||
-		slices.Contains(names(d.functions), name) || slices.ContainsFunc(d.functions, hasOpenName) {
+	mayBeBrought := d.unread && strings.Contains(name, "-function-")
+	if brought || slices.Contains(names(d.functions), name) || slices.ContainsFunc(d.functions, hasOpenName) {
+		return nil
+	}
+	if slices.ContainsFunc(d.derived, func(derived string) bool { return suggest.OneSlip(name, derived) }) {
+		return unresolved("function", "Function", name, d.derived)
+	}
+	if mayBeBrought || !slices.ContainsFunc(d.functions, isDeployed) {
 		return nil
 	}
 	data := unresolved("function", "Function", name, names(d.functions))
