@@ -24,7 +24,7 @@ func suggestFetch(graph *model.Graph, env *load.Environment) {
 		return
 	}
 	for i, gap := range graph.Gaps {
-		if gap.Code == model.GapMissingSchema && strings.Contains(gap.Remedy, "--schemas") {
+		if lacksProvider(gap) {
 			graph.Gaps[i].Remedy = "run: iac-advisor fetch"
 		}
 	}
@@ -33,4 +33,11 @@ func suggestFetch(graph *model.Graph, env *load.Environment) {
 		names = append(names[:named], fmt.Sprintf("and %d more", len(names)-named))
 	}
 	graph.Notes = append(graph.Notes, "`iac-advisor fetch` would check more, with the packages that are declared and not fetched: "+strings.Join(names, ", "))
+}
+
+// lacksProvider reports whether a gap is for want of a CRD that a provider may bring, unlike that of an operator.
+func lacksProvider(gap model.Gap) bool {
+	apiVersion, _, _ := strings.Cut(gap.Subject, " ")
+	mayBeProvided := strings.Contains(apiVersion, "crossplane") || strings.Contains(apiVersion, "upbound")
+	return gap.Code == model.GapMissingSchema && mayBeProvided && strings.Contains(gap.Remedy, "--schemas")
 }

@@ -13,21 +13,31 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/load/helm"
 )
 
-// readCharts returns a tree's Helm charts. With packedOnly, it returns only those whose content no scan has seen.
-func readCharts(tree *source.Tree, packedOnly bool) []*helm.Chart {
-	isPacked := func(name string) bool { return path.Ext(name) == ".tgz" }
+// readCharts returns a tree's Helm charts, less those in the charts folder of another.
+func readCharts(tree *source.Tree) []*helm.Chart {
 	var charts []*helm.Chart
 	for _, name := range tree.Files() {
 		dir := path.Dir(name)
-		if path.Base(name) != "Chart.yaml" || packedOnly && !slices.ContainsFunc(tree.Under(path.Join(dir, "charts")), isPacked) {
-			continue
-		}
-		isSubchart := path.Base(path.Dir(dir)) == "charts" && tree.Has(path.Join(dir, "../../Chart.yaml"))
-		if !isSubchart {
+		if path.Base(name) == "Chart.yaml" && !isInChartsFolder(tree, dir) {
 			charts = append(charts, helm.Read(tree, dir))
 		}
 	}
 	return charts
+}
+
+func isInChartsFolder(tree *source.Tree, name string) bool {
+	return path.Base(path.Dir(name)) == "charts" && tree.Has(path.Join(name, "../../Chart.yaml"))
+}
+
+// packsCrossplane reports whether the archive of some chart's dependency mentions Crossplane.
+func packsCrossplane(tree *source.Tree) bool {
+	return slices.ContainsFunc(tree.Files(), func(name string) bool {
+		if path.Ext(name) != ".tgz" || !isInChartsFolder(tree, name) {
+			return false
+		}
+		content, _ := tree.Read(name)
+		return helm.ArchiveHolds(content, mentionsCrossplane)
+	})
 }
 
 // mentionedIn is a cheap test of whether a chart's text could make an object of Crossplane's.

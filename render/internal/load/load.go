@@ -28,9 +28,7 @@ type Repository struct {
 // Manifests reads a tree's manifests. A problem is a fact or a gap of an environment.
 func Manifests(tree *source.Tree, options engine.Options) *Repository {
 	s := scanTree(tree)
-	unseen := !s.mentionsCrossplane && len(options.Manifests) == 0
-	charts := readCharts(tree, unseen)
-	if unseen && !slices.ContainsFunc(charts, func(c *helm.Chart) bool { return c.Holds(mentionsCrossplane) }) {
+	if !s.mentionsCrossplane && len(options.Manifests) == 0 && !packsCrossplane(tree) {
 		return &Repository{}
 	}
 	kustomizations := readKustomizations(tree)
@@ -48,7 +46,7 @@ func Manifests(tree *source.Tree, options engine.Options) *Repository {
 	}
 	l.addGroups(slices.Concat(slices.Collect(maps.Values(files)), piped))
 	l.planInflations()
-	l.planReleases(charts)
+	l.planReleases(readCharts(tree))
 	l.renderReleases()
 	l.inflateConcerned()
 	l.addDefault(l.buildOverlays(), s.gaps)

@@ -29,8 +29,8 @@ type release struct {
 	options       helm.Release
 
 	// file holds the result, and is nil until the chart is rendered.
-	file   *file
-	failed bool
+	file                    *file
+	failed, lacksDependency bool
 	// excused are the gaps that are not reported, since the chart has values files that leave none.
 	excused []model.Gap
 }
@@ -49,7 +49,7 @@ func (l *loader) render(r *release) *file {
 	}
 	output := r.chart.Render(options)
 	r.file = &file{name: r.chart.At.File}
-	r.failed = output.Failure != nil
+	r.failed, r.lacksDependency = output.Failure != nil, len(output.Absent) > 0
 	for _, document := range output.Documents {
 		l.addDocument(r, document)
 	}
@@ -112,16 +112,19 @@ func (r *release) addProblems(output *helm.Output) {
 	}
 	for _, dependency := range output.Absent {
 		reason := fmt.Sprintf("lacks its dependency %s, whose objects were not checked", dependency.Name)
+		if output.Failure != nil {
+			reason = fmt.Sprintf("lacks its dependency %s and was not rendered, so its Crossplane objects were not checked", dependency.Name)
+		}
 		r.file.gaps = append(r.file.gaps, gap("dependency "+dependency.Name, dependency.At, reason, "run: iac-advisor fetch"))
 	}
 	switch failure := output.Failure; {
 	case failure != nil && failure.Certain:
 		r.file.facts = append(r.file.facts, model.SyntaxError(failure.At, "Helm refuses the chart: "+failure.Message))
+	case failure != nil && len(output.Absent) > 0:
+		// The dependency that it lacks is the likely cause, and has its gap.
 	case failure != nil:
 		remedy := r.valuesRemedy()
-		if len(output.Absent) > 0 {
-			remedy = "run: iac-advisor fetch"
-		} else if failure.PastLimit || failure.At == r.chart.At {
+		if failure.PastLimit || failure.At == r.chart.At {
 			remedy = r.pipeRemedy()
 		}
 		r.file.gaps = append(r.file.gaps, gap("", failure.At, "was not rendered, so its Crossplane objects were not checked: "+failure.Message, remedy))
@@ -157,7 +160,7 @@ func (r *release) pipeRemedy() string {
 // excuse lets a chart's default values lack what its values files give, as a base may lack what an overlay adds.
 func (r *release) excuse() {
 	complete := slices.ContainsFunc(r.others, func(other *release) bool { return !other.failed })
-	if complete && len(r.file.gaps) > 0 {
+	if complete && !r.lacksDependency {
 		r.excused, r.file.gaps = r.file.gaps, nil
 	}
 	for _, other := range r.others {

@@ -82,11 +82,11 @@ func matched(best []int32, width, i, j int, weight int32) bool {
 func likeness(rendered, written string) int32 {
 	literal, _, hasAction := strings.Cut(written, "{{")
 	switch {
-	case strings.Trim(literal, " -\r") == "":
+	case strings.Trim(written, " -\r") == "":
 		return 0
 	case strings.TrimRight(rendered, "\r") == strings.TrimRight(written, "\r"):
 		return 3
-	case hasAction && strings.HasPrefix(rendered, literal):
+	case hasAction && strings.Trim(literal, " -\r") != "" && strings.HasPrefix(rendered, literal):
 		return 2
 	}
 	return 0

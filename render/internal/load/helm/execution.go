@@ -1,9 +1,9 @@
 package helm
 
 import (
-	"bytes"
 	"fmt"
 	"reflect"
+	"strings"
 	"text/template"
 
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/gotemplating"
@@ -63,28 +63,22 @@ func (x *execution) step(index, size int) (string, error) {
 	return printed, x.sandbox.Step(x.at.key, size)
 }
 
-func (x *execution) print(value reflect.Value) reflect.Value {
+func (x *execution) print(name string, value reflect.Value) reflect.Value {
 	x.sandbox.Measure(value)
 	isEmpty := !value.IsValid() || value.Kind() == reflect.String && (value.String() == "" || value.String() == `""`)
-	if !isEmpty || x.at.value == nil || x.at.startsLine() || !x.leftOpen(x.at.value) {
+	if !isEmpty || name == "" || !x.leftOpen(strings.Split(name, ".")) {
 		return value
 	}
 	x.printedOpen = true
 	if x.fill {
-		return reflect.ValueOf(standIn(x.at.value))
+		return reflect.ValueOf(standIn(name))
 	}
 	return value
 }
 
-// startsLine is true of an action that prints whole lines of YAML, in whose place no word can stand.
-func (m *mark) startsLine() bool {
-	before := m.file.data[:m.start]
-	return len(bytes.TrimSpace(before[bytes.LastIndexByte(before, '\n')+1:])) == 0
-}
-
 // rewrite leaves a text that does not parse for Helm to refuse.
 func (x *execution) rewrite(text string) string {
-	rewritten, err := (&rewriter{program: x.program}).rewrite(text)
+	rewritten, err := (&rewriter{program: x.program, text: text}).rewrite()
 	if err != nil {
 		return text
 	}

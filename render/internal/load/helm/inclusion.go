@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -11,13 +12,13 @@ import (
 // An inclusion is the lines that one action printed, matched with those of the file that they come from:
 // a named template's, one that .Files gave, or a quoted text in the template itself.
 type inclusion struct {
-	file    *file
-	written []string
+	file             *file
+	printed, written []string
 	// origins holds an index into written for each printed line.
 	origins []int
 }
 
-// trace returns where the line at an offset was written, if the action printed it from a file in the tree.
+// trace returns the line that holds an offset as it was written, if the action printed it from a file in the tree.
 func (o *output) trace(s *span, offset, end int) (model.Location, bool) {
 	o.chart.tracing.Lock()
 	defer o.chart.tracing.Unlock()
@@ -27,10 +28,14 @@ func (o *output) trace(s *span, offset, end int) (model.Location, bool) {
 	if s.included == nil {
 		return model.Location{}, false
 	}
-	index := s.included.origins[strings.Count(o.text[s.offset:offset], "\n")]
-	written := s.included.written[index]
-	indent := len(written) - len(strings.TrimLeft(written, " "))
-	return model.Location{File: s.included.file.source, Line: index + 1, Column: indent + 1}, true
+	line := strings.Count(o.text[s.offset:offset], "\n")
+	index := s.included.origins[line]
+	written := strings.TrimRight(s.included.written[index], "\r")
+	at := model.Location{File: s.included.file.source, Line: index + 1, EndLine: index + 1, EndColumn: utf8.RuneCountInString(written) + 1}
+	at.Column = len(written) - len(strings.TrimLeft(written, " ")) + 1
+	// A line that the file does not have came from a value, or from a further template.
+	printed := s.included.printed[line]
+	return at, printed != "" && (strings.Contains(written, printed) || likeness(printed, strings.TrimSpace(written)) > 0)
 }
 
 func (c *Chart) include(action *mark, text string) *inclusion {
@@ -58,7 +63,7 @@ func (c *Chart) include(action *mark, text string) *inclusion {
 		return nil
 	}
 	written := strings.Split(string(best.data), "\n")
-	return &inclusion{file: best, written: written, origins: align(printed, trimmed(written))}
+	return &inclusion{file: best, printed: printed, written: written, origins: align(printed, trimmed(written))}
 }
 
 // quotation is for an action with a raw string of several lines, in which a chart keeps a function's own template.
@@ -73,7 +78,7 @@ func (m *mark) quotation(printed []string) *inclusion {
 	for i := range origins {
 		origins[i] += line - 1
 	}
-	return &inclusion{file: m.file, written: strings.Split(string(m.file.data), "\n"), origins: origins}
+	return &inclusion{file: m.file, printed: printed, written: strings.Split(string(m.file.data), "\n"), origins: origins}
 }
 
 // resemblance counts two for each printed line that the file has, and one for each whose key it has.

@@ -88,26 +88,30 @@ func (o *output) documents() []*Document {
 // Move turns a place in the text into the place in the chart that wrote it. It is safe for concurrent use.
 func (d *Document) Move(at model.Location) model.Location {
 	start := d.offset(at.Line, at.Column)
+	stop := start
+	if at.EndLine > 0 {
+		stop = max(d.offset(at.EndLine, at.EndColumn), start)
+	}
 	s, end := d.output.spanAt(start)
-	if !s.literal {
-		if written, found := d.output.trace(s, start, end); found {
-			return written
-		}
+	if s.literal {
+		return s.file.place(min(s.start+start-s.offset, s.end), min(s.start+stop-s.offset, s.end))
+	}
+	first, found := d.output.trace(s, start, end)
+	if !found {
 		return s.place()
 	}
-	length := 0
-	if at.EndLine > 0 {
-		length = max(d.offset(at.EndLine, at.EndColumn)-start, 0)
+	// The whole of a secret must be covered.
+	if last, found := d.output.trace(s, max(min(stop, end)-1, start), end); found && last.Line > first.Line {
+		first.EndLine, first.EndColumn = last.EndLine, last.EndColumn
 	}
-	if start+length > end {
-		length = 0
-	}
-	inFile := min(s.start+start-s.offset, s.end)
-	return s.file.place(inFile, min(inFile+length, s.end))
+	return first
 }
 
 // offset takes a place without a column for the first word of its line.
 func (d *Document) offset(line, column int) int {
+	if line >= len(d.lines) && column > 0 {
+		return d.lines[len(d.lines)-1] - 1
+	}
 	index := min(max(line, 1), len(d.lines)-1) - 1
 	text := strings.TrimRight(d.output.text[d.lines[index]:d.lines[index+1]], "\n")
 	if column == 0 {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"text/template/parse"
@@ -48,7 +49,7 @@ func (c *Chart) compile() *program {
 		if !f.isTemplate() {
 			continue
 		}
-		text, err := (&rewriter{program: p, file: f}).rewrite(string(f.data))
+		text, err := (&rewriter{program: p, file: f, text: string(f.data)}).rewrite()
 		if err != nil {
 			p.unparsed[f] = syntaxFailure(f, err)
 			continue
@@ -66,15 +67,16 @@ func (c *Chart) compile() *program {
 type rewriter struct {
 	*program
 	file *file
+	text string
 }
 
 // rootName is no name that a chart would give to a template of its own.
 const rootName = "(file)"
 
-func (r *rewriter) rewrite(text string) (string, error) {
+func (r *rewriter) rewrite() (string, error) {
 	root, trees := parse.New(rootName), map[string]*parse.Tree{}
 	root.Mode = parse.SkipFuncCheck
-	if _, err := root.Parse(text, "", "", trees); err != nil {
+	if _, err := root.Parse(r.text, "", "", trees); err != nil {
 		return "", err
 	}
 	var rewritten strings.Builder
@@ -126,7 +128,7 @@ func (r *rewriter) node(node parse.Node) parse.Node {
 	case *parse.ActionNode:
 		m := r.action(start, node.Pipe)
 		if len(node.Pipe.Decl) == 0 {
-			node.Pipe.Cmds = append(node.Pipe.Cmds, command("_print"))
+			node.Pipe.Cmds = append(node.Pipe.Cmds, r.print(start, m.value))
 		}
 		return r.step(m, 0)
 	case *parse.TemplateNode:
@@ -139,6 +141,16 @@ func (r *rewriter) node(node parse.Node) parse.Node {
 		return r.branch(&node.BranchNode)
 	}
 	return r.step(nil, 0)
+}
+
+// print names the value that an action prints, unless it prints whole lines of YAML, in whose place no word can stand.
+func (r *rewriter) print(inside int, value []string) *parse.CommandNode {
+	before := r.text[:max(strings.LastIndex(r.text[:inside], "{{"), 0)]
+	isWord := r.file == nil && !strings.Contains(r.text, "\n")
+	if !isWord && strings.TrimSpace(before[strings.LastIndex(before, "\n")+1:]) == "" {
+		value = nil
+	}
+	return command("_print", &parse.StringNode{NodeType: parse.NodeString, Quoted: strconv.Quote(strings.Join(value, "."))})
 }
 
 func (r *rewriter) branch(branch *parse.BranchNode) parse.Node {

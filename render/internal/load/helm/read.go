@@ -1,11 +1,15 @@
 package helm
 
 import (
+	"archive/tar"
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
+	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
@@ -128,4 +132,30 @@ func (r *reader) archive(content []byte, at model.Location, depth int) *Chart {
 	}
 	r.resolve(c, depth)
 	return c
+}
+
+// ArchiveHolds reports whether a test is true of the values or templates in a chart's archive. It stops
+// where the templates end, since the CRDs and dependencies that follow are most of an archive.
+func ArchiveHolds(content []byte, test func(text []byte) bool) bool {
+	unzipped, err := gzip.NewReader(bytes.NewReader(content))
+	if err != nil {
+		return false
+	}
+	files := tar.NewReader(io.LimitReader(unzipped, maxSize))
+	inTemplates := false
+	for {
+		header, err := files.Next()
+		if err != nil {
+			return false
+		}
+		_, name, _ := strings.Cut(header.Name, "/")
+		isTemplate := strings.HasPrefix(name, "templates/")
+		if inTemplates && !isTemplate {
+			return false
+		}
+		inTemplates = isTemplate
+		if text, _ := io.ReadAll(files); test(text) {
+			return true
+		}
+	}
 }

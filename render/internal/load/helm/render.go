@@ -125,7 +125,7 @@ func (r *rendering) values(variant bool) map[string]any {
 		merged = loader.MergeMaps(merged, values.fields)
 	}
 	for _, path := range r.required {
-		var value any = standIn(path)
+		var value any = standIn(strings.Join(path, "."))
 		if variant {
 			// It differs from the stand-in also where the template makes a number of it.
 			value = "1"

@@ -46,6 +46,12 @@ func TestAgainstHelm(t *testing.T) {
 	if _, err := runHelm(t, tree, "package", "packed", "--destination", "chart/charts"); err != nil {
 		t.Fatal(err)
 	}
+	packed, _ := tree.Read("chart/charts/packed-2.0.0.tgz")
+	for word, want := range map[string]bool{"Queue": true, "Bucket": false} {
+		if got := ArchiveHolds(packed, func(text []byte) bool { return strings.Contains(string(text), word) }); got != want {
+			t.Errorf("the archive holds %s: %t", word, got)
+		}
+	}
 	c := Read(tree, "chart")
 	for _, values := range []string{"chart/values.yaml", "chart/values-prod.yaml"} {
 		printed, err := runHelm(t, tree, "template", "chart", "--values", values)
@@ -137,11 +143,14 @@ tags: {team: a, cost: b}
 -- chart/files/body.gotmpl --
 first: {{ .observed }}
 
+{{- if .a }}
 second: 2
 -- chart/templates/_helpers.tpl --
 {{- define "labels" -}}
 owner: shop
 chart: {{ .Chart.Name }}
+tier: cold
+{{ printf "%s: here" "made" }}
 {{- end }}
 -- chart/templates/a.yaml --
 {{- range list 1 2 }}
@@ -169,6 +178,7 @@ quoted: |
 		doc := parseDocument(t, Read(tree, "chart").Render(Release{}).Documents[1])
 		for path, want := range map[string]string{
 			"kind": "a.yaml:3:7", "region": "a.yaml:7:9", "größe": "a.yaml:9:8", "labels.chart": "_helpers.tpl:3:1", "tags.team": "a.yaml:12:7",
+			"labels.made": "a.yaml:11:3",
 		} {
 			if got := doc.Locate(model.ParsePath(path)).String(); got != "chart/templates/"+want {
 				t.Errorf("%s is at %s, want %s", path, got, want)
@@ -189,9 +199,10 @@ again: "{{ .Values.disk.size }}"
 region: {{ .Values.region }}
 name: logs{{ .Values.region }}
 typo: {{ .Values.regoin }}
+filled: {{ tpl "{{ .Values.global.team }}-logs" . }}
 `
 	render := func(above string) (map[string]any, *Output) {
-		tree := sourcetest.Tree(t, description+"-- chart/values.yaml --\n{disk: {}, region: ''}\n-- chart/templates/a.yaml --\n"+above+template)
+		tree := sourcetest.Tree(t, description+"-- chart/values.yaml --\n{disk: {}, global: {}, region: ''}\n-- chart/templates/a.yaml --\n"+above+template)
 		output := Read(tree, "chart").Render(Release{})
 		fields, _ := parseDocument(t, output.Documents[0]).Value.(map[string]any)
 		return fields, output
@@ -206,7 +217,9 @@ typo: {{ .Values.regoin }}
 		}
 		delete(got, random)
 	}
-	want := map[string]any{"size": "${0}", "again": "__VALUE_DISK_SIZE__", "region": "__VALUE_REGION__", "name": "logs", "typo": nil}
+	want := map[string]any{
+		"size": "${0}", "again": "__VALUE_DISK_SIZE__", "region": "__VALUE_REGION__", "name": "logs", "typo": nil, "filled": "__VALUE_GLOBAL_TEAM__-logs",
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -17,8 +17,8 @@ var (
 )
 
 // standIn takes the place of a value that the installer gives. It reads as a placeholder, and needs no quotes.
-func standIn(value []string) string {
-	return standInPrefix + notInStandIn().ReplaceAllString(strings.ToUpper(strings.Join(value, "_")), "_") + "__"
+func standIn(name string) string {
+	return standInPrefix + notInStandIn().ReplaceAllString(strings.ToUpper(name), "_") + "__"
 }
 
 // pairVariants matches the documents of each template that printed as many in both runs.
