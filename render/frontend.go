@@ -57,6 +57,7 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 			cluster.Worker = runner
 			graph := check.Graph(ctx, cluster, env.Scope(f.withCallers(request.Paths)), request.Prior[env.Name])
 			graph.Gaps = append(graph.Gaps, env.LostCharts(request.Prior[env.Name])...)
+			graph.Notes = append(graph.Notes, env.Notes()...)
 			suggestFetch(graph, env)
 			if f.options.CLI {
 				graph.Notes = append(graph.Notes, "the simulation used the embedded pipeline, since crossplane renders one pass and tells no lines; `render --engine cli` runs it")

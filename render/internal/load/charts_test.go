@@ -116,3 +116,13 @@ func TestAChartThatStopsRenderingDeletesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEnvironmentStaysWhenItsValuesTurnEverythingOff(t *testing.T) {
+	off := chartAt("c", "") + "-- c/templates/a.yaml --\n{{- if .Values.enabled }}\n" + bucket + "{{- end }}\n-- c/values-prod.yaml --\n"
+	for archive, notes := range map[string]int{off: 1, off + "-- c/values.yaml --\nenabled: true\n-- c/values-prod.yaml --\nenabled: false\n": 0} {
+		r := load(t, archive)
+		if len(r.Environments) != 2 || r.Environments[1].Name != "prod" || len(r.Environments[0].Notes()) != notes {
+			t.Errorf("%s has %d environments, and not %d notes", archive, len(r.Environments), notes)
+		}
+	}
+}

@@ -22,6 +22,8 @@ type file struct {
 	// facts and gaps are those of a chart, whose output counts as one file.
 	facts []*model.Fact
 	gaps  []model.Gap
+	// hasOurTemplates says that the chart can make objects of Crossplane's, even if its values turn them off.
+	hasOurTemplates bool
 }
 
 type brokenDocument struct {
@@ -127,5 +129,5 @@ func (f *file) problems(ours groups) (facts []*model.Fact, gaps []model.Gap) {
 // concerns reports whether the file has an object of Crossplane's, whether or not it could be read.
 func (f *file) concerns(ours groups) bool {
 	facts, gaps := f.problems(ours)
-	return len(facts)+len(gaps) > 0 || slices.ContainsFunc(f.objects, func(o *Object) bool { return o.IsCrossplane() || ours[o.Group()] })
+	return f.hasOurTemplates || len(facts)+len(gaps) > 0 || slices.ContainsFunc(f.objects, func(o *Object) bool { return o.IsCrossplane() || ours[o.Group()] })
 }

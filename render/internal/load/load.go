@@ -204,7 +204,8 @@ func (e *Environment) files() []string {
 		files = append(files, e.buildFiles...)
 	}
 	for _, r := range e.releases {
-		if slices.ContainsFunc(r.file.objects, (*Object).IsCrossplane) {
+		// An environment whose values turn every object off must stay, or nothing would count as deleted.
+		if r.file.hasOurTemplates && !r.failed {
 			files = append(append(files, r.chart.At.File), r.valuesFiles...)
 		}
 	}

@@ -57,7 +57,8 @@ func (l *loader) render(r *release) *file {
 		l.charted[dir] = true
 	}
 	isOurs := func(o *Object) bool { return o.IsCrossplane() || l.ours[o.Group()] }
-	if slices.ContainsFunc(r.file.objects, isOurs) || r.chart.Holds(l.ours.writtenIn) {
+	r.file.hasOurTemplates = slices.ContainsFunc(r.file.objects, isOurs) || r.chart.Holds(l.ours.writtenIn)
+	if r.file.hasOurTemplates {
 		r.addProblems(output)
 	}
 	return r.file
@@ -200,4 +201,19 @@ func (e *Environment) LostCharts(base *model.Graph) []model.Gap {
 		}
 	}
 	return gaps
+}
+
+// Notes tells of the charts whose Crossplane objects no values turn on.
+func (e *Environment) Notes() []string {
+	isIdle := func(r *release) bool {
+		return !r.failed && !slices.ContainsFunc(r.file.objects, (*Object).IsCrossplane)
+	}
+	var notes []string
+	for _, r := range e.releases {
+		isBusy := func(other *release) bool { return !isIdle(other) }
+		if r.environment == model.DefaultEnvironment && r.file.hasOurTemplates && isIdle(r) && !slices.ContainsFunc(r.others, isBusy) {
+			notes = append(notes, fmt.Sprintf("no values in the repository turn on the Crossplane objects of the Helm chart %s; a file in its ci folder can", r.chart.Dir))
+		}
+	}
+	return notes
 }

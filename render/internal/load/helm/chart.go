@@ -26,6 +26,8 @@ type Chart struct {
 	metadata  *chart.Metadata
 	files     []*file
 	subcharts []*Chart
+	// packed is the chart's archive, while only the start of it has been read.
+	packed []byte
 	// remotes are the dependencies that its own charts folder does not hold.
 	remotes []Remote
 	// failure is why the chart cannot be rendered with any values.
@@ -157,6 +159,7 @@ func (c *Chart) build(p *program) (*chart.Chart, error) {
 // Narrow leaves out the objects of the subcharts of whose text a test is false, since those can take long or fail
 // for lack of values. It leaves all if values or named templates, which any subchart may print, pass the test.
 func (c *Chart) Narrow(test func(text []byte) bool) {
+	c.unpack()
 	if slices.ContainsFunc(c.allFiles(), func(f *file) bool { return (f.isValues() || f.defines()) && test(f.data) }) {
 		return
 	}

@@ -76,7 +76,7 @@ func (o *output) documents() []*Document {
 		if text == "" || len(o.spans) == 0 {
 			continue
 		}
-		d := &Document{Text: []byte(text), Template: o.spans[0].file.start().File, output: o, lines: []int{indent + bound[0] - len(text)}}
+		d := &Document{Text: []byte(strings.TrimSuffix(text, "\n") + "\n"), Template: o.spans[0].file.start().File, output: o, lines: []int{indent + bound[0] - len(text)}}
 		for line := range strings.Lines(text) {
 			d.lines = append(d.lines, d.lines[len(d.lines)-1]+len(line))
 		}

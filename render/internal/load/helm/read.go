@@ -1,18 +1,12 @@
 package helm
 
 import (
-	"archive/tar"
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
-	"strings"
 
-	"helm.sh/helm/v4/pkg/chart/loader/archive"
-	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/ignore"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -33,6 +27,8 @@ type reader struct {
 	tree        *source.Tree
 	size, files int
 	failure     *Failure
+	// whole asks for all of a large archive.
+	whole bool
 }
 
 // Read returns the chart in a folder. Any trouble with it is told when it is rendered.
@@ -112,50 +108,6 @@ func (r *reader) walk(c *Chart, rules *ignore.Rules, folder string, depth int) {
 			c.files = append(c.files, f)
 		} else if f.isTemplate() || f.name == "values.yaml" || folder == "charts" {
 			r.fail(c.At, fmt.Errorf("%s cannot be read: %w", f.name, err))
-		}
-	}
-}
-
-func (r *reader) archive(content []byte, at model.Location, depth int) *Chart {
-	c := &Chart{At: at, metadata: &chart.Metadata{}}
-	if !r.admit(c, 0, depth) {
-		return c
-	}
-	files, err := archive.LoadArchiveFiles(bytes.NewReader(content))
-	if err != nil {
-		r.fail(at, fmt.Errorf("the archive of a dependency cannot be read: %w", err))
-	}
-	for _, packed := range files {
-		if r.admit(c, len(packed.Data), depth) {
-			c.files = append(c.files, &file{name: packed.Name, data: packed.Data, chart: c})
-		}
-	}
-	r.resolve(c, depth)
-	return c
-}
-
-// ArchiveHolds reports whether a test is true of the values or templates in a chart's archive. It stops
-// where the templates end, since the CRDs and dependencies that follow are most of an archive.
-func ArchiveHolds(content []byte, test func(text []byte) bool) bool {
-	unzipped, err := gzip.NewReader(bytes.NewReader(content))
-	if err != nil {
-		return false
-	}
-	files := tar.NewReader(io.LimitReader(unzipped, maxSize))
-	inTemplates := false
-	for {
-		header, err := files.Next()
-		if err != nil {
-			return false
-		}
-		_, name, _ := strings.Cut(header.Name, "/")
-		isTemplate := strings.HasPrefix(name, "templates/")
-		if inTemplates && !isTemplate {
-			return false
-		}
-		inTemplates = isTemplate
-		if text, _ := io.ReadAll(files); test(text) {
-			return true
 		}
 	}
 }

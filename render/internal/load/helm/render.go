@@ -60,6 +60,7 @@ type rendering struct {
 // Render takes a chart through Helm's engine, with no cluster and no network.
 func (c *Chart) Render(release Release) *Output {
 	if c.program == nil {
+		c.unpack()
 		c.program = c.compile()
 	}
 	r := &rendering{chart: c, release: release}

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"strings"
@@ -42,7 +43,10 @@ func TestAgainstHelm(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tree := sourcetest.Tree(t, string(archive))
+	// Text that does not compress makes the archive a large one, of which the file is not at the start.
+	noise := make([]byte, 2*largeArchive)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	tree := sourcetest.Tree(t, fmt.Sprintf("%s-- packed/noise --\n%x", archive, noise))
 	if _, err := runHelm(t, tree, "package", "packed", "--destination", "chart/charts"); err != nil {
 		t.Fatal(err)
 	}
