@@ -7,6 +7,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/analyze"
 	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
+	"github.com/iac-advisor/iac-advisor/internal/tooltest"
 )
 
 const benchXRD = `-- apis/KIND/definition.yaml --
@@ -131,17 +132,54 @@ func BenchmarkCheck(b *testing.B) {
 				names := strings.NewReplacer("KIND", fmt.Sprint("Service", i), "PLURAL", fmt.Sprintf("service%ds", i))
 				archive.WriteString(names.Replace(benchXRD) + []string{benchPatches, benchTemplate}[i%2])
 			}
-			for i := range xrs {
-				fmt.Fprintf(&archive, "-- teams/%[1]d/xr.yaml --\napiVersion: bench.example.org/v1\nkind: Service%[2]d\n"+
-					"metadata: {name: app-%[1]d, namespace: team-%[1]d}\nspec: {region: region-%[1]d, image: app:%[1]d}\n", i, i%20)
-			}
-			root := sourcetest.Tree(b, archive.String()).Root
-			for b.Loop() {
-				result, err := analyze.Run(b.Context(), analyze.Options{Paths: []string{root}})
-				if err != nil || result.Projects[0].Resources() != 5*xrs {
-					b.Fatalf("want %d resources and no error, got the error %v", 5*xrs, err)
-				}
-			}
+			benchmarkCheck(b, sourcetest.Tree(b, archive.String()+benchXRs(xrs, 20)).Root, 5*xrs)
 		})
 	}
+}
+
+func benchXRs(xrs, kinds int) string {
+	var archive strings.Builder
+	for i := range xrs {
+		fmt.Fprintf(&archive, "-- teams/%[1]d/xr.yaml --\napiVersion: bench.example.org/v1\nkind: Service%[2]d\n"+
+			"metadata: {name: app-%[1]d, namespace: team-%[1]d}\nspec: {region: region-%[1]d, image: app:%[1]d}\n", i, i%kinds)
+	}
+	return archive.String()
+}
+
+func benchmarkCheck(b *testing.B, root string, resources int) {
+	b.Helper()
+	for b.Loop() {
+		result, err := analyze.Run(b.Context(), analyze.Options{Paths: []string{root}})
+		if err != nil || result.Projects[0].Resources() != resources {
+			b.Fatalf("want %d resources and no error, got the error %v", resources, err)
+		}
+	}
+}
+
+const benchKCL = `  - step: resources
+    functionRef: {name: function-kcl}
+    input:
+      apiVersion: krm.kcl.dev/v1alpha1
+      kind: KCLInput
+      spec:
+        source: |
+          oxr = option("params").oxr
+          ocds = option("params").ocds
+          items = [{
+              apiVersion = "sqs.aws.m.upbound.io/v1beta1"
+              kind = "Queue"
+              metadata.name = "{}-{}".format(oxr.metadata.name, i)
+              spec.forProvider.region = oxr.spec.region
+              spec.forProvider.tags.first = ocds[oxr.metadata.name + "-0"]?.Resource?.status?.atProvider?.arn if i else "none"
+          } for i in range(5)]
+  - step: ready
+    functionRef: {name: function-auto-ready}
+`
+
+// BenchmarkCheckKCL checks 200 XRs of five resources each, on one Composition in KCL.
+func BenchmarkCheckKCL(b *testing.B) {
+	const xrs = 200
+	tooltest.NeedDir(b, "IAC_ADVISOR_PYTHON")
+	root := sourcetest.Tree(b, strings.NewReplacer("KIND", "Service0", "PLURAL", "service0s").Replace(benchXRD)+benchKCL+benchXRs(xrs, 1)).Root
+	benchmarkCheck(b, root, 5*xrs)
 }

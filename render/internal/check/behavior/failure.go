@@ -83,6 +83,8 @@ func (a *Analyzer) checkFailure(x *SimulatedXR, failure *function.Failure) {
 	switch {
 	case failure.Kind == function.InvalidInput && !a.certain(x, failure):
 		a.addUncertain(x, failure)
+	case failure.Kind == function.NameMissing && len(x.Passes) > 0 && a.reads.Language(failure.Location) != "" && !a.certain(x, failure):
+		a.addUncertain(x, failure)
 	case a.addStatic(x, failure):
 	case failure.Kind == function.Limit:
 		a.addLimit(x, failure.Location, failure.Message)

@@ -57,6 +57,16 @@ func (o Origin) Patched(by Origin, patch Object) Origin {
 	return o
 }
 
+// CodeFile returns a string of the input as a file with a name.
+func (c Config) CodeFile(name, text string, at model.Path) code.File {
+	file := code.File{Path: name, Text: text, Entry: true}
+	file.Start, file.Verbatim = c.LocateText(text, at)
+	if c.Input.Generated(at) {
+		file.PlaceOf = func(line int) model.Location { return c.Input.TextPlace(at, line) }
+	}
+	return file
+}
+
 // LocateText returns where a string of the input starts. Only a literal block keeps its lines, and is verbatim.
 func (c Config) LocateText(content string, at model.Path) (start model.Location, verbatim bool) {
 	first := c.Input.TextLine(at, 1)

@@ -285,6 +285,7 @@ func (w *codeWalker) enter(called *closure, written []*code.Node, args []value) 
 	for _, name := range called.Names {
 		w.scope.variables[name] = value{}
 	}
+	w.evalAll(called.Args[1:])
 	for i, arg := range args {
 		if name := written[i].Key(); name != "" {
 			w.scope.variables[name] = arg

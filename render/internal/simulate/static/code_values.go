@@ -86,7 +86,8 @@ func (w *codeWalker) either(n *code.Node, args []value) value {
 	read := Read{Location: n.Location()}
 	for _, arg := range args {
 		result = merged(result, arg)
-		if arg.kind != "" && arg.kind != "string" {
+		// "or False" is also written after a string, to be tested later.
+		if arg.kind != "" && arg.kind != "string" && arg.literal != false {
 			read.Type = arg.kind
 		}
 	}

@@ -175,9 +175,14 @@ var NamePath = model.Path{"metadata", "annotations", "krm.kcl.dev/composition-re
 
 // Holds reports whether a place is in the program.
 func (p *Program) Holds(at model.Location) bool {
-	return at == p.Location || slices.ContainsFunc(p.Files, func(f File) bool {
-		return f.Start.File == at.File && f.Start.Line <= at.Line && at.Line <= f.Locate(strings.Count(strings.TrimSuffix(f.Text, "\n"), "\n")+1, 0).Line
-	})
+	for _, file := range p.Files {
+		for line := range strings.Count(strings.TrimSuffix(file.Text, "\n"), "\n") + 1 {
+			if own := file.Locate(line+1, 0); own.File == at.File && own.Line == at.Line {
+				return true
+			}
+		}
+	}
+	return at == p.Location
 }
 
 // IsGuard reports whether an if has a composed resource in it.

@@ -41,7 +41,7 @@ const (
 	For Op = "for"
 	// Assign gives the variable in Text its argument.
 	Assign Op = "assign"
-	// Function has a body, and its parameters in Names. A schema's definition is one too.
+	// Function has a body, then assignments of defaults. Its parameters are in Names. A schema's definition is one too.
 	Function Op = "function"
 	Return   Op = "return"
 	// Block is worth its last argument.
@@ -100,6 +100,8 @@ type File struct {
 	// Start is the place of its first character if Verbatim, and else stands for all of it.
 	Start    model.Location `json:"-"`
 	Verbatim bool           `json:"-"`
+	// PlaceOf is set for text that a chart generated, whose lines may lie apart.
+	PlaceOf func(line int) model.Location `json:"-"`
 }
 
 // Package returns what the files that share their variables have in common.
@@ -107,6 +109,9 @@ func (f *File) Package() string { return path.Dir(f.Path) }
 
 // Locate returns the place of a line and a column, which may be 0.
 func (f *File) Locate(line, column int) model.Location {
+	if f.PlaceOf != nil {
+		return f.PlaceOf(line)
+	}
 	if !f.Verbatim || line == 0 {
 		return f.Start
 	}

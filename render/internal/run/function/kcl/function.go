@@ -57,7 +57,9 @@ type arguments struct {
 	Folder   string            `json:"folder"`
 	Files    []code.File       `json:"files"`
 	Packages map[string]string `json:"packages"`
-	Options  map[string]string `json:"options"`
+	// Needed lists the only files to compile of some of the packages.
+	Needed  map[string][]string `json:"needed"`
+	Options map[string]string   `json:"options"`
 	// Flags are further fields of the runtime's ExecProgramArgs.
 	Flags function.Object `json:"flags"`
 	Seed  uint64          `json:"seed"`
@@ -86,6 +88,11 @@ func New(config function.Config, runner *worker.Worker) (*Function, *function.Fa
 	}
 	f.prepare(resolved)
 	failure := f.program.Parse(f.arguments)
+	// Only the whole dependencies show that a fault is the program's.
+	if failure != nil && len(f.arguments.Needed) > 0 {
+		f.arguments.Needed = nil
+		failure = f.program.Parse(f.arguments)
+	}
 	if blank := placeholder(f.input.Spec.Source); blank != "" && failure != nil && failure.Kind == function.InvalidInput {
 		failure = function.Failf(function.Unavailable, failure.Location, "its source holds %s, for another tool to fill in", blank)
 		failure.Remedy = "pipe the finished manifests to `iac-advisor check -`"
@@ -171,7 +178,7 @@ func (f *Function) prepare(resolved *modules.Program) {
 	f.program.Location = f.config.Locate("spec", "source")
 	files := resolved.Files
 	if resolved.Folder == "" {
-		files[0].Start, files[0].Verbatim = f.config.LocateText(spec.Source, model.Path{"spec", "source"})
+		files = []code.File{f.config.CodeFile("prog.k", spec.Source, model.Path{"spec", "source"})}
 	}
 	for i, file := range files {
 		if file.Start.File == "" {
@@ -187,7 +194,7 @@ func (f *Function) prepare(resolved *modules.Program) {
 		options[name] = value
 	}
 	maps.Copy(options, map[string]string{"items": "[]", "env": "{}", "PATH": "/usr/bin"})
-	f.arguments = arguments{Folder: resolved.Folder, Files: files, Packages: resolved.Packages, Options: options, Flags: function.Object{
+	f.arguments = arguments{Folder: resolved.Folder, Files: files, Packages: resolved.Packages, Needed: resolved.NeededFiles(), Options: options, Flags: function.Object{
 		"overrides": spec.Config.Overrides, "path_selector": spec.Config.PathSelectors, "show_hidden": spec.Config.ShowHidden,
 		"disable_none": spec.Config.DisableNone || resolved.DisableNone, "strict_range_check": spec.Config.StrictRangeCheck,
 	}}

@@ -51,9 +51,7 @@ func New(config function.Config, runner *worker.Worker) (*Function, *function.Fa
 	case config.Embedded != nil:
 		f.readFolder(config.Tree, config.Embedded)
 	case script != "":
-		file := code.File{Path: "<script>", Text: script}
-		file.Start, file.Verbatim = config.LocateText(script, model.Path{"script"})
-		f.arguments.Files = []code.File{file}
+		f.arguments.Files = []code.File{config.CodeFile("<script>", script, model.Path{"script"})}
 	case strings.HasPrefix(function.Text(f.input, "apiVersion"), "python.fn.crossplane.io/"):
 		return f, function.Failf(function.InvalidInput, config.Locate(), "missing script in function input")
 	default:

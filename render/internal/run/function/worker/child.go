@@ -71,12 +71,12 @@ func (c *child) start(ctx context.Context, passEnv []string, sandbox process.San
 	c.lines.Buffer(nil, maxReply)
 
 	env := []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONUTF8=1"}
-	sandbox.Read = append(slices.Clip(sandbox.Read), c.folder)
+	sandbox.Write = []string{c.folder}
 	// Outside a virtual environment, pip installs into the home folder.
 	if home, err := os.UserHomeDir(); err == nil && runtime.GOOS == "linux" {
 		userBase := cmp.Or(os.Getenv("PYTHONUSERBASE"), filepath.Join(home, ".local"))
 		env = append(env, "PYTHONUSERBASE="+userBase)
-		sandbox.Read = append(sandbox.Read, filepath.Join(userBase, "lib"))
+		sandbox.Read = append(slices.Clip(sandbox.Read), filepath.Join(userBase, "lib"))
 	}
 	c.process, err = process.Start(ctx, process.Command{
 		Path: interpreter(), Args: []string{filepath.Join(c.folder, "scripts", "serve.py")},

@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
-
 	"github.com/iac-advisor/iac-advisor/internal/download"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
@@ -92,16 +90,11 @@ func (d downloader) reference(ctx context.Context, a address) (string, error) {
 		return a.location + ":" + a.ref, nil
 	}
 	tags, err := d.session.Tags(ctx, a.location)
-	var highest *semver.Version
-	for _, tag := range tags {
-		if version, err := semver.NewVersion(tag); err == nil && (highest == nil || version.GreaterThan(highest)) {
-			highest = version
-		}
+	if err != nil {
+		return "", err
 	}
-	if highest == nil {
-		return a.location + ":latest", err
-	}
-	return a.location + ":" + highest.Original(), nil
+	newest, err := download.Newest(tags, "")
+	return a.location + ":" + newest, err
 }
 
 func (d downloader) git(ctx context.Context, a address) (string, error) {

@@ -33,6 +33,7 @@ func (r *Resolver) readModule(program *Program, entry place) ([]wanted, error) {
 		return nil, err
 	}
 	program.Folder = root.onDisk()
+	program.root = root
 	program.DisableNone = m.Profile.DisableNone
 	for _, option := range m.Profile.Options {
 		name, value, _ := strings.Cut(option, "=")
@@ -146,13 +147,16 @@ func (r *fileReader) add(file place, entry bool) error {
 	}
 	text := string(content)
 	for _, match := range importLine().FindAllStringSubmatch(text, -1) {
-		for _, imported := range r.imported(file, match[1], match[2]) {
+		for _, imported := range filesOf(importTarget(r.root, file, match[1], match[2])) {
 			if !r.seen[imported.name] {
 				r.seen[imported.name] = true
 				// The runtime reports an import that is not there.
 				_ = r.add(imported, false)
 			}
 		}
+	}
+	if entry {
+		r.program.entries = append(r.program.entries, packageFile{place: file, text: text})
 	}
 	if !entry && !strings.Contains(text, "lambda") && !strings.Contains(text, "option(") && strings.Contains(text, "schema ") {
 		return nil
@@ -166,9 +170,9 @@ func (r *fileReader) add(file place, entry bool) error {
 	return nil
 }
 
-// imported returns the files that an import may mean.
-func (r *fileReader) imported(from place, dots, name string) []place {
-	base := r.root
+// importTarget returns the folder or the file that an import means within a module.
+func importTarget(root, from place, dots, name string) place {
+	base := root
 	if dots != "" {
 		base = from.join(strings.Repeat("../", len(dots)))
 	}
@@ -176,5 +180,5 @@ func (r *fileReader) imported(from place, dots, name string) []place {
 	if !target.isFolder() {
 		target.name += ".k"
 	}
-	return filesOf(target)
+	return target
 }

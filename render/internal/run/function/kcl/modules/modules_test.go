@@ -121,3 +121,49 @@ func TestAddresses(t *testing.T) {
 		}
 	}
 }
+
+func TestNeededFiles(t *testing.T) {
+	tree := sourcetest.Tree(t, strings.ReplaceAll(`-- site/kcl.mod --
+[dependencies]
+models = {path = "../models"}
+reader = {path = "../reader"}
+-- site/main.k --
+import models.s3
+import models.unused
+import reader
+import .parts
+-- site/parts.k --
+import models.s3 as storage
+bucket = storage.Bucket {}
+-- reader/main.k --
+import file
+-- models/s3/bucket.k --
+# MARK
+import meta
+schema Bucket:
+    metadata: meta.ObjectMeta
+    rules: [Rule]
+-- models/s3/rule.k --
+# MARK
+schema Rule:
+-- models/s3/object.k --
+# MARK
+schema Object:
+-- models/s3/written.k --
+region = "north"
+-- models/meta/object_meta.k --
+# MARK
+schema ObjectMeta:
+-- models/unused/queue.k --
+# MARK
+schema Queue:
+`, "MARK", generatedMark))
+	program, err := Cached(tree).Resolve(Source{Folder: "site"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := map[string][]string{"models": {"meta/", "meta/object_meta.k", "s3/", "s3/bucket.k", "s3/rule.k", "s3/written.k", "unused/"}}
+	if diff := cmp.Diff(want, program.NeededFiles()); diff != "" {
+		t.Error(diff)
+	}
+}

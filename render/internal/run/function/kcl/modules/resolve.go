@@ -39,7 +39,7 @@ type Source struct {
 
 // A Program is what the runtime needs to run a source.
 type Program struct {
-	// Folder is on disk, and "" for inline code.
+	// Folder is on disk. Inline code has none, and no Files.
 	Folder string
 	// Files have the entries last. Those outside the repository have no Start.
 	Files []code.File
@@ -48,6 +48,16 @@ type Program struct {
 	// Options are the values of option() that settings give.
 	Options     map[string]string
 	DisableNone bool
+
+	root         place
+	entries      []packageFile
+	dependencies map[string]place
+}
+
+// NeededFiles returns the files of dependencies that the program can reach, and the folders that it
+// imports, which end in a slash. A dependency that is needed whole is left out.
+func (p *Program) NeededFiles() map[string][]string {
+	return neededFiles(p.dependencies, p.root, p.entries)
 }
 
 // A Resolver finds programs.
@@ -140,18 +150,16 @@ func (r *Resolver) Resolve(s Source) (*Program, error) {
 		syntax, _ := errors.AsType[toml.ParseError](err)
 		return nil, fmt.Errorf("%w: %s", ErrDependencies, syntax.Message)
 	}
-	program := &Program{Packages: map[string]string{}, Options: map[string]string{}}
+	program := &Program{Packages: map[string]string{}, Options: map[string]string{}, dependencies: map[string]place{}}
 	near := place{r.repository, path.Dir(s.From)}
 	queue := dependenciesOf(inline, near)
 	entry, err := r.entry(s, near)
-	switch {
-	case err != nil:
-	case entry.tree == nil:
-		program.Files = []code.File{{Path: "prog.k", Text: s.Text, Entry: true}}
-	default:
+	if err == nil && entry.tree != nil {
 		var declared []wanted
 		declared, err = r.readModule(program, entry)
 		queue = append(queue, declared...)
+	} else {
+		program.entries = []packageFile{{text: s.Text}}
 	}
 	err = cmp.Or(err, r.addPackages(program, queue))
 	for _, name := range s.Settings {
@@ -265,6 +273,7 @@ func (r *Resolver) addPackages(program *Program, queue []wanted) error {
 			continue
 		}
 		program.Packages[name] = folder.onDisk()
+		program.dependencies[name] = folder
 		m, err := readManifest(folder)
 		first = cmp.Or(first, err)
 		queue = append(queue, dependenciesOf(m, folder)...)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import json
+import os
 import random
 import re
+import tempfile
 import time
 import uuid
+from pathlib import Path
 from typing import Any
 
 from kcl_lib import api
@@ -51,12 +55,17 @@ def run(arguments: dict[str, Any]) -> list[Any]:
 
 def execute(arguments: dict[str, Any], compile_only: bool) -> str:
     entries = [file for file in arguments["files"] if file["entry"]]
+    packages = []
+    for name, path in arguments["packages"].items():
+        if name in arguments["needed"]:
+            path = part_of(path, tuple(arguments["needed"][name]))
+        packages.append(api.ExternalPkg(pkg_name=name, pkg_path=path))
     request = api.ExecProgramArgs(
         work_dir=arguments["folder"],
         k_filename_list=[file["path"] for file in entries],
         k_code_list=[seeded(file["text"], arguments["seed"]) or "\n" for file in entries],
         args=[api.Argument(name=name, value=value) for name, value in arguments["options"].items()],
-        external_pkgs=[api.ExternalPkg(pkg_name=name, pkg_path=path) for name, path in arguments["packages"].items()],
+        external_pkgs=packages,
         disable_yaml_result=True,
         compile_only=compile_only,
         **arguments["flags"],
@@ -72,6 +81,21 @@ def execute(arguments: dict[str, Any], compile_only: bool) -> str:
     if result.err_message:
         raise fault("failed", result.err_message)
     return str(result.json_result)
+
+
+@functools.cache
+def part_of(module: str, needed: tuple[str, ...]) -> str:
+    """Returns a copy of a module with only some of its files. An imported folder needs at least an empty one."""
+    copy = Path(tempfile.mkdtemp(dir=os.getcwd()))
+    (copy / "kcl.mod").touch()
+    for name in needed:
+        is_folder = not name.endswith(".k")
+        target = copy / name / "empty.k" if is_folder else copy / name
+        if ".." in target.relative_to(copy).parts:
+            return module
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(b"" if is_folder else Path(module, name).read_bytes())
+    return str(copy)
 
 
 def seeded(text: str, seed: int) -> str:

@@ -198,8 +198,14 @@ class Lowering:
         return node("either", at, target, loop) if inner["op"] == "Filter" else loop
 
     def on_lambda(self, at: Position, inner: dict[str, Any]) -> Node:
-        parameters = [names(arg)[0] for arg in inner["args"]["node"]["args"]] if inner["args"] else []
-        return node("function", at, self.block(at, inner["body"]), names=parameters)
+        signature = inner["args"]["node"] if inner["args"] else {"args": [], "defaults": []}
+        parameters = [names(arg)[0] for arg in signature["args"]]
+        defaults = [
+            node("assign", at, self.lower(default), text=parameters[number])
+            for number, default in enumerate(signature["defaults"])
+            if default
+        ]
+        return node("function", at, self.block(at, inner["body"]), *defaults, names=parameters)
 
     def on_assert(self, at: Position, inner: dict[str, Any]) -> Node:
         return node("refuse", at, *map(self.lower, children(inner)))
