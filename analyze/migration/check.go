@@ -12,6 +12,8 @@ import (
 // ErrNothingSelected means that a Selection matches none of the source's resources.
 var ErrNothingSelected = errors.New("no resource of the source matches")
 
+var errSharedState = errors.New("the two roots name one state, so each would delete what only the other has; give the new one a state of its own")
+
 // A Question says what to check.
 type Question struct {
 	Only Selection
@@ -29,6 +31,8 @@ func Check(from, to Side, q Question) (pairs []*model.Pair, obstacles []model.Ob
 	switch {
 	case q.To != "" && (q.To != source || q.To != target):
 		return nil, nil, fmt.Errorf("--to %s checks a move from Terraform to OpenTofu, or from Crossplane v1 to v2; for any other, give both sides without it", q.To)
+	case source == model.OpenTofu && q.To == "" && len(q.Only) > 0 && from.State.Same(to.State):
+		return nil, nil, errSharedState
 	case source == model.OpenTofu && (q.To != "" || from.State.Same(to.State)):
 		keepState(sources, targets)
 		obstacles = to.obstacles()
@@ -91,7 +95,7 @@ func (q Question) pairs(from, to Side, sources, targets []*member) ([]*model.Pai
 func (m *match) describe(tool model.Tool, known counterparts) *model.Pair {
 	pair := &model.Pair{
 		From: m.from.Resource, Departure: m.from.departure, MatchedBy: m.by,
-		Expected: catalog.Counterpart(m.from.entry.ID, tool), FromID: m.from.idFor(tool), NoImport: m.from.importer.Unsupported && tool != model.Crossplane,
+		Expected: catalog.Counterpart(m.from.entry.ID, tool), FromID: m.from.idFor(tool), NoImport: m.from.importer.Unsupported && m.from.tool != model.Crossplane,
 	}
 	if tool == model.Crossplane && m.from.tool == tool && m.from.isClusterScoped() {
 		pair.Expected = namespacedType(m.from.Type)

@@ -96,6 +96,9 @@ func NewPlan(source Side, request Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if request.Target != nil && source.State.Same(request.Target.State) {
+		return nil, errSharedState
+	}
 	plan := &Plan{Request: request, Route: route, Source: source, Resources: []*Mapping{}, schemas: provider.New()}
 	members := source.members()
 	if route == ToNamespaced {
