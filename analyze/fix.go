@@ -158,8 +158,11 @@ func (s *snapshot) listEdits(ctx context.Context, repairs []*repair) error {
 	return nil
 }
 
-// checkWithEdits is check for Options.Edits.
+// checkWithEdits is check for Options.Edits. A list of edits is not worth more plans by the installed tool.
 func (c *checker) checkWithEdits(ctx context.Context) (*Result, error) {
+	if c.options.Engine.CLI {
+		return c.check(ctx)
+	}
 	s, err := c.snapshot(ctx)
 	if err != nil {
 		return nil, err
@@ -171,11 +174,12 @@ func (c *checker) checkWithEdits(ctx context.Context) (*Result, error) {
 // compares with nothing. Only a comparison shows that a field, once it is spelt right, replaces a resource.
 func (s *snapshot) objectionsOfHead(ctx context.Context) map[findingKey]string {
 	c := s.checker
-	if c.compares() || c.repository == nil || !slices.ContainsFunc(s.result.Findings, respells) {
+	isCorrection := func(r *repair) bool { return respells(*r.finding) }
+	if c.compares() || c.repository == nil || !slices.ContainsFunc(s.repairs(nil), isCorrection) {
 		return nil
 	}
 	options := c.options
-	options.Base, options.Progress = "HEAD", nil
+	options.Base, options.Affected, options.Progress = "HEAD", true, nil
 	// A repository with no commit has nothing to replace.
 	compared, err := open(ctx, options)
 	if err != nil {
@@ -186,7 +190,7 @@ func (s *snapshot) objectionsOfHead(ctx context.Context) map[findingKey]string {
 	if err != nil {
 		return nil
 	}
-	repairs := slices.DeleteFunc(head.repairs(nil), func(r *repair) bool { return !r.finding.New || !respells(*r.finding) })
+	repairs := slices.DeleteFunc(head.repairs(nil), func(r *repair) bool { return !r.finding.New || !isCorrection(r) })
 	_ = head.listEdits(ctx, repairs)
 	objections := map[findingKey]string{}
 	for _, r := range repairs {

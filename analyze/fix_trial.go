@@ -8,6 +8,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/edit"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
 
 // maxFollowUps is how often an edit may call for another, as a sensitive variable does for a sensitive output.
@@ -125,7 +126,7 @@ func (s *selection) tryAlone(ctx context.Context, r *repair) error {
 		if objection == "" || err != nil || followUps == maxFollowUps {
 			return err
 		}
-		if after != nil && len(s.before.followUps(after, r)) == 0 {
+		if after == nil || len(s.before.followUps(after, r)) == 0 {
 			return nil
 		}
 		// The further edits must be placed in the text that this repair alone leaves.
@@ -143,7 +144,7 @@ func (s *selection) tryAlone(ctx context.Context, r *repair) error {
 	}
 }
 
-// try keeps the repairs, or else says what is wrong with them. The snapshot is nil if their text does not fit.
+// try keeps the repairs, or else says what is wrong with them. The snapshot is nil if they were not checked.
 func (s *selection) try(ctx context.Context, repairs []*repair) (objection string, after *snapshot, err error) {
 	patch := s.patch
 	for _, r := range repairs {
@@ -161,7 +162,7 @@ func (s *selection) try(ctx context.Context, repairs []*repair) (objection strin
 	}
 	after, err = s.before.with(ctx, patch)
 	if err != nil {
-		return "", nil, err
+		return "its edit could not be tried: " + secret.MaskMessage(err.Error()), nil, ctx.Err()
 	}
 	all := slices.Concat(s.kept, repairs)
 	objection = s.before.objection(after, all)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -41,14 +42,13 @@ type subject struct {
 type document struct {
 	*terms
 	subjects map[string]*subject
-	entries  map[*catalog.Entry]*ast.Term
 	// unread selects the fields to leave out of resources, which are most of a large document. It may be nil.
 	unread func(field string, value any) bool
 	types  normal.Types
 }
 
 func newDocument() *document {
-	return &document{terms: newTerms(), subjects: map[string]*subject{}, entries: map[*catalog.Entry]*ast.Term{}}
+	return &document{terms: newTerms(), subjects: map[string]*subject{}}
 }
 
 func (d *document) reads(field string) bool { return d.unread == nil || !d.unread(field, nil) }
@@ -118,7 +118,7 @@ func (p part) identity(r *model.Resource, inBase bool) object {
 		"ref": p.resourceRef(r, inBase), "address": r.Address, "type": r.Type, "name": r.Name,
 		"mode": cmp.Or(string(r.Mode), "managed"), "uncertain": r.Uncertain,
 		"provider": r.Provider, "lifecycle": lifecycle(r.Lifecycle),
-		"catalog": p.entry(entry), "physical": physical(r, entry),
+		"catalog": entryTerm(entry), "physical": physical(r, entry),
 		"file": r.Location.File, "line": r.Location.Line,
 	}
 }
@@ -200,11 +200,15 @@ func losesProtection(step *model.Step) bool {
 	return was.Protect && !now.Protect || was.Retain && !now.Retain
 }
 
-func (d *document) entry(entry *catalog.Entry) *ast.Term {
-	if d.entries[entry] == nil {
-		d.entries[entry] = d.of(entry)
+// entryTerms holds the term of each catalog entry, which is large and the same in every document.
+var entryTerms sync.Map
+
+func entryTerm(entry *catalog.Entry) *ast.Term {
+	term, found := entryTerms.Load(entry)
+	if !found {
+		term, _ = entryTerms.LoadOrStore(entry, newTerms().of(entry))
 	}
-	return d.entries[entry]
+	return term.(*ast.Term)
 }
 
 // lifecycle has empty lists where JSON would have null.

@@ -17,7 +17,7 @@ var (
 )
 
 // Diff returns a change to a file as `git apply` takes it. It has as much context as leaves out the
-// old lines that hold a secret, but git needs one line of it.
+// old lines that hold a secret, but git needs one line of it after a change.
 func Diff(name string, before, after []byte, isSecret func(line int) bool) (string, error) {
 	if bytes.IndexByte(before, 0) >= 0 {
 		return "", errBinary
@@ -29,11 +29,28 @@ func Diff(name string, before, after []byte, isSecret func(line int) bool) (stri
 		if err != nil {
 			return "", err
 		}
+		for _, hunk := range diff.Hunks {
+			startBelowSecrets(hunk, isSecret)
+		}
 		if !slices.ContainsFunc(diff.Hunks, func(hunk *udiff.Hunk) bool { return shows(hunk, isSecret) }) {
 			return fmt.Sprintf("diff --git %s %s\n%s", from, to, diff), nil
 		}
 	}
 	return "", errSecret
+}
+
+// startBelowSecrets drops the context before a change, down to the last secret in it.
+func startBelowSecrets(hunk *udiff.Hunk, isSecret func(line int) bool) {
+	dropped := 0
+	for i := 0; hunk.Lines[i].Kind == udiff.Equal; i++ {
+		if isSecret(hunk.FromLine + i) {
+			dropped = i + 1
+		}
+	}
+	// With no context at all, a hunk's header would mean another line.
+	if slices.ContainsFunc(hunk.Lines[dropped:], func(line udiff.Line) bool { return line.Kind != udiff.Insert }) {
+		hunk.Lines, hunk.FromLine, hunk.ToLine = hunk.Lines[dropped:], hunk.FromLine+dropped, hunk.ToLine+dropped
+	}
 }
 
 func shows(hunk *udiff.Hunk, isSecret func(line int) bool) bool {
