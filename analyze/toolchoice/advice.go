@@ -50,7 +50,7 @@ func (g *Group) adviceFor(tools []model.Tool) advice {
 func (g *Group) reason() string {
 	var clauses []string
 	for _, row := range g.RuledOut {
-		if slices.Contains(g.Current, row.Tool) && g.Fact(row.Facts[0]).Source == Answered {
+		if slices.Contains(g.Current, row.Tool) && g.Fact(row.Facts[0]).Source == Answered && g.conflictOver(row.Tool) == "" {
 			clauses = append(clauses, row.Reason)
 		}
 	}
@@ -100,6 +100,7 @@ func (g *Group) whyKeep(signal decision.Row) string {
 	return Series(statements) + ", so a move would gain nothing"
 }
 
+// conflictOver is empty if there is none.
 func (g *Group) conflictOver(tool model.Tool) string {
 	var wants, obstacles []string
 	for _, conflict := range g.Conflicts {
@@ -152,8 +153,7 @@ func (g *Group) whyLean() []string {
 		clauses = append(clauses, g.whyNoEvidence())
 	}
 	for _, row := range g.RuledOut {
-		told := slices.ContainsFunc(g.Conflicts, func(conflict decision.Conflict) bool { return conflict.Tool == row.Tool })
-		if !told && row.Facts[0] == keyCounterparts {
+		if row.Facts[0] == keyCounterparts && g.conflictOver(row.Tool) == "" {
 			clauses = append(clauses, row.Reason)
 		}
 	}

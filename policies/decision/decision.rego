@@ -48,7 +48,7 @@ fallback_entry(tool) := {
 } else := {
 	"id": "default-opentofu",
 	"tool": tool,
-	"reason": "there is no current tool to keep, and no signal asks for more than a plan and an apply",
+	"reason": "OpenTofu is the default where no tool can be kept, since it needs no more than a plan and an apply",
 	"facts": array.concat(["current"], sort(object.keys(input.answers))),
 }
 
