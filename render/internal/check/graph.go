@@ -1,6 +1,6 @@
 // Package check makes the graph of one environment of a Crossplane project. It has each object
 // validated (check/validate), simulates every XR and synthetic ones for every Composition, has
-// those simulations analyzed (check/behavior), and takes the secrets out (check/redact).
+// those simulations analyzed (check/behavior, check/reference), and takes the secrets out (check/redact).
 package check
 
 import (

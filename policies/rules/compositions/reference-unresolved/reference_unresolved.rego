@@ -27,7 +27,7 @@ _message(fact) := $"step {fact.resource} will fail: the repository installs no F
 	fact.what == "connection-key"
 } else := $"{fact.resource} names the {fact.kind} {fact.name}, which is not among those in the repository" if {
 	fact.what == "provider-config"
-} else := $"{fact.resource} needs {fact.name} for its kind {fact.kind}, and the repository installs only other providers"
+} else := $"{fact.resource} needs {fact.name} for its kind {fact.kind}, and the repository installs only others"
 
 _selected(fact) := $"a resource of the kind {fact.kind}" if {
 	fact.name == ""

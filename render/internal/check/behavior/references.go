@@ -7,6 +7,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/reference"
+	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/kinds"
@@ -24,9 +25,10 @@ type miss struct {
 // checkFunctions reports the steps whose Function the repository does not install.
 func (a *Analyzer) checkFunctions() {
 	o := a.composition.Object
+	embedded := load.EmbeddedFunctions(a.cluster.Tree, o.File())
 	for i, step := range a.composition.Steps {
 		at := model.Path{"spec", "pipeline", i, "functionRef", "name"}
-		if step.Function == "" || slices.ContainsFunc(o.Unknown, at.HasPrefix) {
+		if step.Function == "" || embedded[step.Function] != nil || slices.ContainsFunc(o.Unknown, at.HasPrefix) {
 			continue
 		}
 		if data := a.declared.Function(step.Function, step.Builtin); data != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
+	"github.com/iac-advisor/iac-advisor/render/internal/load/xpkg"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/kinds"
 	"github.com/iac-advisor/iac-advisor/schemas"
@@ -37,11 +38,9 @@ func Declare(env *load.Environment) *Declared {
 		switch kind := o.Kind + "." + o.Group(); {
 		case kind == "Provider.pkg.crossplane.io":
 			d.providers = append(d.providers, o)
-		case kind == "Configuration.pkg.crossplane.io":
-			d.unread = d.unread || !o.IsSample()
 		case isProviderConfig(o.Kind):
 			d.configs = append(d.configs, o)
-		case o.Kind == "Configuration", o.Kind == "Project":
+		case kind != "Configuration.pkg.crossplane.io" || isDeployed(o):
 			d.addDependencies(o)
 		}
 	}
@@ -49,15 +48,11 @@ func Declare(env *load.Environment) *Declared {
 }
 
 func (d *Declared) addDependencies(o *load.Object) {
-	for _, dependency := range function.Objects(o.Fields, "spec", "dependsOn") {
-		text := func(key string) string { return function.Text(dependency, key) }
-		reference := cmp.Or(text("package"), text("provider"), text("function"), text("configuration"))
-		if reference == "" {
-			continue
-		}
-		d.dependencies = append(d.dependencies, repositoryOf(reference))
-		d.derived = append(d.derived, path.Base(path.Dir(reference))+"-"+repositoryOf(reference))
-		d.unread = d.unread || text("configuration") != "" || text("kind") == "Configuration"
+	for _, dependency := range xpkg.Declared(o.Fields) {
+		owner, name := path.Split(dependency.Repository)
+		d.dependencies = append(d.dependencies, name)
+		d.derived = append(d.derived, path.Base(owner)+"-"+name)
+		d.unread = d.unread || dependency.Kind == "Configuration"
 	}
 }
 
@@ -69,7 +64,7 @@ func repositoryOf(reference string) string {
 
 func isDeployed(o *load.Object) bool { return !o.IsSample() }
 
-// hasOpenName reports whether another tool fills in an object's name or package.
+// hasOpenName reports whether another tool fills in an object's name.
 func hasOpenName(o *load.Object) bool {
 	return slices.ContainsFunc(o.Unknown, func(field model.Path) bool { return field.String() == "metadata.name" })
 }
