@@ -298,7 +298,7 @@ func (g *editGenerator) value(resourceType string, keys []string, of cty.Type) a
 		return "arn:aws:iam::111122223333:role/" + word
 	case "block", "cidr", "range":
 		return fmt.Sprintf("10.%d.0.0/20", n)
-	case "policy", "document", "json":
+	case "policy", "document", "json", "content":
 		return fmt.Sprintf(`{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"s3:GetObject","Resource":"arn:aws:s3:::%s/*"}]}`, word)
 	case "region":
 		return []string{"eu-west-1", "eu-west-2", "eu-west-3", "us-east-2", "us-west-1"}[n]

@@ -90,9 +90,11 @@ func sideOf(value any, values model.Values, path model.Path) catalog.Text {
 	return catalog.Text{Value: model.ScalarText(value), Known: value != nil || !values.IsSet(path)}
 }
 
-// removalMayForce reports whether a field only seemed to the probe to keep its value, because its
-// replacement depends on the others.
+// removalMayForce reports whether a field only seemed to the probe to keep its value: because its
+// replacement depends on the others, or because the probe removed it with a block that is kept.
 func (c *comparison) removalMayForce(path model.Path) bool {
 	field := c.field(path)
-	return catalog.Covers(c.entry.MayForceNew, path) && field.Kind != model.UndeclaredField && !field.Computed
+	blockStays := len(path) > 1 && c.step.After.IsSet(path[:len(path)-1])
+	mayForce := catalog.Covers(c.entry.MayForceNew, path) || blockStays && catalog.Covers(c.entry.ForceNew, path)
+	return mayForce && field.Kind != model.UndeclaredField && !field.Computed
 }

@@ -100,6 +100,7 @@ aws_lb:
     - [secondary_ips_auto_assigned_per_subnet, 2, 1, same]
     - [enforce_security_group_inbound_rules_on_private_link_traffic, "off", "on", same]
     - [idle_timeout, 60, 120, update]
+    - [enable_cross_zone_load_balancing, false, true, same]
 aws_lb network:
   inputs: &network {name: web, load_balancer_type: network, subnets: [subnet-1, subnet-2]}
   edits: &application_only
@@ -109,6 +110,12 @@ aws_lb network:
     - [preserve_host_header, false, true, same]
     - [desync_mitigation_mode, defensive, strictest, same]
     - [client_keep_alive, 3600, 600, same]
+    - [enable_tls_version_and_cipher_suite_headers, false, true, same]
+    - [enable_waf_fail_open, false, true, same]
+    - [enable_xff_client_port, false, true, same]
+    - [xff_header_processing_mode, append, remove, same]
+    - [ipam_pools.ipv4_ipam_pool_id, ipam-pool-1, ipam-pool-2, same]
+    - [enable_cross_zone_load_balancing, false, true, update]
 aws_alb network:
   inputs: *network
   edits: *application_only
@@ -289,3 +296,9 @@ google_memorystore_instance:
     - [desired_auto_created_endpoints.project_id, shop, media, update]
     - [desired_psc_auto_connections, [{network: main, project_id: shop}], null, replace]
     - [desired_auto_created_endpoints, null, [{network: main, project_id: shop}], replace]
+aws_emr_instance_group:
+  inputs: {cluster_id: j-1, instance_type: m5.large, ebs_config: [{size: 300, type: io1}]}
+  edits: [[ebs_config.iops, 1000, null, "?"]]
+azurerm_subscription_template_deployment:
+  inputs: {name: orders, location: westeurope}
+  edits: [[parameters_content, '{"size":{"value":1}}', null, same]]

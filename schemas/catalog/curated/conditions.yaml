@@ -63,6 +63,12 @@ aws_lb: &balancer
   preserve_host_header: *application_only
   desync_mitigation_mode: *application_only
   client_keep_alive: *application_only
+  enable_tls_version_and_cipher_suite_headers: *application_only
+  enable_waf_fail_open: *application_only
+  enable_xff_client_port: *application_only
+  xff_header_processing_mode: *application_only
+  ipam_pools.ipv4_ipam_pool_id: *application_only
+  enable_cross_zone_load_balancing: [{if: {load_balancer_type: application}, then: same}]
   secondary_ips_auto_assigned_per_subnet: [{if: {load_balancer_type: application|gateway}, then: same}, {then: unmodelled}]
 aws_alb: *balancer
 aws_vpc_security_group_ingress_rule: &rule
