@@ -3,6 +3,7 @@ package language
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -87,6 +88,8 @@ func (c *child) goTool(ctx context.Context, paths goPaths, args ...string) (stri
 	command.Env = []string{"GOPROXY=off", "GOFLAGS=-trimpath=false", "GOTMPDIR=" + c.scratch}
 	result, err := process.Run(ctx, command)
 	switch {
+	case errors.Is(err, process.ErrTimeout):
+		return "", &Failure{Cause: Stopped, Message: "its build did not finish in " + command.Timeout.String(), Remedy: "run `go build` in it once, to fill Go's cache"}
 	case err != nil:
 		return "", c.stopped(err, command.Timeout.String())
 	case result.ExitCode != 0:
