@@ -238,12 +238,15 @@ func (v *revision) mayLeadTo(ctx context.Context, reader *model.Project, link *m
 	if link.Kind == model.Dependency {
 		return append(projects, v.unitsNamed(link.Target.Name)...)
 	}
-	candidates := v.states(ctx, toolOf(link)).mayWrite(link.Target)
-	if found := v.resolve(ctx, reader, "", link); found.project != nil && link.Target.IsExact() && link.Kind != model.StackReference {
-		return append(projects, found.project)
+	found := v.resolve(ctx, reader, "", link)
+	if found.project != nil {
+		projects = append(projects, found.project)
 	}
-	for _, w := range candidates {
-		projects = append(projects, w.project)
+	for _, w := range v.states(ctx, toolOf(link)).mayWrite(link.Target) {
+		// A root that does not name its state is no rival to one that fits.
+		if found.project == nil || w.StateName.Name != model.Wildcard {
+			projects = append(projects, w.project)
+		}
 	}
 	return slices.Compact(projects)
 }
