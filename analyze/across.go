@@ -52,3 +52,29 @@ func judgeFacts(ctx context.Context, rules *policies.Set, j *job, facts map[stri
 	}
 	return all, nil
 }
+
+// evaluateOthers returns a job for each project that the run leaves out, and that passes a test.
+func (c *checker) evaluateOthers(ctx context.Context, wanted func(pair job) bool) []*job {
+	var others []*job
+	for _, pair := range c.allPairs() {
+		if !c.linker.selected[pair.project] && wanted(pair) {
+			others = append(others, &pair)
+		}
+	}
+	inParallel(others, func(j *job) {
+		j.outcome = c.linker.evaluated(ctx, evaluationKey{project: j.project, environment: c.options.Environment}).outcome
+	})
+	return others
+}
+
+// allPairs returns a job, not yet begun, for each project of either revision.
+func (c *checker) allPairs() []job {
+	var pairs []job
+	seen := map[*model.Project]bool{}
+	for _, project := range slices.Concat(c.head.projects, c.base.projects) {
+		if pair := c.pairOf(project); !seen[pair.project] {
+			seen[pair.project], pairs = true, append(pairs, pair)
+		}
+	}
+	return pairs
+}

@@ -116,6 +116,7 @@ func (c *checker) concludeProject(j *job) *Project {
 			}
 		}
 	}
+	project.Notes = append(project.Notes, j.changedOutputNotes()...)
 	project.Gaps = mergeGaps(j.project.Tool, graphs)
 	old := map[string]bool{}
 	for _, input := range j.priorInputs() {

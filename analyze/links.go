@@ -2,7 +2,9 @@ package analyze
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
@@ -201,4 +203,21 @@ func (c *checker) leadAsBefore(ctx context.Context, old *job) bool {
 		to := c.head.resolve(ctx, old.project, link.From.Environment, link.Link)
 		return to.end() != link.To || to.guessed != link.Guessed
 	})
+}
+
+// changedOutputNotes tell why a project that the change does not edit may have steps.
+func (j *job) changedOutputNotes() []string {
+	var notes []string
+	for _, link := range j.links() {
+		if link.Outputs == nil || len(link.Outputs.Changes) == 0 {
+			continue
+		}
+		var names []string
+		for _, change := range link.Outputs.Changes {
+			names = append(names, change.Path[:1].String())
+		}
+		notes = append(notes, fmt.Sprintf("it reads %s, where this change may alter the outputs %s", link.To.Path, strings.Join(slices.Compact(names), ", ")))
+	}
+	slices.Sort(notes)
+	return slices.Compact(notes)
 }

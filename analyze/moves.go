@@ -9,7 +9,6 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
@@ -36,8 +35,8 @@ func (c *checker) findMoves(ctx context.Context) []move {
 		return imported != nil && pair.former != nil && c.base.anyMatches(pair.former.Files, imported)
 	}
 	jobs := slices.Concat(c.jobs, c.evaluateOthers(ctx, func(pair job) bool {
-		mayMove := pair.removed || c.touchesSources(&pair) && c.head.anyMatches(pair.project.Files, removesOrImports)
-		return pair.project.Tool == model.OpenTofu && (mayMove || mayHold(pair))
+		isHalf := pair.removed || c.touchesSources(&pair) && c.head.anyMatches(pair.project.Files, removesOrImports)
+		return pair.project.Tool == model.OpenTofu && (isHalf || mayHold(pair))
 	}))
 	// An import has the first claim.
 	arrivals = slices.Concat(stepsOf(jobs, model.Import), stepsOf(jobs, model.Create))
@@ -87,32 +86,6 @@ func filter[T any](items []T, keep func(T) bool) []T {
 	return kept
 }
 
-// evaluateOthers returns a job for each project that the run leaves out, and that passes a test.
-func (c *checker) evaluateOthers(ctx context.Context, wanted func(pair job) bool) []*job {
-	var others []*job
-	for _, pair := range c.allPairs() {
-		if !c.linker.selected[pair.project] && wanted(pair) {
-			others = append(others, &pair)
-		}
-	}
-	inParallel(others, func(j *job) {
-		j.outcome = c.linker.evaluated(ctx, evaluationKey{project: j.project, environment: c.options.Environment}).outcome
-	})
-	return others
-}
-
-// allPairs returns a job, not yet begun, for each project of either revision.
-func (c *checker) allPairs() []job {
-	var pairs []job
-	seen := map[*model.Project]bool{}
-	for _, project := range slices.Concat(c.head.projects, c.base.projects) {
-		if pair := c.pairOf(project); !seen[pair.project] {
-			seen[pair.project], pairs = true, append(pairs, pair)
-		}
-	}
-	return pairs
-}
-
 // stepsOf returns the steps with some actions that OpenTofu roots take for certain.
 func stepsOf(jobs []*job, actions ...model.Action) []placedStep {
 	var steps []placedStep
@@ -149,69 +122,6 @@ func groupByType(steps []placedStep) map[string][]placedStep {
 		byType[step.Resource().Type] = append(byType[step.Resource().Type], step)
 	}
 	return byType
-}
-
-// mayMove reports whether two steps are in two roots that may deploy to one place.
-func mayMove(from, to placedStep) bool {
-	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
-	was, now := from.Before.Provider, to.After.Provider
-	elsewhere := differ(was.Account, now.Account) || differ(was.Region, now.Region) && to.Action != model.Import
-	oneEnvironment := from.environment.Name == to.environment.Name || len(from.job.environments) == 1 || len(to.job.environments) == 1
-	return from.job.project != to.job.project && oneEnvironment && !elsewhere &&
-		!otherStage(from.job.project.Path+"/"+from.environment.Name, to.job.project.Path+"/"+to.environment.Name)
-}
-
-// nearness prefers the same environment, then a folder close by, then the same address.
-func nearness(from, to placedStep) int {
-	score := 2 * len(source.CommonDir([]string{from.job.project.Path + "/.", to.job.project.Path + "/."}))
-	if from.environment.Name == to.environment.Name {
-		score += 1 << 16
-	}
-	if from.Before.Address == to.After.Address {
-		score++
-	}
-	return score
-}
-
-func physicalName(r *model.Resource) string {
-	if entry := catalog.Lookup(model.OpenTofu, r.Type); entry != nil {
-		return entry.Name(r.Values)
-	}
-	return ""
-}
-
-// sameName also compares what narrows a name's scope, such as the role of a policy, where that is known.
-func sameName(from, to placedStep) bool {
-	if name := physicalName(from.Before); name == "" || name != physicalName(to.After) {
-		return false
-	}
-	return !slices.ContainsFunc(catalog.Lookup(model.OpenTofu, to.After.Type).ScopeFields, func(field string) bool {
-		was, now := catalog.Find(from.Before.Inputs, model.ParsePath(field)), catalog.Find(to.After.Inputs, model.ParsePath(field))
-		return was != nil && now != nil && model.ScalarText(was) != model.ScalarText(now)
-	})
-}
-
-func importsByName(from, to placedStep) bool {
-	return to.Action == model.Import && idHolds(to.After.Lifecycle.ImportID, physicalName(from.Before))
-}
-
-func importsAtSameAddress(from, to placedStep) bool {
-	return to.Action == model.Import && from.Action == model.Forget && localAddress(from.Before) == localAddress(to.After)
-}
-
-func localAddress(r *model.Resource) string { return strings.TrimPrefix(r.Address, r.Parent+".") }
-
-// sameContent needs the same label too, unless there is a name: many resources have few inputs that are known.
-func sameContent(from, to placedStep) bool {
-	if localAddress(from.Before) != localAddress(to.After) && physicalName(to.After) == "" {
-		return false
-	}
-	return !slices.ContainsFunc(move{from, to}.step().Changes, func(change model.Change) bool { return change.Certain })
-}
-
-// idHolds reports whether an id has a name as one of its parts, as an ARN or a path does.
-func idHolds(id, name string) bool {
-	return name != "" && regexp.MustCompile(`(?i)(?:^|[/:,|_])`+regexp.QuoteMeta(name)+`(?:$|[/:,|@_])`).MatchString(id)
 }
 
 // step returns what the new root does with the object once it has it.

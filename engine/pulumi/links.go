@@ -66,7 +66,8 @@ func (e *evaluation) addMissingOutputs(g *model.Graph) {
 				reported[origin] = true
 				missing := engine.MissingOutput(link, name)
 				at, optional := e.code.OutputRead(name)
-				missing.Optional = optional
+				// Pulumi YAML, which has no such call, gives null for a missing output.
+				missing.Optional = optional || at.File == ""
 				source := model.Source{Location: cmp.Or(at, source.Locate(unknown.Path))}
 				g.Facts = append(g.Facts, &model.Fact{Address: link.Address, Data: missing, Source: source})
 			}

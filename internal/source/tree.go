@@ -177,6 +177,11 @@ func (t *Tree) Text(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return TextOf(content)
+}
+
+// TextOf is Text for content that has been read.
+func TextOf(content []byte) ([]byte, error) {
 	if isEncrypted(content) {
 		return nil, ErrEncrypted
 	}

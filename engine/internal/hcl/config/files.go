@@ -100,7 +100,11 @@ func (l *Loader) label(name string) string {
 func (l *Loader) file(name string) *file {
 	return l.files.Get(l.Tree, name, func(tree *source.Tree) *file {
 		label := l.label(name)
-		text, err := tree.Text(name)
+		content, err := tree.Read(name)
+		var text []byte
+		if err == nil {
+			text, err = source.TextOf(content)
+		}
 		if err != nil {
 			return &file{problem: &Problem{
 				At: hcl.Range{Filename: label}, Message: "the file cannot be read: " + err.Error(),
@@ -112,13 +116,12 @@ func (l *Loader) file(name string) *file {
 			f.body, f.problem = parse(label, text)
 			return f
 		})
-		f.refusedEncoding = refusedEncoding(tree, name)
+		f.refusedEncoding = refusedEncoding(name, content)
 		return &f
 	})
 }
 
-func refusedEncoding(tree *source.Tree, name string) string {
-	content, _ := tree.Read(name)
+func refusedEncoding(name string, content []byte) string {
 	switch {
 	case bytes.HasPrefix(content, []byte("\xff\xfe")), bytes.HasPrefix(content, []byte("\xfe\xff")):
 		return "UTF-16"

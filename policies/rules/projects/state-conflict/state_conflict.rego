@@ -9,7 +9,10 @@ findings contains finding if {
 	some shared in input.facts.shared_state
 	finding := {
 		"ref": shared.ref,
-		"message": $"{_others(shared.others)} the same state{_named(shared.state)}: an apply in one root destroys what the other made",
+		"message": concat(": ", [
+			$"{_others(shared.others)} the same state{_named(shared.state)}",
+			"an apply in one root destroys what the other made",
+		]),
 		"fix": "give each root a state of its own",
 		"cause": ["shared"],
 	}

@@ -17,14 +17,17 @@ _arrival(moved) := [{
 	moved.departure in {"forget", "orphan"}
 	not moved.imported
 } else := [{
-	"message": $"{moved.address} comes from {moved.project}, but is imported by an id that is not that of {moved.former} there",
+	"message": $"{moved.address} is imported by an id that is not that of {moved.former} in {moved.project}",
 	"fix": _import_fix(moved),
 	"cause": ["wrong id"],
 }] if {
 	moved.wrong_id
 } else := [{
 	"severity": "warning",
-	"message": $"{moved.address} will be imported from {moved.project} and then replaced: {concat(", ", moved.forcing)} cannot change in place",
+	"message": concat(": ", [
+		$"{moved.address} will be imported from {moved.project} and then replaced",
+		$"{concat(", ", moved.forcing)} cannot change in place",
+	]),
 	"fix": $"keep the value that {moved.former} has in {moved.project}",
 	"cause": ["replaced"],
 }] if {

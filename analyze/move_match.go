@@ -1,0 +1,74 @@
+package analyze
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/schemas/catalog"
+)
+
+// mayMove reports whether two steps are in two roots that may deploy to one place.
+func mayMove(from, to placedStep) bool {
+	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
+	was, now := from.Before.Provider, to.After.Provider
+	elsewhere := differ(was.Account, now.Account) || differ(was.Region, now.Region) && to.Action != model.Import
+	oneEnvironment := from.environment.Name == to.environment.Name || len(from.job.environments) == 1 || len(to.job.environments) == 1
+	return from.job.project != to.job.project && oneEnvironment && !elsewhere &&
+		!otherStage(from.job.project.Path+"/"+from.environment.Name, to.job.project.Path+"/"+to.environment.Name)
+}
+
+// nearness prefers the same environment, then a folder close by, then the same address.
+func nearness(from, to placedStep) int {
+	score := 2 * len(source.CommonDir([]string{from.job.project.Path + "/.", to.job.project.Path + "/."}))
+	if from.environment.Name == to.environment.Name {
+		score += 1 << 16
+	}
+	if from.Before.Address == to.After.Address {
+		score++
+	}
+	return score
+}
+
+func physicalName(r *model.Resource) string {
+	if entry := catalog.Lookup(model.OpenTofu, r.Type); entry != nil {
+		return entry.Name(r.Values)
+	}
+	return ""
+}
+
+// sameName also compares what narrows a name's scope, such as the role of a policy, where that is known.
+func sameName(from, to placedStep) bool {
+	if name := physicalName(from.Before); name == "" || name != physicalName(to.After) {
+		return false
+	}
+	return !slices.ContainsFunc(catalog.Lookup(model.OpenTofu, to.After.Type).ScopeFields, func(field string) bool {
+		was, now := catalog.Find(from.Before.Inputs, model.ParsePath(field)), catalog.Find(to.After.Inputs, model.ParsePath(field))
+		return was != nil && now != nil && model.ScalarText(was) != model.ScalarText(now)
+	})
+}
+
+func importsByName(from, to placedStep) bool {
+	return to.Action == model.Import && idHolds(to.After.Lifecycle.ImportID, physicalName(from.Before))
+}
+
+func importsAtSameAddress(from, to placedStep) bool {
+	return to.Action == model.Import && from.Action == model.Forget && localAddress(from.Before) == localAddress(to.After)
+}
+
+func localAddress(r *model.Resource) string { return strings.TrimPrefix(r.Address, r.Parent+".") }
+
+// sameContent needs the same label too, unless there is a name: many resources have few inputs that are known.
+func sameContent(from, to placedStep) bool {
+	if localAddress(from.Before) != localAddress(to.After) && physicalName(to.After) == "" {
+		return false
+	}
+	return !slices.ContainsFunc(move{from, to}.step().Changes, func(change model.Change) bool { return change.Certain })
+}
+
+// idHolds reports whether an id has a name as one of its parts, as an ARN or a path does.
+func idHolds(id, name string) bool {
+	return name != "" && regexp.MustCompile(`(?i)(?:^|[/:,|_])`+regexp.QuoteMeta(name)+`(?:$|[/:,|@_])`).MatchString(id)
+}
