@@ -7,9 +7,12 @@ type parsedFile struct {
 	result any
 }
 
-// Parsed returns what parse makes of a file's text. The trees that With makes share the last result
-// for each key, so that an editor's change to one file parses no other again. Nobody may change a result.
+// Parsed returns what parse makes of a file's text. The working tree, the trees that With makes of
+// it and the base share the last result for each key, so that only a changed file is parsed again. Nobody may change a result.
 func Parsed[T any](t *Tree, key string, text []byte, parse func() T) T {
+	if t.Installed != nil {
+		t = t.Installed
+	}
 	if t.parsed == nil {
 		return parse()
 	}
