@@ -31,6 +31,8 @@ type Session struct {
 	// lifetime ends with the session, and not with one check.
 	lifetime context.Context
 	options  Options
+	// realDir is the session's folder with its links resolved.
+	realDir string
 	// checker is nil until it opens. base is the commit that it was to be opened with.
 	checker *checker
 	base    string
@@ -53,7 +55,9 @@ type stamp struct {
 // NewSession returns a session for the repository that holds a folder. The caller closes it.
 func NewSession(ctx context.Context, options Options, dir string) *Session {
 	options.Paths, options.AllowEmpty = []string{dir}, true
-	return &Session{lifetime: ctx, options: options}
+	// The first check reports a folder that does not exist.
+	realDir, _ := resolve(dir)
+	return &Session{lifetime: ctx, options: options, realDir: realDir}
 }
 
 // Close removes the session's copy of the base.

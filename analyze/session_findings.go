@@ -91,9 +91,14 @@ func (s *Session) openFileOf(f Finding) string {
 	return cmp.Or(names...)
 }
 
+// absolute spells a file as the editor does, whose folder may be a link.
 func (s *Session) absolute(at Location) Location {
 	name := s.resolved(at.File)
-	at.File = cmp.Or(s.paths[name], s.checker.tree.Abs(name))
+	at.File = s.checker.tree.Abs(name)
+	if inside, found := (&source.Tree{Root: s.realDir}).Rel(at.File); found {
+		at.File = filepath.Join(s.options.Paths[0], inside)
+	}
+	at.File = cmp.Or(s.paths[name], at.File)
 	return at
 }
 

@@ -32,6 +32,8 @@ type cursor struct {
 	// In HCL, blockLine is where the block around the cursor starts, and path leads from there to the cursor.
 	blockLine int
 	path      model.Path
+	// inCall says that the block calls a module. The resources of someone else's have the call's place, but not its arguments.
+	inCall bool
 	// isFile remembers which names lead to the cursor's file.
 	isFile map[string]bool
 }
@@ -51,7 +53,7 @@ func (s *Session) Hover(at Location) []Field {
 			fields.project, fields.environment = project, environment.Name
 			for _, declaration := range environment.Graph.Declarations {
 				if path := c.pathInDeclaration(declaration); path != nil {
-					fields.add(declaration.Kind+" "+declaration.Name, path, declaration.Values, "")
+					fields.add(declaration.Kind+" "+strings.TrimPrefix(declaration.Name, declaration.Kind+"."), path, declaration.Values, "")
 				}
 			}
 			// The steps are masked, and the graph is not.
@@ -78,6 +80,7 @@ func (c *cursor) isOnLine(at Location, line int) bool {
 func (c *cursor) pathInDeclaration(d *model.Declaration) model.Path {
 	hasOneValue := d.Kind == "variable" || d.Kind == "output"
 	inBlock := c.blockLine > 0 && c.isOnLine(d.Location, c.blockLine)
+	c.inCall = c.inCall || inBlock && d.Kind == "module"
 	switch {
 	case hasOneValue && (inBlock || c.isOnLine(d.Locate(model.Path{"value"}), c.Line)):
 		return model.Path{"value"}
@@ -92,7 +95,7 @@ func (c *cursor) pathsIn(r *model.Resource) []model.Path {
 	if r == nil {
 		return nil
 	}
-	if c.blockLine > 0 && c.isOnLine(r.Location, c.blockLine) {
+	if c.blockLine > 0 && !c.inCall && c.isOnLine(r.Location, c.blockLine) {
 		if path := fitted(c.path, r.Values); path != nil {
 			return []model.Path{path}
 		}

@@ -11,7 +11,7 @@ import (
 func DescribeChange(tool model.Tool, r *model.Resource, path model.Path) string {
 	forces := "replaces the resource"
 	if tool == model.Crossplane {
-		forces = "is refused, as the provider would have to replace the resource"
+		forces = "is refused, as Crossplane replaces no resource"
 	}
 	entry := catalog.Lookup(tool, r.Type)
 	isInside := func(field string) bool { return model.ParsePath(field).HasPrefix(path.Keys()) }

@@ -235,6 +235,16 @@ config: {shop:size: 9}
 	}
 }
 
+func TestAFileKeepsTheEditorsSpellingOfALinkedFolder(t *testing.T) {
+	e := start(t, "-- real/main.tf --\n-- real/variables.tf --\nvariable \"db_password\" {}\n")
+	e.git("init real")
+	if err := os.Symlink("real", e.tree.Abs("link")); err != nil {
+		t.Skip(err)
+	}
+	e.write("link/main.tf", "")
+	e.expect("link/variables.tf", "unmarked-secret 0:0")
+}
+
 func TestPlacesCountUTF16(t *testing.T) {
 	e := start(t, "-- é 😀/main.tf --\n")
 	e.write("é 😀/main.tf", "variable \"region\" {}\r\nlocals { a = [\"😀é\", var.regoin] }\r\n")
