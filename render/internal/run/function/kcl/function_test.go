@@ -188,6 +188,24 @@ items = [{kind = "Page", metadata.name = "a-{}".format(1), spec.size = 1}, {
 	}
 }
 
+func TestASchemaWritesAResource(t *testing.T) {
+	tooltest.NeedDir(t, worker.PythonVariable)
+	f, failure := kcl.New(config(t, `type Names = [str]
+schema Home:
+  _names: Names
+  links?: {str:[str]}
+  kind = "Page"
+  metadata = {name = _names[0]}
+items = [Home {_names = ["a"]}]`, ""), newWorker(t, engine.Options{}))
+	if failure != nil {
+		t.Fatal(failure.Message)
+	}
+	response, _ := f.Run(t.Context(), request(t, "small"))
+	if at := response.Desired.Resources["a"].Origin.Source.Locate(model.Path{"metadata", "name"}); at.Line != 8 {
+		t.Errorf("the name is at %s", at)
+	}
+}
+
 func TestARunThatHangsOrCrashesLosesNoOther(t *testing.T) {
 	tooltest.NeedDir(t, worker.PythonVariable)
 	f, failure := kcl.New(config(t, `_tier = option("params").oxr.spec.tier

@@ -11,6 +11,8 @@ Wrapped = dict[str, Any]
 """A node of KCL's under the key "node", beside its position."""
 
 CONSTANTS = {"True": True, "False": False}
+# A type's nodes have the same names as an expression's.
+TYPE_FIELDS = ("ty", "ty_list", "return_ty", "key_ty", "value_ty")
 
 
 def position(wrapped: Wrapped) -> Position:
@@ -24,8 +26,10 @@ def names(identifier: Wrapped) -> list[str]:
 def children(value: Any) -> Iterator[Wrapped]:
     if isinstance(value, dict) and "node" in value:
         yield value
-    elif isinstance(value, (dict, list)):
-        for item in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        yield from children([item for key, item in value.items() if key not in TYPE_FIELDS])
+    elif isinstance(value, list):
+        for item in value:
             yield from children(item)
 
 
@@ -138,8 +142,24 @@ class Lowering:
 
     def on_schema(self, at: Position, inner: dict[str, Any]) -> Node:
         if "config" not in inner:
-            return node("function", at, self.block(at, inner["body"] + inner["checks"]))
+            return self.definition(at, inner)
         return {**self.lower(inner["config"]), "text": names(inner["name"])[-1], "line": at[0], "column": at[1]}
+
+    def definition(self, at: Position, inner: dict[str, Any]) -> Node:
+        """A schema's defaults are an object. Its lines run on any instance's values, as a function's do."""
+        defaults = []
+        for statement in inner["body"]:
+            lowered = self.lower(statement)
+            if lowered["op"] == "assign":
+                lowered = node("entry", position(statement), literal(at, lowered["text"]), lowered["args"][0])
+            defaults.append(lowered)
+        checks = node("function", at, self.block(at, inner["checks"]))
+        return node("block", at, checks, node("object", at, *defaults))
+
+    def on_schemaattr(self, at: Position, inner: dict[str, Any]) -> Node:
+        if not inner["value"]:
+            return node("other", at)
+        return node("assign", at, self.lower(inner["value"]), text=inner["name"]["node"])
 
     def on_unification(self, at: Position, inner: dict[str, Any]) -> Node:
         value = self.on_schema(position(inner["value"]), inner["value"]["node"])

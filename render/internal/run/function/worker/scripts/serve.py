@@ -43,6 +43,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         return {"result": getattr(runner, request["action"])(request["arguments"])}
     except Fault as fault:
         return {"fault": {"kind": fault.kind, "message": fault.message, "places": fault.places}}
+    except Exception as error:
+        return {"fault": {"kind": "outside", "message": f"iac-advisor's runner failed on it with {error!r}"}}
 
 
 def main() -> None:
