@@ -22,3 +22,8 @@ test_tells_how_to_reproduce if {
 test_quiet_on_a_mere_order if {
 	rule.findings == set() with input.facts as {"creation_order": [fact]}
 }
+
+test_the_fix_is_in_the_guards_language if {
+	some finding in rule.findings with input.facts.guard_drop as [object.union(fact, {"language": "python"})]
+	contains(finding.fix, `"db" in req.observed.resources`)
+}

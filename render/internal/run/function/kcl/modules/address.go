@@ -43,8 +43,9 @@ func (a address) String() string {
 
 // parseSource returns the address in a step's source, or false for code and for a local path.
 func parseSource(text string) (address, bool) {
+	text = strings.TrimRight(text, "\n")
 	has := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
-	switch text = strings.TrimRight(text, "\n"); {
+	switch {
 	case has("oci://"):
 		return parseOCI(text), true
 	case has("git::"):
@@ -100,7 +101,8 @@ func parseDependency(name string, value any) dependency {
 	}
 	registry := cmp.Or(text("reg"), os.Getenv("KPM_REG"), "ghcr.io")
 	d := dependency{name: name, path: text("path")}
-	switch version, _ := value.(string); {
+	version, _ := value.(string)
+	switch {
 	case d.path != "":
 	case text("git") != "":
 		location := text("git")
