@@ -101,7 +101,8 @@ def part_of(module: str, needed: tuple[str, ...]) -> str:
 def seeded(text: str, seed: int) -> str:
     """Fixes the random and time functions, which would keep a simulation from settling."""
     generator = random.Random(seed)
-    moment = 1_700_000_000 + seed % 64 * 34_650_061
+    # Neighbouring seeds differ in every part of the date. Seeds two apart stand for two reconciles in a row.
+    moment = 1_700_000_000 + seed % 2 * 34_650_061 + seed % 16 * 31
 
     def fixed(call: re.Match[str]) -> str:
         name, layout = call.groups()
