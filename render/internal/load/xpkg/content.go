@@ -16,10 +16,9 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/download"
 )
 
-const (
-	cache     download.Cache = "packages"
-	indexName                = "index.json"
-)
+const cache download.Cache = "packages"
+
+const indexName = "index.json"
 
 // Content is the index of a package in the cache. Each object has a file of its own, since a provider has
 // hundreds of large ones and a repository uses few.
