@@ -133,7 +133,7 @@ func (l *Library) undefinedData(compiler *ast.Compiler, module *ast.Module) (err
 	for _, rule := range module.Rules {
 		ast.WalkTerms(rule, func(term *ast.Term) bool {
 			ref, isRef := term.Value.(ast.Ref)
-			if !isRef || !ref.HasPrefix(ast.DefaultRootRef) || term.Location == nil || len(compiler.GetRulesDynamic(ref)) > 0 {
+			if !isRef || !ref.HasPrefix(ast.DefaultRootRef) || term.Location == nil || len(compiler.GetRulesDynamicWithOpts(ref, ast.RulesOptions{})) > 0 {
 				return false
 			}
 			if fault := l.dataFault(compiler, ref.StringPrefix()); fault != "" {
