@@ -68,10 +68,10 @@ func (w writer) mistype(text string) string {
 // project returns the two revisions of a file.
 func (w writer) project(id string) []txtar.File {
 	name, text := id+"/main.tf", w.compose(hclTemplates)
-	switch {
-	case w.chance():
+	switch w.IntN(4) {
+	case 0:
 		name, text = id+"/Pulumi.yaml", "name: ID\nruntime: yaml\nresources:\n"+w.compose(yamlTemplates)
-	case w.chance():
+	case 1:
 		text = strings.ReplaceAll(text, "\n  ", "\n\t")
 	}
 	if w.chance() {
