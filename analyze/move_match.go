@@ -72,3 +72,13 @@ func sameContent(from, to placedStep) bool {
 func idHolds(id, name string) bool {
 	return name != "" && regexp.MustCompile(`(?i)(?:^|[/:,|_])`+regexp.QuoteMeta(name)+`(?:$|[/:,|@_])`).MatchString(id)
 }
+
+// namedInID are types of aws whose id is a URL or an ARN that holds the name.
+var namedInID = []string{"aws_iam_policy", "aws_lb", "aws_lb_target_group", "aws_sfn_state_machine", "aws_sns_topic", "aws_sqs_queue"}
+
+// cloudsIDHoldsName reports whether the name is part of an id that only the cloud can give in full.
+// An Azure resource id is a path of names, except for a role's definition.
+func cloudsIDHoldsName(entry *catalog.Entry) bool {
+	isAzurePath := entry.Curated && strings.HasPrefix(entry.ID, "azurerm_") && entry.ID != "azurerm_role_definition"
+	return isAzurePath || slices.Contains(namedInID, entry.ID)
+}

@@ -153,7 +153,7 @@ func (m move) fact() *model.Fact {
 		return fact
 	}
 	// Providers take several forms of an id, so only the name in it is compared.
-	if id := after.Lifecycle.ImportID; id != "" && idHolds(moved.ID, name) {
+	if id := after.Lifecycle.ImportID; id != "" && name != "" && (idHolds(moved.ID, name) || cloudsIDHoldsName(entry)) {
 		moved.WrongID = !idHolds(id, name)
 	}
 	for _, change := range m.step().Changes {

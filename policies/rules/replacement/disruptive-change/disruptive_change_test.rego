@@ -52,8 +52,8 @@ test_look_alikes[name] if {
 
 test_a_component_whose_plugin_did_not_run if {
 	component := {"action": "delete", "before": {"catalog": null, "details": {"opaque": true}}}
-	some finding in judge(component, [])
-	contains(finding.message, "with all that it holds")
 	count(judge(object.union(component, {"successor": "h"}), [])) == 0
 	count(judge(object.union(component, {"before": {"details": {"opaque": false}}}), [])) == 0
+	some finding in judge(component, [])
+	contains(finding.message, "with all that it holds")
 }
