@@ -20,7 +20,7 @@ func TestExtent(t *testing.T) {
 		"a template":         {"a.yaml", "t: |\n  {{/* @ */}}~\n  key: {{ now }}~\n  other: 1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			text := strings.NewReplacer("@", marker+" some-rule it is meant", "~", "").Replace(c.text)
+			text := strings.NewReplacer("@", Marker+" some-rule it is meant", "~", "").Replace(c.text)
 			comments := Find(c.file, strings.Split(text, "\n"))
 			if len(comments) != 1 || comments[0].Reason != "it is meant" {
 				t.Fatalf("got %+v", comments)
@@ -36,11 +36,11 @@ func TestExtent(t *testing.T) {
 
 func TestWhatSilencesNothing(t *testing.T) {
 	for _, line := range []string{
-		"a = 1 # " + marker + " some-rule",
-		"a = 1 # " + marker + " other-rule why",
-		`a = "# ` + marker + ` some-rule why"`,
-		"a = 1 # see " + marker + " some-rule why",
-		"a = 1 # " + marker + "d some-rule why",
+		"a = 1 # " + Marker + " some-rule",
+		"a = 1 # " + Marker + " other-rule why",
+		`a = "# ` + Marker + ` some-rule why"`,
+		"a = 1 # see " + Marker + " some-rule why",
+		"a = 1 # " + Marker + "d some-rule why",
 	} {
 		for _, comment := range Find("a.tf", []string{line}) {
 			if comment.Covers("some-rule", 1) {
@@ -51,7 +51,7 @@ func TestWhatSilencesNothing(t *testing.T) {
 }
 
 func FuzzFind(f *testing.F) {
-	f.Add("# " + marker + " a b\nx = <<A\n\"\\\nA\n/* (")
+	f.Add("# " + Marker + " a b\nx = <<A\n\"\\\nA\n/* (")
 	f.Fuzz(func(t *testing.T, text string) {
 		lines := strings.Split(text, "\n")
 		for _, file := range []string{"a.tf", "a.py", "a.ts", "a.yaml"} {
