@@ -64,6 +64,11 @@ func (b *builder) compareSynthetic(ctx context.Context, cc *compositionCheck) {
 		// The second simulation only tells which values are unknown, which matters once something has changed.
 		change, limited := c.change(ctx, object, tracer.First)
 		if limited {
+			cc.report.Gaps.Add(model.Gap{
+				Code: model.GapLimit, Subject: cc.composition.Object.Address(), Location: cc.composition.Object.Locate(model.Path{"metadata", "name"}),
+				Reason: fmt.Sprintf("the change to Composition %s was not tried on all the XRs that its XRD allows, since one with %s came to a limit", cc.composition.Name, xr.Description),
+				Remedy: "look for a loop, or raise --timeout if the Composition runs KCL or Python",
+			})
 			return
 		}
 		if change == nil {

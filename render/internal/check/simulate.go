@@ -8,6 +8,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/behavior"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/redact"
+	"github.com/iac-advisor/iac-advisor/render/internal/check/validate"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
@@ -98,10 +99,10 @@ func (b *builder) simulateSynthetic(ctx context.Context, c *simulate.Composition
 			simulation := b.newSimulation(variant, c.Object.File(), c)
 			return simulation.Run(ctx, c.XR(c.Type.Kind+"/"+synthetic.Name, generated.Object, simulation.Tracers))
 		}
-		// Only a schema judges a synthetic XR's values, and only then must all unknown ones be found.
+		// Only a schema judges a synthetic XR's values, and only if it objects must all unknown ones be found.
 		node := simulateWith(tracer.First)
 		second := node
-		if slices.ContainsFunc(node.Last().Resources, func(r run.Composed) bool { return c.Kind(r.Object).Schema != nil }) {
+		if slices.ContainsFunc(node.Last().Resources, func(r run.Composed) bool { return b.breaksSchema(c, r) }) {
 			second = simulateWith(tracer.Second)
 		}
 		x := b.flatten(node, second, c.XRD.Locate(model.Path{"metadata", "name"}))[0]
@@ -113,6 +114,11 @@ func (b *builder) simulateSynthetic(ctx context.Context, c *simulate.Composition
 		}
 	}
 	return xrs
+}
+
+func (b *builder) breaksSchema(c *simulate.Composition, r run.Composed) bool {
+	rendered := validate.Rendered{Object: r.Object, Source: r.Origin.Source, Composition: c.Object}
+	return c.Kind(r.Object).Schema != nil && len(validate.Composed(b.cluster.Environment, rendered).Facts) > 0
 }
 
 // syntheticRequest asks for claims if the Composition's XRD offers them.

@@ -4,6 +4,7 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -89,6 +90,8 @@ type Node struct {
 	Failed *run.Output
 	// Limit says why the simulation stopped short of a fixed point, if nothing failed.
 	Limit string
+	// Exceeded is a failure on a limit in any of its renders or reruns, or nil.
+	Exceeded *function.Failure
 	// Start is the XR as the first pass saw it, and State is what the last of Passes left behind.
 	Start function.Object
 	State State
@@ -184,7 +187,15 @@ func (n *Node) Tracers() *tracer.Set { return n.simulation.Tracers }
 
 // Render makes one pass from a state.
 func (n *Node) Render(ctx context.Context, state State) *run.Output {
-	return n.Composition.Run(ctx, n.input(state))
+	return n.render(ctx, n.input(state))
+}
+
+func (n *Node) render(ctx context.Context, input run.Input) *run.Output {
+	output := n.Composition.Run(ctx, input)
+	if output.Failure != nil && output.Failure.Kind == function.Limit {
+		n.Exceeded = output.Failure
+	}
+	return output
 }
 
 // RenderFrom makes passes from a state in which no composed resource changes, until the XR's status
@@ -205,14 +216,14 @@ func (n *Node) RenderFrom(ctx context.Context, state State) *run.Output {
 func (n *Node) RenderLater(ctx context.Context) *run.Output {
 	input := n.input(n.State)
 	input.Seed += 2
-	return n.Composition.Run(ctx, input)
+	return n.render(ctx, input)
 }
 
 // RenderReversed makes the last pass again, with the keys of maps in another order.
 func (n *Node) RenderReversed(ctx context.Context) *run.Output {
 	input := n.input(n.State)
 	input.ReverseMaps = true
-	return n.Composition.Run(ctx, input)
+	return n.render(ctx, input)
 }
 
 func (n *Node) input(state State) run.Input {
@@ -264,5 +275,7 @@ func (n *Node) sizeLimit() string {
 func (n *Node) Rerun(ctx context.Context, object function.Object) *Node {
 	other := &Simulation{Tracers: tracer.NewSet(tracer.Second), Base: n.simulation.Base}
 	other.Base.Seed++
-	return other.Run(ctx, &XR{Address: n.Address, Object: object, Legacy: n.Legacy, Composition: n.Composition})
+	rerun := other.Run(ctx, &XR{Address: n.Address, Object: object, Legacy: n.Legacy, Composition: n.Composition})
+	n.Exceeded = cmp.Or(n.Exceeded, rerun.Exceeded)
+	return rerun
 }

@@ -82,6 +82,8 @@ type Analyzer struct {
 	// rendered holds the names, and opened the guards, of all that any XR composed.
 	rendered map[string]bool
 	opened   map[model.Location]bool
+	// ordered holds the places of the resources that some XR has shown to wait for others.
+	ordered map[model.Location]bool
 	// noValues holds the places of <no value> by synthetic XR.
 	noValues map[noValue]bool
 	// owners holds the address of the first XR to use each name.
@@ -102,7 +104,7 @@ func New(c *simulate.Cluster, declared *reference.Declared, composition *simulat
 		cluster: c, composition: composition, reads: composition.Reads, shapes: map[string]*SimulatedXR{},
 		counts: map[cause]int{}, lines: map[string][]string{}, rendered: map[string]bool{},
 		opened: map[model.Location]bool{}, noValues: map[noValue]bool{}, owners: map[uniqueName]string{},
-		declared: declared, strays: composition.Reads.Strays(), resolved: map[model.Location]bool{},
+		declared: declared, strays: composition.Reads.Strays(), resolved: map[model.Location]bool{}, ordered: map[model.Location]bool{},
 	}
 	a.checkSteps()
 	a.checkFunctions()
@@ -140,6 +142,9 @@ func (a *Analyzer) Finish(ctx context.Context) {
 	a.checkMaps()
 	for _, x := range a.distinct {
 		a.experiment(ctx, x)
+		if x.Failed == nil && x.Exceeded != nil {
+			a.addExceeded(x, x.Exceeded, false)
+		}
 	}
 	a.checkCoverage(ctx)
 	a.reportMisses()

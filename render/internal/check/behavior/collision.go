@@ -41,7 +41,16 @@ func (a *Analyzer) checkSecondXR(ctx context.Context, x *SimulatedXR) {
 		return
 	}
 	second := x.Rerun(ctx, renamed(x.Object))
+	keepsName := func(r run.Composed) bool {
+		return slices.ContainsFunc(uniqueNames(x.Node, r.Name), func(c uniqueName) bool { return slices.Contains(uniqueNames(second, r.Name), c) })
+	}
+	if !slices.ContainsFunc(x.Last().Resources, keepsName) {
+		return
+	}
 	third := x.Rerun(ctx, a.withOtherValues(renamed(x.Object)))
+	if third.Exceeded != nil {
+		return
+	}
 	varied := namesByPlace(third)
 	full := map[model.Location][]uniqueName{}
 	if a.full != nil {

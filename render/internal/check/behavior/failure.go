@@ -91,7 +91,7 @@ func (a *Analyzer) checkFailure(x *SimulatedXR, failure *function.Failure) {
 		a.addFailure(x, &function.Failure{Kind: function.Failed, Step: failure.Step, Message: failure.Message, Location: failure.Location}, false)
 	case a.addStatic(x, failure):
 	case failure.Kind == function.Limit:
-		a.addLimit(x, failure.Location, failure.Message)
+		a.addExceeded(x, failure, true)
 	case failure.Kind == function.Absent:
 		a.addAbsent(x, failure.Location, failure.Subject)
 	case failure.Kind == function.MapKeyMissing && a.addMapFailure(x, failure) && x.Synthetic != nil:
@@ -161,9 +161,13 @@ func (a *Analyzer) addUncertain(x *SimulatedXR, failure *function.Failure) {
 }
 
 func (a *Analyzer) addLimit(x *SimulatedXR, at model.Location, reason string) {
-	a.gap(x, true, model.Gap{
-		Code: model.GapLimit, Location: at, Reason: fmt.Sprintf("the simulation of %s stopped: %s", x.label(), reason),
-		Remedy: "look for a loop, or for a resource that is composed only while it does not exist",
+	a.addExceeded(x, &function.Failure{Location: at, Message: reason}, true)
+}
+
+func (a *Analyzer) addExceeded(x *SimulatedXR, failure *function.Failure, hides bool) {
+	a.gap(x, hides, model.Gap{
+		Code: model.GapLimit, Location: failure.Location, Reason: fmt.Sprintf("the simulation of %s stopped: %s", x.label(), failure.Message),
+		Remedy: cmp.Or(failure.Remedy, "look for a loop, or for a resource that is composed only while it does not exist"),
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/run"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/kinds"
@@ -16,8 +17,17 @@ import (
 // maxExperiments bounds the resources that are taken away, or made unready, in one XR.
 const maxExperiments = 256
 
+// bisect tries some names together, and then each half for as long as try asks for that. Most
+// resources affect no other, and a render of KCL is slow.
+func bisect(names []string, try func(some []string) (split bool)) {
+	if len(names) > 0 && try(names) && len(names) > 1 {
+		bisect(names[:len(names)/2], try)
+		bisect(names[len(names)/2:], try)
+	}
+}
+
 // order finds what each resource waits for: it goes back to before the resource's wave, and takes
-// away each earlier resource in turn.
+// away earlier resources.
 func (a *Analyzer) order(ctx context.Context, x *SimulatedXR) map[string][]string {
 	waits := map[string][]string{}
 	experiments := 0
@@ -27,46 +37,89 @@ func (a *Analyzer) order(ctx context.Context, x *SimulatedXR) map[string][]strin
 		}
 		earlier := maps.Clone(x.State.Observed)
 		maps.DeleteFunc(earlier, func(name string, _ function.Resource) bool { return x.Waves[name] >= wave })
-		whole := x.RenderFrom(ctx, simulate.State{XR: x.Start, Observed: earlier})
-		for _, name := range slices.Sorted(maps.Keys(earlier)) {
-			experiments++
-			if experiments > maxExperiments {
-				a.addLimit(x, x.Location, "it has too many resources in too many waves to find all that each waits for")
-				return waits
+		later := slices.DeleteFunc(slices.Clone(x.RenderFrom(ctx, simulate.State{XR: x.Start, Observed: earlier}).Resources), func(r run.Composed) bool {
+			// A synthetic XR's order serves only for facts, of which a place has one.
+			return x.Waves[r.Name] != wave || x.Synthetic != nil && a.ordered[r.Origin.Source.Location]
+		})
+		bisect(slices.Sorted(maps.Keys(earlier)), func(some []string) bool {
+			if len(later) == 0 || experiments > maxExperiments {
+				return false
 			}
 			others := maps.Clone(earlier)
-			delete(others, name)
+			for _, name := range some {
+				delete(others, name)
+			}
 			without := x.RenderFrom(ctx, simulate.State{XR: x.Start, Observed: others})
-			for _, r := range whole.Resources {
-				if x.Waves[r.Name] == wave && without.Failure == nil && !has(without, r.Name) {
-					waits[r.Name] = append(waits[r.Name], name)
+			if len(some) > 1 {
+				return slices.ContainsFunc(later, func(r run.Composed) bool { return !has(without, r.Name) })
+			}
+			experiments++
+			for _, r := range later {
+				if without.Failure == nil && !has(without, r.Name) {
+					waits[r.Name] = append(waits[r.Name], some[0])
 				}
 			}
+			return false
+		})
+		if experiments > maxExperiments {
+			a.addLimit(x, x.Location, "it has too many resources in too many waves to find all that each waits for")
+			break
+		}
+	}
+	for _, r := range x.Last().Resources {
+		if len(waits[r.Name]) > 0 && x.Failed == nil && x.Limit == "" {
+			a.ordered[r.Origin.Source.Location] = true
 		}
 	}
 	return waits
 }
 
-// checkGuards makes each resource unready in turn, and sees what Crossplane would then delete.
+// checkGuards makes resources unready, and sees what Crossplane would then delete.
 func (a *Analyzer) checkGuards(ctx context.Context, x *SimulatedXR) {
-	if len(a.reads.Guards) == 0 && len(x.waits) == 0 {
+	if len(a.reads.Guards) == 0 && !slices.ContainsFunc(x.Last().Resources, func(r run.Composed) bool { return x.Waves[r.Name] > 1 }) {
 		return
 	}
-	for _, dependency := range x.Last().Resources[:min(len(x.Last().Resources), maxExperiments)] {
-		unready := x.Observe(dependency.Name, dependency.Object, false)
-		if a.composition.Kind(dependency.Object).Lasting() || reflect.DeepEqual(unready, x.State.Observed[dependency.Name]) {
-			continue
-		}
-		for _, name := range x.RenderFrom(ctx, x.State.With(dependency.Name, unready)).Deleted {
-			r, _ := x.Last().Resource(name)
-			if kinds.IsUsage(r.Object) && a.guardsMore(x, name) {
-				continue
-			}
-			kind := a.composition.Kind(r.Object)
-			entry := catalog.Lookup(model.Crossplane, kind.Type())
-			a.add(x, name, a.guardOf(r), &model.GuardDrop{Dependency: dependency.Name, Kind: kind.Name, HoldsData: entry != nil && entry.HoldsData})
+	unready := map[string]function.Resource{}
+	for _, r := range x.Last().Resources[:min(len(x.Last().Resources), maxExperiments)] {
+		observed := x.Observe(r.Name, r.Object, false)
+		if !a.composition.Kind(r.Object).Lasting() && !reflect.DeepEqual(observed, x.State.Observed[r.Name]) {
+			unready[r.Name] = observed
 		}
 	}
+	bisect(slices.Sorted(maps.Keys(unready)), func(some []string) bool {
+		state := x.State
+		state.Observed = maps.Clone(state.Observed)
+		for _, name := range some {
+			state.Observed[name] = unready[name]
+		}
+		output := x.RenderFrom(ctx, state)
+		dropped := a.newDrops(x, output)
+		if len(some) > 1 {
+			return output.Failure != nil || len(dropped) > 0
+		}
+		for _, r := range dropped {
+			kind := a.composition.Kind(r.Object)
+			entry := catalog.Lookup(model.Crossplane, kind.Type())
+			a.add(x, r.Name, a.guardOf(r), &model.GuardDrop{Dependency: some[0], Kind: kind.Name, HoldsData: entry != nil && entry.HoldsData})
+		}
+		return false
+	})
+}
+
+// newDrops lists the resources that a pass deletes, and whose guards have no fact yet.
+func (a *Analyzer) newDrops(x *SimulatedXR, output *run.Output) []run.Composed {
+	var dropped []run.Composed
+	for _, name := range output.Deleted {
+		r, _ := x.Last().Resource(name)
+		// Crossplane keeps a deleted Usage in force for as long as its user exists.
+		if kinds.IsUsage(r.Object) && (function.Get[any](r.Object, "spec", "by") != nil || a.guardsMore(x, name)) {
+			continue
+		}
+		if a.counts[cause{kind: new(model.GuardDrop).FactKind(), at: a.guardOf(r)}] == 0 {
+			dropped = append(dropped, r)
+		}
+	}
+	return dropped
 }
 
 // guardsMore reports whether a resource's guard also holds one that is no Usage, and so makes for

@@ -227,6 +227,23 @@ items = []`, ""), newWorker(t, engine.Options{Timeout: 8 * time.Second}))
 	}
 }
 
+func TestAllRunsShareALimit(t *testing.T) {
+	tooltest.NeedDir(t, worker.PythonVariable)
+	f, failure := kcl.New(config(t, `_some = range(3000)
+_hang = all a in _some { all b in _some { all c in _some { True } } }
+items = []`, ""), newWorker(t, engine.Options{Timeout: 2 * time.Second}))
+	if failure != nil {
+		t.Fatal(failure.Message)
+	}
+	// The first run uses up two seconds of the eight, and each later one a second.
+	for range 9 {
+		_, failure = f.Run(t.Context(), request(t, "any"))
+	}
+	if failure == nil || failure.Kind != function.Limit || !strings.Contains(failure.Remedy, "--timeout") {
+		t.Errorf("the last run failed with %+v", failure)
+	}
+}
+
 func TestWithoutTheRuntime(t *testing.T) {
 	remedyUnder := func(options engine.Options) string {
 		_, failure := kcl.New(config(t, "items = []", ""), newWorker(t, options))

@@ -3,9 +3,8 @@ package worker
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
+	"fmt"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -17,8 +16,8 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/code"
 )
 
-// maxRemembered bounds the bytes of results that one program keeps.
-const maxRemembered = 8 << 20
+// allRuns is the CPU time for all the runs of a program, as a multiple of the time for one.
+const allRuns = 4
 
 // A Program is a step's code, as the worker runs it. It is safe for concurrent use.
 type Program struct {
@@ -32,10 +31,9 @@ type Program struct {
 	// Code is set by Parse.
 	Code *code.Program
 
-	// A simulation repeats many of its passes.
-	results    sync.Map
-	remembered atomic.Int64
-	hung       atomic.Bool
+	// spent is the CPU time of its runs so far.
+	spent atomic.Int64
+	hung  atomic.Bool
 }
 
 // Parse compiles the program, and sets Code.
@@ -72,23 +70,23 @@ func (p *Program) call(ctx context.Context, action string, arguments, result any
 }
 
 func (p *Program) answer(ctx context.Context, line []byte) ([]byte, *Fault) {
-	key := sha256.Sum256(line)
-	if known, found := p.results.Load(key); found {
-		return known.([]byte), nil
-	}
 	timeout := cmp.Or(max(p.Worker.options.Timeout, 0), defaultTimeout)
+	if time.Duration(p.spent.Load())/allRuns > timeout {
+		return nil, &Fault{
+			Kind: pastLimit, Message: fmt.Sprintf("the runs of the program have used up their limit of %s of CPU time", allRuns*timeout),
+			remedy: fmt.Sprintf("raise --timeout: a step gets %d times as much for all its runs", allRuns),
+		}
+	}
 	if p.hung.Load() {
 		// It may hang for every XR, and they all get their turn.
 		timeout = min(timeout, max(timeout/10, time.Second))
 	}
-	result, fault := p.Worker.call(ctx, p.Language, line, timeout)
-	switch {
-	case fault == nil && p.remembered.Add(int64(len(result))) < maxRemembered:
-		p.results.Store(key, result)
-	case fault != nil && fault.Kind == timedOut:
+	answer := p.Worker.call(ctx, p.Language, line, timeout)
+	p.spent.Add(int64(answer.Seconds * float64(time.Second)))
+	if answer.Fault != nil && answer.Fault.Kind == timedOut {
 		p.hung.Store(true)
 	}
-	return result, fault
+	return answer.Result, answer.Fault
 }
 
 // The kinds of fault. The runners have "failed" too.
@@ -126,6 +124,7 @@ func (p *Program) failure(fault *Fault) *function.Failure {
 		failure.Kind = function.Unavailable
 	case fault.Kind == pastLimit, fault.Kind == timedOut:
 		failure.Kind = function.Limit
+		failure.Remedy = fault.remedy
 	case fault.Kind == invalid:
 		failure.Kind = function.InvalidInput
 	case fault.Kind == refused, p.Code != nil && p.Code.Refuses(fault.Places):

@@ -1,14 +1,17 @@
-// Package worker runs KCL and Python functions in one long-lived, confined Python process.
+// Package worker runs KCL and Python functions in a few long-lived, confined Python processes.
 package worker
 
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -22,7 +25,13 @@ import (
 // PythonVariable names an interpreter to use in place of the python3 on PATH.
 const PythonVariable = "IAC_ADVISOR_PYTHON"
 
-const defaultTimeout = 30 * time.Second
+const (
+	defaultTimeout = 30 * time.Second
+	// maxChildren is low since each may grow to a gibibyte.
+	maxChildren = 4
+	// maxRemembered bounds the bytes of the replies that are kept.
+	maxRemembered = 64 << 20
+)
 
 // A Language is one that the worker runs.
 type Language struct {
@@ -38,16 +47,22 @@ var (
 	Python = Language{"python", "crossplane-function-sdk-python"}
 )
 
-// A Worker starts when it is first called, and again after a program has ended it. It is safe for
-// concurrent use, and runs one program at a time.
+// A Worker starts a process whenever a call finds none idle, up to one for each core. It is safe for
+// concurrent use.
 type Worker struct {
-	// ctx bounds the process, which serves many calls, and the calls that have no context of their own.
+	// ctx bounds the processes, which serve many calls, and the calls that have no context of their own.
 	ctx     context.Context
 	options engine.Options
 	sandbox *process.Sandbox
 
+	// busy holds a token for each call that has a process.
+	busy chan struct{}
+	// replies are kept by the request's hash, since simulations and environments repeat many passes.
+	replies    sync.Map
+	remembered atomic.Int64
+
 	mutex sync.Mutex
-	child *child
+	idle  []*child
 	// refusal is why it cannot be started, which is not tried twice.
 	refusal   *Fault
 	isolation *process.Isolation
@@ -58,22 +73,18 @@ type Worker struct {
 func New(ctx context.Context, options engine.Options, repository *source.Tree, downloads string) *Worker {
 	sandbox := options.Sandbox(slices.Compact([]string{repository.Root, repository.Installed.Root})...)
 	sandbox.Read = append(sandbox.Read, downloads)
-	return &Worker{ctx: ctx, options: options, sandbox: sandbox}
+	return &Worker{ctx: ctx, options: options, sandbox: sandbox, busy: make(chan struct{}, min(runtime.GOMAXPROCS(0), maxChildren))}
 }
 
-// Close ends the process, and returns what it was kept from, or nil if it never ran.
+// Close ends the processes, and returns what they were kept from, or nil if none ran. No call may be under way.
 func (w *Worker) Close() *process.Isolation {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.stop()
-	return w.isolation
-}
-
-func (w *Worker) stop() {
-	if w.child != nil {
-		w.isolation = &w.child.stop().Isolation
-		w.child = nil
+	for _, c := range w.idle {
+		w.isolation = &c.stop().Isolation
 	}
+	w.idle = nil
+	return w.isolation
 }
 
 func interpreter() string { return cmp.Or(os.Getenv(PythonVariable), "python3") }
@@ -97,40 +108,71 @@ type reply struct {
 	Result jsontext.Value `json:"result"`
 	Fault  *Fault         `json:"fault"`
 	Retire bool           `json:"retire"`
+	// Seconds is the CPU time that the request took.
+	Seconds float64 `json:"seconds"`
 }
 
-// call returns the result of a request, as JSON.
-func (w *Worker) call(ctx context.Context, language Language, line []byte, timeout time.Duration) ([]byte, *Fault) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if w.child == nil && w.refusal == nil {
-		w.refusal = w.start()
+// call answers a request. A reply that was remembered takes no time.
+func (w *Worker) call(ctx context.Context, language Language, line []byte, timeout time.Duration) reply {
+	key := sha256.Sum256(line)
+	if known, found := w.replies.Load(key); found {
+		return known.(reply)
 	}
-	if w.refusal != nil {
-		return nil, w.refusal
+	c, refusal := w.acquire()
+	if refusal != nil {
+		return reply{Fault: refusal}
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var answer reply
-	line, err := w.child.exchange(ctx, line)
+	line, err := c.exchange(ctx, line)
 	if err == nil {
 		err = json.Unmarshal(line, &answer, jsontext.AllowInvalidUTF8(true))
 	}
-	if err != nil || answer.Retire {
-		w.stop()
-	}
+	w.release(c, err == nil && !answer.Retire)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, &Fault{Kind: timedOut, Message: fmt.Sprintf("the program did not finish within %s", timeout)}
+		return reply{Fault: &Fault{Kind: timedOut, Message: fmt.Sprintf("the program did not finish within %s", timeout)}, Seconds: timeout.Seconds()}
 	case errors.Is(err, errTooLarge):
-		return nil, &Fault{Kind: pastLimit, Message: err.Error()}
+		return reply{Fault: &Fault{Kind: pastLimit, Message: err.Error()}}
 	case err != nil:
-		return nil, &Fault{Kind: pastLimit, Message: "the program crashed its runtime, as endless recursion or a lack of memory does"}
+		return reply{Fault: &Fault{Kind: pastLimit, Message: "the program crashed its runtime, as endless recursion or a lack of memory does"}}
 	case answer.Fault != nil && answer.Fault.Kind == noRuntime:
 		answer.Fault.Message = fmt.Sprintf("its runtime, the Python package %s, is not installed", language.Requirement)
 		answer.Fault.remedy = install(language.Requirement)
 	}
-	return answer.Result, answer.Fault
+	if w.remembered.Add(int64(len(line))) < maxRemembered {
+		w.replies.Store(key, reply{Result: answer.Result, Fault: answer.Fault})
+	}
+	return answer
+}
+
+// acquire waits for a process, which the caller must release.
+func (w *Worker) acquire() (*child, *Fault) {
+	w.busy <- struct{}{}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if len(w.idle) == 0 && w.refusal == nil {
+		w.refusal = w.start()
+	}
+	if len(w.idle) == 0 {
+		<-w.busy
+		return nil, w.refusal
+	}
+	c := w.idle[0]
+	w.idle = w.idle[1:]
+	return c, nil
+}
+
+func (w *Worker) release(c *child, reusable bool) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if reusable {
+		w.idle = append(w.idle, c)
+	} else {
+		w.isolation = &c.stop().Isolation
+	}
+	<-w.busy
 }
 
 func (w *Worker) start() *Fault {
@@ -145,6 +187,6 @@ func (w *Worker) start() *Fault {
 		remedy := fmt.Sprintf("put Python 3.11 or later on PATH as python3, or name it in %s", PythonVariable)
 		return &Fault{Kind: noRuntime, Message: "Python, which runs it, did not start", remedy: remedy}
 	}
-	w.child = started
+	w.idle = append(w.idle, started)
 	return nil
 }

@@ -6,6 +6,7 @@ import importlib
 import json
 import os
 import sys
+import time
 from typing import Any
 
 from protocol import Fault
@@ -60,7 +61,9 @@ def main() -> None:
     replies.write(b"started\n")
     replies.flush()
     for line in requests:
+        start = time.process_time()
         reply = answer(json.loads(line))
+        reply["seconds"] = time.process_time() - start
         reply["retire"] = has_grown()
         replies.write(json.dumps(reply).encode() + b"\n")
         replies.flush()
