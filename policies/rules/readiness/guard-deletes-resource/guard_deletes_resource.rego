@@ -11,6 +11,7 @@ findings contains finding if {
 	some fact in input.facts.guard_drop
 	finding := {
 		"ref": fact.ref,
+		"severity": _severity(fact),
 		"message": concat("", [
 			$"Crossplane will delete the {fact.kind} {fact.resource}{_loss(fact)} as soon as {fact.dependency} turns unready, ",
 			"since this guard then leaves it out",
@@ -23,6 +24,11 @@ findings contains finding if {
 		"related": simulation.reproduce(fact, $"{simulation.settled}; then make {fact.dependency} unready"),
 	}
 }
+
+# A Usage is only a protection, and comes back with the dependency.
+_severity(fact) := "warning" if {
+	fact.kind in {"Usage", "ClusterUsage"}
+} else := "error"
 
 _exists(fact) := $`... or "{fact.resource}" in option("params").ocds` if {
 	fact.language == "kcl"

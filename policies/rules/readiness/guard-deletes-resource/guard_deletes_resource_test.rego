@@ -19,6 +19,11 @@ test_tells_how_to_reproduce if {
 	endswith(finding.related[0].message, "then make network unready")
 }
 
+test_a_usage_is_a_warning if {
+	some finding in rule.findings with input.facts.guard_drop as [object.union(fact, {"kind": "Usage"})]
+	finding.severity == "warning"
+}
+
 test_quiet_on_a_mere_order if {
 	rule.findings == set() with input.facts as {"creation_order": [fact]}
 }
