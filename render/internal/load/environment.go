@@ -42,6 +42,7 @@ type index struct {
 	// crds are the repository's files of CRDs, and external those of Options.SchemaDirs.
 	crds, external *lazyDefinitions
 	packages       *packages
+	chartPackages  ChartPackages
 }
 
 func (x *index) addDefiner(o *Object) {

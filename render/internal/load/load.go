@@ -38,7 +38,7 @@ func Manifests(tree *source.Tree, options engine.Options) *Repository {
 		tree: tree, kustomizations: kustomizations, files: files, piped: piped, pipedDir: cmp.Or(options.ManifestsDir, "."),
 		ours: groups{}, charted: map[string]bool{},
 		index: &index{
-			byRole: map[Role][]*Object{}, definers: map[[2]string][]*Object{},
+			byRole: map[Role][]*Object{}, definers: map[[2]string][]*Object{}, chartPackages: s.chartPackages(),
 			crds:     newLazyDefinitions(func() []*definitionFile { return s.crds }),
 			packages: &packages{definitions: map[string][]packaged{}, contents: map[xpkg.Reference]*xpkg.Content{}},
 			external: newLazyDefinitions(func() []*definitionFile { return indexDirs(options.SchemaDirs) }),

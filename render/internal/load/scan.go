@@ -15,6 +15,8 @@ type scan struct {
 	texts              map[string][]byte
 	crds               []*definitionFile
 	gaps               []model.Gap
+	// values are the files that may list packages for Crossplane's chart.
+	values [][]byte
 }
 
 func mentionsCrossplane(text []byte) bool {
@@ -43,6 +45,9 @@ func (s *scan) add(tree *source.Tree, name string) {
 		return
 	}
 	text, err := tree.Text(name)
+	if mayListPackages(text) && path.Ext(name) != ".json" && !holdsOnlyCRDs(text) {
+		s.values = append(s.values, text)
+	}
 	switch {
 	case err != nil && path.Ext(name) != ".json":
 		s.gaps = append(s.gaps, model.Gap{
@@ -57,6 +62,14 @@ func (s *scan) add(tree *source.Tree, name string) {
 		s.texts[name] = text
 		s.mentionsCrossplane = s.mentionsCrossplane || mentionsCrossplane(text)
 	}
+}
+
+func (s *scan) chartPackages() ChartPackages {
+	found := ChartPackages{}
+	for _, text := range s.values {
+		found.read(text)
+	}
+	return found
 }
 
 // parse reads the scalars of each file as its reader does. To Kustomize an unquoted "no" is a

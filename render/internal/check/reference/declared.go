@@ -34,6 +34,7 @@ type Declared struct {
 func Declare(env *load.Environment) *Declared {
 	d := &Declared{env: env, functions: env.Alternatives(".", load.Function)}
 	d.unread = slices.ContainsFunc(env.Gaps, func(gap model.Gap) bool { return len(gap.Hides) > 0 || gap.Code == model.GapKustomizeResource })
+	d.unread = d.unread || len(env.ChartPackages()["configuration"]) > 0
 	for _, o := range env.Alternatives(".", load.Other, load.Foreign) {
 		switch kind := o.Kind + "." + o.Group(); {
 		case kind == "Provider.pkg.crossplane.io":
@@ -92,6 +93,10 @@ func (d *Declared) Function(name, known string) *model.UnresolvedReference {
 	if brought || slices.Contains(names(d.functions), name) || slices.ContainsFunc(d.functions, hasOpenName) {
 		return nil
 	}
+	// The chart's packages are named in the same way.
+	if slices.ContainsFunc(d.env.ChartPackages()["function"], func(reference string) bool { return strings.HasSuffix(name, "-"+repositoryOf(reference)) }) {
+		return nil
+	}
 	if slices.ContainsFunc(d.derived, func(derived string) bool { return suggest.OneSlip(name, derived) }) {
 		return unresolved("function", "Function", name, d.derived)
 	}
@@ -126,6 +131,9 @@ func (d *Declared) Provider(object function.Object) *model.UnresolvedReference {
 			return nil
 		}
 		declared = append(declared, repository)
+	}
+	for _, reference := range d.env.ChartPackages()["provider"] {
+		declared = append(declared, repositoryOf(reference))
 	}
 	serves := func(name string) bool {
 		name = strings.Replace(name, "-upjet-", "-", 1)
