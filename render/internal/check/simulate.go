@@ -38,7 +38,7 @@ func (b *builder) simulate(ctx context.Context, r *root) []*behavior.SimulatedXR
 // newSimulation takes the file of the XR, or one that stands for it.
 func (b *builder) newSimulation(variant tracer.Variant, file string, c *simulate.Composition) *simulate.Simulation {
 	base := run.Input{Seed: 1 + uint64(variant), Objects: b.cluster.Required(file, c.Object.File())}
-	return &simulate.Simulation{Tracers: tracer.NewSet(variant), Base: base}
+	return &simulate.Simulation{Tracers: tracer.NewSet(variant), Base: base, FillEnvironment: true}
 }
 
 // newTreeSimulation also follows nested XRs, and starts from what the base composed.
@@ -155,7 +155,7 @@ func learn(redactor *redact.Redactor, node *simulate.Node) {
 }
 
 func (b *builder) appendXRs(xrs []*behavior.SimulatedXR, x *behavior.SimulatedXR, second *simulate.Node) []*behavior.SimulatedXR {
-	x.Doubtful = x.Invalid || x.Tracers().Within(x.Object["spec"])
+	x.Doubtful = x.Invalid || x.Tracers().Within(x.Object["spec"]) || x.Parent != nil && len(x.Parent.Last().Missing) > 0
 	redactAll(x, second)
 	xrs = append(xrs, x)
 	for _, r := range x.Last().Resources {

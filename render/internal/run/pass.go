@@ -27,6 +27,8 @@ type Input struct {
 	// Objects lists the objects of a kind that functions may require, EnvironmentConfigs and the
 	// Secrets of credentials among them. The pass applies the selectors. It may be nil.
 	Objects func(apiVersion, kind string) []function.Object
+	// UnknownEnvironment is that of function.Request.
+	UnknownEnvironment func() function.Object
 	// Schema returns the OpenAPI schema of a kind that a function requires, or nil. It may be nil.
 	Schema func(apiVersion, kind string) function.Object
 

@@ -24,7 +24,7 @@ func (c *Composition) Run(ctx context.Context, in Input) *Output {
 	xr := c.configure(&in)
 	request := &function.Request{
 		Observed: function.State{Composite: function.Resource{Object: xr, ConnectionDetails: in.ConnectionDetails}, Resources: in.Observed},
-		Context:  in.Context, Seed: in.Seed, ReverseMaps: in.ReverseMaps,
+		Context:  in.Context, Seed: in.Seed, ReverseMaps: in.ReverseMaps, UnknownEnvironment: in.UnknownEnvironment,
 	}
 	for _, step := range c.Steps {
 		response, missing, failure := step.run(ctx, &in, request)

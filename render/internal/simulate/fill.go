@@ -19,7 +19,11 @@ const maxIndex = 16
 
 // fill returns an object with the fields that are read and that a controller would have set.
 func (o observer) fill(object function.Object, wanted []static.Read) function.Object {
-	wanted = slices.DeleteFunc(slices.Clone(wanted), func(read static.Read) bool { return !read.Concerns(o.name) || !o.sets(read) })
+	return o.insertAll(object, slices.DeleteFunc(slices.Clone(wanted), func(read static.Read) bool { return !read.Concerns(o.name) || !o.sets(read) }))
+}
+
+// insertAll reorders the reads.
+func (o observer) insertAll(object function.Object, wanted []static.Read) function.Object {
 	// What a read needs of a field decides before a read that takes it as it comes.
 	slices.SortStableFunc(wanted, func(a, b static.Read) int {
 		return cmp.Or(cmp.Compare(len(b.Path), len(a.Path)), cmp.Compare(demand(b), demand(a)))

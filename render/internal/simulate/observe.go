@@ -22,6 +22,8 @@ type observer struct {
 	healthy bool
 	// wrapsSecret marks an Object of provider-kubernetes whose manifest is a Secret.
 	wrapsSecret bool
+	// public marks an object that holds no secret, whatever its fields are called.
+	public bool
 }
 
 // Observe returns a composed resource as Crossplane finds it some time after it was applied. An
@@ -112,6 +114,19 @@ func (n *Node) observeRequired(object function.Object) function.Object {
 	o := observer{tracers: n.Tracers(), kind: n.Composition.Kind(object), healthy: true}
 	o.origin = model.Origin{Kind: model.FromData, Address: o.kind.Name + "/" + function.Text(object, "metadata", "name")}
 	return o.fill(o.withConditions(n.started(o, object), nil), n.Composition.Reads.Required)
+}
+
+// unknownEnvironment has a value for each field that the Composition reads of its environment.
+func (n *Node) unknownEnvironment() function.Object {
+	config := function.Object{"apiVersion": "apiextensions.crossplane.io/v1beta1", "kind": "EnvironmentConfig"}
+	o := observer{tracers: n.Tracers(), kind: n.Composition.Kind(config), healthy: true, public: true}
+	o.origin = model.Origin{Kind: model.FromData, Address: o.kind.Name}
+	var reads []static.Read
+	for _, read := range n.Composition.Reads.Environment {
+		read.Path = append(model.Path{"data"}, read.Path...)
+		reads = append(reads, read)
+	}
+	return function.Get[function.Object](o.insertAll(function.Object{"data": function.Object{}}, reads), "data")
 }
 
 func (o observer) tracer(attribute model.Path) tracer.Tracer {

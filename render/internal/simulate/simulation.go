@@ -76,6 +76,8 @@ type Simulation struct {
 	// RenderedNames keeps the uids of XRs and the generated names as one pass makes them, for output
 	// that is read beside the real renderer's. Otherwise they are tracers.
 	RenderedNames bool
+	// FillEnvironment lets tracers stand in for the data of an EnvironmentConfig that is absent.
+	FillEnvironment bool
 
 	// renders counts all the resources of all passes, and live those that exist.
 	renders, live int
@@ -233,6 +235,9 @@ func (n *Node) input(state State) run.Input {
 	input.ConnectionDetails = state.Details
 	input.Observed = state.Observed
 	input.Objects = func(apiVersion, kind string) []function.Object { return n.objects(state, apiVersion, kind) }
+	if n.simulation.FillEnvironment {
+		input.UnknownEnvironment = n.unknownEnvironment
+	}
 	return input
 }
 

@@ -78,7 +78,7 @@ func (o observer) simulatedText(path model.Path) string {
 	switch {
 	case inSecret && isSecretKey(name):
 		t.Secret, t.Evidence = fmt.Sprintf("the key %s of the Secret that %s observes", name, o.name), model.BySchema
-	case secret.Named(name) && !strings.HasSuffix(strings.ToLower(name), "secret"):
+	case !o.public && secret.Named(name) && !strings.HasSuffix(strings.ToLower(name), "secret"):
 		t.Secret, t.Evidence = fmt.Sprintf("%s of %s", path, o.name), model.ByName
 	}
 	text := o.tracers.Text(t)

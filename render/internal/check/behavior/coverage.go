@@ -26,6 +26,12 @@ func (a *Analyzer) checkCoverage(ctx context.Context) {
 	if slices.ContainsFunc(a.Gaps.List, func(gap model.Gap) bool { return gap.Code != model.GapMissingSchema }) {
 		return
 	}
+	if index := slices.IndexFunc(a.distinct, func(x *SimulatedXR) bool { return x.Failed == nil && x.Limit == "" }); index >= 0 {
+		for _, requirement := range a.distinct[index].Last().Missing {
+			a.gap(a.distinct[index], false, a.absentGap(requirement.Location, describe(requirement)))
+		}
+		return
+	}
 	a.gap(nil, false, model.Gap{
 		Code: model.GapCompositionNotChecked, Location: a.composition.Object.Locate(model.Path{"metadata", "name"}),
 		Reason: fmt.Sprintf("no XR of the repository uses Composition %s, and %s", a.composition.Name, a.whyNoSyntheticXR()),

@@ -173,23 +173,29 @@ func (a *Analyzer) addExceeded(x *SimulatedXR, failure *function.Failure, hides 
 
 func (a *Analyzer) addMissing(x *SimulatedXR, missing []run.Requirement) {
 	for _, requirement := range missing {
-		selector := requirement.Selector
-		what := selector.GetKind() + " " + selector.GetMatchName()
-		if selector.GetMatchName() == "" {
-			labels := selector.GetMatchLabels().GetLabels()
-			what = fmt.Sprintf("%s with the labels %s", selector.GetKind(), strings.Join(slices.Sorted(maps.Keys(labels)), ", "))
-		}
-		a.addAbsent(x, requirement.Location, what)
+		a.addAbsent(x, requirement.Location, describe(requirement))
 	}
 }
 
-func (a *Analyzer) addAbsent(x *SimulatedXR, at model.Location, what string) {
-	if x.Synthetic != nil {
-		return
+func describe(requirement run.Requirement) string {
+	selector := requirement.Selector
+	if selector.GetMatchName() != "" {
+		return selector.GetKind() + " " + selector.GetMatchName()
 	}
-	a.gap(x, true, model.Gap{
+	labels := selector.GetMatchLabels().GetLabels()
+	return fmt.Sprintf("%s with the labels %s", selector.GetKind(), strings.Join(slices.Sorted(maps.Keys(labels)), ", "))
+}
+
+func (a *Analyzer) addAbsent(x *SimulatedXR, at model.Location, what string) {
+	if x.Synthetic == nil {
+		a.gap(x, true, a.absentGap(at, what))
+	}
+}
+
+func (a *Analyzer) absentGap(at model.Location, what string) model.Gap {
+	return model.Gap{
 		Code: model.GapRequiredResourceMissing, Subject: a.subject(what), Location: at,
 		Reason: fmt.Sprintf("Composition %s requires what the repository lacks, so what depends on it was not checked: %s", a.composition.Name, what),
 		Remedy: "add a manifest of it to the repository, or pipe one to `iac-advisor check -`",
-	})
+	}
 }

@@ -17,11 +17,16 @@ const maxInstances = 20
 // checkRendered looks at the values that an XR rendered, which differ from XR to XR.
 func (a *Analyzer) checkRendered(x *SimulatedXR) {
 	for _, output := range x.Passes {
-		a.checkDuplicates(x, output)
+		// Without what it requires, a template may take branches that exclude each other.
+		if len(output.Missing) == 0 {
+			a.checkDuplicates(x, output)
+		}
 	}
 	a.checkNoValues(x)
 	a.checkSecrets(x)
-	a.checkStatus(x)
+	if len(x.Last().Missing) == 0 {
+		a.checkStatus(x)
+	}
 	if x.Settled() && !x.Invalid {
 		a.checkReferences(x)
 	}

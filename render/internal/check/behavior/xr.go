@@ -23,8 +23,8 @@ type SimulatedXR struct {
 	Location model.Location
 	// Holder is the address of the resource that a nested XR is.
 	Holder string
-	// Invalid says that a nested XR breaks its XRD. Doubtful says that it does, or that its spec
-	// holds tracers, so that the Composition is not at fault if it fails.
+	// Invalid says that a nested XR breaks its XRD. Doubtful says that it does, that its spec holds
+	// tracers or that its parent lacks a required object, so that the Composition is not at fault if it fails.
 	Invalid, Doubtful bool
 
 	Redactor *redact.Redactor

@@ -56,6 +56,9 @@ type Request struct {
 	Required, Extra map[string][]Object
 	Schemas         map[string]Object
 	Credentials     map[string]map[string][]byte
+	// UnknownEnvironment returns what stands in for the EnvironmentConfigs that are absent. If it is
+	// nil, their absence is a failure.
+	UnknownEnvironment func() Object
 	// Seed decides what the random and time functions of templates return.
 	Seed uint64
 	// ReverseMaps decides the order of keys and values in templates.

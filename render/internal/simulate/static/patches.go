@@ -60,6 +60,7 @@ func (s *Reads) addPatch(resource string, patch function.Patch, schema *schemas.
 				continue
 			}
 		case function.Environment:
+			s.Environment = append(s.Environment, read)
 		}
 		s.markPatch(patch)
 	}

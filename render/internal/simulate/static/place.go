@@ -17,6 +17,7 @@ const (
 	observed
 	details
 	required
+	environment
 )
 
 // A place is a path into a function's request, taken apart.
@@ -45,6 +46,8 @@ func classify(path model.Path) place {
 		return classifyRequired(path)
 	case under("credentials"):
 		return place{depends: onRequired}
+	case under("context", function.EnvironmentKey):
+		return place{area: environment, path: path[2:], depends: onObserved}
 	case under("context"), under("desired"):
 		// An earlier step may have put anything there.
 		return place{depends: onObserved}
@@ -95,6 +98,8 @@ func (s *Reads) record(v value, read Read) {
 		case at.area == required && len(at.path) > 0:
 			read.Resource = Any
 			s.Required = append(s.Required, read)
+		case at.area == environment && len(at.path) > 0:
+			s.Environment = append(s.Environment, read)
 		case at.area == details && len(at.path) == 1 && at.path[0] != Any:
 			s.Details = append(s.Details, read)
 		case at.area == observed && at.path.HasPrefix(model.Path{"status", "conditions"}):

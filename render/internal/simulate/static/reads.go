@@ -39,6 +39,8 @@ func (r Read) Concerns(resource string) bool { return r.Resource == Any || r.Res
 type Reads struct {
 	// Observed are fields of composed resources, Required of required ones, Composite of the XR.
 	Observed, Required, Composite []Read
+	// Environment are fields of the merged EnvironmentConfigs.
+	Environment []Read
 	// The Path of each of Details is a connection detail's key. That of each of Conditions is a
 	// condition's type, and its choice is the status that a check waits for.
 	Details, Conditions []Read

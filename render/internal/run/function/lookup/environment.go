@@ -66,13 +66,18 @@ func (f *EnvironmentConfigs) Run(_ context.Context, request *function.Request) (
 	if !f.legacy && (len(f.sources) == 0 || len(request.Required) == 0) {
 		return response, nil
 	}
-	merged := function.Object{}
+	merged, defaults := function.Object{}, f.defaults
 	for i, s := range f.sources {
 		found, asked := request.Required[s.requirement]
 		if !asked {
 			continue
 		}
+		none := len(found) == 0
 		found, failure = f.pick(s, found)
+		if none && failure != nil && failure.Kind == function.Absent && request.UnknownEnvironment != nil {
+			defaults = function.Overlay(request.UnknownEnvironment(), f.defaults)
+			continue
+		}
 		if failure != nil {
 			return nil, failure
 		}
@@ -86,7 +91,7 @@ func (f *EnvironmentConfigs) Run(_ context.Context, request *function.Request) (
 		}
 	}
 	merged = function.Overlay(function.Get[function.Object](request.Context, function.EnvironmentKey), merged)
-	response.SetContext(function.EnvironmentKey, function.TypedEnvironment(function.Overlay(f.defaults, merged)))
+	response.SetContext(function.EnvironmentKey, function.TypedEnvironment(function.Overlay(defaults, merged)))
 	return response, nil
 }
 
