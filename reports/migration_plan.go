@@ -40,7 +40,7 @@ func migrationPlanJSON(w io.Writer, plan *analyze.MigrationPlan, _ Options) erro
 const mostListed = 12
 
 func migrationPlanTable(w io.Writer, plan *analyze.MigrationPlan, options Options) error {
-	t := newTerminal(w, plan.Result.Root, options)
+	t := newTerminal(w, plan.Root, options)
 	t.printf("%s\n", t.paint(bold, strings.Join(t.fitted(migrationTitle(plan.Plan), ""), "\n")))
 	if plan.Route != migration.FromTerraform && len(plan.Resources) > 0 {
 		t.mappings(plan.Resources)
