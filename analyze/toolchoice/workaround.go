@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/iac-advisor/iac-advisor/internal/hclfile"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
@@ -38,8 +39,7 @@ func findWorkarounds(tree *source.Tree, projects []*project) []Workaround {
 		if err != nil || !shallow(text) {
 			continue
 		}
-		file, diagnostics := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
-		if body, ok := file.Body.(*hclsyntax.Body); ok && !diagnostics.HasErrors() {
+		if body, diagnostics := hclfile.Parse(text, name); !diagnostics.HasErrors() {
 			_ = hclsyntax.Walk(body, &workaroundFinder{found: found})
 		}
 	}

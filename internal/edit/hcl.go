@@ -11,15 +11,16 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/iac-advisor/iac-advisor/internal/hclfile"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 func parseHCL(text []byte) *hclsyntax.Body {
-	parsed, diagnostics := hclsyntax.ParseConfig(text, "", hcl.InitialPos)
+	parsed, diagnostics := hclfile.Parse(text, "")
 	if diagnostics.HasErrors() {
 		return nil
 	}
-	return parsed.Body.(*hclsyntax.Body)
+	return parsed
 }
 
 func (e *Editor) inModule(f *file, edit model.Edit) []splice {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/iac-advisor/iac-advisor/internal/hclfile"
 )
 
 // HCL's parser recurses without a limit, and holds all tokens at once.
@@ -69,7 +71,7 @@ func checkNesting(tokens hclsyntax.Tokens) *Problem {
 			open[last], operators = open[last]+1, operators+1
 			open = append(open, 0)
 		case hclsyntax.TokenTemplateControl:
-			open, directives = append(open, 0), max(0, directives+directiveDepth(tokens[i+1]))
+			open, directives = append(open, 0), max(0, directives+hclfile.DirectiveDepth(tokens[i+1]))
 		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
 			if last > 0 {
 				open, operators = open[:last], operators-open[last]
@@ -87,14 +89,4 @@ func checkNesting(tokens hclsyntax.Tokens) *Problem {
 		}
 	}
 	return nil
-}
-
-func directiveDepth(keyword hclsyntax.Token) int {
-	switch string(keyword.Bytes) {
-	case "endif", "endfor":
-		return -1
-	case "else":
-		return 0
-	}
-	return 1
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/iac-advisor/iac-advisor/internal/hclfile"
 )
 
 func parse(name string, text []byte) (*hclsyntax.Body, *Problem) {
@@ -18,11 +20,11 @@ func parse(name string, text []byte) (*hclsyntax.Body, *Problem) {
 	if problem := checkLimits(name, text, hclsyntax.LexConfig); problem != nil {
 		return nil, problem
 	}
-	parsed, diagnostics := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
+	parsed, diagnostics := hclfile.Parse(text, name)
 	if diagnostics.HasErrors() {
 		return nil, problemOf(name, diagnostics)
 	}
-	return parsed.Body.(*hclsyntax.Body), nil
+	return parsed, nil
 }
 
 // Template reads the text of templatefile or templatestring, once for all projects.
