@@ -41,14 +41,37 @@ type build struct {
 	listed  []string
 	origins []*Object
 	edits   []edit
+	// batch is the part of the overlay that Kustomize is shown, or nil for all of it.
+	batch *batch
 }
 
-func (b *build) run() (objects []*Object, err error) {
+// A product is an object that Kustomize built.
+type product struct {
+	*Object
+	// origin is the object that it was built from. It is nil where that had to be guessed.
+	origin *Object
+}
+
+func (b *build) run() ([]*Object, error) {
+	b.listed = b.overlay.resources()
+	products, ok := b.runInBatches()
+	var err error
+	if !ok {
+		products, err = b.kustomize(nil)
+	}
+	var objects []*Object
+	for _, p := range products {
+		objects = append(objects, p.Object)
+	}
+	return objects, err
+}
+
+func (b *build) kustomize(only *batch) (products []product, err error) {
 	kustomizeMutex.Lock()
 	defer kustomizeMutex.Unlock()
 	defer func() {
 		if recover() != nil {
-			objects, err = nil, errors.New("Kustomize crashed on it") //nolint:staticcheck // A proper noun.
+			products, err = nil, errors.New("Kustomize crashed on it") //nolint:staticcheck // A proper noun.
 		}
 	}()
 	if slices.ContainsFunc(b.overlay.parts, func(k *kustomization) bool { return len(k.spec.OpenAPI) > 0 }) {
@@ -56,7 +79,7 @@ func (b *build) run() (objects []*Object, err error) {
 	}
 	jsonpatch.AccumulatedCopySizeLimit = source.MaxFileSize
 	b.FileSystem = filesys.MakeEmptyDirInMemory()
-	b.listed = b.overlay.resources()
+	b.batch, b.origins = only, nil
 	options := krusty.MakeDefaultOptions()
 	// Flux and many Argo CD installations lift this restriction, and the tree is a limit anyway.
 	options.LoadRestrictions = types.LoadRestrictionsNone
@@ -70,11 +93,11 @@ func (b *build) run() (objects []*Object, err error) {
 		if err != nil || kjson.Unmarshal(encoded, &fields) != nil {
 			return nil, fmt.Errorf("its %s cannot be written as JSON", resource.GetKind())
 		}
-		if o := b.object(fields); o != nil {
-			objects = append(objects, o)
+		if p := b.product(fields); p.Object != nil {
+			products = append(products, p)
 		}
 	}
-	return objects, nil
+	return products, nil
 }
 
 // explain keeps the innermost cause, less the machine's paths and the objects that it may quote.
@@ -100,8 +123,8 @@ func (b *build) explain(err error) error {
 // resourceID matches how Kustomize names an object: Kind.version.group/name.namespace.
 var resourceID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[A-Z]\w*\.v\d\w*\.[\w.\[\]-]+/[\w.\[\]-]+`) })
 
-// object returns nil for what has no origin, as a generated ConfigMap has none, and for a CRD.
-func (b *build) object(fields map[string]any) *Object {
+// product has no object for what has no origin, as a generated ConfigMap has none, and for a CRD.
+func (b *build) product(fields map[string]any) product {
 	metadata, _ := fields["metadata"].(map[string]any)
 	annotations, _ := metadata["annotations"].(map[string]any)
 	mark, _ := annotations[originAnnotation].(string)
@@ -111,14 +134,17 @@ func (b *build) object(fields map[string]any) *Object {
 	}
 	name, _ := metadata["name"].(string)
 	index, err := strconv.Atoi(mark)
-	if err != nil || index < 0 || index >= len(b.origins) {
+	var origin *Object
+	if err == nil && index >= 0 && index < len(b.origins) {
+		origin = b.origins[index]
+	} else {
 		// A patch has replaced all the annotations.
 		index = slices.IndexFunc(b.origins, func(o *Object) bool { return o.Kind == fields["kind"] && strings.Contains(name, o.Name) })
 	}
 	if index < 0 || b.origins[index].Role == CRD && b.loader.files[b.origins[index].File()] == nil {
-		return nil
+		return product{}
 	}
-	return newObject(b.assemble(fields, b.origins[index], name))
+	return product{Object: newObject(b.assemble(fields, b.origins[index], name)), origin: origin}
 }
 
 // CleanedAbs splits a path into its folder and, unless it is a folder, its file.
@@ -146,6 +172,9 @@ func (b *build) ReadFile(abs string) ([]byte, error) {
 	if name, _ := b.loader.tree.Rel(abs); isKustomizationName(name) {
 		if k := b.loader.kustomizations[path.Dir(name)]; k != nil && k.file == name {
 			spec := k.spec
+			if b.batch != nil {
+				spec.Resources, spec.Patches = b.batch.resources[k], b.batch.patches[k]
+			}
 			// Kustomize refuses a kustomization that confining has left empty.
 			spec.MetaData = &types.ObjectMeta{Name: "confined"}
 			return json.Marshal(spec)
@@ -156,15 +185,28 @@ func (b *build) ReadFile(abs string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, isResource := slices.BinarySearch(b.listed, name); !isResource {
+		return b.loader.tree.Text(name)
+	}
+	if b.batch != nil {
+		return b.marked(b.batch.objects[name])
+	}
+	objects, err := b.objectsOf(name)
+	if err != nil {
+		return nil, err
+	}
+	return b.marked(objects)
+}
+
+func (b *build) objectsOf(name string) ([]*Object, error) {
 	text, err := b.loader.tree.Text(name)
-	if _, isResource := slices.BinarySearch(b.listed, name); err != nil || !isResource {
-		return text, err
+	if err != nil {
+		return nil, err
 	}
-	f := b.loader.files[name]
-	if f == nil {
-		f = parseFile(name, text, yamldoc.Core)
+	if f := b.loader.files[name]; f != nil {
+		return f.objects, nil
 	}
-	return b.marked(f.objects)
+	return parseFile(name, text, yamldoc.Core).objects, nil
 }
 
 // marked writes objects out again, so that Kustomize reads what was parsed within our limits.

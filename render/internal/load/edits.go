@@ -19,8 +19,8 @@ import (
 
 // An edit is a place where an overlay writes a value into the objects of some kind and name.
 type edit struct {
-	// kind and name are regular expressions, and empty for any.
-	kind, name string
+	// kind and name select the objects. Each is nil for any.
+	kind, name func(string) bool
 	// at is the path in the object that doc is written to. Its steps are all strings.
 	at  []string
 	doc *yamldoc.Doc
@@ -72,23 +72,30 @@ func (k *kustomization) readPatch(patch types.Patch) ([]*yamldoc.Doc, []*yamldoc
 	return docs, faults
 }
 
-// inlinePlace turns places in a patch that is a string of the kustomization into places in its file.
-func (k *kustomization) inlinePlace(patch string) func(model.Location) model.Location {
-	var holder model.Path
+// inlinePatches returns the paths of the strings in the kustomization that may be patches, by their text.
+func (k *kustomization) inlinePatches() map[string]model.Path {
+	holders := map[string]model.Path{}
 	for _, list := range []string{"patches", "patchesJson6902", "patchesStrategicMerge"} {
 		value, _ := (model.Path{list}).In(k.doc.Value)
 		items, _ := value.([]any)
 		for i, item := range items {
-			if inner, _ := (model.Path{"patch"}).In(item); inner == patch {
-				holder = model.Path{list, i, "patch"}
-			} else if item == any(patch) {
-				holder = model.Path{list, i}
+			inner, _ := (model.Path{"patch"}).In(item)
+			if text, isText := inner.(string); isText {
+				holders[text] = model.Path{list, i, "patch"}
+			} else if text, isText := item.(string); isText {
+				holders[text] = model.Path{list, i}
 			}
 		}
 	}
+	return holders
+}
+
+// inlinePlace turns places in a patch that is a string of the kustomization into places in its file.
+func (k *kustomization) inlinePlace(patch string) func(model.Location) model.Location {
+	holder := k.holders[patch]
 	return func(at model.Location) model.Location {
 		line := k.doc.TextLine(holder, at.Line)
-		inFile, inPatch := bytes.Split(k.text, []byte("\n")), strings.Split(patch, "\n")
+		inFile, inPatch := k.lines, strings.Split(patch, "\n")
 		if line == k.doc.TextLine(holder, 0) || line > len(inFile) || at.Line > len(inPatch) {
 			return k.doc.Locate(holder)
 		}
@@ -106,9 +113,10 @@ func (k *kustomization) inlinePlace(patch string) func(model.Location) model.Loc
 func editsIn(doc *yamldoc.Doc, target *types.Selector) []edit {
 	var selection edit
 	if target != nil {
-		selection.kind, selection.name = target.Kind, target.Name
+		selection.kind, selection.name = matcher(target.Kind), matcher(target.Name)
 	} else if o := newObject(doc); o != nil {
-		selection.kind, selection.name = regexp.QuoteMeta(o.Kind), ".*"+regexp.QuoteMeta(o.Name)+".*"
+		selection.kind = matcher(regexp.QuoteMeta(o.Kind))
+		selection.name = func(name string) bool { return strings.Contains(name, o.Name) }
 	}
 	operations, isList := doc.Value.([]any)
 	if !isList {
@@ -132,18 +140,33 @@ func editsIn(doc *yamldoc.Doc, target *types.Selector) []edit {
 	return edits
 }
 
-func (e edit) selects(kind string, names ...string) bool {
-	matches := func(pattern, text string) bool {
-		matched, _ := regexp.MatchString("^(?:"+pattern+")$", text)
-		return pattern == "" || matched
+// matcher returns the test for a regular expression in a patch's target, or nil if it is empty.
+func matcher(pattern string) func(string) bool {
+	switch {
+	case pattern == "":
+		return nil
+	case isLiteral(pattern):
+		return func(text string) bool { return text == pattern }
 	}
-	return matches(e.kind, kind) && slices.ContainsFunc(names, func(name string) bool { return matches(e.name, name) })
+	compiled, err := regexp.Compile("^(?:" + pattern + ")$")
+	return func(text string) bool { return err == nil && compiled.MatchString(text) }
+}
+
+func isLiteral(pattern string) bool { return regexp.QuoteMeta(pattern) == pattern }
+
+func (e edit) selects(kind string, names ...string) bool {
+	return (e.kind == nil || e.kind(kind)) && (e.name == nil || slices.ContainsFunc(names, e.name))
 }
 
 // assemble gives a built object its places: a value is where the last edit that has it wrote it,
 // or else in the object's own file.
 func (b *build) assemble(fields map[string]any, origin *Object, name string) *yamldoc.Doc {
-	edits := append([]edit{{doc: origin.Doc}}, b.edits...)
+	edits := []edit{{doc: origin.Doc}}
+	for _, e := range b.edits {
+		if e.selects(origin.Kind, origin.Name, name) {
+			edits = append(edits, e)
+		}
+	}
 	return yamldoc.Assembled(fields, func(path model.Path) (*yamldoc.Doc, model.Path) {
 		value, found := path.In(fields)
 		for ; !found; value, found = path.In(fields) {
@@ -156,7 +179,7 @@ func (b *build) assemble(fields map[string]any, origin *Object, name string) *ya
 		doc, inDoc := origin.Doc, path
 		for _, e := range slices.Backward(edits) {
 			rest, written, has := e.trace(fields, path)
-			if !has || !e.selects(origin.Kind, origin.Name, name) {
+			if !has {
 				continue
 			}
 			doc, inDoc = e.doc, rest

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 type kustomization struct {
 	dir, file string
 	text      []byte
+	lines     [][]byte
 	doc       *yamldoc.Doc
 	spec      types.Kustomization
 	tree      *source.Tree
@@ -30,6 +32,8 @@ type kustomization struct {
 	// inputs are the other files that it reads, such as patches. They hold no whole objects.
 	inputs  []string
 	patches []types.Patch
+	// holders are the places of the patches that it holds itself, by their text.
+	holders map[string]model.Path
 	// releases are those of its helmCharts. inflates says that one of them concerns Crossplane.
 	releases []*release
 	inflates bool
@@ -55,7 +59,7 @@ func readKustomizations(tree *source.Tree) map[string]*kustomization {
 		if err != nil || isFluxFile(text) {
 			continue
 		}
-		k := &kustomization{dir: path.Dir(name), file: name, text: text, tree: tree}
+		k := &kustomization{dir: path.Dir(name), file: name, text: text, lines: bytes.Split(text, []byte("\n")), tree: tree}
 		k.read()
 		all[k.dir] = k
 	}
@@ -75,6 +79,7 @@ func (k *kustomization) read() {
 		k.buildErr = fmt.Errorf("%s does not parse", k.file)
 		return
 	}
+	k.holders = k.inlinePatches()
 	encoded, _ := json.Marshal(k.doc.Value)
 	// What a faulty kustomization lists must still not pass for whole objects.
 	_ = json.Unmarshal(encoded, &k.spec)
