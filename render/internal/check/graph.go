@@ -27,8 +27,9 @@ type builder struct {
 	prior    *prior
 	declared *reference.Declared
 
-	graph *model.Graph
-	gaps  behavior.Gaps
+	graph    *model.Graph
+	gaps     behavior.Gaps
+	overruns overruns
 	// refused holds the objects that a cluster would not accept.
 	refused   map[*load.Object]bool
 	addresses map[*load.Object]string

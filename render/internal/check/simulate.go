@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/behavior"
@@ -28,11 +29,17 @@ func (b *builder) simulate(ctx context.Context, r *root) []*behavior.SimulatedXR
 	if r.composition == nil {
 		return nil
 	}
+	start, skip := time.Now(), b.overruns.skips(r.composition)
 	simulateWith := func(variant tracer.Variant) *simulate.Node {
 		simulation := b.newTreeSimulation(variant, r.object.File(), r.composition)
+		simulation.Skip = skip
 		return simulation.Run(ctx, r.composition.XR(r.address, withPlaceholders(r.object, simulation.Tracers), simulation.Tracers))
 	}
-	return b.flatten(simulateWith(tracer.First), simulateWith(tracer.Second), r.object.Locate(nil))
+	xrs := b.flatten(simulateWith(tracer.First), simulateWith(tracer.Second), r.object.Locate(nil))
+	if slices.ContainsFunc(xrs, hitLimit) {
+		b.overruns.add(r.composition, time.Since(start))
+	}
+	return xrs
 }
 
 // newSimulation takes the file of the XR, or one that stands for it.

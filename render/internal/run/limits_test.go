@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
@@ -81,6 +82,28 @@ func TestLargeTemplatesRender(t *testing.T) {
 		observed[resource.Name] = function.Resource{Object: resource.Object}
 	}
 	expect(t, "resources", 2000, len(f.render(t, Input{Observed: observed}).Resources))
+}
+
+func TestASlowSearchStopsWithItsPass(t *testing.T) {
+	// Each of these would take hours. The first fails only after it has read all the text, and the
+	// others read all that is left for each match.
+	for _, call := range []string{
+		`regexMatch (print (repeat 300 "[ab]{0,1000}") "c") $a`, `regexFindAll "a*b|a" $a -1`, `mustRegexSplit "\\Ba*b|a" $a -1`, `regexReplaceAll "a*b|a" $a ""`,
+	} {
+		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+		failure := compile(t, Options{}, templated(`{{ $a := repeat 1000000 "a" }}{{ `+call+` }}`)).Run(ctx, Input{XR: shop()}).Failure
+		cancel()
+		if failure == nil || failure.Kind != function.Limit || !strings.Contains(failure.Message, "out of time") {
+			t.Errorf("%s: got %v, want it out of time", call, failure)
+		}
+	}
+}
+
+func TestQuickSearchesOfLongTextRun(t *testing.T) {
+	f := compile(t, Options{}, templated(`{{ $a := repeat 100000 "a" }}
+{{- $counts := list (regexFindAll "a*b|a" $a 2 | len) (regexReplaceAll "é?" $a "-" | len) (regexSplit "^a" $a -1 | len) }}
+{{- if ne (toString $counts) "[2 200001 2]" }}{{ fail (toString $counts) }}{{ end }}`))
+	f.render(t, Input{})
 }
 
 func TestACancelledPassStops(t *testing.T) {

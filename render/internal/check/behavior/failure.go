@@ -12,6 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
 )
 
 // checkSteps reports the steps that fail whatever the XR.
@@ -72,6 +73,8 @@ func (a *Analyzer) checkOutcome(x *SimulatedXR) {
 		a.addMissing(x, last.Missing)
 	case x.Failed != nil:
 		a.checkFailure(x, x.Failed.Failure)
+	case x.Limit == simulate.Skipped:
+		a.addSkipped(x)
 	case x.Limit != "":
 		a.addLimit(x, x.Location, x.Limit)
 	default:
@@ -168,6 +171,15 @@ func (a *Analyzer) addExceeded(x *SimulatedXR, failure *function.Failure, hides 
 	a.gap(x, hides, model.Gap{
 		Code: model.GapLimit, Location: failure.Location, Reason: fmt.Sprintf("the simulation of %s stopped: %s", x.label(), failure.Message),
 		Remedy: cmp.Or(failure.Remedy, "look for a loop, or for a resource that is composed only while it does not exist"),
+	})
+}
+
+func (a *Analyzer) addSkipped(x *SimulatedXR) {
+	a.gap(x, true, model.Gap{
+		Code: model.GapLimit, Subject: a.subject("further XRs"), Location: x.Location,
+		Reason: fmt.Sprintf("%s and the further XRs of %s were not simulated: those that ran into a limit had already taken %s together",
+			x.label(), a.composition.Object.Address(), simulate.MaxOverrun),
+		Remedy: "mend what makes the Composition's other XRs run into a limit",
 	})
 }
 

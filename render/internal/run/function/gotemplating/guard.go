@@ -67,6 +67,8 @@ func (m *machine) admit(name string, builder bool, arguments []any) {
 		err = m.budget.hold(arguments)
 	case growth(name, arguments, m.charge(arguments)) > maxValue:
 		err = errTooLong
+	default:
+		err = m.budget.rehearseSearch(name, arguments)
 	}
 	if err != nil {
 		panic(err)
