@@ -138,6 +138,7 @@ func (d *differ) protectedFromDeletion(resource *model.Resource) bool {
 func inDependencyOrder(resources []*model.Resource) []*model.Resource {
 	waiting := model.ByAddress(resources)
 	ordered := make([]*model.Resource, 0, len(resources))
+	visited := map[*model.AddressList]bool{}
 	var visit func(address string)
 	visit = func(address string) {
 		resource := waiting[address]
@@ -146,8 +147,12 @@ func inDependencyOrder(resources []*model.Resource) []*model.Resource {
 		}
 		delete(waiting, address)
 		visit(resource.Parent)
-		for _, dependency := range resource.Dependencies {
+		lists := slices.DeleteFunc(slices.Clone(resource.SharedDependencies), func(list *model.AddressList) bool { return visited[list] })
+		for _, dependency := range model.JoinAddresses(resource.Dependencies, lists) {
 			visit(dependency)
+		}
+		for _, list := range lists {
+			visited[list] = true
 		}
 		for _, unknown := range resource.Unknown {
 			for _, origin := range unknown.Origins {

@@ -14,6 +14,9 @@ func (d *differ) renamedModules() []*model.Fact {
 		return nil
 	}
 	before, after := moduleCalls(d.before), moduleCalls(d.after)
+	if allRead(before) && allRead(after) {
+		return nil
+	}
 	var added []string
 	for _, address := range slices.Sorted(maps.Keys(after)) {
 		if before[address] == nil {
@@ -43,6 +46,15 @@ func (d *differ) renamedModules() []*model.Fact {
 		added = slices.Delete(added, index, index+1)
 	}
 	return facts
+}
+
+func allRead(calls map[string]*model.Declaration) bool {
+	for _, call := range calls {
+		if call.Details["read"] != true {
+			return false
+		}
+	}
+	return true
 }
 
 // moduleCalls has one instance of each module block, by the block's address.

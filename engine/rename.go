@@ -42,39 +42,12 @@ func (d *differ) findRenames(steps []*model.Step) {
 	// Instances that look alike are paired in the order of their addresses, so that each keeps its key.
 	slices.SortStableFunc(removed, func(a, b *model.Step) int { return strings.Compare(a.Before.Address, b.Before.Address) })
 	slices.SortStableFunc(added, func(a, b *model.Step) int { return strings.Compare(a.After.Address, b.After.Address) })
-	// A pair can reveal the next, as the resources that refer to a renamed one then look the same too.
-	for paired := true; paired && len(removed) > 0 && len(added) > 0; {
-		paired = d.pairBy(&removed, &added, d.physicalName) || d.pairBy(&removed, &added, d.content)
+	if len(removed) > 0 && len(added) > 0 {
+		d.pairLoneAndSimilar(d.pairByKeys(removed, added))
 	}
-	d.pairLoneAndSimilar(removed, added)
 	if d.hasBlocks {
 		d.suggestMoves(steps)
 	}
-}
-
-// pairBy pairs the steps whose resources have the same key, and takes them off the lists.
-func (d *differ) pairBy(removed, added *[]*model.Step, key func(r *model.Resource, inBefore bool) string) bool {
-	candidates := map[string][]*model.Step{}
-	for _, step := range *added {
-		if k := key(step.After, false); k != "" {
-			candidates[k] = append(candidates[k], step)
-		}
-	}
-	taken := map[*model.Step]bool{}
-	*removed = slices.DeleteFunc(*removed, func(step *model.Step) bool {
-		k := key(step.Before, true)
-		index := d.successorAmong(step, candidates[k])
-		if index < 0 {
-			return false
-		}
-		successor := candidates[k][index]
-		candidates[k] = slices.Delete(candidates[k], index, index+1)
-		taken[successor] = true
-		d.setSuccessor(step, successor)
-		return true
-	})
-	*added = slices.DeleteFunc(*added, func(step *model.Step) bool { return taken[step] })
-	return len(taken) > 0
 }
 
 // setSuccessor doubts a rename into an uncertain step, whose real address a moved block may well name.
@@ -84,19 +57,6 @@ func (d *differ) setSuccessor(step, successor *model.Step) {
 	if step.Certain && !successor.Certain {
 		unsettle(step, model.Doubt{Reason: successor.Note, Remedy: successor.Doubt.Remedy})
 	}
-}
-
-// successorAmong prefers the candidate with the same name. A replacement takes part only within
-// its own block, where an index has shifted.
-func (d *differ) successorAmong(step *model.Step, candidates []*model.Step) int {
-	fits := func(other *model.Step) bool {
-		shifted := step.Action == model.Replace || other.Action == model.Replace
-		return other != step && (!shifted || d.hasBlocks && BlockOf(step.Before.Address) == BlockOf(other.After.Address))
-	}
-	if index := slices.IndexFunc(candidates, func(other *model.Step) bool { return fits(other) && other.After.Name == step.Before.Name }); index >= 0 {
-		return index
-	}
-	return slices.IndexFunc(candidates, fits)
 }
 
 func (d *differ) physicalName(r *model.Resource, inBefore bool) string {

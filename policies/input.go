@@ -125,7 +125,13 @@ func (p part) identity(r *model.Resource, inBase bool) object {
 
 func (p part) resource(r *model.Resource, inBase bool) object {
 	fields := p.identity(r, inBase)
-	maps.Copy(fields, object{"parent": r.Parent, "dependencies": r.Dependencies, "details": r.Details})
+	maps.Copy(fields, object{"parent": r.Parent, "details": r.Details})
+	if p.reads("dependencies") {
+		fields["dependencies"] = r.AllDependencies()
+	}
+	if p.reads("dependency_lists") {
+		fields["dependency_lists"] = dependencyLists(r)
+	}
 	p.withValues(fields, r.Values)
 	if slices.ContainsFunc(commonFields, p.reads) {
 		kind := p.types.Of(p.input.Project.Tool, r)
@@ -138,6 +144,17 @@ func (p part) resource(r *model.Resource, inBase bool) object {
 		maps.DeleteFunc(fields, p.unread)
 	}
 	return fields
+}
+
+func dependencyLists(r *model.Resource) []any {
+	var lists []any
+	if len(r.Dependencies) > 0 {
+		lists = append(lists, r.Dependencies)
+	}
+	for _, list := range r.SharedDependencies {
+		lists = append(lists, list)
+	}
+	return lists
 }
 
 func (p part) declaration(d *model.Declaration) any {

@@ -18,6 +18,7 @@ type terms struct {
 	encoded map[string]*ast.Term
 	// lists and objects go by a hash of their members' pointers, which equal members share.
 	lists, objects map[uint64]*ast.Term
+	addresses      map[*model.AddressList]*ast.Term
 	seed           maphash.Seed
 }
 
@@ -25,7 +26,7 @@ type object = map[string]any
 
 func newTerms() *terms {
 	return &terms{
-		strings: map[string]*ast.Term{}, encoded: map[string]*ast.Term{},
+		strings: map[string]*ast.Term{}, encoded: map[string]*ast.Term{}, addresses: map[*model.AddressList]*ast.Term{},
 		lists: map[uint64]*ast.Term{}, objects: map[uint64]*ast.Term{}, seed: maphash.MakeSeed(),
 	}
 }
@@ -50,6 +51,11 @@ func (t *terms) of(value any) *ast.Term {
 		return ast.NumberTerm(value)
 	case []string:
 		return listOf(t, value, func(item string) any { return item })
+	case *model.AddressList:
+		if t.addresses[value] == nil {
+			t.addresses[value] = t.of(value.Addresses)
+		}
+		return t.addresses[value]
 	case []any:
 		return listOf(t, value, func(item any) any { return item })
 	case object:

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -76,7 +77,14 @@ func (d *document) verdicts(rule Rule, results []any) ([]Verdict, error) {
 
 func (d *document) verdict(rule Rule, value any) (Verdict, error) {
 	var found result
-	text, _ := json.Marshal(value)
+	fields, _ := value.(object)
+	// The instances of a block may share one long fix, which JSON would copy for each.
+	if fix, isText := fields["fix"].(string); isText {
+		found.Fix = fix
+		fields = maps.Clone(fields)
+		delete(fields, "fix")
+	}
+	text, _ := json.Marshal(fields)
 	if err := json.Unmarshal(text, &found); err != nil || found.Message == "" {
 		return Verdict{}, errors.New("a finding must be an object with the strings ref and message")
 	}

@@ -42,7 +42,7 @@ func clusters(result *analyze.Result) []cluster {
 				c.nodes = append(c.nodes, node{ids[address], fmt.Sprintf("%s (%s)", model.WithoutStack(address), step.Action), step.Action})
 			}
 			for i, step := range environment.Steps {
-				for _, dependency := range step.Resource().Dependencies {
+				for _, dependency := range step.Resource().AllDependencies() {
 					if id := ids[dependency]; id != "" {
 						c.edges = append(c.edges, [2]string{c.nodes[i].id, id})
 					}

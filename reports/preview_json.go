@@ -49,7 +49,7 @@ func newJSONResource(tool model.Tool, environment string, step *model.Step) json
 		Address: r.Address, PreviousAddress: previousAddress(step), Environment: environment, Type: r.Type, Name: r.Name,
 		Mode: r.Mode, Parent: r.Parent, Action: step.Action, Certain: step.Certain, Why: step.Why(), Refused: step.Refused,
 		Order: replacementOrder(step), Note: step.Note, Wave: r.Wave, Inputs: r.Inputs,
-		Dependencies: orEmpty(r.Dependencies), Location: stepLocation(step),
+		Dependencies: orEmpty(r.AllDependencies()), Location: stepLocation(step),
 		Unknown: sortedPaths(r.Unknown, func(u model.Unknown) model.Path { return u.Path }),
 		Secret:  sortedPaths(r.Secrets, func(s model.Secret) model.Path { return s.Path }),
 		Changed: sortedPaths(step.Changes, func(change model.Change) model.Path {

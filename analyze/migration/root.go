@@ -81,7 +81,7 @@ func (p *Plan) toRoot() []behaviour {
 func none(*member) bool { return false }
 
 func dependsOn(m *member, addresses map[string]bool) bool {
-	return slices.ContainsFunc(m.Dependencies, func(address string) bool { return addresses[address] })
+	return slices.ContainsFunc(m.AllDependencies(), func(address string) bool { return addresses[address] })
 }
 
 func (p *Plan) rootSteps() []Step {

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // A Graph is the desired state of one project in one environment.
 type Graph struct {
 	Environment  string
@@ -81,9 +83,12 @@ type Resource struct {
 	Parent string
 	Values
 	Source
-	Dependencies []string
-	Lifecycle    Lifecycle
-	Provider     Provider
+	// Dependencies and SharedDependencies are what it depends on, which AllDependencies joins. The
+	// second holds the long lists that other resources have too, as those of two counted modules do.
+	Dependencies       []string
+	SharedDependencies []*AddressList
+	Lifecycle          Lifecycle
+	Provider           Provider
 	// Schema is nil where the front end does not know the provider's.
 	Schema Schema
 	// Tainted says that a state marks the resource for replacement.
@@ -99,6 +104,27 @@ type Resource struct {
 	Recorded map[string]any
 	// Details are further facts for the rules, in the types that Inputs allows.
 	Details map[string]any
+}
+
+// An AddressList is shared by resources, so that work on it can be done once. It must not be changed.
+type AddressList struct{ Addresses []string }
+
+// AllDependencies returns the addresses of all that the resource depends on.
+func (r *Resource) AllDependencies() []string {
+	return JoinAddresses(r.Dependencies, r.SharedDependencies)
+}
+
+// JoinAddresses returns own if there are no lists, and else all the addresses in order.
+func JoinAddresses(own []string, lists []*AddressList) []string {
+	if len(lists) == 0 {
+		return own
+	}
+	all := slices.Clone(own)
+	for _, list := range lists {
+		all = append(all, list.Addresses...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // Provider is the configuration that a resource is created with. What is unknown is empty.

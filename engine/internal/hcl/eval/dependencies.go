@@ -140,9 +140,12 @@ func (g *group) needs() []*group {
 	return g.node.neededBy(config.Reference{blockBody, g.block.Address()})
 }
 
+// minSharedDependencies is the length from which a list of instances is worth sharing.
+const minSharedDependencies = 8
+
 // dependencies narrows each block that an instance needs to the instances that it uses. OpenTofu
 // orders whole blocks, but a list of all of them would be quadratic, and no use to a reader.
-func (i *instance) dependencies(unknowns []model.Unknown) []string {
+func (i *instance) dependencies(unknowns []model.Unknown) (addresses []string, shared []*model.AddressList) {
 	own := i.scope.node.group(i.block)
 	used := map[*group][]string{}
 	for _, unknown := range unknowns {
@@ -153,27 +156,28 @@ func (i *instance) dependencies(unknowns []model.Unknown) []string {
 			}
 		}
 	}
-	var addresses []string
 	for _, g := range own.needs() {
 		switch {
 		case g == own:
 		case used[g] != nil:
 			addresses = append(addresses, used[g]...)
 		default:
-			for _, target := range g.nearest(i) {
-				addresses = append(addresses, target.address)
+			if list := g.nearest(i); len(list.Addresses) < minSharedDependencies {
+				addresses = append(addresses, list.Addresses...)
+			} else {
+				shared = append(shared, list)
 			}
 		}
 	}
 	slices.Sort(addresses)
-	return slices.Compact(addresses)
+	return slices.Compact(addresses), shared
 }
 
-// nearest returns the group's instance with the same key as another, or else those in the innermost
+// nearest lists the group's instance with the same key as another, or else those in the innermost
 // module instance that encloses both.
-func (g *group) nearest(i *instance) []*instance {
+func (g *group) nearest(i *instance) *model.AddressList {
 	if twin := g.byKey[placedKey{i.scope, i.member.key}]; twin != nil {
-		return []*instance{twin}
+		return &model.AddressList{Addresses: []string{twin.address}}
 	}
 	s, n := i.scope, g.node
 	for s.node != n {
@@ -183,5 +187,12 @@ func (g *group) nearest(i *instance) []*instance {
 			n = n.parent
 		}
 	}
-	return g.within[s]
+	if g.listed[s] == nil {
+		list := &model.AddressList{}
+		for _, target := range g.within[s] {
+			list.Addresses = append(list.Addresses, target.address)
+		}
+		g.listed[s] = list
+	}
+	return g.listed[s]
 }

@@ -47,8 +47,8 @@ func (i *instance) lifecycle() model.Lifecycle {
 	lifecycle.Retain = destroy.Kind() == value.Bool && !destroy.IsTrue()
 	if from := g.createFirstFrom; from != nil {
 		lifecycle.CreateFirstFrom = from.node.prefix + from.block.Address()
-		if instances := from.nearest(i); len(instances) > 0 {
-			lifecycle.CreateFirstFrom = instances[0].address
+		if addresses := from.nearest(i).Addresses; len(addresses) > 0 {
+			lifecycle.CreateFirstFrom = addresses[0]
 		}
 	}
 	return lifecycle

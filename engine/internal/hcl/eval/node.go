@@ -8,6 +8,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
+	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // A node is a module at one place in the tree of calls, whatever instances it has there.
@@ -83,6 +84,8 @@ type group struct {
 	// within lists the instances under each scope that encloses some.
 	within map[*scope][]*instance
 	byKey  map[placedKey]*instance
+	// listed holds the addresses of within, for the scopes that a dependent has asked for.
+	listed map[*scope]*model.AddressList
 
 	createFirst     bool
 	createFirstFrom *group
@@ -95,7 +98,9 @@ type placedKey struct {
 
 func (n *node) group(block *config.Resource) *group {
 	if n.groups[block] == nil {
-		n.groups[block] = &group{node: n, block: block, within: map[*scope][]*instance{}, byKey: map[placedKey]*instance{}}
+		n.groups[block] = &group{
+			node: n, block: block, within: map[*scope][]*instance{}, byKey: map[placedKey]*instance{}, listed: map[*scope]*model.AddressList{},
+		}
 	}
 	return n.groups[block]
 }
@@ -104,5 +109,6 @@ func (g *group) add(i *instance) {
 	g.byKey[placedKey{i.scope, i.member.key}] = i
 	for s := i.scope; s != nil; s = s.parent {
 		g.within[s] = append(g.within[s], i)
+		delete(g.listed, s)
 	}
 }

@@ -200,8 +200,9 @@ func (e *evaluator) exportResource(i *instance, imports map[string]string) *mode
 	resource := &model.Resource{
 		Address: i.address, Type: i.block.ResourceType, Name: i.block.Name, Parent: i.scope.address(),
 		Values: x.values, Source: i.scope.source(i.block.Block, i.inputs), Details: x.details(details),
-		Dependencies: i.dependencies(x.values.Unknown), Lifecycle: i.lifecycle(), Provider: i.provider(), Uncertain: i.uncertain(),
+		Lifecycle: i.lifecycle(), Provider: i.provider(), Uncertain: i.uncertain(),
 	}
+	resource.Dependencies, resource.SharedDependencies = i.dependencies(x.values.Unknown)
 	if i.schema != nil {
 		resource.Schema = i.schema
 	}

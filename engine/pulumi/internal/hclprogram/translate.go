@@ -106,6 +106,7 @@ func (t *translation) translateResource(o *object, resource *model.Resource) {
 	case urn.IsKnownComponent(o.token):
 		resource.Mode = model.Component
 	}
+	resource.Dependencies, resource.SharedDependencies = resource.AllDependencies(), nil
 	for i, dependency := range resource.Dependencies {
 		resource.Dependencies[i] = t.address(dependency)
 	}

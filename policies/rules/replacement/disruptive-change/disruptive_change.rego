@@ -27,7 +27,7 @@ findings contains finding if {
 	not step.create_first
 	not _outcomes[step.before.catalog.class]
 	not _goes_unnoticed(step.before)
-	users := sort([other.address | some other in input.steps; _uses(other, step)])
+	users := sort(object.get(_readers, step.address, set()) | _users_by_name(step))
 	user := iac.label(iac.resources[users[0]])
 	finding := {
 		"ref": step.ref,
@@ -78,17 +78,22 @@ _goes_unnoticed(resource) if resource.provider.name in {
 # A revision keeps working for those that have it.
 _goes_unnoticed(resource) if regex.match(`_(definition|version|object)$`, resource.catalog.id)
 
-_uses(other, step) if {
+# OPA evaluates a rule with keys again for each key that is looked up, but this only once.
+_readers := _updated_by
+
+_updated_by[edit.cause] contains other.address if {
+	some other in input.steps
 	other.action == "update"
 	some edit in other.changes
-	edit.cause == step.address
 }
 
 # A parameter group and its like are used by name, which the replacement keeps.
-_uses(other, step) if {
+_users_by_name(step) := {other.address |
 	regex.match(`_(parameter|option|subnet|security)_group$`, step.before.catalog.id)
+	some other in input.steps
 	other.action in {"same", "move", "update"}
-	step.address in iac.resources[other.address].dependencies
+	some addresses in iac.resources[other.address].dependency_lists
+	step.address in addresses
 }
 
 _order_fix := {

@@ -13,7 +13,7 @@ step := {
 
 user := {"address": "u", "action": "update", "changes": [{"cause": "g"}]}
 
-resources := [{"address": "u", "dependencies": ["g"]}]
+resources := [{"address": "u", "dependency_lists": [["g"]]}]
 
 judge(patch, others) := found if {
 	steps := array.concat([object.union(step, patch)], others)

@@ -30,7 +30,7 @@ _has_new_scope(resource) if {
 }
 
 _has_new_dependency(resource) if {
-	some step in input.steps
-	step.action in {"create", "replace"}
-	step.address in resource.dependencies
+	some addresses in resource.dependency_lists
+	some address in addresses
+	iac.steps[address].action in {"create", "replace"}
 }

@@ -9,15 +9,22 @@ _renamed_call(step) := iac.declarations.module[_block(address)] if {
 
 _block(address) := regex.replace(address, `\[("([^"\\]|\\.)*"|\d+)\]`, "")
 
-_moved_fix(step) := concat("\n", [
-	"an index has shifted; restore the list, switch to for_each over stable keys, and move each survivor:",
-	concat("\n", _survivor_moves[_block(step.address)]),
-]) if {
+_moved_fix(step) := _shift_fix(_block(step.address)) if {
 	_shifted(step)
-} else := concat("\n", [
-	$"add to {_holder(step.move)}:",
-	concat("\n", _moves[_block(step.move.to)]),
+} else := _move_fix(_holder(step.move), _block(step.move.to))
+
+# OPA remembers what a function returned, so the instances of a block share one text.
+_shift_fix(block) := concat("\n", [
+	"an index has shifted; restore the list, switch to for_each over stable keys, and move each survivor:",
+	_survivor_texts[block],
 ])
+
+_move_fix(holder, block) := $"add to {holder}:\n{_move_texts[block]}"
+
+# OPA evaluates a rule with keys again for each key that is looked up, but these only once.
+_move_texts := {block: concat("\n", moves) | some block, moves in _moves}
+
+_survivor_texts := {block: concat("\n", moves) | some block, moves in _survivor_moves}
 
 _holder(move) := "the root module" if move.module == ""
 

@@ -61,7 +61,7 @@ test_an_unread_module_is_judged_by_its_names[source] if {
 }
 
 _pulumi(before, after, steps) := found if {
-	common := {"type": "a", "provider": {"name": "aws"}, "dependencies": ["urn:bucket"]}
+	common := {"type": "a", "provider": {"name": "aws"}, "dependency_lists": [["urn:bucket"]]}
 	old := object.union_n([common, {"ref": "base", "address": "urn:old", "name": "old"}, before])
 	renamed := {"address": "urn:old", "action": "delete", "certain": true, "successor": "urn:new", "before": old}
 	found := rule.findings with input as {
