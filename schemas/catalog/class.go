@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // A Class says what is at stake when a resource is deleted or replaced. It is empty for most types.
@@ -62,18 +63,16 @@ var classesByLetters = sync.OnceValue(func() map[string]Class {
 	classes := map[string]Class{}
 	for line := range strings.Lines(classesFile) {
 		if columns := strings.Fields(line); len(columns) > 1 && columns[0] != "#" && columns[1] != "-" {
-			classes[letters(columns[0])] = Class(columns[1])
+			classes[words.Fold(columns[0])] = Class(columns[1])
 		}
 	}
 	return classes
 })
 
-func letters(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-
 // classOnlyEntry describes a type that no provider's tables hold. It is nil unless the type has a class.
 func classOnlyEntry(tool model.Tool, resourceType string) *Entry {
 	for _, name := range openTofuGuesses(tool, resourceType) {
-		if class := classesByLetters()[letters(name)]; class != "" {
+		if class := classesByLetters()[words.Fold(name)]; class != "" {
 			return &Entry{ID: resourceType, Class: class, HoldsData: class == Data}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
@@ -21,7 +22,7 @@ func OpenTofuType(tool model.Tool, resourceType string) string {
 		return ""
 	}
 	for _, name := range openTofuGuesses(tool, resourceType) {
-		if found := upjetTypesByLetters()[letters(name)]; found != "" {
+		if found := upjetTypesByLetters()[words.Fold(name)]; found != "" {
 			return found
 		}
 	}
@@ -37,7 +38,7 @@ var upjetTypesByLetters = sync.OnceValue(func() map[string]string {
 		}
 		for name := range p.tables().lines {
 			if strings.HasPrefix(name, p.opentofu+"_") {
-				types[letters(name)] = name
+				types[words.Fold(name)] = name
 			}
 		}
 	}

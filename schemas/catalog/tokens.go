@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // bridgedEntry describes a type of an OpenTofu provider that Pulumi loads as it is, such as
@@ -24,14 +25,14 @@ func bridgedEntry(tool model.Tool, token string) *Entry {
 	return entry
 }
 
-// tokenIndexes hold the tokens of each Pulumi package by their searchKey.
+// tokenIndexes hold the tokens of each Pulumi package by their folded module and name.
 var tokenIndexes sync.Map
 
-// FindToken returns the token of a Pulumi package whose module and name are some words, whatever
+// FindToken returns the token of a Pulumi package whose module and name spell member, whatever
 // their case and underscores: for aws and ec2_vpc, aws:ec2/vpc:Vpc. It returns "" if there is none.
-func FindToken(name, words string) string {
+func FindToken(name, member string) string {
 	index, _ := tokenIndexes.LoadOrStore(name, sync.OnceValue(func() map[string]string { return indexTokens(name) }))
-	return index.(func() map[string]string)()[searchKey(words)]
+	return index.(func() map[string]string)()[words.Fold(member)]
 }
 
 func indexTokens(name string) map[string]string {
@@ -43,11 +44,9 @@ func indexTokens(name string) map[string]string {
 		for token := range p.tables().lines {
 			if parts := strings.Split(token, ":"); len(parts) == 3 {
 				module, _, _ := strings.Cut(parts[1], "/")
-				index[searchKey(strings.TrimPrefix(module, "index")+parts[2])] = token
+				index[words.Fold(strings.TrimPrefix(module, "index")+parts[2])] = token
 			}
 		}
 	}
 	return index
 }
-
-func searchKey(words string) string { return strings.ToLower(strings.ReplaceAll(words, "_", "")) }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
@@ -40,7 +41,7 @@ func (f *form) addReferences(fields, inputs map[string]any, at place) {
 		}
 		// The reference for subnetIds is subnetIdRefs.
 		names := f.field(at.keys...).byLetters
-		name := cmp.Or(names[letters(match[1])], names[letters(match[1])+"s"])
+		name := cmp.Or(names[words.Fold(match[1])], names[words.Fold(match[1])+"s"])
 		if name == "" {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
@@ -95,13 +96,11 @@ func (t *Type) field(keys ...string) *field {
 	f := &field{byLetters: map[string]string{}}
 	f.Field, _ = t.schema.Field(keys...)
 	for _, name := range f.Names {
-		f.byLetters[letters(name)] = name
+		f.byLetters[words.Fold(name)] = name
 	}
 	t.declared.Store(id, f)
 	return f
 }
-
-func letters(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // plurals are the endings by which Pulumi and Kubernetes name a list of blocks, each with its singular.
 var plurals = [][2]string{{"", ""}, {"s", ""}, {"es", ""}, {"ies", "y"}}
@@ -110,12 +109,12 @@ var plurals = [][2]string{{"", ""}, {"s", ""}, {"es", ""}, {"ies", "y"}}
 func (t *Type) schemaName(block []string, key string) string {
 	names := t.field(block...).byLetters
 	if t.entry != nil && t.tool == model.Pulumi && t.OpenTofu != "" {
-		if name := names[letters(t.entry.CommonKey(camelPath(block), key))]; name != "" {
+		if name := names[words.Fold(t.entry.CommonKey(camelPath(block), key))]; name != "" {
 			return name
 		}
 	}
 	for _, ending := range plurals {
-		stem, ends := strings.CutSuffix(letters(key), ending[0])
+		stem, ends := strings.CutSuffix(words.Fold(key), ending[0])
 		if name := names[stem+ending[1]]; ends && name != "" {
 			return name
 		}

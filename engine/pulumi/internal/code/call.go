@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // Call returns the places of the call at a position, and of the arguments written inside it.
@@ -157,5 +158,5 @@ func (f *file) isKey(t token) bool {
 }
 
 func fold(name string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.Trim(name, `"'`), "_", ""))
+	return words.Fold(strings.Trim(name, `"'`))
 }

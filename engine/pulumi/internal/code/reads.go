@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // A ConfigRead is how the code reads a config key.
@@ -76,7 +77,7 @@ func (x *Index) OutputRead(name string) (at model.Location, optional bool) {
 			if match[2] < 0 || f.text[match[2]:match[3]] != name || f.commentedOut(match[0]) {
 				continue
 			}
-			method := strings.ToLower(strings.ReplaceAll(f.text[match[0]:match[2]], "_", ""))
+			method := words.Fold(f.text[match[0]:match[2]])
 			if !strings.HasPrefix(method, ".getoutput") {
 				return f.span(match[0]+1, match[1]), false
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iac-advisor/iac-advisor/internal/words"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 	"github.com/iac-advisor/iac-advisor/schemas/internal/nodesdk"
 )
@@ -45,7 +46,7 @@ func newProfile(name string, fields []string) profile {
 			p.fields[stem(field)] = true
 		}
 	}
-	name = "^" + strings.ToLower(strings.ReplaceAll(name, "_", "")) + "$"
+	name = "^" + words.Fold(name) + "$"
 	for i := range len(name) - 2 {
 		p.trigrams[name[i:i+3]] = true
 	}

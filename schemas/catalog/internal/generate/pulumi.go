@@ -7,6 +7,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/iac-advisor/iac-advisor/internal/words"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 	"github.com/iac-advisor/iac-advisor/schemas/internal/nodesdk"
 )
@@ -100,7 +101,7 @@ func matchKeys(keys, names []string) (matched map[string]string, unmatched []str
 
 // stem is the same for a name in any case and number.
 func stem(name string) string {
-	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
+	name = words.Fold(name)
 	if singular, ok := strings.CutSuffix(name, "ices"); ok && strings.HasSuffix(singular, "ind") {
 		return singular + "ex"
 	}

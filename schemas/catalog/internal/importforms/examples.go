@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
@@ -43,7 +44,7 @@ func letters(name string) string {
 		module, _, _ := strings.Cut(parts[1], "/")
 		name = parts[0] + strings.TrimPrefix(module, "index") + parts[2]
 	}
-	return strings.ToLower(strings.ReplaceAll(name, "_", ""))
+	return words.Fold(name)
 }
 
 func (e examples) of(resourceType string) []string {
