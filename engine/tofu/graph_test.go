@@ -2,6 +2,7 @@ package tofu_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -272,5 +273,30 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 				t.Errorf("%s, %s: got %s, want %s", file, name, got, want)
 			}
 		}
+	}
+}
+
+func TestCountedModulesShareTheirDependencies(t *testing.T) {
+	graph := evaluate(t, "queue/main.tf", `resource "terraform_data" "a" {}
+resource "terraform_data" "b" { input = terraform_data.a.id }`, "main.tf", `module "first" {
+  source = "./queue"
+  count  = 10
+}
+module "second" {
+  source     = "./queue"
+  count      = 2
+  depends_on = [module.first]
+}`)
+	var want []string
+	for i := range 10 {
+		want = append(want, fmt.Sprintf("module.first[%d].terraform_data.a", i), fmt.Sprintf("module.first[%d].terraform_data.b", i))
+	}
+	want = append(want, "module.second[1].terraform_data.a")
+	one, other := resourceAt(t, graph, "module.second[1].terraform_data.b"), resourceAt(t, graph, "module.second[0].terraform_data.a")
+	if diff := cmp.Diff(want, one.AllDependencies()); diff != "" {
+		t.Error(diff)
+	}
+	if len(one.SharedDependencies) != 2 || !slices.Equal(one.SharedDependencies, other.SharedDependencies) {
+		t.Errorf("the instances do not share the same two lists: %v and %v", one.SharedDependencies, other.SharedDependencies)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -29,6 +30,8 @@ type job struct {
 	verify func(stdout []byte) error
 	// times is how often the job would have to run to do the scenario's work. Zero is once.
 	times int
+	// each lists folders under dir. If there are any, the job runs in each of them in turn.
+	each []string
 }
 
 // A sample is what one run took. CPU time includes the children; peak is the largest single process.
@@ -38,9 +41,24 @@ type sample struct {
 }
 
 func (j job) run(ctx context.Context) (sample, error) {
+	if len(j.each) == 0 {
+		return j.runIn(ctx, j.dir)
+	}
+	var total sample
+	for _, dir := range j.each {
+		taken, err := j.runIn(ctx, filepath.Join(j.dir, dir))
+		if err != nil {
+			return sample{}, fmt.Errorf("in %s: %w", dir, err)
+		}
+		total = sample{wall: total.wall + taken.wall, cpu: total.cpu + taken.cpu, peak: max(total.peak, taken.peak)}
+	}
+	return total, nil
+}
+
+func (j job) runIn(ctx context.Context, dir string) (sample, error) {
 	cmd := exec.CommandContext(ctx, j.args[0], j.args[1:]...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir = j.dir
+	cmd.Dir = dir
 	cmd.Env = slices.Concat(os.Environ(), offline, j.env)
 	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr

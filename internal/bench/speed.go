@@ -19,6 +19,7 @@ type bench struct {
 	binary    string
 	checkouts []string
 	sdks      string
+	plugins   string
 	runs      int
 	// shrink divides the size of the generated inputs.
 	shrink int
@@ -29,13 +30,15 @@ type bench struct {
 
 func speedCommand(binary *string) *cobra.Command {
 	scenarios := map[string]func(*bench, context.Context) error{
-		"checkouts": (*bench).linters,
-		"small":     (*bench).small,
-		"editor":    (*bench).editor,
-		"xrs":       (*bench).xrs,
-		"pulumi":    (*bench).pulumi,
-		"scale":     (*bench).scale,
-		"affected":  (*bench).affected,
+		"checkouts":  (*bench).linters,
+		"validate":   (*bench).validate,
+		"terragrunt": (*bench).terragrunt,
+		"small":      (*bench).small,
+		"editor":     (*bench).editor,
+		"xrs":        (*bench).xrs,
+		"pulumi":     (*bench).pulumi,
+		"scale":      (*bench).scale,
+		"affected":   (*bench).affected,
 	}
 	b := &bench{}
 	names := slices.Sorted(maps.Keys(scenarios))
@@ -66,8 +69,9 @@ func speedCommand(binary *string) *cobra.Command {
 			return errors.Join(err, os.RemoveAll(b.scratch))
 		},
 	}
-	cmd.Flags().StringArrayVar(&b.checkouts, "checkout", nil, "a repository of HCL, for the scenario checkouts; may repeat")
+	cmd.Flags().StringArrayVar(&b.checkouts, "checkout", nil, "a repository of HCL, for the scenarios checkouts and validate; may repeat")
 	cmd.Flags().StringVar(&b.sdks, "sdks", os.Getenv("IAC_ADVISOR_TEST_SDKS"), "a folder whose node_modules holds @pulumi/pulumi, @pulumi/aws and typescript")
+	cmd.Flags().StringVar(&b.plugins, "plugins", os.Getenv("IAC_ADVISOR_TEST_PLUGINS"), "an unpacked mirror of the checkouts' providers, for the scenario validate")
 	cmd.Flags().IntVar(&b.runs, "runs", 5, "timed runs of each command, after one to warm up")
 	cmd.Flags().IntVar(&b.shrink, "shrink", 1, "divide the generated inputs by this, for a quick try")
 	return cmd
