@@ -1,6 +1,8 @@
 package load
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,15 +13,22 @@ import (
 func assertionFiles(files []*file) map[string]bool {
 	partial := map[string]bool{}
 	var patterns []string
+	byName := map[string]*file{}
 	for _, f := range files {
-		step, rest, _ := strings.Cut(path.Base(f.name), "-")
-		numbered := strings.Trim(step, "0123456789") == ""
-		partial[f.name] = numbered && (strings.HasPrefix(rest, "assert") || strings.HasPrefix(rest, "errors"))
+		byName[f.name] = f
+	}
+	for _, f := range files {
+		_, rest, _ := strings.Cut(path.Base(f.name), "-")
+		partial[f.name] = isNumbered(f.name) && (strings.HasPrefix(rest, "assert") || strings.HasPrefix(rest, "errors"))
 		for _, o := range f.objects {
 			if o.Group() == "chainsaw.kyverno.io" {
-				patterns = appendExpected(patterns, path.Dir(f.name), o.Fields, false)
+				patterns = append(patterns, operands(o, "assert", "error", "patch", "delete")...)
+				patterns = append(patterns, updates(operands(o, "apply", "create"), byName)...)
 			}
 		}
+	}
+	for _, steps := range kuttlSteps(partial) {
+		patterns = append(patterns, updates(steps, byName)...)
 	}
 	slices.Sort(patterns)
 	for _, pattern := range slices.Compact(patterns) {
@@ -36,19 +45,64 @@ func assertionFiles(files []*file) map[string]bool {
 	return partial
 }
 
-func appendExpected(patterns []string, dir string, value any, expected bool) []string {
-	switch value := value.(type) {
-	case []any:
-		for _, item := range value {
-			patterns = appendExpected(patterns, dir, item, false)
-		}
-	case map[string]any:
-		if name, named := value["file"].(string); named && expected {
-			patterns = append(patterns, path.Join(dir, name))
-		}
-		for key, item := range value {
-			patterns = appendExpected(patterns, dir, item, slices.Contains([]string{"assert", "error", "patch", "delete"}, key))
+func isNumbered(name string) bool {
+	step, _, _ := strings.Cut(path.Base(name), "-")
+	return strings.Trim(step, "0123456789") == ""
+}
+
+// kuttlSteps lists the other numbered files of each folder that has a numbered assertion, in order.
+func kuttlSteps(isAssertion map[string]bool) map[string][]string {
+	steps := map[string][]string{}
+	tests := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(isAssertion)) {
+		if isAssertion[name] {
+			tests[path.Dir(name)] = true
+		} else if isNumbered(name) {
+			steps[path.Dir(name)] = append(steps[path.Dir(name)], name)
 		}
 	}
-	return patterns
+	maps.DeleteFunc(steps, func(dir string, _ []string) bool { return !tests[dir] })
+	return steps
+}
+
+// updates returns those of a test's files that name an object which an earlier one created.
+func updates(applied []string, files map[string]*file) []string {
+	var later []string
+	creators := map[[4]string]string{}
+	for _, name := range applied {
+		if files[name] == nil {
+			continue
+		}
+		for _, o := range files[name].objects {
+			key := [4]string{o.Group(), o.Kind, o.Namespace, o.Name}
+			creators[key] = cmp.Or(creators[key], name)
+			if creators[key] != name {
+				later = append(later, name)
+			}
+		}
+	}
+	return later
+}
+
+// operands lists the files of some of a Chainsaw test's operations, in the order of its steps.
+func operands(test *Object, operations ...string) []string {
+	var names []string
+	var walk func(value any, wanted bool)
+	walk = func(value any, wanted bool) {
+		switch value := value.(type) {
+		case []any:
+			for _, item := range value {
+				walk(item, false)
+			}
+		case map[string]any:
+			if name, named := value["file"].(string); named && wanted {
+				names = append(names, path.Join(path.Dir(test.File()), name))
+			}
+			for _, key := range slices.Sorted(maps.Keys(value)) {
+				walk(value[key], slices.Contains(operations, key))
+			}
+		}
+	}
+	walk(test.Fields, false)
+	return names
 }

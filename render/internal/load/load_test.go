@@ -101,6 +101,15 @@ func TestWhatIsCrossplanes(t *testing.T) {
 				strings.Replace(bucket, "name: logs", "annotations: {crossplane.io/composition-resource-name: a}", 1),
 			[]string{defined},
 		},
+		"a Chainsaw test's update": {
+			"-- install.yaml --\n" + bucket + "-- grow.yaml --\n" + bucket +
+				"-- t.yaml --\napiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test\nspec: {steps: [{try: [{apply: {file: install.yaml}}, {apply: {file: grow.yaml}}]}]}\n",
+			[]string{"default: managed Bucket/logs"},
+		},
+		"a KUTTL test's update": {
+			"-- 00-install.yaml --\n" + bucket + "-- 00-assert.yaml --\n" + bucket + "-- 01-grow.yaml --\n" + bucket,
+			[]string{"default: managed Bucket/logs"},
+		},
 		"a test's expectations": {
 			"-- 01-assert.yaml --\n" + bucket + "-- ready.yaml --\n" + bucket + "-- apply.yaml --\n" + bucket +
 				"-- t.yaml --\napiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test\nspec: {steps: [{try: [{apply: {file: apply.yaml}}, {assert: {file: re*.yaml}}]}]}\n",
