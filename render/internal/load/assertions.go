@@ -74,7 +74,8 @@ func updates(applied []string, files map[string]*file) []string {
 			continue
 		}
 		for _, o := range files[name].objects {
-			key := [4]string{o.Group(), o.Kind, o.Namespace, o.Name}
+			// An object with no namespace goes into the test's own.
+			key := [4]string{o.Group(), o.Kind, strings.TrimSuffix(o.Namespace, "($namespace)"), o.Name}
 			creators[key] = cmp.Or(creators[key], name)
 			if creators[key] != name {
 				later = append(later, name)

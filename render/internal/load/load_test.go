@@ -102,7 +102,7 @@ func TestWhatIsCrossplanes(t *testing.T) {
 			[]string{defined},
 		},
 		"a Chainsaw test's update": {
-			"-- install.yaml --\n" + bucket + "-- grow.yaml --\n" + bucket +
+			"-- install.yaml --\n" + bucket + "-- grow.yaml --\n" + strings.Replace(bucket, "name: logs", "name: logs, namespace: ($namespace)", 1) +
 				"-- t.yaml --\napiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test\nspec: {steps: [{try: [{apply: {file: install.yaml}}, {apply: {file: grow.yaml}}]}]}\n",
 			[]string{"default: managed Bucket/logs"},
 		},
