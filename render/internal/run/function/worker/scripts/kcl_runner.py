@@ -98,6 +98,7 @@ def part_of(module: str, needed: tuple[str, ...]) -> str:
     return str(copy)
 
 
+@functools.lru_cache(maxsize=64)
 def seeded(text: str, seed: int) -> str:
     """Fixes the random and time functions, which would keep a simulation from settling."""
     generator = random.Random(seed)
