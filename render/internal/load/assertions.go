@@ -27,8 +27,15 @@ func assertionFiles(files []*file) map[string]bool {
 			}
 		}
 	}
+	hasChainsawTests := len(patterns) > 0
 	for _, steps := range kuttlSteps(partial) {
 		patterns = append(patterns, updates(steps, byName)...)
+	}
+	for _, f := range files {
+		// An assertion that no test names any more is still no manifest.
+		if hasChainsawTests && strings.HasPrefix(path.Base(f.name), "assert") {
+			partial[f.name] = true
+		}
 	}
 	slices.Sort(patterns)
 	for _, pattern := range slices.Compact(patterns) {

@@ -111,7 +111,7 @@ func TestWhatIsCrossplanes(t *testing.T) {
 			[]string{"default: managed Bucket/logs"},
 		},
 		"a test's expectations": {
-			"-- 01-assert.yaml --\n" + bucket + "-- ready.yaml --\n" + bucket + "-- apply.yaml --\n" + bucket +
+			"-- 01-assert.yaml --\n" + bucket + "-- assert-unused.yaml --\n" + bucket + "-- ready.yaml --\n" + bucket + "-- apply.yaml --\n" + bucket +
 				"-- t.yaml --\napiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test\nspec: {steps: [{try: [{apply: {file: apply.yaml}}, {assert: {file: re*.yaml}}]}]}\n",
 			[]string{"default: managed Bucket/logs"},
 		},
