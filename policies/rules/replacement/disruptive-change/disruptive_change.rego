@@ -79,6 +79,7 @@ _goes_unnoticed(resource) if resource.provider.name in {
 _goes_unnoticed(resource) if regex.match(`_(definition|version|object)$`, resource.catalog.id)
 
 # OPA evaluates a rule with keys again for each key that is looked up, but this only once.
+# regal ignore:pointless-reassignment
 _readers := _updated_by
 
 _updated_by[edit.cause] contains other.address if {
