@@ -254,7 +254,7 @@ func (v *revision) mayLeadTo(ctx context.Context, reader *model.Project, link *m
 // unitsNamed returns the project in a folder, or all that may be units if the folder is not known.
 func (v *revision) unitsNamed(dir string) []*model.Project {
 	if isPattern(dir) {
-		return slices.DeleteFunc(slices.Clone(v.projects), func(project *model.Project) bool { return project.Tool != model.OpenTofu })
+		return v.projectsOf(model.OpenTofu)
 	}
 	if project := v.project(projectKey{model.OpenTofu, dir}); project != nil {
 		return []*model.Project{project}

@@ -99,8 +99,11 @@ func (c *checker) changedStates(ctx context.Context, j *job) map[string][]*model
 			continue
 		}
 		former, current := pair.former, currents[index]
+		if !statesDiffer(former.State, current.State) || former.State.SameAddress(current.State) {
+			continue
+		}
 		isOwn := !placeholderName.MatchString(former.State.Address) && len(c.base.sharedStates(ctx, j.former)) == 0
-		if statesDiffer(former.State, current.State) && !former.State.SameAddress(current.State) && isOwn {
+		if isOwn {
 			changed := &model.ChangedState{Former: former.StateName.String(), State: current.StateName.String()}
 			facts[pair.name] = append(facts[pair.name], backendFact(writer{j.project, current}, changed))
 		}

@@ -64,10 +64,14 @@ func (v *revision) targetsOf(ctx context.Context, project *model.Project) []*mod
 	})
 }
 
+func (v *revision) projectsOf(tool model.Tool) []*model.Project {
+	return filter(v.projects, func(project *model.Project) bool { return project.Tool == tool })
+}
+
 // states indexes the projects of a tool, whether or not the user's paths select them.
 func (v *revision) states(ctx context.Context, tool model.Tool) *stateIndex {
 	return v.indexes.get(tool, func() *stateIndex {
-		projects := slices.DeleteFunc(slices.Clone(v.projects), func(project *model.Project) bool { return project.Tool != tool })
+		projects := v.projectsOf(tool)
 		inParallel(projects, func(project *model.Project) { v.environmentsOf(ctx, project) })
 		index := &stateIndex{byName: map[string][]writer{}}
 		for _, project := range projects {

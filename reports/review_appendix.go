@@ -84,7 +84,7 @@ func (r *review) findings() {
 	findings := slices.Clone(r.report.Facts.Findings)
 	slices.SortStableFunc(findings, func(a, b model.Finding) int { return cmp.Compare(b.Severity.Rank(), a.Severity.Rank()) })
 	var rows [][]phrase
-	for _, alike := range gathered(findings, func(finding model.Finding) string { return string(finding.Severity) + finding.Rule }) {
+	for _, alike := range groupBy(findings, func(finding model.Finding) string { return string(finding.Severity) + finding.Rule }) {
 		first := alike[0]
 		rows = append(rows, []phrase{
 			{badge(string(first.Severity), first.Severity), lineBreak(), code(first.Rule)}, number(len(alike)),
@@ -106,7 +106,7 @@ func (r *review) gaps() {
 		}
 	}
 	var rows [][]phrase
-	for _, alike := range gathered(gaps, func(gap model.Gap) string { return gap.Code }) {
+	for _, alike := range groupBy(gaps, func(gap model.Gap) string { return gap.Code }) {
 		first := alike[0]
 		why := append(joined(plainLines(first.Reason), lineBreak(), prose), lineBreak(), r.place(first.Location), lineBreak(), aside("Remedy: "+first.Remedy))
 		rows = append(rows, []phrase{{code(first.Code)}, number(len(alike)), why})
@@ -115,21 +115,6 @@ func (r *review) gaps() {
 		r.heading(3, "Not evaluated")
 		r.firstRows("", rows, "Gap", "Places", "The first")
 	}
-}
-
-// gathered puts together the items with one key, in the order of their first.
-func gathered[T any](items []T, keyOf func(T) string) [][]T {
-	var all [][]T
-	index := map[string]int{}
-	for _, item := range items {
-		key := keyOf(item)
-		if _, seen := index[key]; !seen {
-			index[key] = len(all)
-			all = append(all, nil)
-		}
-		all[index[key]] = append(all[index[key]], item)
-	}
-	return all
 }
 
 func (r *review) linkTables() {
@@ -143,7 +128,7 @@ func (r *review) linkTables() {
 		r.table(rows, "Project", "Read by")
 	}
 	rows = nil
-	for _, alike := range gathered(r.unmatchedLinks(), func(link toolchoice.Link) string { return link.Target }) {
+	for _, alike := range groupBy(r.unmatchedLinks(), func(link toolchoice.Link) string { return link.Target }) {
 		target := phrase{code(alike[0].Target)}
 		if alike[0].Target == "" {
 			target = phrase{aside("named at run time")}
