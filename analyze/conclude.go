@@ -88,6 +88,7 @@ func (c *checker) concludeFindings(ctx context.Context, result *Result) error {
 	for _, j := range c.jobs {
 		causes := merge(j.verdicts)
 		c.markOld(j, causes, texts)
+		c.lowerInSamples(ctx, j, causes)
 		c.settings.baseline.inherit(j.project)
 		silencer.sort(causes, result)
 	}

@@ -3,11 +3,11 @@
 package load
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
@@ -128,12 +128,4 @@ func (o *Object) category() string {
 }
 
 // IsSample reports whether the object only shows or tests how something is used.
-func (o *Object) IsSample() bool { return o.onlyInTest || InSampleFolder(o.File()) }
-
-// InSampleFolder reports whether a file is under a folder of examples or tests.
-func InSampleFolder(file string) bool {
-	illustrates := func(folder string) bool {
-		return slices.Contains([]string{"example", "sample", "test", "testdata", "e2e", "doc", "demo"}, strings.TrimSuffix(strings.ToLower(folder), "s"))
-	}
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), illustrates)
-}
+func (o *Object) IsSample() bool { return o.onlyInTest || source.IsSample(o.File()) }

@@ -93,7 +93,7 @@ func (c *Cluster) Select(from string, object function.Object) *Selection {
 			return o.Text("spec", "compositeTypeRef", "apiVersion") == s.XRD.Definition.Referenceable()
 		})
 	}
-	if !load.InSampleFolder(from) {
+	if !source.IsSample(from) {
 		s.prefer(func(o *load.Object) bool { return !o.IsSample() })
 	}
 	s.readRevision(settings, definition)
