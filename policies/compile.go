@@ -29,6 +29,15 @@ var Capabilities = sync.OnceValue(func() *ast.Capabilities {
 	return capabilities
 })
 
+// checkingStages leave the built-in rules as they are. The tests run them, so a user's run need not.
+var checkingStages = []ast.StageID{
+	ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports, ast.StageCheckVoidCalls,
+	ast.StageRewritePrintCalls, ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet, ast.StageRewriteRegoMetadataCalls,
+	ast.StageSetGraph, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs, ast.StageCheckSafetyRuleHeads,
+	ast.StageCheckRecursion, ast.StageCheckTypes, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins,
+	ast.StageBuildRequiredCapabilities,
+}
+
 // A Set is compiled rules. It is safe for concurrent use.
 type Set struct {
 	rules    []Rule
@@ -60,6 +69,9 @@ func (l *Library) Compile(wanted func(Rule) bool) (*Set, error) {
 		return nil, err
 	}
 	set := &Set{compiler: l.newCompiler(), store: l.store()}
+	if len(l.folders) == 0 {
+		set.compiler.WithSkipStages(checkingStages...)
+	}
 	set.compiler.Compile(modules)
 	if set.compiler.Failed() {
 		return nil, fmt.Errorf("compiling the policies: %w", set.compiler.Errors)

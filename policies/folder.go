@@ -48,17 +48,17 @@ func readFile(folder Folder, name string, custom bool) (*file, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the policies in %s: %w", folder.Name, err)
 	}
-	parse := func(text string) (*ast.Module, error) {
-		return ast.ParseModuleWithOpts(path.Join(folder.Name, name), text, ast.ParserOptions{ProcessAnnotation: true, Capabilities: Capabilities()})
+	parse := func(text string, withMetadata bool) (*ast.Module, error) {
+		return ast.ParseModuleWithOpts(path.Join(folder.Name, name), text, ast.ParserOptions{ProcessAnnotation: withMetadata, Capabilities: Capabilities()})
 	}
 	text := string(source.Decode(content))
 	f := &file{custom: custom}
-	f.whole = sync.OnceValues(func() (*ast.Module, error) { return parse(text) })
+	f.whole = sync.OnceValues(func() (*ast.Module, error) { return parse(text, custom) })
 	if custom {
 		f.head, err = f.whole()
 	} else {
 		firstParagraph, _, _ := strings.Cut(text, "\n\n")
-		f.head, err = parse(firstParagraph)
+		f.head, err = parse(firstParagraph, true)
 	}
 	return f, err
 }

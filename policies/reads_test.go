@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
 	"testing/fstest"
+
+	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -156,6 +159,24 @@ func TestWhatBuiltinRulesRead(t *testing.T) {
 		}
 		if readsChange := rule.mayRead("steps") || rule.mayRead("facts", "xrd_change", anyKey, "change"); readsChange != rule.NeedsBase {
 			t.Errorf("%s has needs_base: %v, but that it reads a change is %v", rule.ID, rule.NeedsBase, readsChange)
+		}
+	}
+}
+
+func TestTheSkippedStagesChangeNoBuiltinRule(t *testing.T) {
+	library, set := compileBuiltins(t)
+	modules := map[string]*ast.Module{}
+	for name := range set.compiler.Modules {
+		modules[name], _ = library.files[name].whole()
+	}
+	whole := library.newCompiler()
+	whole.Compile(modules)
+	if whole.Failed() {
+		t.Fatal(whole.Errors)
+	}
+	for name, module := range whole.Modules {
+		if !module.Equal(set.compiler.Modules[name]) {
+			t.Errorf("%s compiles to something else without the checking stages", name)
 		}
 	}
 }

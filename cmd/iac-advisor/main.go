@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/iac-advisor/iac-advisor/cmd/iac-advisor/internal/collector"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/reports"
 )
@@ -37,7 +38,6 @@ var releaseVersion string
 func main() { os.Exit(execute()) }
 
 func execute() int {
-	tuneCollector()
 	// Helm's library logs its warnings, with the values that they are about.
 	log.SetOutput(io.Discard)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
