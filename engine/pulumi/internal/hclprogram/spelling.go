@@ -56,8 +56,8 @@ func (s spelling) key(parents []string, name string) string {
 	var common model.Path
 	var spelt []string
 	for _, field := range append(slices.Clip(parents), name) {
-		spelt = append(spelt, s.property(common, spelt, camel(field)))
-		common = append(common, camel(field))
+		spelt = append(spelt, s.property(common, spelt, catalog.Camel(field)))
+		common = append(common, catalog.Camel(field))
 	}
 	return spelt[len(parents)]
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
@@ -66,7 +65,7 @@ func tokenOf(source, resourceType string) string {
 }
 
 func bridgedToken(name, module, words string) string {
-	return name + ":" + module + "/" + camel(words) + ":" + pascal(words)
+	return name + ":" + module + "/" + catalog.Camel(words) + ":" + pascal(words)
 }
 
 // counterpart returns OpenTofu's name for a type, which may be written as Pulumi has it.
@@ -90,17 +89,4 @@ func componentToken(source string) string {
 	return "components:index:" + pascal(strings.NewReplacer("-", "_", ".", "_", " ", "_").Replace(name))
 }
 
-func pascal(words string) string {
-	var text strings.Builder
-	for word := range strings.SplitSeq(words, "_") {
-		if letters := []rune(word); len(letters) > 0 {
-			text.WriteString(string(unicode.ToUpper(letters[0])) + string(letters[1:]))
-		}
-	}
-	return text.String()
-}
-
-func camel(words string) string {
-	first, rest, _ := strings.Cut(words, "_")
-	return first + pascal(rest)
-}
+func pascal(words string) string { return catalog.Camel("_" + words) }

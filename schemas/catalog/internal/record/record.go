@@ -2,7 +2,10 @@
 // OpenTofu name, its Pulumi token and its facts as JSON, separated by tabs.
 package record
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // DataPrefix sets a data source apart from the resource of the same name.
 const DataPrefix = "data."
@@ -95,7 +98,8 @@ func Camel(key string) string {
 	words := strings.Split(key, "_")
 	for i, word := range words {
 		if i > 0 && word != "" {
-			words[i] = strings.ToUpper(word[:1]) + word[1:]
+			_, size := utf8.DecodeRuneInString(word)
+			words[i] = strings.ToUpper(word[:size]) + word[size:]
 		}
 	}
 	return strings.Join(words, "")
