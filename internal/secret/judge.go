@@ -15,10 +15,11 @@ var (
 	// credentialName matches the names that hold the credential itself. A bare "secret" or "token"
 	// is as often the name of one.
 	credentialName = pattern(`(?i)pass|pwd|(api|access|auth|bearer)[-_. ]?token|api[-_. ]?key|client[-_. ]?secret|secret[-_. ]?access[-_. ]?key`)
-	// settingWords say how a secret is handled.
+	// settingWords say how a secret is handled, how long it lasts or how it is sent.
 	settingWords = []string{
 		"auto", "automatic", "disabled", "enabled", "encrypted", "external", "generate", "generated", "ignore", "ignored",
 		"inherit", "managed", "manual", "optional", "random", "required", "sensitive", "string", "unknown",
+		"seconds", "minutes", "hours", "days", "header", "query", "cookie",
 	}
 )
 

@@ -27,6 +27,7 @@ func TestCredible(t *testing.T) {
 		{"dbSecret", "orders-db-v2", false},
 		{"dbPassword", "prod/db-password", false},
 		{"api_token", "required", false},
+		{"accessToken", "hours", false},
 		{"api_key", "billing-api-key", false},
 		{"token", "GITHUB_TOKEN", false},
 		{"dbPassword", "changeme", false},
