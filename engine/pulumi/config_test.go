@@ -137,3 +137,48 @@ func TestDefaultTags(t *testing.T) {
 		}
 	}
 }
+
+func TestEnvironmentVariablesGetPlaceholders(t *testing.T) {
+	const python = pythonProject + "-- __main__.py --\nimport os\nfrom pulumi_random import RandomPet\n"
+	for name, archive := range map[string]string{
+		"key error": python + `RandomPet("pet", separator=os.getenv("GLUE", "-"), prefix=os.environ["TEAM"])`,
+		"check that names none": python + `glue = os.getenv("GLUE", "-")
+team = os.getenv("TEAM", "")
+if not all(
+    [team]
+):
+    raise ValueError("fill in your settings")
+RandomPet("pet", separator=glue, prefix=team)`,
+		"helper": javaScriptProject + configPrelude + `function need(name) {
+  if (!process.env[name]) throw new Error("set " + name);
+  return process.env[name];
+}
+new RandomPet("pet", { separator: process.env.GLUE ?? "-", prefix: need("TEAM") });`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			g := evaluate(t, withSDKs(t, archive), nil)
+			if pet := named(t, g, "pet"); pet.Inputs["separator"] != "-" || !slices.Equal(unknownPaths(pet.Values), []string{"prefix"}) || len(g.Facts) > 0 {
+				t.Errorf("the values are %+v, and the facts %+v", pet.Values, g.Facts)
+			}
+		})
+	}
+}
+
+func TestBlanksOfASampleStackGetPlaceholders(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, javaScriptProject+"-- Pulumi.README.yaml --\nconfig:\n  words:\n  team:\n"+configPrelude+`
+if (!config.get("team")) throw new Error("fill in the team");
+new RandomPet("pet", { length: config.getNumber("words") ?? 2, prefix: config.get("team") });
+`), nil)
+	if pet := named(t, g, "pet"); pet.Inputs["length"] != 2.0 || !slices.Equal(unknownPaths(pet.Values), []string{"prefix"}) {
+		t.Errorf("the values are %+v", pet.Values)
+	}
+}
+
+func TestDataNamedLikeAStackIsNoStack(t *testing.T) {
+	g := evaluate(t, sourcetest.Tree(t, yamlProject+"-- Pulumi.allowed.yaml --\n- 10.0.0.0/8\n-- Pulumi.prod.yaml --\n"), nil)
+	if g.Environment != "prod" {
+		t.Errorf("the first stack is %s", g.Environment)
+	}
+}

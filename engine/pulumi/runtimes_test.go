@@ -2,6 +2,7 @@ package pulumi
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -310,5 +311,38 @@ ipaddress.IPv6Network(aws.ec2.get_vpc(default=True).ipv6_cidr_block)
 	got := [][]string{unknownPaths(named(t, g, "first").Values), unknownPaths(named(t, g, "second").Values), unknownPaths(named(t, g, "third").Values)}
 	if diff := cmp.Diff([][]string{{"length", "prefix"}, {"prefix"}, {"length"}}, got); diff != "" {
 		t.Errorf("unknown inputs (-want +got):\n%s", diff)
+	}
+}
+
+func TestArgumentsThatTheSDKIgnores(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, typeScriptProject+`-- index.ts --
+import { RandomPet } from "@pulumi/random";
+
+const shared = { length: 2, protect: true };
+new RandomPet("slip", { prefx: "a" });
+new RandomPet("cast", { colour: "red" } as any);
+new RandomPet("spread", { ...shared }, { protect: true });
+class Dog extends RandomPet {}
+new Dog("subclass", { breed: "pug" });
+`), nil)
+	var got []string
+	for _, fact := range g.Facts {
+		fault := fact.Data.(*model.InvalidInput)
+		got = append(got, fmt.Sprintln(fact.Location, fault.Name, fault.Nearest, fault.Certain))
+	}
+	if diff := cmp.Diff([]string{"index.ts:4:25 prefx prefix true\n", "index.ts:5:25 colour  false\n"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestSyntaxOfANewerPythonIsNoError(t *testing.T) {
+	t.Parallel()
+	g := evaluateWith(t, withSDKs(t, pythonProject+`-- __main__.py --
+zone = f"{"eu.west".split(".")[0]}"
+`), engine.Options{}, engine.Request{})
+	// A Python that has the syntax runs the program.
+	if len(g.Facts) > 0 || len(g.Gaps) > 0 && !strings.Contains(g.Gaps[0].Reason, "needs Python 3.12") {
+		t.Errorf("the facts are %+v, and the gaps %+v", g.Facts, g.Gaps)
 	}
 }

@@ -2,6 +2,7 @@ package code
 
 import (
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -159,4 +160,25 @@ func (f *file) isKey(t token) bool {
 
 func fold(name string) string {
 	return words.Fold(strings.Trim(name, `"'`))
+}
+
+var typeEscape = regexp.MustCompile(`\bas\s+\w|<any>|@ts-(?:ignore|expect-error)`)
+
+// Argument returns where a key is written in the object that a constructor call has as its second argument,
+// or nothing. checked says that TypeScript would refuse the key if the object's type lacks it.
+func (x *Index) Argument(call model.Location, key string) (at model.Location, checked bool) {
+	f := x.file(call.File)
+	start, _ := f.offset(call.Line, call.Column)
+	argument := 0
+	for _, t := range f.statement(start) {
+		switch text := f.text[t.start:t.end]; {
+		case t.depth == 1 && text == ",":
+			argument++
+		case t.depth == 2 && argument == 1 && strings.Trim(text, `"'`) == key && f.isKey(t):
+			before := f.text[f.starts[max(call.Line-2, 0)]:start]
+			escapes := typeEscape.MatchString(before+f.statementText(start)) || strings.Contains(f.text, "@ts-nocheck")
+			return f.span(t.start, t.end), strings.HasSuffix(f.name, "ts") && !escapes
+		}
+	}
+	return model.Location{}, false
 }

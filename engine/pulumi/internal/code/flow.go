@@ -81,14 +81,20 @@ func (f *file) withBlockHeads(line int) string {
 		return ""
 	}
 	text, indent := f.statementText(start), start-f.starts[line-1]
+	// inHead is true on the lines of a head that ends with a bracket on a line of its own.
+	inHead := false
 	for above := line - 1; above > 0 && indent > 0; above-- {
 		written := f.text[f.starts[above-1]:f.starts[above]]
 		head := strings.TrimLeft(written, " \t")
+		if inHead {
+			text += "\n" + head
+		}
 		if depth := len(written) - len(head); depth < indent && strings.TrimSpace(head) != "" {
 			text += "\n" + head
 			indent = depth
+			inHead = strings.ContainsAny(head[:1], ")]")
 			// An else or a default belongs to the head before it.
-			if strings.HasPrefix(strings.TrimLeft(head, "} "), "el") || strings.HasPrefix(head, "default") {
+			if inHead || strings.HasPrefix(strings.TrimLeft(head, "} "), "el") || strings.HasPrefix(head, "default") {
 				indent++
 			}
 		}

@@ -70,6 +70,7 @@ func (b *Builder) Add(runs *runner.Runs) {
 	}
 	b.declareExports()
 	b.addRefusals()
+	b.addIgnoredInputs(instances)
 	b.AddUnsetConfig(runs.Unset)
 	b.addGaps(instances)
 	for _, i := range instances {

@@ -3,9 +3,11 @@ package graph
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/runner"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
@@ -137,6 +139,9 @@ func (r *reader) literal(text string) model.Location {
 
 func describe(t *placeholder.Placeholder) string {
 	if t.Subject.Origin.Kind == model.FromVariable {
+		if name, isVariable := strings.CutPrefix(t.Label(), runner.VariablePrefix); isVariable {
+			return "environment variable " + name
+		}
 		return fmt.Sprintf("config key %q", t.Label())
 	}
 	return t.Label()

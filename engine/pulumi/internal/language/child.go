@@ -66,6 +66,7 @@ func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
 	result, err := c.serve(ctx, m, log)
 	outcome := &Outcome{Reads: slices.Concat(log.readsIn(c.tree), c.reads, m.Close())}
 	outcome.Record = m.Record()
+	outcome.UnsetVariables, outcome.IgnoredInputs = log.unset, log.ignored
 	// Not every read of a process is seen, so its own folders count as read.
 	c.project.Tree.NoteRead(c.project.Dir, c.dir)
 	c.project.Tree.NoteRead(outcome.Reads...)
@@ -150,6 +151,11 @@ var regionVariables = map[string][]string{
 // ownEnv returns the variables of a program, a plugin or a language host that do not come from the engine.
 func (c *child) ownEnv(home string, log *launcherLog, settings monitor.Settings) []string {
 	env := slices.Concat(c.homeIn(home), c.env, []string{"IAC_ADVISOR_LOG=" + log.path, "IAC_ADVISOR_ROOT=" + c.tree.Root})
+	if len(settings.Variables) > 0 {
+		// The program chose these names, so its launcher sets them, once it is confined.
+		variables, _ := json.Marshal(settings.Variables)
+		env = append(env, "IAC_ADVISOR_VARIABLES="+string(variables))
+	}
 	for variable, keys := range regionVariables {
 		for _, key := range slices.Backward(keys) {
 			if value := settings.Config[key]; value != "" && !slices.Contains(c.options.PassEnv, variable) {

@@ -22,7 +22,7 @@ const maxReport = 32 << 10
 const wrappedCause = " has risen: "
 
 type patterns struct {
-	colour, missing, offline, nodeFrame, pythonFrame, pythonError, address, noise *regexp.Regexp
+	colour, missing, offline, nodeFrame, pythonFrame, pythonError, address, noise, newerPython *regexp.Regexp
 	// Each of syntax captures a file, a line, a column and a message.
 	syntax []*regexp.Regexp
 }
@@ -38,6 +38,7 @@ var known = sync.OnceValue(func() patterns {
 		nodeFrame:   regexp.MustCompile(`(?m)(?:^|[\s(])((?:file://|[A-Z]:|\.)?[^\s(:]*\.(?:[cm]?[jt]sx?|go|cs|fs)):(?:line )?(\d+)`),
 		pythonFrame: regexp.MustCompile(`File "([^"]+)", line (\d+)`),
 		pythonError: regexp.MustCompile(`(?m)^  File ".*\n(?:  .*\n)*(\S.*)`),
+		newerPython: regexp.MustCompile(`(?m)^this line is wrong, or needs Python (\S+) and not \S+$`),
 		address:     regexp.MustCompile(` at 0x[0-9a-f]+`),
 		noise:       regexp.MustCompile(`^(?:#|\d+ errors? occurred|go: downloading|\(node:|\(Use |node:internal|throw |\^)|(?:unhandled exception|program failed):\s*$`),
 		syntax: []*regexp.Regexp{
@@ -71,6 +72,10 @@ func (c *child) diagnose(logged []string, result *process.Result) *Failure {
 	}
 	output = strings.ReplaceAll(known().colour.ReplaceAllString(output, ""), "\r\n", "\n")
 	if failure := c.syntaxError(output); failure != nil {
+		if match := known().newerPython.FindStringSubmatch(output); match != nil {
+			failure.Cause, failure.Message = NoRuntime, match[0]
+			failure.Remedy = "correct it, or make the project's virtual environment with Python " + match[1] + " or newer"
+		}
 		return failure
 	}
 	failure := &Failure{Output: output, Trace: c.userFrames(output)}

@@ -38,6 +38,9 @@ type Outcome struct {
 	Failure *Failure
 	// Reads are the files and folders of the tree that the program read.
 	Reads []string
+	// UnsetVariables are the environment variables that the program looked for in vain.
+	UnsetVariables []string
+	IgnoredInputs  []IgnoredInput
 	// Isolation is nil if no process was started.
 	Isolation *process.Isolation
 }

@@ -1,6 +1,6 @@
 // Runs the Pulumi SDK's entry point, which is the first argument, after arranging to learn what
 // the protocol does not carry: the file that defines each token, the files that the program reads,
-// and the commands that it starts.
+// the commands that it starts, the environment variables that it misses, and the arguments that an SDK ignores.
 "use strict";
 
 const childProcess = require("node:child_process");
@@ -14,6 +14,7 @@ const util = require("node:util");
 /** @typedef {(this: unknown, ...args: any[]) => any} AnyFunction */
 
 const TOKEN = /(?:__pulumiType = |runtime\.invoke\w*\()["']([^"']+)["']/g;
+const SUPER_CALL = /super\((\w+)\.__pulumiType, name, (resourceInputs|inputs), opts\)/g;
 const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/;
 const RESOURCE_MODULE = path.join("@pulumi", "pulumi", "resource.js");
 const COMPONENT_MODULE = path.join("@pulumi", "pulumi", "provider", "experimental", "provider.js");
@@ -60,6 +61,61 @@ function noteRead(file) {
   if (typeof name === "string" && !name.includes(PACKAGES)) {
     note({ read: path.resolve(name) });
   }
+}
+
+/**
+ * Has each resource class of a generated SDK call noteIgnored. A subclass may take further arguments.
+ * @param {string} source
+ * @returns {string}
+ */
+function watchArguments(source) {
+  return source.replace(SUPER_CALL, "new.target === $1 && globalThis.iacAdvisorIgnored($1.__pulumiType, name, arguments[1], $2); $&");
+}
+
+/**
+ * @param {string} type
+ * @param {string} name
+ * @param {object | undefined} args
+ * @param {object} inputs has a key for each property that the SDK knows
+ */
+function noteIgnored(type, name, args, inputs) {
+  for (const key of Object.keys(args ?? {})) {
+    if (!(key in inputs)) {
+      note({ ignored: { type, name, key, known: Object.keys(inputs) } });
+    }
+  }
+}
+
+/**
+ * Returns the environment with the variables that an earlier run has missed, and notes those that
+ * the repository's own code still misses.
+ * @returns {NodeJS.ProcessEnv}
+ */
+function watchedEnvironment() {
+  Object.assign(process.env, JSON.parse(process.env.IAC_ADVISOR_VARIABLES ?? "{}"));
+  const root = String(process.env.IAC_ADVISOR_ROOT);
+  return new Proxy(process.env, {
+    set: (variables, name, value) => Reflect.set(variables, name, value),
+    get(variables, name) {
+      if (typeof name === "string" && !(name in variables)) {
+        const reader = callerOfCaller();
+        if (reader.includes(root) && !reader.includes(PACKAGES)) {
+          note({ unset: name });
+        }
+      }
+      return Reflect.get(variables, name);
+    },
+  });
+}
+
+/** @returns {string} a file's path or URL */
+function callerOfCaller() {
+  const { stackTraceLimit, prepareStackTrace } = Error;
+  Error.stackTraceLimit = 3;
+  Error.prepareStackTrace = (_, sites) => sites[2]?.getFileName() ?? "";
+  const file = String(new Error().stack);
+  Object.assign(Error, { stackTraceLimit, prepareStackTrace });
+  return file.startsWith("file:") ? url.fileURLToPath(file) : file;
 }
 
 /**
@@ -156,6 +212,11 @@ function usesModules(dir) {
 // The SDK colours an uncaught error, and some versions of Node loop for ever on colouring its frames.
 wrap(util, "inspect", (inspect) => function (value, ...options) {
   return value instanceof Error && options[0]?.colors ? inspect(value) : inspect(value, ...options);
+});
+Object.defineProperty(globalThis, "iacAdvisorIgnored", { value: noteIgnored });
+process.env = watchedEnvironment();
+wrap(Module.prototype, "_compile", (compile) => function (source, ...rest) {
+  return compile.call(this, watchArguments(source), ...rest);
 });
 after(Module.prototype, "_compile", inspectModule);
 for (const method of ["readFileSync", "readFile", "readdirSync", "createReadStream"]) {

@@ -3,7 +3,8 @@
 With IAC_ADVISOR_PLUGIN it serves the component package of that name instead.
 
 It also writes to a log what the protocol does not carry: the types of the outputs of each
-resource and function, the files that the program reads, and the commands that it starts.
+resource and function, the files that the program reads, the commands that it starts, and the
+environment variables that it misses.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ import json
 import logging
 import os
 import pathlib
+import re
 import runpy
 import sys
 import traceback
@@ -28,6 +30,13 @@ from typing import Any
 # The monitor gives no placeholder deeper than this, so no deeper type is described.
 MAX_DEPTH = 5
 SCALARS: dict[Any, str] = {str: "string", int: "number", float: "number", bool: "boolean", Any: "any"}
+# Each pattern matches an error's message and its line, in syntax that came with that version.
+NEWER_SYNTAX = {
+    (3, 10): r"\n\s*match .*:",
+    (3, 11): r"\n\s*except\s*\*",
+    (3, 12): r"^f-string|\n\s*(type \w+.*=|(async def|def|class) \w+\[)",
+    (3, 14): r"^multiple exception types must be parenthesized",
+}
 ROOT = os.environ["IAC_ADVISOR_ROOT"]
 LOG = os.open(os.environ["IAC_ADVISOR_LOG"], os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
 
@@ -132,6 +141,29 @@ def note_command(event: str, args: tuple[Any, ...]) -> None:
         note(command=words[2] if words[1:2] == ["-c"] and len(words) > 2 else os.path.basename(words[0]))
 
 
+def note_unset_variables() -> None:
+    environment: Any = type(os.environ)
+    look_up = environment.__getitem__
+
+    def look_up_noted(self: Any, name: Any) -> Any:
+        try:
+            return look_up(self, name)
+        except KeyError:
+            files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
+            reader = next(file for file in files if not re.search(r"\b(os|_collections_abc)(\.py|>)$", file))
+            if isinstance(name, str) and reader.startswith(ROOT + os.sep) and "site-packages" not in reader:
+                note(unset=name)
+            raise
+
+    environment.__getitem__ = look_up_noted
+
+
+def name_newer_python(error: SyntaxError) -> None:
+    for version, pattern in NEWER_SYNTAX.items():
+        if sys.version_info < version and re.search(pattern, f"{error.msg}\n{error.text}"):
+            print("this line is wrong, or needs Python {}.{} and not {}.{}".format(*version, *sys.version_info), file=sys.stderr)
+
+
 def note_imports() -> None:
     """A module that is loaded from its cached bytecode opens no source file."""
     for module in list(sys.modules.values()):
@@ -182,6 +214,8 @@ def run(entry: str) -> None:
     configure(pulumi)
     describe_outputs(pulumi)
     report_own_frames()
+    os.environ.update(json.loads(os.environ.get("IAC_ADVISOR_VARIABLES", "{}")))
+    note_unset_variables()
     sys.addaudithook(note_read)
     if os.name == "posix":  # Windows gives the hook one line instead of its words.
         sys.addaudithook(note_command)
@@ -215,8 +249,10 @@ def main() -> None:
             serve(os.environ["IAC_ADVISOR_PLUGIN"])
         else:
             run(os.path.abspath(sys.argv[0]))
-    except Exception:
+    except Exception as error:
         traceback.print_exc()
+        if isinstance(error, SyntaxError):
+            name_newer_python(error)
         status = 1
     note_imports()
     sys.stdout.flush()

@@ -27,14 +27,26 @@ type launcherLog struct {
 	reads   []string
 	// commands are those that the program started.
 	commands []string
+	unset    []string
+	ignored  []IgnoredInput
 }
 
-// An entry has Read or Command alone, or else a Name with Module or Members.
+// An IgnoredInput is a key among a resource's arguments that the SDK does not know, and so does not send.
+type IgnoredInput struct {
+	Type, Name, Key string
+	// Known are the keys that the SDK knows.
+	Known []string
+}
+
+// An entry has Read, Command, Unset or Ignored alone, or else a Name with Module or Members.
 type entry struct {
 	// Read is a file or folder that the program read.
 	Read string
 	// Command is the executable, or the line for a shell, of a process that the program started.
 	Command string
+	// Unset is an environment variable that the repository's own code looked for in vain.
+	Unset   string
+	Ignored *IgnoredInput
 	// Name is a token, or a type that Members refer to.
 	Name string
 	// Module is the compiled file that defines the token.
@@ -101,6 +113,10 @@ func (l *launcherLog) catchUp() {
 			l.reads = append(l.reads, e.Read)
 		case e.Command != "":
 			l.commands = append(l.commands, e.Command)
+		case e.Unset != "":
+			l.unset = append(l.unset, e.Unset)
+		case e.Ignored != nil:
+			l.ignored = append(l.ignored, *e.Ignored)
 		default:
 			l.entries[e.Name] = e
 		}

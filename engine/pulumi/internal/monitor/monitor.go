@@ -33,6 +33,8 @@ type Settings struct {
 	// Config is what the program reads, with placeholders for the values that are not available.
 	Config     map[string]string
 	SecretKeys []string
+	// Variables are placeholders for the environment variables that the program has failed without.
+	Variables map[string]string
 
 	Placeholders *placeholder.Set
 	// FirstPreview leaves computed outputs unknown, as they are before anything is deployed.

@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
@@ -36,6 +37,9 @@ type Project struct {
 	Declarations []*yamldoc.Doc
 	// Plugin says that it is a package of components, and no program.
 	Plugin bool
+
+	findStacks sync.Once
+	stackFiles map[string]string
 }
 
 // An UnreadableError says that a file could not be read at all, so nothing is known of its syntax.
@@ -131,17 +135,33 @@ func (p *Project) Entry() (dir, entry string, err error) {
 
 // StackFiles returns the file of each stack, by the stack's name.
 func (p *Project) StackFiles() map[string]string {
+	p.findStacks.Do(func() { p.stackFiles = p.findStackFiles() })
+	return p.stackFiles
+}
+
+func (p *Project) findStackFiles() map[string]string {
 	dir := path.Join(p.Dir, p.text("stackConfigDir"), p.text("config"))
 	files := map[string]string{}
 	for _, name := range p.Tree.Under(dir) {
 		extension := path.Ext(name)
 		stack, isStack := strings.CutPrefix(strings.TrimSuffix(path.Base(name), extension), "Pulumi.")
 		if isStack && path.Dir(name) == dir && !strings.HasSuffix(stack, ".deploy") &&
-			slices.Contains(FileNames, "Pulumi"+extension) && files[stack] == "" {
+			slices.Contains(FileNames, "Pulumi"+extension) && files[stack] == "" && !p.holdsList(name) {
 			files[stack] = name
 		}
 	}
 	return files
+}
+
+// holdsList is true of a program's data that is only named like a stack's file. Pulumi never opens such a file.
+func (p *Project) holdsList(name string) bool {
+	text, _ := p.Tree.Text(name)
+	doc, fault := yamldoc.ParseOne(name, text, yamldoc.Core)
+	if fault != nil {
+		return false
+	}
+	_, isList := doc.Value.([]any)
+	return isList
 }
 
 // Stacks lists the stacks that have a file, and the further ones given.

@@ -108,7 +108,10 @@ func (p *Project) readStackFile(stack *Stack, file string) error {
 		}
 	}
 	for key, entry := range entries(doc, "config") {
-		p.assign(stack.setting(p.FullKey(key)), entry)
+		// A sample leaves blanks for whoever copies it.
+		if entry.Value != nil || !sampleStack.MatchString(stack.Name) {
+			p.assign(stack.setting(p.FullKey(key)), entry)
+		}
 	}
 	return nil
 }

@@ -17,13 +17,18 @@ type Unset struct {
 	Location model.Location
 }
 
-var sampleStack = regexp.MustCompile(`(?i)example|sample|template`)
+var sampleStack = regexp.MustCompile(`(?i)example|sample|template|readme`)
+
+// HasAllConfig reports whether a key that a stack's file lacks is absent from a real run too.
+func (p *Project) HasAllConfig(stack *Stack) bool {
+	return p.StackFiles()[stack.Name] != "" && !stack.Imports && !sampleStack.MatchString(stack.Name)
+}
 
 // OtherStacks returns, for each key, the other stacks that set it. It is empty where a stack's file is not all its config.
 func (p *Project) OtherStacks(stack *Stack) map[string][]string {
 	files := p.StackFiles()
 	setIn := map[string][]string{}
-	if files[stack.Name] == "" || stack.Imports || sampleStack.MatchString(stack.Name) {
+	if !p.HasAllConfig(stack) {
 		return setIn
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {

@@ -37,7 +37,7 @@ func (r *Runner) adjust(outcome *language.Outcome) bool {
 		return r.addRegion(outcome.Failure.Output)
 	}
 	output := outcome.Failure.Output
-	return r.addMissing(output) || r.correctType(output) || r.correctUse(outcome) ||
+	return r.addMissing(output) || r.correctType(output) || r.correctUse(outcome) || r.addVariables(outcome) ||
 		r.addNeed(outcome) || outcome.Placeholders.Variant() == placeholder.Second && r.forgetImported() || r.addOptional() || r.forgetStackOutputs()
 }
 
@@ -164,8 +164,7 @@ func (r *Runner) addOptional() (added bool) {
 // key is absent means something only where the stack's whole config is available.
 func (r *Runner) openOptional() map[string]code.ConfigRead {
 	p := r.Settings.Project
-	stack := r.Settings.Stack
-	if p.StackFiles()[stack.Name] != "" && !stack.Imports {
+	if p.HasAllConfig(r.Settings.Stack) {
 		return nil
 	}
 	open := map[string]code.ConfigRead{}

@@ -60,7 +60,8 @@ func (r *Runner) blameLogin(failure *language.Failure) {
 func (r *Runner) placeholderReads() []string {
 	var patterns []string
 	add := func(key string) {
-		if name := key[strings.LastIndex(key, ":")+1:]; r.Code.Mentions(name) {
+		name := strings.TrimPrefix(key[strings.LastIndex(key, ":")+1:], VariablePrefix)
+		if r.Code.Mentions(name) {
 			patterns = append(patterns, `["'.]`+regexp.QuoteMeta(name)+`\b`)
 		}
 	}

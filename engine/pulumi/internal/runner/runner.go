@@ -143,6 +143,7 @@ func (r *Runner) run(ctx context.Context, variant placeholder.Variant, firstPrev
 		}
 	}()
 	settings.Config, settings.SecretKeys = r.guesses.render(settings.Stack, settings.Placeholders)
+	settings.Variables = takeVariables(settings.Config)
 	outcome = r.Program.Run(ctx, settings)
 	if outcome.Failure != nil {
 		outcome.Failure.HoldsPlaceholder = settings.Placeholders.Quotes(outcome.Failure.Message)

@@ -59,7 +59,7 @@ func (r *Runner) unset() []project.Unset {
 	var all []project.Unset
 	for _, key := range slices.Sorted(maps.Keys(r.guesses)) {
 		setting := r.Settings.Stack.Settings[key]
-		if setting != nil && setting.Value != nil || r.guesses[key].imported {
+		if setting != nil && setting.Value != nil || r.guesses[key].imported || strings.HasPrefix(key, VariablePrefix) {
 			continue
 		}
 		unset := project.Unset{Key: key}

@@ -25,6 +25,8 @@ _severity(fault) := "error" if {
 
 _message(fault) := fault.message if {
 	fault.certain
+} else := fault.message if {
+	fault.problem == "ignored argument"
 } else := $"{fault.message}, as far as the recorded versions of the provider show"
 
 _fix(fault) := $`did you mean "{fault.nearest}"?` if {
@@ -39,6 +41,7 @@ _fix(fault) := $`did you mean "{fault.nearest}"?` if {
 _fixes := {
 	"unknown type": "use a type that this version of the provider has",
 	"unknown argument": "remove it, or use the name that this version of the provider has",
+	"ignored argument": "remove it, or move it to where this version of the package takes it",
 	"unknown block": "remove it, or use the name that this version of the provider has",
 	"unknown attribute": "read an attribute that this version of the provider has",
 	"argument as block": "write it as NAME = VALUE",

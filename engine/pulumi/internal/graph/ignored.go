@@ -1,0 +1,47 @@
+package graph
+
+import (
+	"fmt"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
+)
+
+// addIgnoredInputs reports the arguments that an SDK for Node.js leaves out. A key that the call only takes
+// over from another object is no mistake.
+func (b *Builder) addIgnoredInputs(instances []*instance) {
+	// A name is unique only under its parent.
+	named := map[[2]string][]*instance{}
+	for _, i := range instances {
+		if b.isDirectCall(i) {
+			key := [2]string{i.Type, i.Name}
+			named[key] = append(named[key], i)
+		}
+	}
+	// Other loaders than Pulumi's own seldom check types.
+	typeChecked := b.project.Option("typescript") != "false" && b.project.Option("nodeargs") == ""
+	for _, ignored := range b.runs.Main.IgnoredInputs {
+		for _, i := range named[[2]string{ignored.Type, ignored.Name}] {
+			at, checked := b.code.Argument(i.source.Location, ignored.Key)
+			if at.File == "" {
+				continue
+			}
+			nearest := suggest.Nearest(ignored.Key, ignored.Known)
+			b.addFault(i.address, provider.Fault{
+				Problem: "ignored argument", Path: model.Path{ignored.Key}, Name: ignored.Key,
+				Message: fmt.Sprintf("%s has no property %q, so the SDK leaves it out", provider.ShortToken(i.Type), ignored.Key),
+				Nearest: nearest, Obvious: suggest.Misspelling(ignored.Key, nearest, ignored.Known) != "", Certain: checked && typeChecked,
+			}, at)
+		}
+	}
+}
+
+// isDirectCall reports whether the repository's own code, and no library, called a resource's constructor.
+func (b *Builder) isDirectCall(i *instance) bool {
+	if !i.ownCall || len(i.Frames) == 0 {
+		return false
+	}
+	file, _ := b.project.Tree.Rel(i.Frames[0].Path)
+	return file == i.source.Location.File
+}
