@@ -73,7 +73,10 @@ func (r *reader) readMetadata(c *Chart) *chart.Lock {
 	}
 	loaded, err := loader.LoadFiles(files)
 	if err != nil {
-		r.fail(c.At, err)
+		// A release job often writes the version in.
+		own := c.file("Chart.yaml")
+		certain := own != nil && own.source != "" && !isFilledInFirst(own.data) && !strings.Contains(err.Error(), "version")
+		r.failure = cmp.Or(r.failure, &Failure{At: c.At, Message: err.Error(), Certain: certain})
 		c.metadata = &chart.Metadata{}
 		return nil
 	}

@@ -53,9 +53,7 @@ func parseValues(at model.Location, text []byte) *Values {
 	if err == nil {
 		return v
 	}
-	// Some tools fill in a values file before Helm sees it.
-	isTemplate := slices.ContainsFunc([]string{"{{", "{%", "${", "%{"}, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
-	v.failure = &Failure{At: at, Message: "the values are no YAML mapping", Certain: !isTemplate}
+	v.failure = &Failure{At: at, Message: "the values are no YAML mapping", Certain: !isFilledInFirst(text)}
 	if _, faults := yamldoc.Parse(at.File, text, yamldoc.Helm); len(faults) > 0 {
 		v.failure.At, v.failure.Message = faults[0].Location, faults[0].Message
 	}
@@ -153,4 +151,9 @@ func (r *rendering) misfit(path model.Path, format string) *Failure {
 		}
 	}
 	return failure
+}
+
+// isFilledInFirst reports whether another tool seems to fill a file in before Helm sees it.
+func isFilledInFirst(text []byte) bool {
+	return slices.ContainsFunc([]string{"{{", "{%", "${", "%{"}, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
 }
