@@ -43,6 +43,9 @@ func (f *Function) folder() (*text, *function.Failure) {
 	}
 	files := findTemplates(f.config.Tree, at.File, dirPath)
 	if len(files) == 0 {
+		files = findMounted(f.config.Tree, at.File, dirPath)
+	}
+	if len(files) == 0 {
 		return nil, function.Failf(function.Unavailable, at, "the folder of templates %q is not in the repository", dirPath)
 	}
 	return f.read(files, at)
@@ -76,6 +79,17 @@ func findTemplates(tree *source.Tree, composition, dirPath string) []string {
 			return files
 		}
 	}
+}
+
+// findMounted finds app/templates beside a Composition in app, for the path /templates/app. One function
+// serves all Compositions, so each has its templates mounted under its own name.
+func findMounted(tree *source.Tree, composition, dirPath string) []string {
+	dir := path.Dir(composition)
+	before, after, found := strings.Cut(dirPath+"/", "/"+path.Base(dir)+"/")
+	if tree == nil || !found || before+after == "" {
+		return nil
+	}
+	return visibleFiles(tree, path.Join(dir, before, after))
 }
 
 // visibleFiles keeps the order of a walk, and leaves out whatever starts with a dot.
