@@ -70,6 +70,6 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 			graph.Notes = append(graph.Notes, "programs ran "+isolation.String())
 		}
 	}
-	f.addDeletedXRDs(graphs, request.Prior)
+	f.addDeletions(graphs, request.Prior)
 	return graphs
 }

@@ -98,7 +98,7 @@ func (*UnknownPatchPath) FactKind() string { return "unknown_patch_path" }
 // XRDChange is a difference from the base's XRD that can break existing XRs.
 type XRDChange struct {
 	Kind string `json:"kind"`
-	// Change is deleted, immutable, claim, version, field, enum, required, type, bound, branch or rule.
+	// Change is deleted, composition, immutable, claim, version, field, enum, required, type, bound, branch or rule.
 	Change  string `json:"change"`
 	Version string `json:"version"`
 	Field   string `json:"field"`

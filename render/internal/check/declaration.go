@@ -32,7 +32,7 @@ func (b *builder) addComposition(cc *compositionCheck) {
 	}
 	// The steps' inputs are long, and can hold secrets that only a render shows.
 	inputs := function.With(c.Object.Fields, "spec", function.Object{"compositeTypeRef": function.Get[any](c.Object.Fields, "spec", "compositeTypeRef")})
-	b.declare("composition", c.Object, model.Values{Inputs: inputs, Secrets: report.Literals}, map[string]any{"steps": steps, "used": cc.used, "digest": digest(c)})
+	b.declare("composition", c.Object, model.Values{Inputs: inputs, Secrets: report.Literals}, map[string]any{"steps": steps, "used": cc.used, "digest": digest(c), "sample": c.Object.IsSample()})
 	b.graph.Synthetic = append(b.graph.Synthetic, cc.changes...)
 	b.noteLosses(cc)
 	if !cc.used && !cc.compared && b.prior.changed(c) {

@@ -21,6 +21,8 @@ _message(change) := $"{change.field} {change.problem}, but it cannot change, so 
 	change.change == "immutable"
 } else := $"the XRD of {change.kind} is deleted, so Crossplane will delete all its XRs, with all that they compose" if {
 	change.change == "deleted"
+} else := $"{change.kind} {change.problem}, so the XRs that use it will no longer be reconciled" if {
+	change.change == "composition"
 } else := $"{change.kind} {change.problem}, so the claims that exist will be left with no definition" if {
 	change.change == "claim"
 } else := $"{change.kind} {change.version} {change.problem}, so whatever still applies that version will fail" if {
@@ -38,6 +40,7 @@ else := $"{change.field} of {change.kind} {change.version}"
 _fixes := {
 	"immutable": "leave this XRD as it was, and define the new API in an XRD of its own",
 	"deleted": "keep the XRD until no cluster has an XR of its kind",
+	"composition": "keep the Composition until no XR in any cluster has it as its compositionRef",
 	"claim": "keep claimNames until no claim is left",
 	"version": "keep serving it with deprecated: true until nothing uses it",
 	"required": "give the field a default, or leave it optional",

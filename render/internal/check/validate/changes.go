@@ -1,10 +1,14 @@
 package validate
 
 import (
+	"cmp"
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -52,4 +56,36 @@ func baseXRD(prior *model.Graph, xrd *load.Object) map[string]any {
 		return elsewhere[0]
 	}
 	return nil
+}
+
+// DeletedCompositions finds the base's Compositions that are gone while their XRD stays. The XRs
+// surely lose theirs if no other is left, or if the XRD still names it.
+func DeletedCompositions(prior *model.Graph, xrds, compositions []*load.Object) []*model.Fact {
+	var facts []*model.Fact
+	for _, d := range prior.Declarations {
+		if d.Kind != "composition" || d.Details["sample"] == true {
+			continue
+		}
+		name := function.Text(d.Inputs, "metadata", "name")
+		group, _ := schemas.SplitAPIVersion(function.Text(d.Inputs, "spec", "compositeTypeRef", "apiVersion"))
+		kind := function.Text(d.Inputs, "spec", "compositeTypeRef", "kind")
+		index := slices.IndexFunc(xrds, func(o *load.Object) bool {
+			return !o.IsSample() && o.Definition != nil && o.Definition.Group == group && o.Definition.Kind == kind
+		})
+		if index < 0 || slices.ContainsFunc(compositions, func(o *load.Object) bool { return o.Name == name && !o.IsSample() }) {
+			continue
+		}
+		othersLeft := slices.ContainsFunc(compositions, func(o *load.Object) bool {
+			apiVersion, otherKind := o.CompositeType()
+			return !o.IsSample() && otherKind == kind && strings.HasPrefix(apiVersion, group+"/")
+		})
+		stillNamed := name == cmp.Or(xrds[index].Text("spec", "enforcedCompositionRef", "name"), xrds[index].Text("spec", "defaultCompositionRef", "name"))
+		at := d.Location
+		at.Revision = model.BaseRevision
+		facts = append(facts, &model.Fact{
+			Address: "Composition/" + name, Source: model.Source{Location: at},
+			Data: &model.XRDChange{Kind: kind, Change: "composition", Problem: "loses Composition " + name, Certain: !othersLeft || stillNamed},
+		})
+	}
+	return facts
 }
