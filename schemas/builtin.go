@@ -51,6 +51,17 @@ var objectMeta = sync.OnceValue(func() *compiled {
 // Builtin returns one of Kubernetes' or Crossplane's own kinds, or nil.
 func Builtin(apiVersion, kind string) *Type { return builtinTypes()[[2]string{apiVersion, kind}] }
 
+// BuiltinKinds returns the names of those in one API version, in no order.
+func BuiltinKinds(apiVersion string) []string {
+	var kinds []string
+	for key := range builtinTypes() {
+		if key[0] == apiVersion {
+			kinds = append(kinds, key[1])
+		}
+	}
+	return kinds
+}
+
 // readBuiltin panics on a fault, since the archive is part of the program and a test reads all of it.
 func readBuiltin(name string, into any) {
 	content, err := fs.ReadFile(builtinFiles(), name+".json")

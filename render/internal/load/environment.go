@@ -191,6 +191,25 @@ func (e *Environment) ExternalDefiner(apiVersion, kind string) *Object {
 	return nil
 }
 
+// Respelt returns a kind of the same group that differs from one only in case and has a schema, or "".
+func (e *Environment) Respelt(from, apiVersion, kind string) string {
+	group, _ := schemas.SplitAPIVersion(apiVersion)
+	kinds := schemas.BuiltinKinds(apiVersion)
+	for key := range e.index.definers {
+		kinds = append(kinds, key[1])
+	}
+	for _, file := range slices.Concat(e.index.crds.byGroup()[group], e.index.external.byGroup()[group]) {
+		kinds = slices.AppendSeq(kinds, maps.Keys(file.kinds))
+	}
+	slices.Sort(kinds)
+	for _, other := range kinds {
+		if strings.EqualFold(other, kind) && e.Type(from, apiVersion, other) != nil {
+			return other
+		}
+	}
+	return ""
+}
+
 func (e *Environment) isManaged(o *Object) bool {
 	if t := e.Type(o.File(), o.APIVersion, o.Kind); t != nil {
 		return t.Definition != nil && !t.Definition.Composite && (t.Definition.Managed || schemas.LooksManaged(o.Fields))

@@ -42,8 +42,8 @@ func (c *collection) addCrossplane(dir string) error {
 
 func (c *collection) addCRD(definition crd) {
 	spec := definition.Spec
-	// Only Crossplane writes revisions, and the schema of v2 would refuse a Composition for v1.
-	if strings.HasSuffix(spec.Names.Kind, "Revision") || spec.Names.Kind == "Composition" {
+	// Only Crossplane writes revisions.
+	if strings.HasSuffix(spec.Names.Kind, "Revision") {
 		return
 	}
 	for _, version := range spec.Versions {

@@ -55,4 +55,5 @@ _features := {
 	"StoreConfig": _stores,
 	"ControllerConfig": _controller,
 	"controllerConfigRef": _controller,
+	"package": {"what": "default registry or tag", "fix": "write the package as registry/repository:tag"},
 }

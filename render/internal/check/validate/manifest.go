@@ -27,7 +27,7 @@ func (s subject) validateWithManifest(env *load.Environment) Result {
 	}
 	// An Object that leaves its target behind often adds a few fields to one that exists.
 	partial := !policies.Creates || !policies.Deletes
-	for _, v := range t.Validate(manifest.Object, manifest.Unknown) {
+	for _, v := range manifest.violations(t) {
 		if partial && v.Reason == schemas.Missing {
 			continue
 		}

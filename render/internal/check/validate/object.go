@@ -27,15 +27,14 @@ func Object(env *load.Environment, o *load.Object) Result {
 	case load.XRD:
 		result = definition(o)
 	case load.Composition:
-		result.Facts = append(patchPaths(env, o), compositeType(env, o)...)
+		result.Facts = slices.Concat(composition(o), patchPaths(env, o), compositeType(env, o))
 	case load.XR, load.Claim:
 		result = written(o).validate(env)
 	case load.Managed:
 		result = written(o).validateWithManifest(env)
-	case load.Other:
+	case load.Other, load.Function, load.EnvironmentConfig:
 		// These are checked where their CRD is found, and are no gap where it is not.
-		checked := schemas.IsProviderKind(o.APIVersion) || strings.HasSuffix(o.Kind, "Usage")
-		if checked && env.Type(o.File(), o.APIVersion, o.Kind) != nil {
+		if env.Type(o.File(), o.APIVersion, o.Kind) != nil {
 			result = written(o).validate(env)
 		}
 	default:
@@ -56,6 +55,25 @@ func definition(xrd *load.Object) Result {
 		})
 	}
 	return result
+}
+
+// composition leaves a pipeline without steps, and a step without a name of its own or a function, to the render.
+func composition(o *load.Object) []*model.Fact {
+	s := written(o)
+	t := schemas.Builtin("apiextensions.crossplane.io/v1", o.Kind)
+	violations := s.violations(t)
+	// A Composition has no v2, though an XRD has.
+	if strings.HasPrefix(o.APIVersion, o.Group()+"/v2") {
+		violations = append(violations, unservedVersion(o.APIVersion, []string{t.APIVersion}))
+	}
+	var facts []*model.Fact
+	for _, v := range violations {
+		ofSteps := []string{"spec.pipeline", "spec.pipeline.step", "spec.pipeline.functionRef", "spec.pipeline.functionRef.name"}
+		if v.Reason == schemas.WrongType || !slices.Contains(ofSteps, v.Path.Keys().String()) {
+			facts = append(facts, s.fact(v, t, o.Kind))
+		}
+	}
+	return facts
 }
 
 // stopsComposition is false for an unknown field: a client that is not strict drops it, and the

@@ -70,10 +70,15 @@ func (s subject) validate(env *load.Environment) Result {
 		violations = notServed(env.ExternalDefiner(apiVersion, kind).Definition, apiVersion)
 	case t == nil && definer == nil && len(provided()) > 0 && !slices.Contains(provided(), kind):
 		violations = []schemas.Violation{{Path: model.Path{"kind"}, Reason: "version", Problem: "names none that its provider has", Nearest: suggest.Nearest(kind, provided())}}
+	case t == nil && env.Respelt(file, apiVersion, kind) != "":
+		violations = []schemas.Violation{{Path: model.Path{"kind"}, Reason: "version", Problem: "is in the wrong case", Nearest: env.Respelt(file, apiVersion, kind)}}
 	case t == nil || t.Schema() == nil:
 		return Result{Gaps: []model.Gap{s.missingSchema(apiVersion, kind, t != nil)}}
 	default:
-		violations = t.Validate(s.Object, s.Unknown)
+		violations = s.violations(t)
+	}
+	if isOfOtherRelease(env, definer, violations) {
+		return Result{Gaps: []model.Gap{s.otherRelease(definer)}}
 	}
 	if len(violations) > 0 && definer != nil && slices.ContainsFunc(env.Peers(file, definer), s.fits) {
 		// Rendering it with the defaults of the wrong XRD would find faults that are not there.
@@ -88,6 +93,11 @@ func (s subject) validate(env *load.Environment) Result {
 		result.Facts = append(result.Facts, s.fact(v, t, kind))
 	}
 	return result
+}
+
+// violations leaves out what only Crossplane v2 refuses, since its schemas are the ones built in.
+func (s subject) violations(t *schemas.Type) []schemas.Violation {
+	return slices.DeleteFunc(t.Validate(s.Object, s.Unknown), func(v schemas.Violation) bool { return isValidInV1(t, s.Object, v) })
 }
 
 func (s subject) fits(xrd *load.Object) bool {
@@ -161,14 +171,20 @@ func rightPlace(root *schemas.Schema, path model.Path) string {
 }
 
 func notServed(definition *schemas.Definition, apiVersion string) []schemas.Violation {
-	v := schemas.Violation{Path: model.Path{"apiVersion"}, Reason: "version", Problem: "names a version that is not served"}
+	var served []string
 	for _, version := range definition.Versions {
 		if version.Served {
-			v.Choices = append(v.Choices, definition.Group+"/"+version.Name)
+			served = append(served, definition.Group+"/"+version.Name)
 		}
 	}
-	v.Nearest = suggest.Nearest(apiVersion, v.Choices)
-	return []schemas.Violation{v}
+	return []schemas.Violation{unservedVersion(apiVersion, served)}
+}
+
+func unservedVersion(apiVersion string, served []string) schemas.Violation {
+	return schemas.Violation{
+		Path: model.Path{"apiVersion"}, Reason: "version", Problem: "names a version that is not served",
+		Choices: served, Nearest: suggest.Nearest(apiVersion, served),
+	}
 }
 
 func (s subject) missingSchema(apiVersion, kind string, unreadable bool) model.Gap {

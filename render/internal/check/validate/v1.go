@@ -1,8 +1,11 @@
 package validate
 
 import (
+	"slices"
+
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -44,9 +47,48 @@ func v1Features(env *load.Environment, o *load.Object) (features []feature, forV
 	case o.Kind == "ControllerConfig" && o.Group() == "pkg.crossplane.io", o.Kind == "StoreConfig" && o.Role == load.Other:
 		return []feature{{o.Kind, model.Path{"kind"}}}, false
 	case o.Group() == "pkg.crossplane.io":
-		return present(o, "controllerConfigRef"), false
+		features = packageFeatures(o)
+		return features, len(features) > 0 && !o.IsSample() && hasOnlyModernXRDs(env)
 	}
 	return nil, false
+}
+
+func packageFeatures(o *load.Object) []feature {
+	features := present(o, "controllerConfigRef")
+	if t := schemas.Builtin(o.APIVersion, o.Kind); t != nil && slices.ContainsFunc(t.Validate(o.Fields, o.Unknown), isShortReference) {
+		features = append(features, feature{"package", model.Path{"spec", "package"}})
+	}
+	return features
+}
+
+func isShortReference(v schemas.Violation) bool {
+	return v.Reason == schemas.BreaksRule && v.Path.String() == "spec.package"
+}
+
+func hasOnlyModernXRDs(env *load.Environment) bool {
+	xrds := env.Alternatives(".", load.XRD)
+	return len(xrds) > 0 && !slices.ContainsFunc(xrds, func(xrd *load.Object) bool { return !isModern(xrd.Definition) })
+}
+
+// isValidInV1 reports whether Crossplane v1 accepts what v2's schema of one of its own kinds does not.
+func isValidInV1(t *schemas.Type, object map[string]any, v schemas.Violation) bool {
+	group, _ := schemas.SplitAPIVersion(t.APIVersion)
+	if group == "pkg.crossplane.io" {
+		return isShortReference(v) || v.Path.String() == "spec.controllerConfigRef"
+	}
+	if group != "apiextensions.crossplane.io" || t.Kind != "Composition" {
+		return false
+	}
+	switch v.Path.String() {
+	case "spec.resources", "spec.patchSets", "spec.environment", "spec.publishConnectionDetailsWithStoreConfigRef":
+		return true
+	case "spec.mode":
+		return function.Text(object, "spec", "mode") == "Resources"
+	case "spec":
+		// The rule asks for a pipeline.
+		return v.Reason == schemas.BreaksRule
+	}
+	return false
 }
 
 // isModern reports whether only Crossplane v2 can serve an XRD.
