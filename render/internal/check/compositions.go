@@ -75,6 +75,7 @@ func (b *builder) checkRoots(ctx context.Context, roots []*root) {
 			xrs[i] = nil
 		}
 		for _, x := range xrs[i] {
+			x.Sample = isSample(r.object)
 			b.checkFor(x.Composition).add(x)
 		}
 	}

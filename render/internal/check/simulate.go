@@ -64,7 +64,7 @@ func (b *builder) simulateAgain(ctx context.Context, x *behavior.SimulatedXR, c 
 	// The XR may hold some of them.
 	first.Tracers = x.Tracers()
 	second := b.newSimulation(tracer.Second, x.Location.File, c)
-	again := &behavior.SimulatedXR{Node: first.Run(ctx, &xr), Location: x.Location, Invalid: x.Invalid, Redactor: x.Redactor}
+	again := &behavior.SimulatedXR{Node: first.Run(ctx, &xr), Location: x.Location, Invalid: x.Invalid, Sample: x.Sample, Redactor: x.Redactor}
 	learn(again.Redactor, again.Node)
 	return b.appendXRs(nil, again, second.Run(ctx, &xr))[0]
 }

@@ -52,7 +52,7 @@ _wording("cycle", fact) := [
 
 _wording("unknown-resource", fact) := [
 	$"{fact.resource} will never be created: it waits for {fact.awaited}, which the Composition never composes",
-	$`did you mean "{fact.nearest}"?`,
+	_other_resource(fact),
 ]
 
 _wording("never-written", fact) := [
@@ -72,6 +72,10 @@ _outcome(fact) := $"{simulation.listing(fact.waiting)} will never come up" if {
 _other_condition(fact) := $"wait for the condition {fact.conditions[0]}" if {
 	fact.conditions != []
 } else := $"a {fact.kind} is ready as soon as it exists, so do not wait for a condition"
+
+_other_resource(fact) := $`did you mean "{fact.nearest}"?` if {
+	fact.nearest != ""
+} else := $"compose {fact.awaited}, or do not wait for it"
 
 _cycle(fact) := "it waits for itself" if {
 	count(fact.cycle) == 1

@@ -65,7 +65,7 @@ func (a *Analyzer) checkDeadlocks(ctx context.Context, x *SimulatedXR) {
 			guards[r.Name] = a.guardOf(r)
 			if a.neverComposed(absent) {
 				a.noteOpened(output)
-				a.add(x, r.Name, guards[r.Name], &model.Deadlock{Reason: "unknown-resource", Awaited: absent, Nearest: new(suggest.Nearest(absent, a.literalNames()))})
+				a.add(x, r.Name, guards[r.Name], a.unknownResource(absent))
 			}
 		}
 	}
@@ -96,11 +96,22 @@ func (a *Analyzer) neverRendered() []string {
 // neverComposed reports whether a name looks like a slip for one that the Composition has. A name
 // like no other may be that of a resource which an older revision composed.
 func (a *Analyzer) neverComposed(name string) bool {
-	names, complete := a.reads.Names()
+	names, complete := a.resourceNames()
+	return complete && !slices.Contains(names, name) && suggest.Nearest(name, names) != ""
+}
+
+// resourceNames lists the composition resource names of all steps, and says whether there can be no others.
+func (a *Analyzer) resourceNames() (names []string, complete bool) {
+	names, complete = a.reads.Names()
 	for _, template := range a.composition.Outline.Templates {
 		names = append(slices.Clip(names), template.Name)
 	}
-	return complete && !slices.Contains(names, name) && suggest.Nearest(name, names) != ""
+	return names, complete
+}
+
+func (a *Analyzer) unknownResource(name string) *model.Deadlock {
+	names, _ := a.resourceNames()
+	return &model.Deadlock{Reason: "unknown-resource", Awaited: name, Nearest: new(suggest.Nearest(name, names))}
 }
 
 // guardOf returns the guard on observed state around a resource, or else the resource's own place.

@@ -69,7 +69,7 @@ func (a *Analyzer) stopped(x *SimulatedXR, failure *function.Failure, why string
 func (a *Analyzer) checkOutcome(x *SimulatedXR) {
 	last := cmp.Or(x.Failed, x.Last())
 	switch {
-	case x.Failed != nil && x.Failed.Failure.Kind != function.InvalidInput && x.Failed.Failure.Kind != function.Unavailable && len(last.Missing) > 0:
+	case x.Failed != nil && a.failsForWantOf(last.Missing, x.Failed.Failure):
 		a.addMissing(x, last.Missing)
 	case x.Failed != nil:
 		a.checkFailure(x, x.Failed.Failure)
@@ -80,6 +80,22 @@ func (a *Analyzer) checkOutcome(x *SimulatedXR) {
 	default:
 		a.addMissing(x, last.Missing)
 	}
+}
+
+// failsForWantOf reports whether a failure may be due to required objects that the repository lacks.
+func (a *Analyzer) failsForWantOf(missing []run.Requirement, failure *function.Failure) bool {
+	switch {
+	case failure.Kind == function.InvalidInput, failure.Kind == function.Unavailable:
+		return false
+	case failure.Kind == function.NameMissing && a.reads.Language(failure.Location) == "":
+		return leavesBlanks(missing)
+	}
+	return len(missing) > 0
+}
+
+// leavesBlanks is false if only EnvironmentConfigs are missing, since what is read of those has stand-ins.
+func leavesBlanks(missing []run.Requirement) bool {
+	return slices.ContainsFunc(missing, func(r run.Requirement) bool { return r.Selector.GetKind() != "EnvironmentConfig" })
 }
 
 func (a *Analyzer) checkFailure(x *SimulatedXR, failure *function.Failure) {

@@ -70,6 +70,10 @@ func (a *Analyzer) checkProvider(x *SimulatedXR, r run.Composed, objects []funct
 	if data == nil || slices.ContainsFunc(own.Unsure(), reference.ConfigName.HasPrefix) || strings.Contains(data.Name, NoValue) {
 		return
 	}
+	// A sample names its reader's ProviderConfig. A name that the Composition itself gives shows in the synthetic XRs.
+	if x.Sample && a.composition.Type != nil {
+		return
+	}
 	if (x.Synthetic == nil || !strings.Contains(data.Name, synthetic.Name)) && a.first("provider-config", model.Location{}, data.Kind+" "+data.Name) {
 		a.add(x, r.Name, r.Origin.Source.Locate(reference.ConfigName), data)
 	}

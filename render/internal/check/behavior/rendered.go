@@ -31,13 +31,13 @@ func (a *Analyzer) checkRendered(x *SimulatedXR) {
 		a.checkReferences(x)
 	}
 	for _, r := range x.Last().Resources {
-		if x.Settled() {
+		if x.Failed == nil && x.Limit == "" {
 			a.checkSchema(x, r)
 		}
 		if a.cluster.IsComposite(a.composition.Object.File(), r.Object) {
 			a.checkNested(x, r)
 		}
-		if x.Synthetic == nil {
+		if x.Synthetic == nil && !x.Sample {
 			a.checkOwners(x, r)
 		}
 	}
@@ -62,7 +62,21 @@ func (a *Analyzer) literalNames() []string {
 
 func (a *Analyzer) checkSchema(x *SimulatedXR, r run.Composed) {
 	rendered := validate.Rendered{Address: x.Redactor.Text(x.AddressOf(r.Name)), Object: r.Object, Source: r.Origin.Source, Unknown: a.unsure(x, r)}
-	a.addViolations(x, validate.Composed(a.cluster.Environment, a.attributed(x, rendered)))
+	result := validate.Composed(a.cluster.Environment, a.attributed(x, rendered))
+	result.Facts = slices.DeleteFunc(result.Facts, func(fact *model.Fact) bool { return mayBeForWantOf(x.Last().Missing, fact) })
+	a.addViolations(x, result)
+}
+
+// mayBeForWantOf reports whether a violation may be due to required objects that the repository lacks.
+func mayBeForWantOf(missing []run.Requirement, fact *model.Fact) bool {
+	switch schemas.Reason(fact.Data.(*model.ResourceViolation).Reason) {
+	case schemas.UnknownField:
+		return false
+	case schemas.WrongType, schemas.NotInEnum, "version":
+		return leavesBlanks(missing)
+	default:
+		return len(missing) > 0
+	}
 }
 
 func (a *Analyzer) checkStatus(x *SimulatedXR) {

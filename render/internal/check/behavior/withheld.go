@@ -2,6 +2,7 @@ package behavior
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -25,6 +26,8 @@ func (a *Analyzer) checkWithheld(x *SimulatedXR) {
 		switch {
 		case withheld.Field != "" && known && len(awaited) == 0:
 			a.add(x, withheld.Name, withheld.Location, &model.Deadlock{Reason: "never-written", Field: withheld.Field})
+		case a.lacksName(withheld.Unmatched):
+			a.add(x, withheld.Name, withheld.Location, a.unknownResource(withheld.Unmatched))
 		case withheld.Field == "" && len(awaited) > 0 && !slices.ContainsFunc(awaited, unready):
 			a.add(x, withheld.Name, withheld.Location, &model.Deadlock{Reason: "sequenced-early", Awaited: awaited[0]})
 		case !known, slices.ContainsFunc(awaited, func(name string) bool { return has(x.Last(), name) }):
@@ -35,6 +38,12 @@ func (a *Analyzer) checkWithheld(x *SimulatedXR) {
 	for _, cycle := range waits.cycles() {
 		a.add(x, cycle[0], places[cycle[0]], &model.Deadlock{Reason: "cycle", Cycle: cycle, ReportsReady: new(x.Last().Ready)})
 	}
+}
+
+// lacksName reports whether an entry of a sequence is a plain name that the Composition gives to no resource.
+func (a *Analyzer) lacksName(entry string) bool {
+	names, complete := a.resourceNames()
+	return entry != "" && regexp.QuoteMeta(entry) == entry && complete && !slices.Contains(names, entry)
 }
 
 // awaitedBy returns the resources that could end a wait, and whether there can be no others.

@@ -26,6 +26,8 @@ type SimulatedXR struct {
 	// Invalid says that a nested XR breaks its XRD. Doubtful says that it does, that its spec holds
 	// tracers or that its parent lacks a required object, so that the Composition is not at fault if it fails.
 	Invalid, Doubtful bool
+	// Sample says that the XR, or the one that it is nested in, is an example that nobody applies as it is.
+	Sample bool
 
 	Redactor *redact.Redactor
 	// Redacted holds the resources of the last pass by name, and Status the XR's status.

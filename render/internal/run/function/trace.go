@@ -90,6 +90,8 @@ type Withheld struct {
 	Field string
 	// After names the resources that the rule waits for.
 	After []string
+	// Unmatched is the entry of the rule that matches no resource at all.
+	Unmatched string
 }
 
 // A FailureKind tells failures apart for the rules.

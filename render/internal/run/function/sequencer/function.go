@@ -138,8 +138,10 @@ func (f *Function) delay(response *function.Response, r rule, index int, observe
 		unready := slices.DeleteFunc(slices.Clone(before), func(name string) bool {
 			return response.Desired.Resources[name].Ready == fnv1.Ready_READY_TRUE
 		})
+		unmatched := ""
 		switch {
 		case len(before) == 0:
+			unmatched = r.Sequence[i]
 			f.tell(response, r, delaying+"does not exist yet", r.Sequence[index], r.Sequence[i])
 		case len(unready) > 0:
 			f.tell(response, r, delaying+"is not fully ready (%d of %d)", r.Sequence[index], r.Sequence[i], len(before)-len(unready), len(before))
@@ -148,7 +150,7 @@ func (f *Function) delay(response *function.Response, r rule, index int, observe
 		}
 		for _, name := range matching(r.patterns[index], response.Desired) {
 			if _, exists := observed.Resources[name]; !exists {
-				f.withhold(response, function.Withheld{Name: name, Location: r.location, After: unready})
+				f.withhold(response, function.Withheld{Name: name, Location: r.location, After: unready, Unmatched: unmatched})
 			}
 		}
 		return
