@@ -45,7 +45,8 @@ type session struct {
 // takes credentials, which the repository's own code would then run with.
 func (f *frontend) Plan(ctx context.Context, request engine.Request, evaluated *model.Graph) (*engine.Plan, error) {
 	dir := f.folders()[request.Project.Path]
-	if f.options.NoExec || dir.unit || request.Project.Reusable {
+	root := f.loader.Module(dir.path)
+	if f.options.NoExec || dir.unit || request.Project.Reusable || len(root.Files) == 0 {
 		return unplanned(evaluated, f.options.NoExec), nil
 	}
 	program, err := findProgram(request.Project.Language)
@@ -57,7 +58,7 @@ func (f *frontend) Plan(ctx context.Context, request engine.Request, evaluated *
 		return nil, errors.New("no temporary folder can be made")
 	}
 	defer func() { _ = os.RemoveAll(top) }()
-	s := &session{frontend: f, root: f.loader.Module(dir.path), program: program, top: top}
+	s := &session{frontend: f, root: root, program: program, top: top}
 	if err := s.prepare(request, evaluated); err != nil {
 		return nil, errors.New(s.scrub("copying the root module failed: " + err.Error()))
 	}

@@ -108,3 +108,10 @@ func TestGoogleProviderPlansOffline(t *testing.T) {
 		t.Errorf("got %+v, %v", plan, err)
 	}
 }
+
+func TestToolIsNotRunOnAStack(t *testing.T) {
+	plan, err := planWithTool(t, engine.Options{}, "app.tfcomponent.hcl", `component "a" {}`, "prod.tfvars", "a = 1")
+	if err != nil || len(plan.Graph.Gaps) != 1 || plan.Graph.Gaps[0].Code != model.GapTerraformStack {
+		t.Errorf("got %+v, %v", plan, err)
+	}
+}

@@ -12,7 +12,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
 
 // A failedCondition is a block with a condition that is false.
@@ -99,7 +98,7 @@ func (s *scope) checkConstantArguments(child *node) {
 		if err != nil || isNull(v) {
 			continue
 		}
-		if variable.Sensitive || variable.Ephemeral || secret.Named(variable.Name) {
+		if mayBeSecret(variable) {
 			v = v.Mark(value.Sensitive)
 		}
 		env := s.env.Bare().With("var", value.Mapping(value.Object, map[string]*value.Value{variable.Name: v}))
@@ -123,7 +122,7 @@ func (s *scope) refuseVariable(variable *config.Variable, f *fault) {
 	s.refusedVariables[own] = true
 	// Its validation may read the module's other variables, which must not excuse each other.
 	f.inputs = slices.DeleteFunc(f.inputs, func(input nodeReference) bool { return input.node == s.node })
-	if variable.Sensitive || variable.Ephemeral || secret.Named(variable.Name) {
+	if mayBeSecret(variable) {
 		s.secrets.hidden[f.edit] = true
 	}
 }

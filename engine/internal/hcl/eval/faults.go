@@ -90,6 +90,9 @@ func describe(err error) model.FactData {
 	// Of errors that are joined, the first is the cause.
 	message, _, _ := strings.Cut(err.Error(), "\n")
 	data := &model.InvalidConfig{Message: message}
+	if _, is := errors.AsType[*funcs.Withheld](err); is {
+		return data
+	}
 	if missing, is := errors.AsType[*value.MissingKey](err); is {
 		data.Name, data.Nearest, data.Misspelt = missing.Key, missing.Nearest(), missing.Misspelt()
 	}

@@ -56,8 +56,6 @@ func (s *scope) checkOutput(name string) {
 		return
 	case isRoot && !config.IsTrue(block.Expr("sensitive")) && s.isSensitive(v):
 		leak = &advisedError{fmt.Sprintf("output %q holds a sensitive value, and must say so", name), "add sensitive = true to the output"}
-	case isRoot && !s.Project.Reusable && config.IsTrue(block.Expr("ephemeral")):
-		leak = &advisedError{fmt.Sprintf("output %q is ephemeral, which only a called module's can be", name), "remove the output"}
 	case !config.IsTrue(block.Expr("ephemeral")) && surelyMarked(v, value.Ephemeral):
 		leak = &advisedError{fmt.Sprintf("output %q holds an ephemeral value", name), "wrap the value in ephemeralasnull(), or in a called module add ephemeral = true"}
 	default:

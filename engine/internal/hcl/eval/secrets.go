@@ -88,6 +88,11 @@ func (s *scope) classifyVariable(variable *config.Variable, v *value.Value) *val
 	return v.Taint(found)
 }
 
+// mayBeSecret reports whether a variable's value must stay out of a finding about it.
+func mayBeSecret(variable *config.Variable) bool {
+	return variable.Sensitive || variable.Ephemeral || secret.Named(variable.Name)
+}
+
 func isText(v *value.Value) bool {
 	return v.Kind() == value.String || v.Kind() == value.Unknown && (v.Type() == cty.String || v.Type() == cty.DynamicPseudoType)
 }

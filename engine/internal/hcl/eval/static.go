@@ -12,7 +12,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/funcs"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
 )
 
@@ -71,7 +70,7 @@ func (e *evaluator) checkValues(root *static.Module) []static.Fault {
 			faults = append(faults, found)
 			name := strings.TrimPrefix(found.Subject, "var.")
 			variable, attribute := root.Variables.Get(name), body.Attributes[name]
-			if variable != nil && attribute != nil && (variable.Sensitive || secret.Named(name)) {
+			if variable != nil && attribute != nil && mayBeSecret(variable) {
 				e.secrets.hidden[attribute.Expr.Range()] = true
 			}
 		}

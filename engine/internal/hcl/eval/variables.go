@@ -10,7 +10,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/secret"
 )
 
 // An Assignment gives a root variable a value, in one of several ways.
@@ -128,7 +127,7 @@ func (s *scope) constrain(variable *config.Variable, v *value.Value, given setti
 		// A provider's schema may give the value the shape that is asked for.
 		return filled
 	}
-	if given.expression != nil && (variable.Sensitive || variable.Ephemeral || secret.Named(variable.Name)) {
+	if given.expression != nil && mayBeSecret(variable) {
 		s.secrets.hidden[at] = true
 	}
 	failure := given.scope.failureAt(err, at, from)

@@ -58,7 +58,7 @@ func onPaths(count int, run func(c call, names []string) (*value.Value, error)) 
 		}
 		result, err := run(c, names)
 		if err != nil {
-			return nil, err
+			return nil, withhold(err, c.args...)
 		}
 		return result.Summarizing(c.args...), c.env.Budget.Spend(result.Size())
 	}}

@@ -7,6 +7,7 @@ package funcs
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"sync"
@@ -69,6 +70,26 @@ func (u *Undefined) Nearest() string { return suggest.Nearest(u.Name, functionNa
 // Misspelt returns the name if Nearest is its one obvious correction, and otherwise "".
 func (u *Undefined) Misspelt() string {
 	return suggest.Misspelling(u.Name, u.Nearest(), functionNames())
+}
+
+// A Withheld is an error whose cause may quote a path or a template that is a secret.
+type Withheld struct{ cause error }
+
+func (w *Withheld) Error() string {
+	if errors.Is(w.cause, fs.ErrNotExist) {
+		return "the file does not exist; its name is a secret, so it is not shown"
+	}
+	return errArguments.Error()
+}
+
+func (w *Withheld) Unwrap() error { return w.cause }
+
+// withhold hides the cause of an error if one of some arguments is a secret. A limitation quotes none.
+func withhold(err error, args ...*value.Value) error {
+	if expr.LimitationOf(err) != nil || !slices.ContainsFunc(args, holdsSecret) {
+		return err
+	}
+	return &Withheld{err}
 }
 
 func functionNames() []string { return append(slices.Collect(maps.Keys(builtins())), "try", "can") }

@@ -72,13 +72,16 @@ var quoted = sync.OnceValue(func() *regexp.Regexp {
 // withoutValues keeps what an error of cty's says, less the arguments that it quotes, which could be secrets.
 func withoutValues(err error, args []*value.Value) error {
 	_, crashed := errors.AsType[function.PanicError](err)
-	secret := func(arg *value.Value) bool { return arg.Holds(value.Sensitive|value.Ephemeral) || arg.HoldsSecrets() }
 	message, _, _ := strings.Cut(quoted().ReplaceAllString(err.Error(), ""), "\n")
 	shown := func(arg *value.Value) bool { return len(arg.Str()) > 3 && strings.Contains(message, arg.Str()) }
-	if crashed || slices.ContainsFunc(args, secret) || slices.ContainsFunc(args, shown) {
+	if crashed || slices.ContainsFunc(args, holdsSecret) || slices.ContainsFunc(args, shown) {
 		return errArguments
 	}
 	return errors.New(message)
+}
+
+func holdsSecret(v *value.Value) bool {
+	return v.Holds(value.Sensitive|value.Ephemeral) || v.HoldsSecrets()
 }
 
 func (c call) compute(f function.Function, args []*value.Value, guards []guard) (*value.Value, error) {

@@ -40,14 +40,14 @@ func template(load func(l *Library, argument string) (string, error)) builtin {
 		}
 		text, err := load(c.library, argument.Str())
 		if err != nil {
-			return nil, err
+			return nil, withhold(err, argument)
 		}
 		if variables.Opaque() {
 			return value.Derive("render", value.Text(text), variables).Under(argument), nil
 		}
 		result, err := c.library.render(c.env, text, variables)
 		if err != nil {
-			return nil, err
+			return nil, withhold(err, argument)
 		}
 		return result.Under(argument).Summarizing(variables), nil
 	}}

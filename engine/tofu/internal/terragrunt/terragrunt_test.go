@@ -167,3 +167,16 @@ func TestStackThatHoldsItselfEnds(t *testing.T) {
 		t.Errorf("the units are %v", units)
 	}
 }
+
+func TestMergeWithAnUndecidedObjectLeavesOtherVariablesUnset(t *testing.T) {
+	root := checkout(t,
+		written(unitFile, `inputs = merge(get_env("STAGE") == "prod" ? { size = 3 } : { size = 1 }, { name = "a" })`),
+		written("main.tf", "variable \"size\" {}\nvariable \"zone\" { default = \"a\" }"))
+	var given []string
+	for _, assignment := range open(t, root).Prepare(t.Context(), ".", Options{}).Assignments {
+		given = append(given, assignment.Name)
+	}
+	if want := []string{"name", "size"}; !slices.Equal(given, want) {
+		t.Errorf("got %v, want %v", given, want)
+	}
+}

@@ -155,7 +155,7 @@ func merge(weak, strong *value.Value, deep bool) *value.Value {
 		under, over := attribute(weak, name), attribute(strong, name)
 		switch {
 		case over == nil:
-			return under, nil
+			return weak.Attr(name)
 		case under == nil:
 			return over, nil
 		}

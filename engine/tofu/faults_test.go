@@ -1,0 +1,40 @@
+package tofu_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+func TestFailureQuotesNoSecretPathOrTemplate(t *testing.T) {
+	for _, expression := range []string{
+		`file(var.deploy)`, `file("${var.deploy}.zip")`, `filesha256(var.deploy)`, `templatefile(var.deploy, {})`, `templatestring("$${${var.deploy}}", {})`,
+	} {
+		graph := evaluate(t, "terraform.tfvars", `deploy = "purple-otter"`,
+			"main.tf", "variable \"deploy\" { sensitive = true }\nlocals { text = "+expression+" }")
+		said := fmt.Sprint(graph.Gaps)
+		for _, fact := range graph.Facts {
+			said += fmt.Sprint(fact.Fields())
+		}
+		if len(graph.Gaps)+len(graph.Facts) != 1 || strings.Contains(said, "otter") {
+			t.Errorf("%s gives %s", expression, said)
+		}
+	}
+}
+
+func TestRefusedEphemeralValueIsMasked(t *testing.T) {
+	graph := evaluate(t, "terraform.tfvars", `deploy = lower("purple-otter")`, "main.tf", `variable "deploy" { ephemeral = true }`)
+	if !slices.ContainsFunc(graph.Hidden, func(at model.Location) bool { return at.File == "terraform.tfvars" }) {
+		t.Errorf("only %v is masked", graph.Hidden)
+	}
+}
+
+func TestEphemeralRootOutputIsOneFault(t *testing.T) {
+	graph := evaluate(t, "main.tf", "output \"a\" {\n  value     = 1\n  ephemeral = true\n}")
+	if len(graph.Facts) != 1 || graph.Facts[0].Location.Line != 3 {
+		t.Errorf("got %d faults, want one at line 3", len(graph.Facts))
+	}
+}
