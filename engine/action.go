@@ -109,7 +109,7 @@ func (c *comparison) refuseUpdate(n need) {
 func (c *comparison) update() {
 	step := c.step
 	step.Action = model.Update
-	if !slices.ContainsFunc(step.Changes, func(change model.Change) bool { return change.Certain }) {
+	if !hasCertainChange(step) {
 		unsettle(step, step.Changes[0].Doubt)
 	}
 	if isOpaque(step.After) {
@@ -128,6 +128,10 @@ func (c *comparison) update() {
 			step.Note = change.Refusal
 		}
 	}
+}
+
+func hasCertainChange(step *model.Step) bool {
+	return slices.ContainsFunc(step.Changes, func(change model.Change) bool { return change.Certain })
 }
 
 func (c *comparison) keep() {
@@ -157,7 +161,7 @@ func (c *comparison) fires(trigger model.Origin) (fires, certain bool) {
 		return false, false
 	}
 	if trigger.Attribute == "" {
-		return true, other.Certain || other.Action == model.Update && slices.ContainsFunc(other.Changes, func(change model.Change) bool { return change.Certain })
+		return true, other.Certain || other.Action == model.Update && hasCertainChange(other)
 	}
 	attribute := model.ParsePath(trigger.Attribute)
 	for _, change := range other.Changes {

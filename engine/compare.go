@@ -129,11 +129,15 @@ func (c *comparison) setFormer(first int, former, path model.Path) {
 }
 
 func (c *comparison) compareObjects(path model.Path, before, after map[string]any) {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
+	for _, key := range keysOfBoth(before, after) {
 		c.compare(path.Child(key), before[key], after[key])
 	}
+}
+
+func keysOfBoth(a, b map[string]any) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 func (c *comparison) compareLeaves(path model.Path, before, after any) {

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
@@ -14,7 +12,6 @@ func DescribeChange(tool model.Tool, r *model.Resource, path model.Path) string 
 		forces = "is refused, as Crossplane replaces no resource"
 	}
 	entry := catalog.Lookup(tool, r.Type)
-	isInside := func(field string) bool { return model.ParsePath(field).HasPrefix(path.Keys()) }
 	switch {
 	case r.Mode != model.Managed:
 		return ""
@@ -27,7 +24,7 @@ func DescribeChange(tool model.Tool, r *model.Resource, path model.Path) string 
 		return "Depending on the values, changing it " + forces + "."
 	case catalog.Covers(entry.ForceNew, path):
 		return "Changing it " + forces + "."
-	case slices.ContainsFunc(slices.Concat(entry.ForceNew, entry.MayForceNew), isInside):
+	case hasForcingFieldUnder(entry, path):
 		return "Changing some of its fields " + forces + "."
 	case entry.Knows(path):
 		return "It changes in place."

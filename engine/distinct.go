@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -87,9 +86,7 @@ func (d *differ) distinctKnown(before, after any) bool {
 	case wasList || isList:
 		return len(beforeList)+len(afterList) > 0
 	case wasObject && isObject || wasObject && after == nil || isObject && before == nil:
-		keys := slices.AppendSeq(slices.Collect(maps.Keys(beforeObject)), maps.Keys(afterObject))
-		slices.Sort(keys)
-		return slices.ContainsFunc(slices.Compact(keys), func(key string) bool { return d.distinct(beforeObject[key], afterObject[key]) })
+		return slices.ContainsFunc(keysOfBoth(beforeObject, afterObject), func(key string) bool { return d.distinct(beforeObject[key], afterObject[key]) })
 	case before == nil || after == nil:
 		set := scalar(cmp.Or(before, after))
 		return set != nil && !isZero(set)

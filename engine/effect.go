@@ -3,11 +3,9 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
-	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 // withEffect returns a change with what it does to its resource: Forces, MayForce or a Refusal.
@@ -60,18 +58,18 @@ func (c *comparison) wasProbed(path model.Path) bool {
 	if !c.entry.Knows(path) || c.step.After.Schema == nil {
 		return c.entry.Knows(path)
 	}
-	name, _, _ := strings.Cut(c.entry.ID, "_")
-	probed, _ := embeddedSchemas().Select(provider.Requirement{Source: name}).Type(provider.Resource, c.entry.ID)
-	return probed.FieldAt(path).Kind != model.UndeclaredField || c.field(path).Kind == model.UndeclaredField
+	return newestSchema(c.entry.ID).FieldAt(path).Kind != model.UndeclaredField || c.field(path).Kind == model.UndeclaredField
 }
 
 // holdsForcingField reports whether a path leads to an unknown block with a field that may force a replacement.
 func (c *comparison) holdsForcingField(path model.Path) bool {
 	isUnknown := func(unknown model.Unknown) bool { return slices.Equal(unknown.Path, path) }
-	if !slices.ContainsFunc(c.step.Before.Unknown, isUnknown) && !slices.ContainsFunc(c.step.After.Unknown, isUnknown) {
-		return false
-	}
-	return slices.ContainsFunc(slices.Concat(c.entry.ForceNew, c.entry.MayForceNew), func(field string) bool {
+	unknown := slices.ContainsFunc(c.step.Before.Unknown, isUnknown) || slices.ContainsFunc(c.step.After.Unknown, isUnknown)
+	return unknown && hasForcingFieldUnder(c.entry, path)
+}
+
+func hasForcingFieldUnder(entry *catalog.Entry, path model.Path) bool {
+	return slices.ContainsFunc(slices.Concat(entry.ForceNew, entry.MayForceNew), func(field string) bool {
 		return model.ParsePath(field).HasPrefix(path.Keys())
 	})
 }

@@ -11,6 +11,13 @@ import (
 
 var embeddedSchemas = sync.OnceValue(provider.New)
 
+// newestSchema returns nil for an OpenTofu type that no embedded schema has.
+func newestSchema(resourceType string) *provider.Schema {
+	name, _, _ := strings.Cut(resourceType, "_")
+	schema, _ := embeddedSchemas().Select(provider.Requirement{Source: name}).Type(provider.Resource, resourceType)
+	return schema
+}
+
 // field describes one of the resource's inputs, as far as a schema is known.
 func (c *comparison) field(path model.Path) model.Field {
 	switch {
@@ -37,9 +44,7 @@ func (c *comparison) bridgedField(path model.Path) model.Field {
 		}
 		own = append(own, step)
 	}
-	name, _, _ := strings.Cut(c.entry.ID, "_")
-	schema, _ := embeddedSchemas().Select(provider.Requirement{Source: name}).Type(provider.Resource, c.entry.ID)
-	field := schema.FieldAt(own)
+	field := newestSchema(c.entry.ID).FieldAt(own)
 	// Pulumi keeps every input in its state.
 	field.WriteOnly = false
 	return field

@@ -75,8 +75,10 @@ func (c *comparison) countElement(at model.Path, first int, was, now any, beside
 		doubt := model.Doubt{Reason: fmt.Sprintf("%s sets nothing but defaults, so the provider may ignore it", at.Keys())}
 		c.add(model.Change{Path: at, Certain: besideOthers, Doubt: doubt})
 	case besideOthers, isBlock(was) && c.goesForGood(at):
+		element := cmp.Or(was, now)
 		for i, change := range changes {
-			changes[i].Certain = change.Certain || len(change.Path) == len(at) && !mayBeNull(cmp.Or(was, now)) || isBlock(cmp.Or(was, now)) && !change.Forces
+			isWhole := len(change.Path) == len(at)
+			changes[i].Certain = change.Certain || isWhole && !mayBeNull(element) || isBlock(element) && !change.Forces
 		}
 	}
 }

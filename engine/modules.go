@@ -37,10 +37,10 @@ func (d *differ) renamedModules() []*model.Fact {
 			return after[joinAddress(from)] == nil && before[joinAddress(to)] == nil
 		})
 		if !d.accountsFor(before[address].Name) {
-			shared := sharedModule(from, to)
+			move := movedBlock(from, to)
 			facts = append(facts, &model.Fact{Address: added[index], Source: successor.Source, Data: &model.RenamedModule{
 				Former: address, ModuleSource: model.ScalarText(successor.Details["source"]),
-				Module: joinAddress(to[:shared]), From: joinAddress(from[shared:]), To: joinAddress(to[shared:]),
+				Module: move.Module, From: move.From, To: move.To,
 			}})
 		}
 		added = slices.Delete(added, index, index+1)
@@ -75,9 +75,7 @@ func (d *differ) sameUnreadCall(before, after *model.Declaration) bool {
 	}
 	was, _ := withHidden(before.Values).(map[string]any)
 	now, _ := withHidden(after.Values).(map[string]any)
-	names := slices.Concat(slices.Collect(maps.Keys(was)), slices.Collect(maps.Keys(now)))
-	slices.Sort(names)
-	names = slices.Compact(names)
+	names := keysOfBoth(was, now)
 	differing := 0
 	for _, name := range names {
 		if d.describe(was[name], true) != d.describe(now[name], false) {

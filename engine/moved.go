@@ -35,8 +35,7 @@ func (d *differ) suggestMoves(steps []*model.Step) {
 		}
 		from, to := splitAddress(step.Before.Address), splitAddress(step.Successor)
 		from, to = widen(from, to, func(from, to []string) bool { return !after[joinAddress(from)] && !before[joinAddress(to)] })
-		shared := sharedModule(from, to)
-		step.Move = model.MovedBlock{Module: joinAddress(to[:shared]), From: joinAddress(from[shared:]), To: joinAddress(to[shared:])}
+		step.Move = movedBlock(from, to)
 	}
 }
 
@@ -60,13 +59,13 @@ func widen(from, to []string, movable func(from, to []string) bool) (wideFrom, w
 	return from, to
 }
 
-// sharedModule counts the leading parts that name the module instance which holds both addresses.
-func sharedModule(from, to []string) int {
+// movedBlock writes a move in the innermost module instance that holds both addresses.
+func movedBlock(from, to []string) model.MovedBlock {
 	shared := 0
 	for i := 0; i+1 < min(len(from), len(to)) && from[i] == to[i] && (isModuleCall(from[i]) || isKey(from[i])); i++ {
 		if !isKey(from[i+1]) && !isKey(to[i+1]) {
 			shared = i + 1
 		}
 	}
-	return shared
+	return model.MovedBlock{Module: joinAddress(to[:shared]), From: joinAddress(from[shared:]), To: joinAddress(to[shared:])}
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
 // ownTags gives a resource's own field for each attribute that its provider's default tags end up in.
@@ -110,18 +109,11 @@ func (c *comparison) doubtPlace() {
 	step := c.step
 	was, now := step.Before.Provider, step.After.Provider
 	google := now.Name == "google" || now.Name == "gcp"
-	global := google || now.Name == "aws" && strings.HasPrefix(catalogID(c.entry), "aws_iam_")
+	global := google || now.Name == "aws" && c.entry != nil && strings.HasPrefix(c.entry.ID, "aws_iam_")
 	moved := differs(was.Account, now.Account) && !google || differs(was.Region, now.Region) && !c.placeIsField && !global
 	refused := c.neverReplaces && step.Refused
 	if moved && !refused && (step.Action != model.Replace || !step.Certain) {
 		unsettle(step, model.Doubt{Reason: "its provider now points at another account or region, where the run may create it anew and leave the original behind"})
 	}
 	step.Note = cmp.Or(step.Note, c.remark)
-}
-
-func catalogID(entry *catalog.Entry) string {
-	if entry == nil {
-		return ""
-	}
-	return entry.ID
 }

@@ -97,7 +97,7 @@ func remedyFor(origins []model.Origin) string {
 	case model.FromData:
 		return fmt.Sprintf("give the result of %s under `fixtures` in the configuration", origin.Address)
 	case model.FromResource:
-		return "pass the real state with --state, or the real plan with --plan"
+		return stateRemedy
 	}
 	return ""
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
-	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 )
@@ -55,12 +54,9 @@ func (f *frontend) pulumiProgram(name string) (string, bool) {
 	if fault != nil {
 		return "", false
 	}
-	short, _ := model.Path{"runtime"}.In(doc.Value)
-	long, _ := model.Path{"runtime", "name"}.In(doc.Value)
-	main, _ := model.Path{"main"}.In(doc.Value)
-	dir := modules.LocalDir(path.Dir(name), model.ScalarText(main))
+	dir := modules.LocalDir(path.Dir(name), textAt(doc.Value, "main"))
 	if f.tree.Has(dir) {
 		dir = path.Dir(dir)
 	}
-	return dir, short == "hcl" || long == "hcl"
+	return dir, textAt(doc.Value, "runtime") == "hcl" || textAt(doc.Value, "runtime", "name") == "hcl"
 }

@@ -32,7 +32,8 @@ func (f *frontend) searchStates(graph *model.Graph, files []string) {
 				Reason: "this state file was not searched for secrets: " + err.Error(), Remedy: "keep states out of the repository",
 			})
 		} else if declaration := record.Exposure(name, text); declaration != nil {
-			graph.Declarations, graph.Hidden = append(graph.Declarations, declaration), append(graph.Hidden, declaration.Location)
+			graph.Declarations = append(graph.Declarations, declaration)
+			graph.Hidden = append(graph.Hidden, declaration.Location)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -39,16 +38,10 @@ type condition struct {
 }
 
 // conditions are by OpenTofu type and field.
-var conditions = sync.OnceValue(func() (types map[string]map[string][]condition) {
-	readYAML("curated/conditions.yaml", &types)
-	return types
-})
+var conditions = curatedFile[map[string]map[string][]condition]("conditions.yaml")
 
 // refusals are the conditions under which a cloud refuses an update, by OpenTofu type and field.
-var refusals = sync.OnceValue(func() (types map[string]map[string][]condition) {
-	readYAML("curated/refusals.yaml", &types)
-	return types
-})
+var refusals = curatedFile[map[string]map[string][]condition]("refusals.yaml")
 
 // tests compare two values. They return false for known where they cannot read them.
 var tests = map[string]func(before, after string) (holds, known bool){
@@ -162,8 +155,7 @@ func (e *Entry) holds(c condition, before, after Text, values model.Values) (hol
 // text returns the value of a field, or its default. A block that is there has the value "set".
 func (e *Entry) text(values model.Values, field string) Text {
 	path := model.ParsePath(field)
-	hidden := slices.ContainsFunc(values.Unknown, func(u model.Unknown) bool { return path.HasPrefix(u.Path.Keys()) }) ||
-		slices.ContainsFunc(values.Secrets, func(s model.Secret) bool { return path.HasPrefix(s.Path.Keys()) })
+	hidden := slices.ContainsFunc(values.HiddenPaths(), func(at model.Path) bool { return path.HasPrefix(at.Keys()) })
 	value := Find(values.Inputs, path)
 	if list, isList := value.([]any); isList && len(list) == 0 {
 		value = nil

@@ -1,16 +1,11 @@
 package catalog
 
 import (
-	"sync"
-
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
 // filledIn holds the values that a cloud gives to fields that are not set, by OpenTofu type and field.
-var filledIn = sync.OnceValue(func() (types map[string]map[string]string) {
-	readYAML("curated/filled-in.yaml", &types)
-	return types
-})
+var filledIn = curatedFile[map[string]map[string]string]("filled-in.yaml")
 
 func (r *resourceType) spellFilledIn(tool model.Tool) map[string]string {
 	spelt := map[string]string{}

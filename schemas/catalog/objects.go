@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"strings"
-	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -26,10 +25,7 @@ type object struct {
 }
 
 // objects are keyed by Kind.group, or by Kind alone in the core group.
-var objects = sync.OnceValue(func() (kinds map[string]*object) {
-	readYAML("curated/objects.yaml", &kinds)
-	return kinds
-})
+var objects = curatedFile[map[string]*object]("objects.yaml")
 
 // objectKind returns the Kind.group of a type, which may be no kind that the catalog knows.
 func objectKind(tool model.Tool, resourceType string) string {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/words"
-	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
 // OpenTofuType returns the OpenTofu type that a tool's type is built on, or "". For a Crossplane kind
@@ -44,6 +43,3 @@ var upjetTypesByLetters = sync.OnceValue(func() map[string]string {
 	}
 	return types
 })
-
-// Camel is the inverse of Snake.
-func Camel(key string) string { return record.Camel(key) }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -77,12 +78,7 @@ func (p provider) name(tool model.Tool) string {
 }
 
 // file names the provider's data files.
-func (p provider) file() string {
-	if p.opentofu == "" {
-		return p.pulumi
-	}
-	return p.opentofu
-}
+func (p provider) file() string { return cmp.Or(p.opentofu, p.pulumi) }
 
 // HasProvider reports whether a tool is known to have a provider, by its short name in any tool.
 func HasProvider(tool model.Tool, name string) bool {

@@ -47,10 +47,11 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 	c := r.known().withName(classified)
 	spell := func(fields ...[]string) []string { return r.spellAll(tool, slices.Concat(fields...)) }
 	varying := slices.Concat(c.MayForceNew, r.conditional(), without(r.Unsteady, c.ForceNew))
+	probed := r.Probed || r.provider.opentofu == builtIn
 	entry := &Entry{
 		ID:            strings.TrimPrefix(r.id(), record.DataPrefix),
-		Curated:       r.curated != nil && (r.Probed || r.provider.opentofu == builtIn),
-		Probed:        r.Probed || r.provider.opentofu == builtIn,
+		Curated:       r.curated != nil && probed,
+		Probed:        probed,
 		Legacy:        r.Legacy,
 		NameField:     r.spell(tool, c.Name),
 		PrefixField:   r.spell(tool, c.Prefix),

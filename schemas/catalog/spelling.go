@@ -76,3 +76,6 @@ func Snake(key string) string {
 	}
 	return text.String()
 }
+
+// Camel is the inverse of Snake.
+func Camel(key string) string { return record.Camel(key) }

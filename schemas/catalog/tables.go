@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v4"
 
@@ -83,6 +84,14 @@ func (t *tables) find(p provider, key string) *resourceType {
 		return t.find(p, found.Wraps)
 	}
 	return found
+}
+
+// curatedFile returns a function that decodes a file under curated, once.
+func curatedFile[T any](name string) func() T {
+	return sync.OnceValue(func() (content T) {
+		readYAML("curated/"+name, &content)
+		return content
+	})
 }
 
 // readYAML decodes an embedded file, if there is one.

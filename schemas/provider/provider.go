@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/schemas/provider/internal/record"
 )
@@ -50,29 +48,9 @@ func (p *Provider) Configuration() *Schema {
 	return schema
 }
 
-// A Signature has the types of a provider's function.
-type Signature struct {
-	Parameters []cty.Type
-	// Variadic is the type of any further arguments, or cty.NilType.
-	Variadic cty.Type
-	Returns  cty.Type
-}
-
-// Function returns the signature of a function, or the fault that the provider has none of that name. Both may be nil.
-func (p *Provider) Function(name string) (*Signature, *Fault) {
-	schema, fault := p.entry(record.Key{Kind: record.Function, Name: name})
-	if schema == nil {
-		return nil, fault
-	}
-	root := schema.nearest()
-	signature := &Signature{Returns: root.Child(record.Returns).Type()}
-	for i := 0; root.Child(record.Parameter(i)) != nil; i++ {
-		signature.Parameters = append(signature.Parameters, root.Child(record.Parameter(i)).Type())
-	}
-	if variadic := root.Child(record.Variadic); variadic != nil {
-		signature.Variadic = variadic.Type()
-	}
-	return signature, nil
+// Function is Type for one of the provider's functions.
+func (p *Provider) Function(name string) (*Schema, *Fault) {
+	return p.entry(record.Key{Kind: record.Function, Name: name})
 }
 
 func (p *Provider) entry(key record.Key) (*Schema, *Fault) {

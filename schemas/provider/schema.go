@@ -64,7 +64,7 @@ type Field struct {
 	// Enum has the values of a field that takes only certain ones. One with spaces may be cut into words.
 	Enum []string
 
-	Required, Optional, Computed, Sensitive, WriteOnly, Deprecated bool
+	Required, Optional, Computed, Sensitive, WriteOnly bool
 }
 
 // Field returns the field that the keys lead to, in the nearest recorded version that has it. The
@@ -91,7 +91,7 @@ func describe(f *record.Field) Field {
 	field := Field{
 		Type: f.Type(), Block: f.Form == record.Block, MaxItems: f.MaxItems,
 		Required: f.Has(record.Required) || f.MinItems > 0, Optional: f.Has(record.Optional), Computed: f.Has(record.Computed),
-		Sensitive: f.Has(record.Sensitive), WriteOnly: f.Has(record.WriteOnly), Deprecated: f.Has(record.Deprecated),
+		Sensitive: f.Has(record.Sensitive), WriteOnly: f.Has(record.WriteOnly),
 	}
 	if f.Limits != nil {
 		field.Enum = f.Limits.Enum

@@ -40,7 +40,8 @@ func (l *Loader) Assemble(base *Module, files map[string]File, ignored []string)
 				part.Loader = view.own
 			}
 			view.assembled[part.Loader.label(part.Name)] = part
-			m.Files, parts = append(m.Files, part.Name), append(parts, part)
+			m.Files = append(m.Files, part.Name)
+			parts = append(parts, part)
 		}
 		m.load(parts)
 		return m

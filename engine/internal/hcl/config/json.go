@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -159,7 +160,7 @@ func (t *transcriber) fill(body *hclsyntax.Body, parent string, object hcl.Expre
 		case isBlock:
 			t.addBlocks(body, hclsyntax.Block{Type: name}, labels, pair)
 		case body.Attributes[name] != nil:
-			t.fail(&Problem{At: pair.Key.Range(), Message: "the argument " + quote(name) + " is set twice"})
+			t.fail(&Problem{At: pair.Key.Range(), Message: "the argument " + strconv.Quote(name) + " is set twice"})
 		default:
 			body.Attributes[name] = &hclsyntax.Attribute{
 				Name: name, Expr: t.expression(pair.Value, syntax),

@@ -68,21 +68,26 @@ func checkNesting(tokens hclsyntax.Tokens) *Problem {
 		case hclsyntax.TokenOBrace, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp:
 			open = append(open, 0)
 		case hclsyntax.TokenOBrack:
-			open[last], operators = open[last]+1, operators+1
+			open[last]++
+			operators++
 			open = append(open, 0)
 		case hclsyntax.TokenTemplateControl:
-			open, directives = append(open, 0), max(0, directives+hclfile.DirectiveDepth(tokens[i+1]))
+			open = append(open, 0)
+			directives = max(0, directives+hclfile.DirectiveDepth(tokens[i+1]))
 		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
 			if last > 0 {
-				open, operators = open[:last], operators-open[last]
+				operators -= open[last]
+				open = open[:last]
 			}
 		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
-			open[last], operators = 0, operators-open[last]
+			operators -= open[last]
+			open[last] = 0
 		case hclsyntax.TokenQuestion, hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar,
 			hclsyntax.TokenSlash, hclsyntax.TokenPercent, hclsyntax.TokenAnd, hclsyntax.TokenOr, hclsyntax.TokenEqualOp,
 			hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq, hclsyntax.TokenGreaterThan,
 			hclsyntax.TokenGreaterThanEq:
-			open[last], operators = open[last]+1, operators+1
+			open[last]++
+			operators++
 		}
 		if len(open)+directives > maxNesting || operators > maxOperators {
 			return tooDeep(token.Range)

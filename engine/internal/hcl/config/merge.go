@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -51,7 +52,7 @@ func (m *merger) addLocals(block *hclsyntax.Block, override bool) []*Problem {
 	var problems []*Problem
 	for _, local := range InOrder(block.Body.Attributes) {
 		if first := m.locals.Get(local.Name); first != nil && !override {
-			problems = append(problems, duplicate("local value "+quote(local.Name), first.NameRange, local.NameRange))
+			problems = append(problems, duplicate("local value "+strconv.Quote(local.Name), first.NameRange, local.NameRange))
 		}
 		m.locals.set(local.Name, local)
 	}
@@ -59,9 +60,9 @@ func (m *merger) addLocals(block *hclsyntax.Block, override bool) []*Problem {
 }
 
 func (m *merger) addNamed(block *hclsyntax.Block, override bool) []*Problem {
-	key := block.Type + " " + quote(strings.Join(block.Labels, "."))
+	key := block.Type + " " + strconv.Quote(strings.Join(block.Labels, "."))
 	if block.Type == "provider" {
-		key = "provider " + quote(providerKey(block))
+		key = "provider " + strconv.Quote(providerKey(block))
 	}
 	i, declared := m.position[key]
 	switch {
@@ -73,7 +74,8 @@ func (m *merger) addNamed(block *hclsyntax.Block, override bool) []*Problem {
 		if m.position == nil {
 			m.position = map[string]int{}
 		}
-		m.position[key], m.ordered = len(m.ordered), append(m.ordered, block)
+		m.position[key] = len(m.ordered)
+		m.ordered = append(m.ordered, block)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package config
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -60,5 +59,3 @@ func inLoadOrder(sorted []string) []string {
 	}
 	return append(primary, overrides...)
 }
-
-func quote(name string) string { return strconv.Quote(name) }

@@ -12,7 +12,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/funcs"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
-	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
@@ -104,14 +103,9 @@ func (s *scope) completeBackend(d declared) declared {
 // throughEnvironment returns what a variable is given when a value is written to its TF_VAR_ variable:
 // a string as it is and anything else as JSON. Only a variable of a complex type parses that text.
 func (s *scope) throughEnvironment(variable *config.Variable, v *value.Value) *value.Value {
-	parses := !variable.Type.IsPrimitiveType() && variable.Expr("type") != nil
-	switch {
+	switch parses := parsesText(variable); {
 	case parses && v.Kind() == value.String:
-		if parsed, problem := config.ParseExpression(v.Str()); problem == nil {
-			if result, err := s.env.Bare().Eval(parsed); err == nil {
-				return result.Under(v)
-			}
-		}
+		return s.parse(v)
 	case parses && v.Shape() == value.String:
 		return value.Derive("parse", v)
 	case parses:
@@ -130,9 +124,6 @@ func (s *scope) throughEnvironment(variable *config.Variable, v *value.Value) *v
 
 // Files returns a tree as the file functions see it from its root.
 func Files(tree *source.Tree) funcs.Files { return newDisk(tree, ".") }
-
-// Describe turns an expression's error into what a rule is told.
-func Describe(err error) model.FactData { return describe(err) }
 
 // Missing returns the error for a file or a folder that a tree lacks.
 func Missing(tree *source.Tree, name string) error { return &missingFile{tree, name} }

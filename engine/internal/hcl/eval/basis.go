@@ -164,11 +164,7 @@ func (b *basis) addCall(n *node, r config.Reference) {
 		return
 	}
 	b.addRepetition(n, child.call)
-	outputs := child.Module.Outputs.Names
-	if child.Module.Outputs.Get(r[2]) != nil {
-		outputs = []string{r[2]}
-	}
-	for _, name := range outputs {
+	for _, name := range child.outputsRead(r) {
 		b.add(child, nil, child.Module.Outputs.Get(name).Expr("value"))
 	}
 }

@@ -114,16 +114,20 @@ func (n *node) followCall(r config.Reference) []*group {
 	case r[0] == wholeModule:
 		child.walk(func(inner *node) { groups = append(groups, inner.managedGroups()...) })
 	default:
-		outputs := child.Module.Outputs.Names
-		if child.Module.Outputs.Get(r[2]) != nil {
-			outputs = []string{r[2]}
-		}
-		for _, name := range outputs {
+		for _, name := range child.outputsRead(r) {
 			output := child.Module.Outputs.Get(name)
 			groups = append(groups, child.needed(slices.Concat(child.Module.BlockReferences(output), child.dependsOn(output))...)...)
 		}
 	}
 	return distinct(groups)
+}
+
+// outputsRead returns the output that a reference to the node's call names, or else all of them.
+func (n *node) outputsRead(r config.Reference) []string {
+	if n.Module.Outputs.Get(r[2]) != nil {
+		return []string{r[2]}
+	}
+	return n.Module.Outputs.Names
 }
 
 func (n *node) managedGroups() []*group {

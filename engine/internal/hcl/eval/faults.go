@@ -79,8 +79,8 @@ func (s *scope) reportGiven(f fault, from sources) bool {
 	return true
 }
 
-// describe turns an expression's error into what a rule is told.
-func describe(err error) model.FactData {
+// Describe turns an expression's error into what a rule is told.
+func Describe(err error) model.FactData {
 	if refused, is := errors.AsType[*schemaError](err); is {
 		return invalidInput(refused.Fault)
 	}
@@ -131,7 +131,7 @@ func (s *scope) refuse(err error, origin hcl.Range, from sources) bool {
 	if isMissing && from.expression != nil {
 		from.expression = pathArgument(from.expression, origin)
 	}
-	return s.reportGiven(fault{subject: from.subject, origin: origin, data: describe(err)}, from)
+	return s.reportGiven(fault{subject: from.subject, origin: origin, data: Describe(err)}, from)
 }
 
 // exportFaults leaves out what only follows from a variable whose value is refused.

@@ -198,7 +198,6 @@ func (e *evaluator) exportRegistrations() {
 	if e.Pulumi == nil {
 		return
 	}
-	add := func(r *Registration) { e.Pulumi.Registrations = append(e.Pulumi.Registrations, r) }
 	for _, s := range e.scopes {
 		if s.parent == nil {
 			continue
@@ -207,7 +206,7 @@ func (e *evaluator) exportRegistrations() {
 		r := s.callOptions().register(s.address(), s.moduleName(), s.parent.formerSteps(step{"module." + s.node.name(), s.member.key}, call))
 		r.Source, r.Uncertain = s.parent.callSetting(call, "source"), s.uncertain
 		r.At = model.Source{Location: s.parent.place(call.Range())}
-		add(r)
+		e.Pulumi.Registrations = append(e.Pulumi.Registrations, r)
 	}
 	for _, i := range e.instances {
 		if i.block.Mode != config.Managed {
@@ -217,6 +216,6 @@ func (e *evaluator) exportRegistrations() {
 		former := i.scope.formerSteps(step{i.block.Address(), i.member.key}, i.block.Block)
 		r := options.register(i.address, options.name(i.block.Name+i.member.key.String()), former)
 		r.Type, r.Source, r.Uncertain = i.block.ResourceType, sourceOf(i.scope.node.Module, localProvider(i.block)), i.uncertain()
-		add(r)
+		e.Pulumi.Registrations = append(e.Pulumi.Registrations, r)
 	}
 }

@@ -46,7 +46,8 @@ func (s *scope) unknownInstances(block *config.Block, option repetition, address
 	})
 	// One unknown often decides the instances of dozens of blocks, and has one remedy.
 	if !s.node.undecided[address] || s.undecided[cause] == nil {
-		s.node.undecided[address], s.undecided[cause] = true, append(s.undecided[cause], subject)
+		s.node.undecided[address] = true
+		s.undecided[cause] = append(s.undecided[cause], subject)
 	}
 	blocks := s.undecided[cause][0]
 	if more := len(s.undecided[cause]) - 1; more > 0 {
@@ -114,7 +115,7 @@ func (e *evaluator) checkRepetitions(imports map[string]string) {
 
 // staysUnknown reports whether the real tool knows no more of an operation's result than we do.
 func staysUnknown(operation string) bool {
-	return slices.Contains([]string{"template", "for", "object", "==", "!", "?", "length", "compact", "distinct", "split", "lower", "upper"}, operation) ||
+	return slices.Contains([]string{model.Concatenation, "for", "object", "==", "!", "?", "length", "compact", "distinct", "split", "lower", "upper"}, operation) ||
 		slices.ContainsFunc([]*hclsyntax.Operation{hclsyntax.OpGreaterThan, hclsyntax.OpLogicalAnd}, func(op *hclsyntax.Operation) bool {
 			return operation == op.Impl.Description()
 		})

@@ -94,14 +94,25 @@ func (s *scope) given(variable *config.Variable) (*value.Value, setting) {
 		return assignment.Value, own
 	case own.expression != nil:
 		return s.value(s.env.Bare(), own.expression, own.subject), own
-	case isText && !variable.Type.IsPrimitiveType() && variable.Expr("type") != nil:
-		if parsed, problem := config.ParseExpression(text); problem == nil {
-			if v, err := s.env.Bare().Eval(parsed); err == nil {
-				return v, own
-			}
-		}
+	case isText && parsesText(variable):
+		return s.parse(value.Text(text)), own
 	}
 	return value.FromPlain(assignment.Plain), own
+}
+
+// parsesText reports whether a variable reads the text of -var or TF_VAR_ as HCL.
+func parsesText(variable *config.Variable) bool {
+	return !variable.Type.IsPrimitiveType() && variable.Expr("type") != nil
+}
+
+// parse returns the constant that a text spells, or else the text.
+func (s *scope) parse(text *value.Value) *value.Value {
+	if parsed, problem := config.ParseExpression(text.Str()); problem == nil {
+		if v, err := s.env.Bare().Eval(parsed); err == nil {
+			return v.Under(text)
+		}
+	}
+	return text
 }
 
 // constrain returns a value in a variable's type. One that does not fit is a fault of its setting.

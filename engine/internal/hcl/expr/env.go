@@ -20,7 +20,7 @@ type Scope interface {
 
 // A Host supplies what is the same for all expressions of one evaluation.
 type Host interface {
-	// Call runs a function other than try and can.
+	// Call runs a function other than try, can and convert.
 	Call(env Env, call *hclsyntax.FunctionCallExpr, args []*value.Value) (*value.Value, error)
 	// Classify returns a value that is written under a name, with the secret that it may be.
 	Classify(name string, v *value.Value) *value.Value

@@ -36,7 +36,9 @@ func (e Env) loop(x *hclsyntax.ForExpr) (*value.Value, error) {
 		if r.item == nil {
 			continue
 		}
-		rounds, decided, size = append(rounds, r), decided && r.decided(), size+r.item.Size()
+		rounds = append(rounds, r)
+		decided = decided && r.decided()
+		size += r.item.Size()
 		if err := errors.Join(Fits(size), e.Budget.Build(1)); err != nil {
 			return nil, err
 		}
@@ -92,7 +94,8 @@ func (e Env) loopOverUnknown(x *hclsyntax.ForExpr, source *value.Value) (*value.
 func undecided(rounds []round) *value.Value {
 	var operands, items []*value.Value
 	for _, r := range rounds {
-		operands, items = append(operands, r.keep, r.item), append(items, r.item)
+		operands = append(operands, r.keep, r.item)
+		items = append(items, r.item)
 		if r.key != nil {
 			operands = append(operands, r.key)
 		}

@@ -147,7 +147,8 @@ func (e Env) arithmetic(op *hclsyntax.Operation, expressions ...hclsyntax.Expres
 		if err != nil {
 			return nil, err
 		}
-		operands[i], numbers[i], known = operand, operand.Cty(), known && operand.Known()
+		operands[i], numbers[i] = operand, operand.Cty()
+		known = known && operand.Known()
 	}
 	if !known {
 		return value.Pending(operatorName(op), operands...).Typed(op.Type).DecidedBy(operands...), nil

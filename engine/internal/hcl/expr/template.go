@@ -53,7 +53,8 @@ func (e Env) Join(parts []*value.Value) (*value.Value, error) {
 	}
 	length, known := 0, true
 	for _, part := range parts {
-		length, known = length+len(part.Str()), known && part.Known()
+		length += len(part.Str())
+		known = known && part.Known()
 	}
 	if err := e.Budget.Build(value.TextSize(length)); err != nil {
 		return nil, err

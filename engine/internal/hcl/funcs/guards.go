@@ -75,7 +75,8 @@ func formattedListSize(args []*value.Value) int {
 		if arg.IsSequence() {
 			rows = max(rows, len(arg.Items()))
 		} else {
-			each, repeated = append(each, arg), repeated+arg.Size()
+			each = append(each, arg)
+			repeated += arg.Size()
 		}
 	}
 	return max(rows*(formattedSize(each)+repeated), formattedSize(args))

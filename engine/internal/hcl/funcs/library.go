@@ -18,6 +18,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
+	"github.com/iac-advisor/iac-advisor/internal/words"
 )
 
 // A Library runs functions for one evaluation.
@@ -131,15 +132,11 @@ func (c call) run(f builtin) (*value.Value, error) {
 }
 
 func (f builtin) arity() string {
-	word := "arguments"
-	if f.least == 1 && (f.most == 1 || f.most == many) {
-		word = "argument"
-	}
 	switch f.most {
 	case f.least:
-		return fmt.Sprintf("%d %s", f.least, word)
+		return words.Count(f.least, "argument")
 	case many:
-		return fmt.Sprintf("at least %d %s", f.least, word)
+		return "at least " + words.Count(f.least, "argument")
 	}
-	return fmt.Sprintf("%d or %d %s", f.least, f.most, word)
+	return fmt.Sprintf("%d or %d arguments", f.least, f.most)
 }

@@ -90,7 +90,8 @@ func subnets(network *net.IPNet, args []cty.Value) (cty.Value, error) {
 		if wrapped || !network.Contains(next.IP) {
 			return cty.NilVal, errors.New("the subnets do not fit in the network")
 		}
-		parts, last = append(parts, cty.StringVal(next.String())), next
+		parts = append(parts, cty.StringVal(next.String()))
+		last = next
 	}
 	return cty.ListVal(parts), nil
 }

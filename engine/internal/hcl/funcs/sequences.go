@@ -55,7 +55,8 @@ func concat(c call) (*value.Value, error) {
 		if !isList(arg) {
 			return nil, errNotList
 		}
-		count, lists = count+len(arg.Items()), lists && arg.Kind() == value.List
+		count += len(arg.Items())
+		lists = lists && arg.Kind() == value.List
 	}
 	if err := expr.Fits(count); err != nil {
 		return nil, err
@@ -209,7 +210,8 @@ func setProduct(c call) (*value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		rows, lists = extendRows(rows, items), lists && isList(arg)
+		rows = extendRows(rows, items)
+		lists = lists && isList(arg)
 	}
 	tuples := make([]*value.Value, len(rows))
 	for i, row := range rows {

@@ -106,7 +106,8 @@ func (l *Library) parse(env expr.Env, text string) (*parsedTemplate, error) {
 		return nil, expr.Limit("%s", problem.Message)
 	case problem != nil:
 		return nil, fmt.Errorf("line %d of the template does not parse", problem.At.Start.Line)
-	case l.templates == nil:
+	}
+	if l.templates == nil {
 		l.templates = map[string]*parsedTemplate{}
 	}
 	parsed := &parsedTemplate{expression: expression}

@@ -21,7 +21,7 @@ func textFunctions() map[string]builtin {
 		"format":      format(),
 		"formatlist":  formatList(),
 		"indent":      pure(stdlib.IndentFunc, indentedSize),
-		"join":        join(),
+		"join":        {2, many, join},
 		"lower":       pure(stdlib.LowerFunc),
 		"regex":       pure(stdlib.RegexFunc),
 		"regexall":    pure(stdlib.RegexAllFunc, perByte(1)),
@@ -124,31 +124,29 @@ func (c call) row(i int) call {
 	return c
 }
 
-func join() builtin {
-	return builtin{2, many, func(c call) (*value.Value, error) {
-		separator, err := c.args[0].Convert(cty.String)
-		if err != nil || separator.Kind() == value.Null {
-			return nil, fmt.Errorf("argument 1 is the separator, and must be a string, not %s", c.args[0].Shape().Described())
+func join(c call) (*value.Value, error) {
+	separator, err := c.args[0].Convert(cty.String)
+	if err != nil || separator.Kind() == value.Null {
+		return nil, fmt.Errorf("argument 1 is the separator, and must be a string, not %s", c.args[0].Shape().Described())
+	}
+	parts := []*value.Value{value.Text("").Under(c.args...)}
+	for _, arg := range c.args[1:] {
+		list, err := listOf(arg, cty.String)
+		if err != nil {
+			return nil, err
 		}
-		parts := []*value.Value{value.Text("").Under(c.args...)}
-		for _, arg := range c.args[1:] {
-			list, err := listOf(arg, cty.String)
-			if err != nil {
-				return nil, err
-			}
-			if isUnknown(list) {
-				return c.pending()
-			}
-			for _, item := range list.Items() {
-				if item.Kind() == value.Null {
-					return nil, errNull
-				}
-				if len(parts) > 1 {
-					parts = append(parts, separator)
-				}
-				parts = append(parts, item)
-			}
+		if isUnknown(list) {
+			return c.pending()
 		}
-		return c.env.Join(parts)
-	}}
+		for _, item := range list.Items() {
+			if item.Kind() == value.Null {
+				return nil, errNull
+			}
+			if len(parts) > 1 {
+				parts = append(parts, separator)
+			}
+			parts = append(parts, item)
+		}
+	}
+	return c.env.Join(parts)
 }

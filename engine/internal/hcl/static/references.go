@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 )
 
 // A scope says what an expression may refer to.
@@ -392,7 +393,7 @@ func (a *analysis) checkFunctionProvider(u use, s *scope) {
 var ownFunctions = map[string]Dialect{"base64gunzip": OpenTofu, "cidrcontains": OpenTofu, "urldecode": OpenTofu, "convert": Terraform}
 
 func (a *analysis) checkFunctionDialect(u use) {
-	name := strings.TrimPrefix(u.call.Name, "core::")
+	name := expr.FunctionName(u.call)
 	if tool := ownFunctions[name]; tool != Either && !u.guarded {
 		a.onlyIn(tool, u.call.NameRange, name, "the function "+name)
 	}

@@ -151,7 +151,8 @@ func (a *analysis) checkRequirement(provider string, item hclsyntax.ObjectConsIt
 		}
 	default:
 		f := a.unknownMember("an entry of required_providers", "key", key, item.KeyExpr.Range(), []string{"source", "version", "configuration_aliases"})
-		if f.refusedSince(v0_15).Nearest == "" {
+		f.refusedSince(v0_15)
+		if f.Nearest == "" {
 			f.fix("move it to a provider block")
 		}
 	}

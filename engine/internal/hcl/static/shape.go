@@ -194,11 +194,11 @@ func (a *analysis) checkKnownToBoth(m *member, at hcl.Range) {
 }
 
 // onlyIn reports a feature of one tool, for when the other runs the module.
-func (a *analysis) onlyIn(tool Dialect, at hcl.Range, name, feature string) *finding {
+func (a *analysis) onlyIn(tool Dialect, at hcl.Range, name, feature string) {
 	f := a.report(at, name, "%s does not accept %s: only %s does", tool.other(), feature, tool)
 	f.fix("remove it, or run the project with %s", tool)
 	f.novel = true
-	return f.onlyBy(tool.other())
+	f.onlyBy(tool.other())
 }
 
 func (a *analysis) unknownMember(holder, noun, name string, at hcl.Range, choices []string) *finding {

@@ -2,12 +2,12 @@ package static
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 )
 
 // A use is a reference or a function call in an expression.
@@ -119,7 +119,7 @@ func (w walker) binary(x *hclsyntax.BinaryOpExpr) {
 
 func (w walker) call(x *hclsyntax.FunctionCallExpr) {
 	w.visit(use{call: x, guarded: w.guarded})
-	switch name := strings.TrimPrefix(x.Name, "core::"); {
+	switch name := expr.FunctionName(x); {
 	case name == "try" || name == "can":
 		w.guard().walk(x.Args...)
 	case name == "convert" && len(x.Args) == 2:

@@ -27,7 +27,7 @@ func (v *Value) IsBlocks() bool { return v.blocks }
 // UnknownBlocks returns the blocks of a list whose length is unknown. dynamic has the content of
 // each dynamic block, which may make none.
 func (v *Value) UnknownBlocks() (written, dynamic []*Value, is bool) {
-	if v.kind != Unknown || v.term.operation != someBlocks {
+	if !isOperation(v, someBlocks) {
 		return nil, nil, false
 	}
 	for _, block := range v.term.operands {

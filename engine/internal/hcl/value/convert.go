@@ -108,7 +108,7 @@ func (v *Value) convertItems(kind Kind, typeAt func(int) cty.Type) (*Value, erro
 }
 
 func (v *Value) toCollection(kind Kind, element cty.Type) (*Value, error) {
-	if v.kind == Set && kind == List && v.UnorderedSet() {
+	if kind == List && v.UnorderedSet() {
 		return Derive("tolist", v), nil
 	}
 	next, err := v.convertItems(kind, func(int) cty.Type { return element })

@@ -88,7 +88,8 @@ func (d *digester) unknown(identity Identity) {
 		number, seen := d.numbers[origin]
 		if !seen {
 			number = len(d.origins)
-			d.numbers[origin], d.origins = number, append(d.origins, origin)
+			d.numbers[origin] = number
+			d.origins = append(d.origins, origin)
 		}
 		d.number(number)
 	}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -108,7 +109,7 @@ func (v *Value) convertUnknown(to cty.Type) (*Value, error) {
 	case from.IsCollectionType() && to.IsCollectionType() && to.ElementType() == cty.DynamicPseudoType && from.IsMapType() == to.IsMapType():
 		return v.Typed(collectionOf(kindOf(to), from.ElementType())), nil
 	case !mayConvert(from, to):
-		return nil, fmt.Errorf("%s", convert.MismatchMessage(from, to))
+		return nil, errors.New(convert.MismatchMessage(from, to))
 	}
 	return v.Typed(to.WithoutOptionalAttributesDeep()), nil
 }

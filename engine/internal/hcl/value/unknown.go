@@ -49,8 +49,6 @@ func Derive(operation string, operands ...*Value) *Value {
 	return Pending(operation, operands...).Revealing(operands...)
 }
 
-const concatenation = model.Concatenation
-
 // Concatenate returns the unknown string that joins parts, which are strings or unknown. How the
 // text was split over nested templates makes no difference to its identity.
 func Concatenate(parts []*Value) *Value {
@@ -58,12 +56,12 @@ func Concatenate(parts []*Value) *Value {
 	var flat []*Value
 	for _, part := range parts {
 		pieces := []*Value{part}
-		if part.kind == Unknown && part.term.operation == concatenation && len(part.term.operands) < maxFlattened {
+		if isOperation(part, model.Concatenation) && len(part.term.operands) < maxFlattened {
 			pieces = part.term.operands
 		}
 		flat = append(flat, pieces...)
 	}
-	t := &term{operation: concatenation, operands: joinText(flat), notNull: true}
+	t := &term{operation: model.Concatenation, operands: joinText(flat), notNull: true}
 	if len(t.operands) == 1 && t.operands[0].kind == Unknown {
 		return t.operands[0].Revealing(parts...)
 	}
@@ -73,7 +71,7 @@ func Concatenate(parts []*Value) *Value {
 
 // Pieces returns the strings and unknowns that a string is joined from, or the value itself.
 func (v *Value) Pieces() []*Value {
-	if v.kind != Unknown || v.term.operation != concatenation {
+	if !isOperation(v, model.Concatenation) {
 		return []*Value{v}
 	}
 	var pieces []*Value
@@ -89,7 +87,8 @@ func joinText(parts []*Value) []*Value {
 	for i, part := range parts {
 		text = append(text, part.Str()...)
 		if len(text) > 0 && (part.kind != String || i == len(parts)-1) {
-			joined, text = append(joined, Text(string(text))), nil
+			joined = append(joined, Text(string(text)))
+			text = nil
 		}
 		if part.kind != String {
 			joined = append(joined, part)

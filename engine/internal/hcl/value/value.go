@@ -184,7 +184,9 @@ func (v *Value) ReplaceAt(path model.Path, with *Value) *Value {
 func (v *Value) withItems(kind Kind, keys []string, items []*Value) *Value {
 	next := collection(kind, keys, items)
 	next.blocks, next.term, next.secrets, next.trail = v.blocks, v.term, v.secrets, v.trail
-	next.marks, next.deep, next.partial = v.marks, next.deep|v.marks, next.partial || v.term != nil
+	next.marks = v.marks
+	next.deep |= v.marks
+	next.partial = next.partial || v.term != nil
 	if kind == v.kind {
 		next.scalar, next.lacking = v.scalar, v.lacking
 	}

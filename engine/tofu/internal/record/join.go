@@ -23,7 +23,7 @@ func indexSources(graph *model.Graph) sources {
 	return s
 }
 
-// locate falls back on the gap that hides an address, and then on any place in the project.
+// locate falls back on the gap that hides an address.
 func (s sources) locate(address string) model.Location {
 	if resource := s.byBlock[engine.BlockOf(address)]; resource != nil {
 		return resource.Location

@@ -82,13 +82,10 @@ func remainingGaps(gaps []model.Gap, errored bool) []model.Gap {
 
 // addUnplanned keeps what the configuration has and the plan lacks, as a targeted or stale one does.
 func addUnplanned(plan *engine.Plan, evaluated *model.Graph) {
-	planned := map[string]bool{}
-	for _, resource := range plan.Graph.Resources {
-		planned[resource.Address] = true
-	}
+	planned := plan.Graph.ByAddress()
 	var first *model.Resource
 	for _, resource := range evaluated.Resources {
-		if !planned[resource.Address] && !resource.Uncertain {
+		if planned[resource.Address] == nil && !resource.Uncertain {
 			first = cmp.Or(first, resource)
 			plan.Graph.Resources = append(plan.Graph.Resources, resource)
 			plan.Steps = append(plan.Steps, &model.Step{Action: model.Create, After: resource, Note: "the plan does not have it"})

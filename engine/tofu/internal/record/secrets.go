@@ -53,9 +53,8 @@ func under(path model.Path, prefixes []model.Path) bool {
 }
 
 func lastKey(path model.Path) string {
-	keys := path.Keys()
-	name, _ := keys[len(keys)-1].(string)
-	return name
+	names := path.Names()
+	return names[len(names)-1]
 }
 
 func (s stored) entry() *catalog.Entry {

@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -166,10 +167,7 @@ func (b *block) evaluateAll() {
 func (b *block) value() *value.Value {
 	fields := map[string]*value.Value{}
 	for _, name := range b.schema.arguments() {
-		fields[name] = value.Nil
-		if v := b.get(name); v != nil {
-			fields[name] = v
-		}
+		fields[name] = cmp.Or(b.get(name), value.Nil)
 	}
 	if b.schema.labelled && b.kind != "generate" {
 		fields["name"] = value.Text(b.name)

@@ -1,7 +1,6 @@
 package terragrunt
 
 import (
-	"errors"
 	"io/fs"
 	"path"
 	"strings"
@@ -83,8 +82,6 @@ func (d disk) exists(abs string) bool {
 	_, err := d.stat(abs)
 	return err == nil
 }
-
-func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }
 
 // configFile returns the file that a path means, which may be that of its folder.
 func (d disk) configFile(abs string) string {

@@ -40,7 +40,7 @@ func givesPath(most int, run func(f *file, args []string) (string, error)) funct
 	}}
 }
 
-func fromCloud(name string) function {
+func fromRealRun(name string) function {
 	return function{0, 0, func(*file, []string) (*value.Value, error) { return outside(name+"()", "").NotEmpty(), nil }}
 }
 
@@ -68,12 +68,12 @@ var functions = map[string]function{
 		dir, err := f.includeDir(args)
 		return relative(f.dir, dir), err
 	}),
-	"get_working_dir": {0, 0, func(*file, []string) (*value.Value, error) { return outside("get_working_dir()", "").NotEmpty(), nil }},
+	"get_working_dir": fromRealRun("get_working_dir"),
 
-	"get_aws_account_alias":           fromCloud("get_aws_account_alias"),
-	"get_aws_account_id":              fromCloud("get_aws_account_id"),
-	"get_aws_caller_identity_arn":     fromCloud("get_aws_caller_identity_arn"),
-	"get_aws_caller_identity_user_id": fromCloud("get_aws_caller_identity_user_id"),
+	"get_aws_account_alias":           fromRealRun("get_aws_account_alias"),
+	"get_aws_account_id":              fromRealRun("get_aws_account_id"),
+	"get_aws_caller_identity_arn":     fromRealRun("get_aws_caller_identity_arn"),
+	"get_aws_caller_identity_user_id": fromRealRun("get_aws_caller_identity_user_id"),
 
 	"get_platform":                   constant(value.Text("linux").Mark(value.Assumed)),
 	"get_terraform_command":          constant(value.Text("plan").Mark(value.Assumed)),
@@ -94,7 +94,7 @@ var functions = map[string]function{
 	"sops_decrypt_file": {1, 1, (*file).sopsDecryptFile},
 	"read_tfvars_file":  {1, 1, (*file).readTfvarsFile},
 	"mark_as_read":      {1, 1, func(_ *file, args []string) (*value.Value, error) { return value.Text(args[0]), nil }},
-	"mark_glob_as_read": {1, 1, func(_ *file, args []string) (*value.Value, error) { return placeholder("mark_glob_as_read()"), nil }},
+	"mark_glob_as_read": {1, 1, func(*file, []string) (*value.Value, error) { return placeholder("mark_glob_as_read()"), nil }},
 	"constraint_check":  {2, 2, constraintCheck},
 }
 

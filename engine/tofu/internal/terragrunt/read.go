@@ -1,7 +1,9 @@
 package terragrunt
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -32,7 +34,7 @@ func (f *file) readTerragruntConfig(args []*value.Value) (*value.Value, error) {
 		return value.Pending("read_terragrunt_config", args...), nil
 	}
 	name := f.configFile(from(f.dir, args[0].Str()))
-	if _, err := f.stat(name); isMissing(err) && len(args) == 2 {
+	if _, err := f.stat(name); errors.Is(err, fs.ErrNotExist) && len(args) == 2 {
 		if f.loader.Tree.MayBeUntracked(f.rel(name)) {
 			return args[1].Mark(value.Assumed), nil
 		}
@@ -172,15 +174,18 @@ func (f *file) decodeRead(env expr.Env, decoder string, args []*value.Value) *va
 }
 
 func withoutCiphertexts(v *value.Value, address string) *value.Value {
-	switch {
-	case strings.HasPrefix(v.Str(), "ENC[") && strings.HasSuffix(v.Str(), "type:str]"):
-		return outside(address, secret.Digest(v.Str())).NotEmpty()
-	case strings.HasPrefix(v.Str(), "ENC[") && strings.HasSuffix(v.Str(), "type:bool]"):
-		return outside(address, secret.Digest(v.Str())).Typed(cty.Bool)
-	case strings.HasPrefix(v.Str(), "ENC["):
-		return outside(address, secret.Digest(v.Str())).Typed(cty.Number)
-	case len(v.Items()) > 0:
+	if len(v.Items()) > 0 {
 		return v.Rebuild(func(_ int, item *value.Value) *value.Value { return withoutCiphertexts(item, address) })
 	}
-	return v
+	if !strings.HasPrefix(v.Str(), "ENC[") {
+		return v
+	}
+	unknown := outside(address, secret.Digest(v.Str()))
+	switch {
+	case strings.HasSuffix(v.Str(), "type:str]"):
+		return unknown.NotEmpty()
+	case strings.HasSuffix(v.Str(), "type:bool]"):
+		return unknown.Typed(cty.Bool)
+	}
+	return unknown.Typed(cty.Number)
 }

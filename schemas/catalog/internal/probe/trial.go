@@ -145,12 +145,6 @@ func (s *subject) change(ctx context.Context, fields []string, c change) (prior 
 	return prior, changed, err
 }
 
-// forcing returns the paths that force a replacement when all the fields change at once.
-func (s *subject) forcing(ctx context.Context, fields []string, c change) ([]string, error) {
-	_, changed, err := s.change(ctx, fields, c)
-	return changed.replaces, err
-}
-
 // try finds what a change does to each field. One plan answers for all of them, since it names each
 // path that forces a replacement; the fields are split only where it is refused, or names a whole block.
 func (s *subject) try(ctx context.Context, fields []string, c change) map[string]outcome {
@@ -158,7 +152,7 @@ func (s *subject) try(ctx context.Context, fields []string, c change) map[string
 	if len(fields) == 0 || ctx.Err() != nil {
 		return outcomes
 	}
-	paths, err := s.forcing(ctx, fields, c)
+	_, changed, err := s.change(ctx, fields, c)
 	if err != nil {
 		if half := len(fields) / 2; half > 0 {
 			outcomes = s.try(ctx, fields[:half], c)
@@ -167,8 +161,8 @@ func (s *subject) try(ctx context.Context, fields []string, c change) map[string
 		return outcomes
 	}
 	for _, field := range fields {
-		named := slices.ContainsFunc(paths, func(path string) bool { return path == field || under(path, field) })
-		blockNamed := slices.ContainsFunc(paths, func(path string) bool { return under(field, path) })
+		named := slices.ContainsFunc(changed.replaces, func(path string) bool { return path == field || under(path, field) })
+		blockNamed := slices.ContainsFunc(changed.replaces, func(path string) bool { return under(field, path) })
 		switch {
 		case !named && !blockNamed:
 			outcomes[field] = updates
