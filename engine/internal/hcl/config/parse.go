@@ -52,7 +52,7 @@ func parseTemplate(text, name string, start hcl.Pos) (hclsyntax.Expression, *Pro
 	if problem := checkLimits(name, []byte(text), hclsyntax.LexTemplate); problem != nil {
 		return nil, problem
 	}
-	parsed, diagnostics := hclsyntax.ParseTemplate([]byte(text), name, start)
+	parsed, diagnostics := hclfile.ParseTemplate([]byte(text), name, start)
 	return parsed, problemOf(name, diagnostics)
 }
 
