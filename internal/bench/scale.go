@@ -26,6 +26,7 @@ func (b *bench) scale(ctx context.Context) error {
 		{what: "resources in two counted modules", size: b.size(400) * 4, generate: dependentModules},
 		{what: "renamed blocks", size: b.size(500), generate: queues("new"), base: queues("old")},
 		{what: "lines of a heredoc", size: b.size(10_000), generate: heredoc},
+		{what: "lines of a loop in a template file", size: b.size(10_000), generate: templateFile},
 		{what: "XRs", size: b.size(1000), generate: platform},
 		{what: "XRs in one overlay", size: b.size(500), generate: overlay},
 		{what: "composed resources", size: b.size(2500) * 2, generate: func(size int) (map[string]string, int) { return platform(size / 2) }},
@@ -129,11 +130,22 @@ const heredocText = `resource "aws_s3_object" "settings" {
 `
 
 func heredoc(size int) (files map[string]string, resources int) {
+	return map[string]string{"main.tf": fmt.Sprintf(heredocText, settings(size))}, 1
+}
+
+func templateFile(size int) (files map[string]string, resources int) {
+	return map[string]string{
+		"main.tf":        fmt.Sprintf(heredocText, `${templatefile("settings.tftpl", { names = ["one"] })}`+"\n"),
+		"settings.tftpl": "%{ for name in names }\n${name}:\n" + settings(size) + "%{ endfor }\n",
+	}, 1
+}
+
+func settings(count int) string {
 	var lines strings.Builder
-	for i := range size {
+	for i := range count {
 		fmt.Fprintf(&lines, "    setting-%d: a value of ordinary length\n", i)
 	}
-	return map[string]string{"main.tf": fmt.Sprintf(heredocText, lines.String())}, 1
+	return lines.String()
 }
 
 const overlayText = `resources: [../base]

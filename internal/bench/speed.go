@@ -36,6 +36,7 @@ func speedCommand(binary *string) *cobra.Command {
 		"small":      (*bench).small,
 		"editor":     (*bench).editor,
 		"xrs":        (*bench).xrs,
+		"kcl":        (*bench).kcl,
 		"pulumi":     (*bench).pulumi,
 		"scale":      (*bench).scale,
 		"affected":   (*bench).affected,

@@ -86,15 +86,21 @@ spec: {package: "xpkg.crossplane.io/crossplane-contrib/function-patch-and-transf
 
 // platform returns different XRs, spread evenly over the Compositions.
 func platform(xrs int) (files map[string]string, resources int) {
-	files = map[string]string{"functions.yaml": functionText}
+	files = differentXRs(xrs, compositions)
+	files["functions.yaml"] = functionText
 	for i := range compositions {
 		files[fmt.Sprintf("apis/%d/definition.yaml", i)] = fmt.Sprintf(xrdText, i)
 		files[fmt.Sprintf("apis/%d/composition.yaml", i)] = fmt.Sprintf(compositionText, i)
 	}
-	for i := range xrs {
-		files[fmt.Sprintf("xrs/%d.yaml", i)] = fmt.Sprintf(xrText, i%compositions, i, i%7+1, []string{"small", "large"}[i%3%2])
-	}
 	return files, xrs * composedPerXR
+}
+
+func differentXRs(count, kinds int) map[string]string {
+	files := map[string]string{}
+	for i := range count {
+		files[fmt.Sprintf("xrs/%d.yaml", i)] = fmt.Sprintf(xrText, i%kinds, i, i%7+1, []string{"small", "large"}[i%3%2])
+	}
+	return files
 }
 
 func (b *bench) xrs(ctx context.Context) error {
@@ -104,17 +110,24 @@ func (b *bench) xrs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	title := fmt.Sprintf("%d XRs on %d Compositions, with the real function already running and not counted", count, compositions)
+	return b.compareWithRender(ctx, title, ours(b.binary, ourLabel, dir, resources), count, "function-patch-and-transform", "--insecure", "--address")
+}
+
+// compareWithRender times a check beside the real render of one of its XRs. server is the command that
+// runs the function, less the address.
+func (b *bench) compareWithRender(ctx context.Context, title string, check job, count int, server ...string) error {
 	core, err := exec.LookPath("crossplane-core")
 	if err != nil {
 		return err
 	}
-	address, stop, err := startFunction(ctx)
+	address, stop, err := startFunction(ctx, server)
 	if err != nil {
 		return err
 	}
 	defer stop()
 	renderer := job{
-		label: fmt.Sprintf("crossplane composition render, one XR times %d", count), dir: dir, times: count,
+		label: fmt.Sprintf("crossplane composition render, one XR times %d", count), dir: check.dir, times: count,
 		args: []string{
 			"crossplane", "composition", "render", "xrs/0.yaml", "apis/0/composition.yaml", "functions.yaml",
 			"--crossplane-binary", core, "-a", "render.crossplane.io/runtime=Development",
@@ -127,18 +140,17 @@ func (b *bench) xrs(ctx context.Context) error {
 			return nil
 		},
 	}
-	title := fmt.Sprintf("%d XRs on %d Compositions, with the real function already running and not counted", count, compositions)
-	return b.compare(ctx, title, ours(b.binary, ourLabel, dir, resources), renderer)
+	return b.compare(ctx, title, check, renderer)
 }
 
-// startFunction runs the real function-patch-and-transform on a free port, and waits until it listens.
-func startFunction(ctx context.Context) (address string, stop func(), err error) {
+// startFunction runs a function on a free port, and waits until it listens.
+func startFunction(ctx context.Context, server []string) (address string, stop func(), err error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", nil, err
 	}
 	address = listener.Addr().String()
-	cmd := exec.CommandContext(ctx, "function-patch-and-transform", "--insecure", "--address", address)
+	cmd := exec.CommandContext(ctx, server[0], append(server[1:], address)...)
 	if err := listener.Close(); err != nil {
 		return "", nil, err
 	}
@@ -157,5 +169,5 @@ func startFunction(ctx context.Context) (address string, stop func(), err error)
 		time.Sleep(50 * time.Millisecond)
 	}
 	stop()
-	return "", nil, errors.New("function-patch-and-transform did not start to listen")
+	return "", nil, fmt.Errorf("the function in %s did not start to listen", server[0])
 }
