@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"text/template/parse"
+
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/gotemplating"
 )
 
 // A program is a chart's templates, rewritten to report their progress to an execution. Helm's engine
@@ -183,24 +185,18 @@ func (r *rewriter) action(inside int, pipe *parse.PipeNode) *mark {
 }
 
 func (r *rewriter) pipe(pipe *parse.PipeNode, m *mark) {
-	for _, call := range pipe.Cmds {
-		for _, argument := range call.Args {
-			if chain, ok := argument.(*parse.ChainNode); ok {
-				argument = chain.Node
-			}
-			switch argument := argument.(type) {
-			case *parse.PipeNode:
-				r.pipe(argument, m)
-			case *parse.IdentifierNode:
-				m.required = m.required || argument.Ident == "required"
-				if r.file != nil {
-					r.uses[argument.Ident] = cmp.Or(r.uses[argument.Ident], m)
-				}
-			}
+	var renders []*parse.CommandNode
+	gotemplating.EachCall(pipe, func(name string, call *parse.CommandNode) {
+		m.required = m.required || name == "required"
+		if r.file != nil {
+			r.uses[name] = cmp.Or(r.uses[name], m)
 		}
-		if function, ok := call.Args[0].(*parse.IdentifierNode); ok && function.Ident == "tpl" && len(call.Args) > 1 {
-			call.Args[1] = &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{command("_rewrite", call.Args[1])}}
+		if name == "tpl" && len(call.Args) > 1 && call.Args[0].String() == name {
+			renders = append(renders, call)
 		}
+	})
+	for _, call := range renders {
+		call.Args[1] = &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{command("_rewrite", call.Args[1])}}
 	}
 }
 

@@ -32,11 +32,8 @@ func field[T any](d document, key, doing string) (T, *function.Failure) {
 }
 
 type claimCondition struct {
-	Type    string `json:"type"`
-	Status  string `json:"status"`
-	Reason  string `json:"reason"`
-	Message string `json:"message"`
-	Target  string `json:"target"`
+	function.WrittenCondition
+	Target string `json:"target"`
 }
 
 func (r *responder) conditions(d document) *function.Failure {
@@ -48,20 +45,7 @@ func (r *responder) conditions(d document) *function.Failure {
 		if function.IsSystemCondition(written.Type) {
 			return d.failure("conditions", "cannot set ClaimCondition type: %s is a reserved Crossplane Condition", written.Type)
 		}
-		condition := &fnv1.Condition{
-			Type: written.Type, Reason: written.Reason, Message: &written.Message,
-			Status: fnv1.Status_STATUS_CONDITION_UNKNOWN, Target: fnv1.Target_TARGET_COMPOSITE.Enum(),
-		}
-		switch written.Status {
-		case "True":
-			condition.Status = fnv1.Status_STATUS_CONDITION_TRUE
-		case "False":
-			condition.Status = fnv1.Status_STATUS_CONDITION_FALSE
-		}
-		if written.Target == "CompositeAndClaim" {
-			condition.Target = fnv1.Target_TARGET_COMPOSITE_AND_CLAIM.Enum()
-		}
-		r.Conditions = append(r.Conditions, condition)
+		r.AddCondition(written.WrittenCondition, written.Target)
 	}
 	return nil
 }

@@ -145,6 +145,14 @@ func (m *marker) branch(branch *parse.BranchNode, here mark) {
 }
 
 func (m *marker) pipe(pipe *parse.PipeNode) {
+	EachCall(pipe, func(name string, _ *parse.CommandNode) {
+		m.uses[name] = true
+		m.mutates = m.mutates || Mutates(name)
+	})
+}
+
+// EachCall visits each function that a pipeline names, with the command that it stands in. The pipeline may be nil.
+func EachCall(pipe *parse.PipeNode, visit func(name string, command *parse.CommandNode)) {
 	if pipe == nil {
 		return
 	}
@@ -155,10 +163,9 @@ func (m *marker) pipe(pipe *parse.PipeNode) {
 			}
 			switch argument := argument.(type) {
 			case *parse.PipeNode:
-				m.pipe(argument)
+				EachCall(argument, visit)
 			case *parse.IdentifierNode:
-				m.uses[argument.Ident] = true
-				m.mutates = m.mutates || Mutates(argument.Ident)
+				visit(argument.Ident, command)
 			}
 		}
 	}

@@ -87,21 +87,8 @@ func (r *responder) require(i item) *function.Failure {
 	return failure
 }
 
-type condition struct {
-	Target    string `json:"target"`
-	Force     bool   `json:"force"`
-	Condition struct {
-		Type    string  `json:"type"`
-		Status  string  `json:"status"`
-		Reason  string  `json:"reason"`
-		Message *string `json:"message"`
-	} `json:"condition"`
-}
-
-var statuses = map[string]fnv1.Status{"True": fnv1.Status_STATUS_CONDITION_TRUE, "False": fnv1.Status_STATUS_CONDITION_FALSE}
-
 func (r *responder) setConditions(i item) *function.Failure {
-	conditions, failure := field[[]condition](i, "conditions", "condition resources")
+	conditions, failure := field[[]function.ConditionSetter](i, "conditions", "condition resources")
 	set := map[string]bool{}
 	for index, entry := range conditions {
 		c := entry.Condition
@@ -112,12 +99,7 @@ func (r *responder) setConditions(i item) *function.Failure {
 			continue
 		}
 		set[c.Type] = true
-		target := fnv1.Target_TARGET_COMPOSITE
-		if entry.Target == "CompositeAndClaim" {
-			target = fnv1.Target_TARGET_COMPOSITE_AND_CLAIM
-		}
-		status := cmp.Or(statuses[c.Status], fnv1.Status_STATUS_CONDITION_UNKNOWN)
-		r.Conditions = append(r.Conditions, &fnv1.Condition{Type: c.Type, Status: status, Reason: c.Reason, Message: c.Message, Target: &target})
+		r.AddCondition(c, entry.Target)
 	}
 	return failure
 }

@@ -10,8 +10,6 @@ import (
 	"sync"
 	"text/template"
 
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
@@ -24,23 +22,12 @@ type input struct {
 }
 
 type hook struct {
-	Matchers []matcher `json:"matchers"`
-	Setters  []setter  `json:"setConditions"`
+	Matchers []matcher                  `json:"matchers"`
+	Setters  []function.ConditionSetter `json:"setConditions"`
 	Events   []struct {
 		Target string `json:"target"`
 		Event  event  `json:"event"`
 	} `json:"createEvents"`
-}
-
-type setter struct {
-	Target    string `json:"target"`
-	Force     bool   `json:"force"`
-	Condition struct {
-		Type    string `json:"type"`
-		Status  string `json:"status"`
-		Reason  string `json:"reason"`
-		Message string `json:"message"`
-	} `json:"condition"`
 }
 
 type event struct {
@@ -97,7 +84,7 @@ func (f *Function) Run(_ context.Context, request *function.Request) (*function.
 		}
 	}
 	if !r.faulted {
-		r.add(successCondition, "True", "Available", "", "")
+		r.response.AddCondition(function.WrittenCondition{Type: successCondition, Status: "True", Reason: "Available"}, "")
 	}
 	return r.response, nil
 }
@@ -112,7 +99,8 @@ func (r *run) setConditions(index int, groups map[string]string) {
 			r.fault("SetConditionFailure", "cannot set condition, statusConditionHookIndex: %d, setConditionIndex: %d: %v", index, i, err)
 			continue
 		}
-		r.add(s.Condition.Type, s.Condition.Status, s.Condition.Reason, message, s.Target)
+		s.Condition.Message = message
+		r.response.AddCondition(s.Condition, s.Target)
 		r.set[s.Condition.Type] = true
 	}
 }
@@ -137,21 +125,7 @@ func (r *run) createEvents(index int, groups map[string]string) {
 
 func (r *run) fault(reason, format string, args ...any) {
 	r.faulted = true
-	r.add(successCondition, "False", reason, fmt.Sprintf(format, args...), "")
-}
-
-func (r *run) add(conditionType, status, reason, message, target string) {
-	c := &fnv1.Condition{Type: conditionType, Status: fnv1.Status_STATUS_CONDITION_UNKNOWN, Reason: reason, Message: &message, Target: fnv1.Target_TARGET_COMPOSITE.Enum()}
-	switch status {
-	case "True":
-		c.Status = fnv1.Status_STATUS_CONDITION_TRUE
-	case "False":
-		c.Status = fnv1.Status_STATUS_CONDITION_FALSE
-	}
-	if target == "CompositeAndClaim" {
-		c.Target = fnv1.Target_TARGET_COMPOSITE_AND_CLAIM.Enum()
-	}
-	r.response.Conditions = append(r.response.Conditions, c)
+	r.response.AddCondition(function.WrittenCondition{Type: successCondition, Status: "False", Reason: reason, Message: fmt.Sprintf(format, args...)}, "")
 }
 
 // unbounded matches what would let a message loop, or grow far past the text that it is made of.
