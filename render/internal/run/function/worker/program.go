@@ -16,8 +16,12 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/code"
 )
 
-// allRuns is the CPU time for all the runs of a program, as a multiple of the time for one.
-const allRuns = 4
+const (
+	// allRuns is the CPU time for all the runs of a program, as a multiple of the time for one.
+	allRuns = 4
+	// ordinaryRun is the part of each run that does not count, so that many XRs alone reach no limit.
+	ordinaryRun = 50 * time.Millisecond
+)
 
 // A Program is a step's code, as the worker runs it. It is safe for concurrent use.
 type Program struct {
@@ -82,7 +86,7 @@ func (p *Program) answer(ctx context.Context, line []byte) ([]byte, *Fault) {
 		timeout = min(timeout, max(timeout/10, time.Second))
 	}
 	answer := p.Worker.call(ctx, p.Language, line, timeout)
-	p.spent.Add(int64(answer.Seconds * float64(time.Second)))
+	p.spent.Add(int64(max(0, time.Duration(answer.Seconds*float64(time.Second))-ordinaryRun)))
 	if answer.Fault != nil && answer.Fault.Kind == timedOut {
 		p.hung.Store(true)
 	}

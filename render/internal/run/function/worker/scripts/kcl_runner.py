@@ -27,6 +27,8 @@ WARNING = re.compile(r"^warning\[.*?(?=^error\[|\Z)", re.MULTILINE | re.DOTALL)
 VOLATILE = re.compile(r"""\b(?:crypto\.uuid|datetime\.(now|today|date|ticks))\((?:"([^"\\\n]*)")?\)""")
 TIME_FORMATS = {"now": "%a %b %d %H:%M:%S %Y", "today": "%Y-%m-%d %H:%M:%S.000000", "date": "%Y-%m-%d %H:%M:%S"}
 
+printed_whole: set[tuple[str, ...]] = set()
+
 
 def parse(arguments: dict[str, Any]) -> list[Node]:
     """Compiles a program, and returns the tree of each of its files."""
@@ -40,17 +42,44 @@ def parse(arguments: dict[str, Any]) -> list[Node]:
 
 def run(arguments: dict[str, Any]) -> list[Any]:
     """Returns the items that a program yields."""
-    stream = execute(arguments, compile_only=False)
-    try:
-        documents = [json.loads(line) for line in stream.split("\n") if line]
-    except ValueError as error:
-        raise Fault("outside", "its output is no JSON") from error
+    selected = select_items(arguments)
+    if selected:
+        return selected
+    documents = documents_of(arguments)
     if len(documents) != 1 or not isinstance(documents[0], dict) or documents[0].get("items") is None:
         return documents
     items = documents[0]["items"]
     if not isinstance(items, list):
         raise Fault("failed", "wrong node kind: items must be a list")
     return items
+
+
+def select_items(arguments: dict[str, Any]) -> list[Any]:
+    """Has the runtime print only `items`, since the other variables often repeat the whole request.
+
+    Only two or more documents are sure to be the items of a list. It returns none otherwise, and from then on.
+    """
+    program = tuple(file["text"] for file in arguments["files"])
+    if arguments["flags"]["path_selector"] or program in printed_whole:
+        return []
+    try:
+        documents = documents_of({**arguments, "flags": {**arguments["flags"], "path_selector": ["items"]}})
+    except Fault as error:
+        if "invalid path select operand" not in error.message:
+            raise
+        documents = []
+    if len(documents) < 2:
+        printed_whole.add(program)
+        return []
+    return documents
+
+
+def documents_of(arguments: dict[str, Any]) -> list[Any]:
+    stream = execute(arguments, compile_only=False)
+    try:
+        return [json.loads(line) for line in stream.split("\n") if line]
+    except ValueError as error:
+        raise Fault("outside", "its output is no JSON") from error
 
 
 def execute(arguments: dict[str, Any], compile_only: bool) -> str:
