@@ -50,11 +50,13 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 	defer external.Close()
 	runner := worker.New(ctx, f.options, f.tree, modules.CacheFolder())
 	defer runner.Close()
+	overruns := &simulate.Overruns{}
 	var graphs []*model.Graph
 	for _, env := range f.repository().Environments {
 		if request.Environment == "" || request.Environment == env.Name {
 			cluster := simulate.NewCluster(f.tree, env, external)
 			cluster.Worker = runner
+			cluster.Overruns = overruns
 			graph := check.Graph(ctx, cluster, env.Scope(f.withCallers(request.Paths)), request.Prior[env.Name])
 			graph.Gaps = append(graph.Gaps, env.LostCharts(request.Prior[env.Name])...)
 			graph.Notes = append(graph.Notes, env.Notes()...)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -61,8 +62,7 @@ func (b *builder) compareSynthetic(ctx context.Context, cc *compositionCheck) {
 		if ctx.Err() != nil || !c.staysValid(object) {
 			continue
 		}
-		// The second simulation only tells which values are unknown, which matters once something has changed.
-		change, limited := c.change(ctx, object, tracer.First)
+		change, limited := c.firstChange(ctx, object)
 		if limited {
 			cc.report.Gaps.Add(model.Gap{
 				Code: model.GapLimit, Subject: cc.composition.Object.Address(), Location: cc.composition.Object.Locate(model.Path{"metadata", "name"}),
@@ -114,6 +114,20 @@ func (b *builder) comparisonFor(cc *compositionCheck) *comparison {
 func (c *comparison) staysValid(object function.Object) bool {
 	refuses := func(v schemas.Violation) bool { return v.Reason != schemas.UnknownField }
 	return !slices.ContainsFunc(syntheticRequest(c.present, nil).Type.Validate(object, nil), refuses)
+}
+
+// firstChange leaves out the second simulation, which only tells which values are unknown. That
+// matters once something has changed.
+func (c *comparison) firstChange(ctx context.Context, object function.Object) (change *model.SyntheticChange, limited bool) {
+	if c.cluster.Overruns.Skip(c.present) == simulate.AllSkipped {
+		return nil, true
+	}
+	start := time.Now()
+	change, limited = c.change(ctx, object, tracer.First)
+	if limited {
+		c.cluster.Overruns.Add(c.present, time.Since(start))
+	}
+	return change, limited
 }
 
 // change returns nil unless the XR renders on both sides. It simulates the variants up to the last.

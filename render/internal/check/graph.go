@@ -27,9 +27,8 @@ type builder struct {
 	prior    *prior
 	declared *reference.Declared
 
-	graph    *model.Graph
-	gaps     behavior.Gaps
-	overruns overruns
+	graph *model.Graph
+	gaps  behavior.Gaps
 	// refused holds the objects that a cluster would not accept.
 	refused   map[*load.Object]bool
 	addresses map[*load.Object]string

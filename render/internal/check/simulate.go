@@ -20,6 +20,9 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
+// syntheticAtOnce lets one Composition use several cores. It is low, since all of a batch may run to a limit.
+const syntheticAtOnce = 4
+
 // simulate returns the simulations of an XR and of those nested in it, parents first.
 func (b *builder) simulate(ctx context.Context, r *root) []*behavior.SimulatedXR {
 	r.selection = b.cluster.Select(r.object.File(), r.object.Fields)
@@ -29,15 +32,15 @@ func (b *builder) simulate(ctx context.Context, r *root) []*behavior.SimulatedXR
 	if r.composition == nil {
 		return nil
 	}
-	start, skip := time.Now(), b.overruns.skips(r.composition)
+	start, skip := time.Now(), b.cluster.Overruns.Skip(r.composition)
 	simulateWith := func(variant tracer.Variant) *simulate.Node {
 		simulation := b.newTreeSimulation(variant, r.object.File(), r.composition)
 		simulation.Skip = skip
 		return simulation.Run(ctx, r.composition.XR(r.address, withPlaceholders(r.object, simulation.Tracers), simulation.Tracers))
 	}
 	xrs := b.flatten(simulateWith(tracer.First), simulateWith(tracer.Second), r.object.Locate(nil))
-	if slices.ContainsFunc(xrs, hitLimit) {
-		b.overruns.add(r.composition, time.Since(start))
+	if skip == "" && slices.ContainsFunc(xrs, hitLimit) {
+		b.cluster.Overruns.Add(r.composition, time.Since(start))
 	}
 	return xrs
 }
@@ -101,26 +104,43 @@ func (b *builder) simulateSynthetic(ctx context.Context, c *simulate.Composition
 		return nil
 	}
 	var xrs []*behavior.SimulatedXR
-	for _, generated := range synthetic.XRs(syntheticRequest(c, examples)) {
-		simulateWith := func(variant tracer.Variant) *simulate.Node {
-			simulation := b.newSimulation(variant, c.Object.File(), c)
-			return simulation.Run(ctx, c.XR(c.Type.Kind+"/"+synthetic.Name, generated.Object, simulation.Tracers))
-		}
-		// Only a schema judges a synthetic XR's values, and only if it objects must all unknown ones be found.
-		node := simulateWith(tracer.First)
-		second := node
-		if slices.ContainsFunc(node.Last().Resources, func(r run.Composed) bool { return b.breaksSchema(c, r) }) {
-			second = simulateWith(tracer.Second)
-		}
-		x := b.flatten(node, second, c.XRD.Locate(model.Path{"metadata", "name"}))[0]
-		x.Synthetic = generated
-		xrs = append(xrs, x)
-		// The others are likely to run to the limit too, and it is a gap already.
-		if hitLimit(x) {
-			break
+	for batch := range slices.Chunk(synthetic.XRs(syntheticRequest(c, examples)), syntheticAtOnce) {
+		simulated := make([]*behavior.SimulatedXR, len(batch))
+		inParallel(len(batch), func(i int) { simulated[i] = b.simulateGenerated(ctx, c, batch[i]) })
+		for _, x := range simulated {
+			xrs = append(xrs, x)
+			// The others are likely to run to the limit too, and it is a gap already.
+			if hitLimit(x) {
+				return xrs
+			}
 		}
 	}
 	return xrs
+}
+
+func (b *builder) simulateGenerated(ctx context.Context, c *simulate.Composition, generated *synthetic.XR) *behavior.SimulatedXR {
+	start, skip := time.Now(), b.cluster.Overruns.Skip(c)
+	if skip == simulate.Skipped {
+		// It costs one more overrun at most.
+		skip = ""
+	}
+	simulateWith := func(variant tracer.Variant) *simulate.Node {
+		simulation := b.newSimulation(variant, c.Object.File(), c)
+		simulation.Skip = skip
+		return simulation.Run(ctx, c.XR(c.Type.Kind+"/"+synthetic.Name, generated.Object, simulation.Tracers))
+	}
+	// Only a schema judges a synthetic XR's values, and only if it objects must all unknown ones be found.
+	node := simulateWith(tracer.First)
+	second := node
+	if slices.ContainsFunc(node.Last().Resources, func(r run.Composed) bool { return b.breaksSchema(c, r) }) {
+		second = simulateWith(tracer.Second)
+	}
+	x := b.flatten(node, second, c.XRD.Locate(model.Path{"metadata", "name"}))[0]
+	x.Synthetic = generated
+	if skip == "" && hitLimit(x) {
+		b.cluster.Overruns.Add(c, time.Since(start))
+	}
+	return x
 }
 
 func (b *builder) breaksSchema(c *simulate.Composition, r run.Composed) bool {

@@ -23,6 +23,8 @@ type Cluster struct {
 	Tree *source.Tree
 	// Worker runs KCL and Python. It may be nil.
 	Worker *worker.Worker
+	// Overruns may be shared with the run's other clusters.
+	Overruns *Overruns
 
 	external remote.Servers
 	// composed holds the group and kind of every Composition's XR.
@@ -36,7 +38,7 @@ type Cluster struct {
 
 // NewCluster returns the cluster of an environment.
 func NewCluster(tree *source.Tree, env *load.Environment, external remote.Servers) *Cluster {
-	c := &Cluster{Environment: env, Tree: tree, external: external, composed: map[[2]string]bool{}, defining: map[string]bool{}}
+	c := &Cluster{Environment: env, Tree: tree, Overruns: &Overruns{}, external: external, composed: map[[2]string]bool{}, defining: map[string]bool{}}
 	for _, o := range slices.Concat(env.Visible(".", load.Composition, load.XRD), env.Objects) {
 		if o.Role == load.Composition {
 			c.composed[groupKind(o.CompositeType())] = true

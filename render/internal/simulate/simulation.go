@@ -11,7 +11,6 @@ import (
 	"path"
 	"reflect"
 	"strings"
-	"time"
 
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
@@ -29,12 +28,6 @@ const (
 	maxApplied = 5_000
 	maxRenders = 200_000
 )
-
-// MaxOverrun is the time that the simulations which end at a limit may take together in one environment.
-const MaxOverrun = 30 * time.Second
-
-// Skipped is the Limit of an XR that was not simulated, since others had used up MaxOverrun.
-const Skipped = "it was skipped"
 
 // A Composition is one that is ready to be simulated.
 type Composition struct {
@@ -85,8 +78,8 @@ type Simulation struct {
 	RenderedNames bool
 	// FillEnvironment lets tracers stand in for the data of an EnvironmentConfig that is absent.
 	FillEnvironment bool
-	// Skip ends the simulation before its first pass, with the limit Skipped.
-	Skip bool
+	// Skip, unless it is "", is the Limit that ends the simulation before its first pass.
+	Skip string
 
 	// renders counts all the resources of all passes, and live those that exist.
 	renders, live int
@@ -251,8 +244,8 @@ func (n *Node) input(state State) run.Input {
 }
 
 func (n *Node) nestingLimit() string {
-	if n.simulation.Skip {
-		return Skipped
+	if n.simulation.Skip != "" {
+		return n.simulation.Skip
 	}
 	depth := 0
 	for outer := n.Parent; outer != nil; outer = outer.Parent {

@@ -75,6 +75,8 @@ func (a *Analyzer) checkOutcome(x *SimulatedXR) {
 		a.checkFailure(x, x.Failed.Failure)
 	case x.Limit == simulate.Skipped:
 		a.addSkipped(x)
+	case x.Limit == simulate.AllSkipped:
+		a.addAllSkipped(x)
 	case x.Limit != "":
 		a.addLimit(x, x.Location, x.Limit)
 	default:
@@ -196,6 +198,15 @@ func (a *Analyzer) addSkipped(x *SimulatedXR) {
 		Reason: fmt.Sprintf("%s and the further XRs of %s were not simulated: those that ran into a limit had already taken %s together",
 			x.label(), a.composition.Object.Address(), simulate.MaxOverrun),
 		Remedy: "mend what makes the Composition's other XRs run into a limit",
+	})
+}
+
+func (a *Analyzer) addAllSkipped(x *SimulatedXR) {
+	a.gap(x, true, model.Gap{
+		Code: model.GapLimit, Subject: a.subject("further XRs"), Location: a.composition.Object.Locate(model.Path{"metadata", "name"}),
+		Reason: fmt.Sprintf("%s and the further XRs of %s were not simulated: the XRs of this run that ran into a limit had already taken %s together",
+			x.label(), a.composition.Object.Address(), simulate.MaxRunOverrun),
+		Remedy: "mend the Compositions whose simulations stopped at a limit, or exclude them",
 	})
 }
 
