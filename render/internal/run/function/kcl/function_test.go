@@ -93,6 +93,9 @@ items = [
 			spec: "params: {size: 3}",
 			want: `{home: {kind: Page, metadata: {name: x, annotations: {}}, size: 3}, home ready: true, status: {zone: north}}`,
 		},
+		"other variables are no items": {
+			source: "other = {metadata.name = 'c'}\nitems = [{metadata.name = n, _hidden = 1} for n in ['a', 'b']]", want: `{a: {metadata: {name: a}}, b: {metadata: {name: b}}}`,
+		},
 		"a stream": {source: "import manifests\nmanifests.yaml_stream([{metadata.name = n} for n in ['a', 'b']])", want: `{a: {metadata: {name: a}}, b: {metadata: {name: b}}}`},
 		"Resources replaces top-level fields": {
 			source: `items = [{metadata.name = "db", spec.size = 2}]`, spec: "target: Resources", want: `{db: {kind: DB, metadata: {name: db}, spec: {size: 2}}}`,
@@ -153,6 +156,7 @@ func TestFailures(t *testing.T) {
 		{"items = [{\n  metadata.annotations = {'krm.kcl.dev/ready' = 'yes'}\n}]", "", function.Failed, 4, "must be True, False"},
 		{"import file\na = file.read('/etc/zone')", "", function.Unavailable, 4, "/etc/zone"},
 		{"import k8s\na = k8s.b", "", function.Unavailable, 3, "k8s"},
+		{"items = {kind = 'A'}", "", function.Failed, 2, "must be a list"},
 		{"PROGRAM_TEXT", "", function.Unavailable, 3, "holds PROGRAM_TEXT"},
 		{"a = '${CLUSTER}'", "", function.Unavailable, 3, "holds CLUSTER"},
 		{"ZONE = 1\na = '${ZONE}' + b", "", function.InvalidInput, 4, "'b' is not defined"},

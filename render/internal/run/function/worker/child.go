@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/iac-advisor/iac-advisor/internal/process"
 )
@@ -106,6 +107,15 @@ func (c *child) exchange(ctx context.Context, line []byte) ([]byte, error) {
 		return nil, io.ErrUnexpectedEOF
 	}
 	return c.lines.Bytes(), nil
+}
+
+// finish lets an idle process end by itself. The CPU time of a confined one that is killed counts for nobody.
+func (c *child) finish() {
+	_ = c.requests.Close()
+	select {
+	case <-c.process.Done():
+	case <-time.After(time.Second):
+	}
 }
 
 // stop returns nil if the process did not start.

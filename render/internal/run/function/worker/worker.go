@@ -81,6 +81,7 @@ func (w *Worker) Close() *process.Isolation {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	for _, c := range w.idle {
+		c.finish()
 		w.isolation = &c.stop().Isolation
 	}
 	w.idle = nil

@@ -67,6 +67,8 @@ def main() -> None:
         reply["retire"] = has_grown()
         replies.write(json.dumps(reply).encode() + b"\n")
         replies.flush()
+    # A program may have left a thread running.
+    os._exit(0)
 
 
 if __name__ == "__main__":
