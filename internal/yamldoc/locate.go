@@ -30,6 +30,9 @@ func (d *Doc) Sub(path ...any) *Doc {
 // itself where it shares a line with its key, and otherwise the key.
 func (d *Doc) Locate(path model.Path) model.Location {
 	d, path = d.written(path)
+	if len(path) == 0 && d.text != nil {
+		return d.moved(span(d.file, d.node))
+	}
 	key, node := d.descend(path)
 	if key != nil && (node.Line != key.Line || node.Kind != yaml.ScalarNode || node.Value == "" || isBlock(node)) {
 		node = key
@@ -107,6 +110,9 @@ func (d *Doc) Errorf(path model.Path, format string, args ...any) *Error {
 
 func (d *Doc) descend(path model.Path) (key, node *yaml.Node) {
 	key, node = d.key, d.node
+	if d.text != nil {
+		node, _ = parseNode(d.file, *d.text)
+	}
 	for _, step := range path {
 		var nextKey, next *yaml.Node
 		switch parent := dealias(node); step := step.(type) {

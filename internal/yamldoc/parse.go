@@ -42,6 +42,8 @@ type Doc struct {
 
 	file      string
 	key, node *yaml.Node
+	// text is set if node has lost its content, which is then parsed again on demand.
+	text *Document
 	// origin and move are set for a value that a tool made from other files.
 	origin func(model.Path) (*Doc, model.Path)
 	move   func(model.Location) model.Location
@@ -50,6 +52,17 @@ type Doc struct {
 // Parse reads a stream of UTF-8 documents and leaves out the empty ones. A fault costs only the
 // document that holds it.
 func Parse(file string, text []byte, dialect Dialect) ([]*Doc, []*Error) {
+	return parse(file, text, dialect, 0)
+}
+
+// ParseCompact is Parse for documents that are kept by the thousand. A short one takes far less
+// memory, and is parsed again each time that the place of a part of it is asked for.
+func ParseCompact(file string, text []byte, dialect Dialect) ([]*Doc, []*Error) {
+	const short = 1024
+	return parse(file, text, dialect, short)
+}
+
+func parse(file string, text []byte, dialect Dialect, compactBelow int) ([]*Doc, []*Error) {
 	if countMarks(text) > maxMarks {
 		message := fmt.Sprintf("the file has more than the limit of %d keys and items", maxMarks)
 		return nil, []*Error{{model.Location{File: file, Line: 1, Column: 1}, message}}
@@ -65,7 +78,12 @@ func Parse(file string, text []byte, dialect Dialect) ([]*Doc, []*Error) {
 			value := decoder.value(node, 0)
 			fault = decoder.fault
 			if fault == nil && value != nil {
-				docs = append(docs, &Doc{Value: value, file: file, node: node})
+				doc := &Doc{Value: value, file: file, node: node}
+				if len(part.Text) < compactBelow {
+					doc.text = &Document{bytes.Clone(part.Text), part.Line}
+					node.Content = nil
+				}
+				docs = append(docs, doc)
 			}
 		}
 		if fault != nil {

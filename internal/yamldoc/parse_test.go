@@ -106,3 +106,17 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestCompactDocumentsKeepTheirPlaces(t *testing.T) {
+	text := []byte("a: 1\n---\n# second\nbase: &base {size: 2}\nlist:\n- <<: *base\n  text: |\n    one\n    two\n")
+	whole, _ := Parse("a.yaml", text, Core)
+	compact, _ := ParseCompact("a.yaml", text, Core)
+	places := func(d *Doc, path model.Path) [5]model.Location {
+		return [5]model.Location{d.Locate(path), d.LocateKey(path), d.Extent(path), d.TextPlace(path, 2), d.Sub(path...).Locate(nil)}
+	}
+	for _, path := range []model.Path{nil, {"list"}, {"list", 0, "size"}, {"list", 0, "text"}} {
+		if got, want := places(compact[1], path), places(whole[1], path); got != want {
+			t.Errorf("%s: got %v, want %v", path, got, want)
+		}
+	}
+}

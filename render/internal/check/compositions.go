@@ -85,10 +85,16 @@ func (b *builder) checkRoots(ctx context.Context, roots []*root) {
 			cc.waiting = nil
 		}
 	})
+	earlier := len(b.graph.Resources)
 	for i, r := range roots {
 		for _, x := range xrs[i] {
 			b.addComposed(x, b.sample(r.object))
 		}
+	}
+	duplicates := newDeduplicator()
+	for _, r := range b.graph.Resources[earlier:] {
+		r.Inputs, _ = duplicates.object(r.Inputs)
+		r.Details, _ = duplicates.object(r.Details)
 	}
 }
 

@@ -104,9 +104,10 @@ func (b *builder) simulateSynthetic(ctx context.Context, c *simulate.Composition
 		return nil
 	}
 	var xrs []*behavior.SimulatedXR
+	var repeats validate.Repeats
 	for batch := range slices.Chunk(synthetic.XRs(syntheticRequest(c, examples)), syntheticAtOnce) {
 		simulated := make([]*behavior.SimulatedXR, len(batch))
-		inParallel(len(batch), func(i int) { simulated[i] = b.simulateGenerated(ctx, c, batch[i]) })
+		inParallel(len(batch), func(i int) { simulated[i] = b.simulateGenerated(ctx, c, batch[i], &repeats) })
 		for _, x := range simulated {
 			xrs = append(xrs, x)
 			// The others are likely to run to the limit too, and it is a gap already.
@@ -118,7 +119,7 @@ func (b *builder) simulateSynthetic(ctx context.Context, c *simulate.Composition
 	return xrs
 }
 
-func (b *builder) simulateGenerated(ctx context.Context, c *simulate.Composition, generated *synthetic.XR) *behavior.SimulatedXR {
+func (b *builder) simulateGenerated(ctx context.Context, c *simulate.Composition, generated *synthetic.XR, repeats *validate.Repeats) *behavior.SimulatedXR {
 	start, skip := time.Now(), b.cluster.Overruns.Skip(c)
 	if skip == simulate.Skipped {
 		// It costs one more overrun at most.
@@ -132,7 +133,7 @@ func (b *builder) simulateGenerated(ctx context.Context, c *simulate.Composition
 	// Only a schema judges a synthetic XR's values, and only if it objects must all unknown ones be found.
 	node := simulateWith(tracer.First)
 	second := node
-	if slices.ContainsFunc(node.Last().Resources, func(r run.Composed) bool { return b.breaksSchema(c, r) }) {
+	if slices.ContainsFunc(node.Last().Resources, func(r run.Composed) bool { return b.breaksSchema(c, r, repeats) }) {
 		second = simulateWith(tracer.Second)
 	}
 	x := b.flatten(node, second, c.XRD.Locate(model.Path{"metadata", "name"}))[0]
@@ -143,9 +144,9 @@ func (b *builder) simulateGenerated(ctx context.Context, c *simulate.Composition
 	return x
 }
 
-func (b *builder) breaksSchema(c *simulate.Composition, r run.Composed) bool {
-	rendered := validate.Rendered{Object: r.Object, Source: r.Origin.Source, Composition: c.Object}
-	return c.Kind(r.Object).Schema != nil && len(validate.Composed(b.cluster.Environment, rendered).Facts) > 0
+func (b *builder) breaksSchema(c *simulate.Composition, r run.Composed, repeats *validate.Repeats) bool {
+	rendered := validate.Rendered{Address: r.Name, Object: r.Object, Source: r.Origin.Source, Composition: c.Object}
+	return c.Kind(r.Object).Schema != nil && len(repeats.Composed(b.cluster.Environment, rendered).Facts) > 0
 }
 
 // syntheticRequest asks for claims if the Composition's XRD offers them.

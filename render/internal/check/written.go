@@ -27,6 +27,10 @@ func (b *builder) written(o *load.Object) model.Values {
 			result.Secrets[index].Source = fmt.Sprintf("%s of %s", literal.Path, o.Address())
 		}
 	}
+	if len(result.Unknown)+len(result.Secrets)+len(o.Unknown) == 0 {
+		// The copy is equal, and one for each XR takes much memory.
+		result.Inputs = o.Fields
+	}
 	return result.Values
 }
 

@@ -37,7 +37,7 @@ func isManifestName(name string) bool {
 
 func parseFile(name string, text []byte, dialect yamldoc.Dialect) *file {
 	f := &file{name: name}
-	docs, faults := yamldoc.Parse(name, text, dialect)
+	docs, faults := yamldoc.ParseCompact(name, text, dialect)
 	if isYtt(text) || len(faults) > 0 && isTemplate(text, faults) {
 		if headers := readHeaders(text); !isFunctionTemplate(text, headers) {
 			f.template = headers

@@ -21,7 +21,7 @@ func (n *Node) apply(ctx context.Context, output *run.Output) bool {
 	for _, composed := range output.Resources {
 		name, object := composed.Name, composed.Object
 		before, exists := n.State.Observed[name]
-		if exists && reflect.DeepEqual(n.applied[name], object) {
+		if exists && function.Equal(n.applied[name], object) {
 			next.Observed[name] = before
 			continue
 		}
@@ -45,7 +45,7 @@ func (n *Node) apply(ctx context.Context, output *run.Output) bool {
 // seesChange reports whether the XR changed in a way that its Composition may read.
 func (n *Node) seesChange(state, next State) bool {
 	return n.Composition.Reads.Touches(model.Path{"status"}) &&
-		(!reflect.DeepEqual(state.XR["status"], next.XR["status"]) || !reflect.DeepEqual(state.Details, next.Details))
+		(!function.Equal(state.XR["status"], next.XR["status"]) || !reflect.DeepEqual(state.Details, next.Details))
 }
 
 // create returns a resource as it first exists.

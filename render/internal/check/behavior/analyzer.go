@@ -64,6 +64,7 @@ type Analyzer struct {
 	reads       *static.Reads
 	strays      []static.Stray
 	declared    *reference.Declared
+	repeats     validate.Repeats
 
 	// realAddresses and syntheticObjects are what stays of every XR.
 	realAddresses    []string

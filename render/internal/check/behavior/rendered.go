@@ -62,7 +62,11 @@ func (a *Analyzer) literalNames() []string {
 
 func (a *Analyzer) checkSchema(x *SimulatedXR, r run.Composed) {
 	rendered := validate.Rendered{Address: x.Redactor.Text(x.AddressOf(r.Name)), Object: r.Object, Source: r.Origin.Source, Unknown: a.unsure(x, r)}
-	result := validate.Composed(a.cluster.Environment, a.attributed(x, rendered))
+	check := validate.Composed
+	if x.Synthetic != nil {
+		check = a.repeats.Composed
+	}
+	result := check(a.cluster.Environment, a.attributed(x, rendered))
 	result.Facts = slices.DeleteFunc(result.Facts, func(fact *model.Fact) bool { return mayBeForWantOf(x.Last().Missing, fact) })
 	a.addViolations(x, result)
 }

@@ -3,6 +3,7 @@ package function
 import (
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -68,6 +69,21 @@ func Copy[T any](value T) T {
 		}
 		return number
 	})
+}
+
+// Equal is reflect.DeepEqual, but quicker on the types that an Object holds.
+func Equal(a, b any) bool {
+	switch a := a.(type) {
+	case Object:
+		b, ok := b.(Object)
+		return ok && (a == nil) == (b == nil) && (reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer() || maps.EqualFunc(a, b, Equal))
+	case []any:
+		b, ok := b.([]any)
+		return ok && (a == nil) == (b == nil) && slices.EqualFunc(a, b, Equal)
+	case string, int64, bool:
+		return a == b
+	}
+	return reflect.DeepEqual(a, b)
 }
 
 // Floats returns a deep copy with every number as a float64, which is how a real function
