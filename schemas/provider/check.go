@@ -13,8 +13,12 @@ import (
 	"github.com/iac-advisor/iac-advisor/schemas/provider/internal/record"
 )
 
-// Unknown is a value that is not known, and may be null. Its Type may be cty.DynamicPseudoType, or unset.
-type Unknown struct{ Type cty.Type }
+// Unknown is a value that is not known. Its Type may be cty.DynamicPseudoType, or unset.
+type Unknown struct {
+	Type cty.Type
+	// Set says that the provider will see a value here when it validates.
+	Set bool
+}
 
 // Blocks are the nested blocks of one name.
 type Blocks struct {

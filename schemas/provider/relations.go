@@ -34,6 +34,10 @@ func (c *checker) presence(f *record.Field, value any) presence {
 		}
 	case map[string]any:
 		count = len(value)
+	case Unknown:
+		if value.Set {
+			return set
+		}
 	default:
 		if _, known := primitiveOf(value); known {
 			return set

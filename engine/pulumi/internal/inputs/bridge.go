@@ -47,6 +47,8 @@ type bridge struct {
 	token string
 	// schema is nil for a type that wraps none that is known.
 	schema *provider.Schema
+	// stable is the type in google, where the package wraps google-beta.
+	stable *provider.Schema
 	entry  *catalog.Entry
 	body   map[string]any
 	// origins give the path in the inputs for each path in body, and spellings the Pulumi name for each field's name.
@@ -75,7 +77,12 @@ func (c Checker) bridge(t Type, inputs map[string]any) *bridge {
 	if index < 0 || b.entry == nil || b.entry.ID == t.Token {
 		return b
 	}
-	b.schema, _ = c.Library.Select(choices[index].Requirement).Type(provider.Resource, b.entry.ID)
+	wrapped := choices[index].Requirement
+	b.schema, _ = c.Library.Select(wrapped).Type(provider.Resource, b.entry.ID)
+	if source, isBeta := strings.CutSuffix(wrapped.Source, "-beta"); isBeta && b.schema != nil {
+		wrapped.Source = source
+		b.stable, _ = c.Library.Select(wrapped).Type(provider.Resource, b.entry.ID)
+	}
 	if b.schema != nil {
 		b.body = b.object(inputs, nil, nil)
 	}
@@ -169,7 +176,7 @@ func isAboutValues(problem provider.Problem) bool {
 // valueFaults returns what the wrapped provider's validation refuses, outside the values that are at fault already.
 func (b *bridge) valueFaults(known []provider.Fault) []provider.Fault {
 	var faults []provider.Fault
-	for _, fault := range b.schema.CheckPlain(b.body) {
+	for _, fault := range b.wrappedFaults() {
 		fault.Path = b.origin(fault.Path)
 		explained := slices.ContainsFunc(known, func(other provider.Fault) bool {
 			return other.Problem != provider.Missing && fault.Path.HasPrefix(other.Path)
@@ -180,6 +187,19 @@ func (b *bridge) valueFaults(known []provider.Fault) []provider.Fault {
 			fault.Name = b.spellings[fault.Name]
 			fault.Message = strings.ReplaceAll(fault.Message, b.entry.ID, provider.ShortToken(b.token))
 			rename(&fault, func(name string) string { return cmp.Or(b.spellings[name], name) })
+			faults = append(faults, fault)
+		}
+	}
+	return faults
+}
+
+// wrappedFaults also has the values that only a beta could take, since few of its enums are wider.
+func (b *bridge) wrappedFaults() []provider.Fault {
+	faults := b.schema.CheckPlain(b.body)
+	for _, fault := range b.stable.CheckPlain(b.body) {
+		found := slices.ContainsFunc(faults, func(other provider.Fault) bool { return slices.Equal(other.Path, fault.Path) })
+		if fault.Problem == provider.Enum && !found {
+			fault.Certain = false
 			faults = append(faults, fault)
 		}
 	}

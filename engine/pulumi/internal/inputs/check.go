@@ -139,7 +139,7 @@ func withUnknowns(values model.Values) map[string]any {
 		switch step := path[len(path)-1].(type) {
 		case string:
 			if object, isObject := container.(map[string]any); isObject {
-				object[step] = provider.Unknown{}
+				object[step] = provider.Unknown{Set: isConfiguredSecret(values, path)}
 			}
 		case int:
 			if list, _ := container.([]any); step < len(list) {
@@ -148,6 +148,17 @@ func withUnknowns(values model.Values) map[string]any {
 		}
 	}
 	return body
+}
+
+// isConfiguredSecret reports whether a value is a secret from the config, which a real preview knows.
+func isConfiguredSecret(values model.Values, path model.Path) bool {
+	isSecret := slices.ContainsFunc(values.Secrets, func(s model.Secret) bool { return slices.Equal(s.Path, path) })
+	index := slices.IndexFunc(values.Unknown, func(u model.Unknown) bool { return slices.Equal(u.Path, path) })
+	if !isSecret || index < 0 {
+		return false
+	}
+	origins := values.Unknown[index].Origins
+	return len(origins) == 1 && origins[0].Kind == model.FromVariable
 }
 
 // withoutEchoes leaves out that a field is missing where a misspelling of it is reported.

@@ -48,6 +48,9 @@ func TestCheck(t *testing.T) {
 			"python", table, "6.60.0", `{"billingMode": "PROVISONED"}`,
 			`error billingMode: "billing_mode" must be "PAY_PER_REQUEST" or "PROVISIONED" (PROVISIONED)`,
 		},
+		"enum of a beta": {
+			"nodejs", "gcp:compute/network:Network", "8.41.1", `{"routingMode": "ORBITAL"}`, `warning routingMode: "routingMode" must be "GLOBAL" or "REGIONAL"`,
+		},
 		"conflict": {"nodejs", queue, "7.48.0", `{"name": "a", "namePrefix": "b"}`, `error namePrefix: "namePrefix" cannot be set together with "name"`},
 		"native": {
 			"yaml", "azure-native:storage:StorageAccount", "", `{"resourceGroupName": "a", "kind": "StorageV2", "sku": {"naem": "b"}}`,
@@ -76,5 +79,19 @@ func TestCheck(t *testing.T) {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestASecretFromTheConfigConflicts(t *testing.T) {
+	password := model.Path{"password"}
+	for origin, want := range map[model.OriginKind]int{model.FromVariable: 1, model.FromResource: 0} {
+		faults := Checker{provider.New(), "nodejs"}.Check(Type{Token: "aws:rds/instance:Instance"}, model.Values{
+			Inputs:  map[string]any{"instanceClass": "db.t4g.micro", "manageMasterUserPassword": true, "password": nil},
+			Unknown: []model.Unknown{{Path: password, Origins: []model.Origin{{Kind: origin}}}},
+			Secrets: []model.Secret{{Path: password, Marked: true}},
+		})
+		if len(faults) != want {
+			t.Errorf("from a %v, the faults are %+v", origin, faults)
+		}
 	}
 }
