@@ -1,6 +1,6 @@
 # Types of Pulumi's azure-native provider, which has no OpenTofu counterpart. docs/catalog.md
 # describes the keys. Model-labelled. The fields that make up a resource's id force a replacement,
-# and so do those that the provider's source lists. Azure's API descriptions mark more, which the
+# and so do those that the provider's source or schema lists. Azure's API descriptions mark more, which the
 # package does not say, so a change to another field is never certain. The provider deletes first, unless it made the name up itself.
 azure-native:resources:ResourceGroup:
   deletes_first: true
@@ -12,13 +12,13 @@ azure-native:app:ContainerApp:
   name: containerAppName
   scope: account
   within: [resourceGroupName]
-  force_new: [containerAppName, resourceGroupName]
+  force_new: [containerAppName, environmentId, location, managedEnvironmentId, resourceGroupName]
 azure-native:cognitiveservices:Account:
   deletes_first: true
   name: accountName
   scope: account
   within: [resourceGroupName]
-  force_new: [accountName, resourceGroupName]
+  force_new: [accountName, location, resourceGroupName]
 azure-native:compute:Disk:
   deletes_first: true
   name: diskName
@@ -35,7 +35,7 @@ azure-native:containerregistry:Registry:
   deletes_first: true
   name: registryName
   scope: global
-  force_new: [registryName, resourceGroupName]
+  force_new: [location, registryName, resourceGroupName]
 azure-native:containerservice:ManagedCluster:
   deletes_first: true
   name: resourceName
@@ -51,12 +51,12 @@ azure-native:dbformysql:Server:
   deletes_first: true
   name: serverName
   scope: global
-  force_new: [resourceGroupName, serverName]
+  force_new: [administratorLogin, location, resourceGroupName, serverName]
 azure-native:dbforpostgresql:Server:
   deletes_first: true
   name: serverName
   scope: global
-  force_new: [resourceGroupName, serverName]
+  force_new: [administratorLogin, location, resourceGroupName, serverName]
 azure-native:keyvault:Vault:
   deletes_first: true
   name: vaultName
@@ -67,7 +67,7 @@ azure-native:managedidentity:UserAssignedIdentity:
   name: resourceName
   scope: account
   within: [resourceGroupName]
-  force_new: [resourceGroupName, resourceName]
+  force_new: [location, resourceGroupName, resourceName]
 azure-native:network:NetworkInterface:
   deletes_first: true
   name: networkInterfaceName
@@ -103,7 +103,7 @@ azure-native:operationalinsights:Workspace:
   name: workspaceName
   scope: account
   within: [resourceGroupName]
-  force_new: [resourceGroupName, workspaceName]
+  force_new: [location, resourceGroupName, workspaceName]
 azure-native:redis:Redis:
   deletes_first: true
   name: name
@@ -113,18 +113,18 @@ azure-native:servicebus:Namespace:
   deletes_first: true
   name: namespaceName
   scope: global
-  force_new: [namespaceName, resourceGroupName]
+  force_new: [location, namespaceName, resourceGroupName]
 azure-native:sql:Database:
   deletes_first: true
   name: databaseName
   scope: account
   within: [resourceGroupName, serverName]
-  force_new: [databaseName, resourceGroupName, serverName]
+  force_new: [catalogCollation, collation, databaseName, location, resourceGroupName, serverName]
 azure-native:sql:Server:
   deletes_first: true
   name: serverName
   scope: global
-  force_new: [resourceGroupName, serverName]
+  force_new: [administratorLogin, location, resourceGroupName, serverName]
 azure-native:storage:BlobContainer:
   deletes_first: true
   name: containerName
@@ -202,7 +202,7 @@ azure-native:storage:FileShare:
   name: shareName
   scope: account
   within: [accountName]
-  force_new: [accountName, resourceGroupName, shareName]
+  force_new: [accountName, enabledProtocols, resourceGroupName, shareName]
 azure-native:storage:Table:
   deletes_first: true
   name: tableName
