@@ -196,6 +196,13 @@ func TestFailures(t *testing.T) {
 			typeScriptProject + "-- package.json --\n{\"type\": \"module\"}\n-- index.ts --\nexport const x: number = 1;\n",
 			"packages-missing", "Pulumi.yaml:2:10", "add ts-node", model.Failed,
 		},
+		"tsconfig from a package": {
+			typeScriptProject + "-- tsconfig.json --\n{\"extends\": \"@acme/tsconfig/base.json\"}\n-- index.ts --\nexport const x = 1;\n",
+			"packages-missing", "Pulumi.yaml:2:10", "@acme/tsconfig/base.json is not installed", model.Failed,
+		},
+		"file that is built": {
+			pythonProject + "-- .gitignore --\ndist\n-- __main__.py --\nopen('dist/app.zip')\n", "program-failed", "__main__.py:1:1", "git leaves out dist/app.zip", model.Failed,
+		},
 		"placeholder config": {
 			javaScriptProject + "-- index.js --\nconst tier = new (require('@pulumi/pulumi').Config)().require('tier');\nthrow new Error(`no tier ${tier} in ${__dirname}`);\n",
 			"placeholder-crash", "index.js:2:1", "no tier <tier> in <repository>", model.Partial,

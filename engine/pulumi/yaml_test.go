@@ -175,3 +175,14 @@ config:
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
+
+func TestPasswordOfANativeResourceIsASecret(t *testing.T) {
+	g := evaluate(t, sourcetest.Tree(t, yamlProject+`resources:
+  db:
+    type: azure-native:sql:Server
+    properties: {resourceGroupName: shop, administratorLoginPassword: Xk29-dkE83jsq}
+`), nil)
+	if secrets := named(t, g, "db").Secrets; len(secrets) != 1 || secrets[0].Literal.Line != 6 {
+		t.Errorf("the secrets are %+v", secrets)
+	}
+}

@@ -36,6 +36,13 @@ func TestNativeTypesHaveReplacingFields(t *testing.T) {
 	}
 }
 
+func TestAzureNativeFillsInAndRespellsALocation(t *testing.T) {
+	entry, location := Lookup(model.Pulumi, "azure-native:sql:Server"), model.Path{"location"}
+	if !Covers(entry.Computed, location) || entry.Sameness(location, "West Europe", "westeurope") != Same || entry.Sameness(location, "westus", "eastus") != Different {
+		t.Errorf("the entry is %+v", entry)
+	}
+}
+
 func TestCuratedNativeFieldsAreInputs(t *testing.T) {
 	library := schemas.New()
 	for _, name := range []string{"aws-native", "azure-native"} {

@@ -105,6 +105,11 @@ func (r *resourceType) adaptToPulumi(entry *Entry, c *curation) {
 	entry.DeletesFirst = c.DeletesFirst || r.Legacy && entry.AutoNamed
 	// Pulumi keeps every input in its state, so a write-only one is a secret like any other.
 	entry.Secrets, entry.WriteOnly = sorted(slices.Concat(entry.Secrets, r.PulumiSecrets)), nil
+	if strings.HasPrefix(r.pulumi, "azure-native:") {
+		// The provider takes a location from its config or the resource group, and compares it without case or spaces.
+		entry.Computed = append(entry.Computed, "location")
+		entry.equivalence.Ignores[record.Spaces] = []string{"location"}
+	}
 }
 
 func adaptToCrossplane(entry *Entry, c *curation) {

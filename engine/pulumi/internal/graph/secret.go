@@ -94,8 +94,8 @@ func (r *reader) evidenceAt(path model.Path, text string, marked bool) model.Evi
 	name := r.nameAt(path)
 	// An SDK marks a container whatever it holds, and a mark spreads to all that is computed with a secret.
 	ownMark := marked && len(path) > 0 && (r.entry == nil || !catalog.Covers(r.entry.Secrets, path))
-	// A provider's own field is a secret if its schema says so, whatever it is called.
-	schemaDecides := r.entry != nil && len(path) == 1 && !marked
+	// A provider's own field is a secret if its schema says so, whatever it is called. Native providers mark none.
+	schemaDecides := r.entry != nil && !strings.Contains(r.entry.ID, "-native:") && len(path) == 1 && !marked
 	switch {
 	case secret.Formatted(text):
 		return model.ByFormat

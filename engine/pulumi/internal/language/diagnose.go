@@ -22,7 +22,7 @@ const maxReport = 32 << 10
 const wrappedCause = " has risen: "
 
 type patterns struct {
-	colour, missing, offline, nodeFrame, pythonFrame, pythonError, address, noise, newerPython *regexp.Regexp
+	colour, missing, offline, nodeFrame, pythonFrame, pythonError, address, noise, newerPython, absentFile *regexp.Regexp
 	// Each of syntax captures a file, a line, a column and a message.
 	syntax []*regexp.Regexp
 }
@@ -32,7 +32,9 @@ var known = sync.OnceValue(func() patterns {
 		colour: regexp.MustCompile(`\x1b\[[0-9;]*m|<\{%\w*%\}>`),
 		missing: regexp.MustCompile(`Cannot find (?:module|package) '([^'./][^']*)'|No module named '([^']+)'|` +
 			`(?:provides|providing) package ([^\s;:]+)|(\S+): module lookup disabled|` +
-			`(?:Could not (?:transfer artifact|resolve)|descriptor for) ([\w.-]+:[\w.-]+)|NU1\d01: Unable to find package (\S+)\.`),
+			`(?:Could not (?:transfer artifact|resolve)|descriptor for) ([\w.-]+:[\w.-]+)|NU1\d01: Unable to find package (\S+)\.|` +
+			`TS6053: File '([^'./][^']*)' not found`),
+		absentFile: regexp.MustCompile(`(?i)no such file or directory(?:, \w+|:) '([^']+)'`),
 		offline: regexp.MustCompile(`ENOTFOUND|ENOTCACHED|EAI_AGAIN|ENETUNREACH|fetch failed|name resolution|Name or service not known|` +
 			`(?i:network is unreachable)|Unable to locate credentials|Could not load credentials|must specify a region|dial tcp`),
 		nodeFrame:   regexp.MustCompile(`(?m)(?:^|[\s(])((?:file://|[A-Z]:|\.)?[^\s(:]*\.(?:[cm]?[jt]sx?|go|cs|fs)):(?:line )?(\d+)`),
@@ -40,7 +42,7 @@ var known = sync.OnceValue(func() patterns {
 		pythonError: regexp.MustCompile(`(?m)^  File ".*\n(?:  .*\n)*(\S.*)`),
 		newerPython: regexp.MustCompile(`(?m)^this line is wrong, or needs Python (\S+) and not \S+$`),
 		address:     regexp.MustCompile(` at 0x[0-9a-f]+`),
-		noise:       regexp.MustCompile(`^(?:#|\d+ errors? occurred|go: downloading|\(node:|\(Use |node:internal|throw |\^)|(?:unhandled exception|program failed):\s*$`),
+		noise:       regexp.MustCompile(`^(?:#|\d+ errors? occurred|go: downloading|\(node:|\(Use |node:internal|throw |\^)|(?:unhandled exception|program failed|Unable to compile TypeScript):\s*$`),
 		syntax: []*regexp.Regexp{
 			regexp.MustCompile(`(?m)^(.+?)\((\d+),(\d+)\): error TS\d+: (.+)`),
 			regexp.MustCompile(`(?m)^(.+?):(\d+):(\d+) - error TS\d+: (.+)`),
@@ -93,11 +95,33 @@ func (c *child) diagnose(logged []string, result *process.Result) *Failure {
 		failure.Message = "the package ts-node, which loads TypeScript in an ES module, is not installed"
 	} else if known().offline.MatchString(output) {
 		failure.Cause = Offline
+	} else if name := c.ignoredFile(failure.Message); name != "" {
+		failure.Remedy = "git leaves out " + name + ", so build or create it before the check"
 	}
 	if result.Isolation.Files {
 		c.explainHidden(failure, missing)
 	}
 	return failure
+}
+
+// ignoredFile returns the file that an error says is missing, if a checkout is not expected to have it.
+func (c *child) ignoredFile(message string) string {
+	match := known().absentFile.FindStringSubmatch(message)
+	if match == nil {
+		return ""
+	}
+	if name, inside := c.inTree(match[1]); inside && c.tree.MayBeUntracked(name) {
+		return name
+	}
+	return ""
+}
+
+// inTree takes a path as the program does.
+func (c *child) inTree(file string) (name string, inside bool) {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(c.tree.Abs(c.dir), file)
+	}
+	return c.tree.Rel(file)
 }
 
 func (c *child) syntaxError(output string) *Failure {
@@ -152,10 +176,7 @@ func (c *child) locate(file, line, column string) model.Location {
 	if address, err := url.Parse(file); err == nil && address.Scheme == "file" {
 		file = address.Path
 	}
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(c.tree.Abs(c.dir), file)
-	}
-	name, inside := c.tree.Rel(file)
+	name, inside := c.inTree(file)
 	if !inside || !c.tree.Has(name) {
 		return model.Location{}
 	}

@@ -92,7 +92,7 @@ func parseName(name string, scope Scope) Type {
 		return Type{Kind: Boolean}
 	case name == "any":
 		return Type{Kind: Any}
-	case scope == nil:
+	case scope == nil || name == "":
 		return Type{}
 	}
 	return NewObject(scope(name), scope)
