@@ -161,7 +161,8 @@ def note_unset_variables() -> None:
 def name_newer_python(error: SyntaxError) -> None:
     for version, pattern in NEWER_SYNTAX.items():
         if sys.version_info < version and re.search(pattern, f"{error.msg}\n{error.text}"):
-            print("this line is wrong, or needs Python {}.{} and not {}.{}".format(*version, *sys.version_info), file=sys.stderr)
+            message = "this line is wrong, or needs Python {}.{} and not {}.{}".format(*version, *sys.version_info)
+            print(message, file=sys.stderr)
 
 
 def note_imports() -> None:

@@ -32,3 +32,9 @@ test_the_fix_suits_the_problem if {
 test_two_missing_arguments_are_two_causes if _finding({"name": "a"}).cause != _finding({"name": "b"}).cause
 
 test_quiet_without_a_fault if count(rule.findings) == 0 with input.facts as {}
+
+test_what_an_sdk_ignores_is_beyond_doubt if {
+	finding := _finding({"problem": "ignored argument", "certain": false})
+	finding.severity == "warning"
+	finding.message == "it has no such argument"
+}
