@@ -78,7 +78,8 @@ func (f *frontend) footprintOf(found *model.Project) *footprint {
 	add := func(names ...string) {
 		for _, name := range names {
 			if !seen[name] {
-				seen[name], reach.files = true, append(reach.files, name)
+				seen[name] = true
+				reach.files = append(reach.files, name)
 			}
 		}
 	}

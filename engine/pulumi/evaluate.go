@@ -3,7 +3,6 @@ package pulumi
 import (
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -37,12 +36,7 @@ type evaluation struct {
 }
 
 func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*model.Graph {
-	tree := f.tree.Recording(request.Reads)
-	p, err := project.Load(tree, request.Project.Path)
-	if err != nil {
-		p = &project.Project{Tree: tree, Dir: request.Project.Path, Doc: &yamldoc.Doc{}}
-	}
-	stacks := p.Stacks(slices.Collect(maps.Keys(request.Settings.Environments)))
+	p, stacks, err := f.load(request)
 	if request.Environment != "" {
 		stacks = slices.DeleteFunc(stacks, func(name string) bool { return name != request.Environment })
 	}
@@ -53,7 +47,7 @@ func (f *frontend) Evaluate(ctx context.Context, request engine.Request) []*mode
 		}
 		return graphs
 	}
-	e := &evaluation{frontend: f, request: request, project: p, code: code.New(tree, slices.Concat(request.Project.Files, mainFiles(p)))}
+	e := &evaluation{frontend: f, request: request, project: p, code: code.New(p.Tree, slices.Concat(request.Project.Files, mainFiles(p)))}
 	e.plugins = plugins.NewSet(p, f.host, f.options)
 	defer e.plugins.Close()
 	e.prepare(ctx)
@@ -72,7 +66,8 @@ func mainFiles(p *project.Project) []string {
 	return nil
 }
 
-// prepare leaves an HCL program to each stack. It reads a YAML program under --no-exec too, since nothing of the repository's is executed for it.
+// prepare leaves an HCL program to each stack. It reads a YAML program under --no-exec too, since nothing of the
+// repository's is executed for it.
 func (e *evaluation) prepare(ctx context.Context) {
 	switch {
 	case e.project.Runtime == hclprogram.Runtime:

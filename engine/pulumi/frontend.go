@@ -71,16 +71,22 @@ func (f *frontend) Discover() []*model.Project {
 	return projects
 }
 
-// Environments implements engine.Frontend.
-func (f *frontend) Environments(_ context.Context, request engine.Request) []model.Environment {
+// load returns a project and its stacks. With an error the project is blank, and still finds its stack files.
+func (f *frontend) load(request engine.Request) (*project.Project, []string, error) {
 	tree := f.tree.Recording(request.Reads)
 	p, err := project.Load(tree, request.Project.Path)
 	if err != nil {
 		p = &project.Project{Tree: tree, Dir: request.Project.Path, Doc: &yamldoc.Doc{}}
 	}
+	return p, p.Stacks(slices.Collect(maps.Keys(request.Settings.Environments))), err
+}
+
+// Environments implements engine.Frontend.
+func (f *frontend) Environments(_ context.Context, request engine.Request) []model.Environment {
+	p, stacks, _ := f.load(request)
 	files := p.StackFiles()
 	var environments []model.Environment
-	for _, name := range p.Stacks(slices.Collect(maps.Keys(request.Settings.Environments))) {
+	for _, name := range stacks {
 		environment := model.Environment{Name: name, Implicit: len(files)+len(request.Settings.Environments) == 0}
 		environment.State = model.State{Backend: model.PulumiBackend, Address: p.Name}
 		if !environment.Implicit {

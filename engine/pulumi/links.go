@@ -43,7 +43,8 @@ func (e *evaluation) followReferences(g *model.Graph) map[string]map[string]any 
 		for output, given := range link.Outputs.ByName {
 			values[output] = nil
 			if len(given.HiddenPaths()) == 0 && (asked == nil || slices.Contains(asked, output)) {
-				values[output], stacks[name] = given.Inputs["value"], values
+				values[output] = given.Inputs["value"]
+				stacks[name] = values
 			}
 		}
 	}

@@ -114,8 +114,8 @@ func (f *file) locate(tokens []token, field model.Path) model.Location {
 		deepest = 1
 	}
 	var at model.Location
-	for _, step := range field.Keys() {
-		key, value := f.entry(tokens, step.(string), deepest)
+	for _, name := range field.Names() {
+		key, value := f.entry(tokens, name, deepest)
 		if key < 0 {
 			break
 		}

@@ -6,9 +6,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
@@ -22,12 +22,12 @@ var extensions = []string{".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py", "
 type Index struct {
 	tree  *source.Tree
 	names []string
-	files *sync.Map
+	files *memo.Map[string, *file]
 }
 
 // New indexes the source files among some files. The entry points are searched first.
 func New(tree *source.Tree, files []string) *Index {
-	return (&Index{tree: tree, files: &sync.Map{}}).With(files)
+	return (&Index{tree: tree, files: &memo.Map[string, *file]{}}).With(files)
 }
 
 // With returns an index that has more files.
@@ -68,7 +68,7 @@ type file struct {
 }
 
 func (x *Index) file(name string) *file {
-	load, _ := x.files.LoadOrStore(name, sync.OnceValue(func() *file {
+	return x.files.Get(name, func() *file {
 		f := &file{name: name, starts: []int{0}}
 		if content, err := x.tree.Text(name); err == nil && len(content) <= maxFileSize {
 			f.text = string(content)
@@ -77,8 +77,7 @@ func (x *Index) file(name string) *file {
 			f.starts = append(f.starts, f.starts[len(f.starts)-1]+len(line))
 		}
 		return f
-	}))
-	return load.(func() *file)()
+	})
 }
 
 // programs yields the files that hold code.

@@ -81,10 +81,10 @@ func (x *Index) OutputRead(name string) (at model.Location, optional bool) {
 			if !strings.HasPrefix(method, ".getoutput") {
 				return f.span(match[0]+1, match[1]), false
 			}
-			at, optional = cmp.Or(at, f.span(match[0]+1, match[1])), true
+			at = cmp.Or(at, f.span(match[0]+1, match[1]))
 		}
 	}
-	return at, optional
+	return at, at.File != ""
 }
 
 var (

@@ -3,7 +3,6 @@ package graph
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -18,10 +17,9 @@ func (b *Builder) AddUnsetConfig(keys []project.Unset) {
 			data.SetIn = []string{}
 		}
 		// Node's SDK prints no stack for a missing key.
-		name := unset.Key[strings.LastIndex(unset.Key, ":")+1:]
 		at := unset.Location
 		if at.File == "" {
-			at = cmp.Or(b.code.CallNaming(name).Location, file)
+			at = cmp.Or(b.code.CallNaming(project.KeyName(unset.Key)).Location, file)
 		}
 		b.Graph.Facts = append(b.Graph.Facts, &model.Fact{Address: unset.Key, Data: data, Source: model.Source{Location: at}})
 	}

@@ -20,7 +20,10 @@ import (
 // maxMessage bounds what a gap quotes of a program's error, in code points.
 const maxMessage = 240
 
-const useRealEngine = "run with --engine cli and your own login"
+const (
+	useRealEngine = "run with --engine cli and your own login"
+	giveValue     = "give that config value or function result in .iac-advisor.yaml"
+)
 
 func (b *Builder) addGap(gap model.Gap) {
 	gap.Location = cmp.Or(gap.Location, b.project.Location())
@@ -30,14 +33,13 @@ func (b *Builder) addGap(gap model.Gap) {
 func (b *Builder) addGaps(instances []*instance) {
 	told := map[model.Location]bool{}
 	for _, i := range instances {
-		parts := urn.Parse(i.URN)
-		parts.Name = ""
+		prefix := urn.Parse(i.URN).TypePrefix()
 		if i.Remote {
 			why := b.Quote(b.placeholders.ScrubMessage(i.Unbuilt.Reason))
 			b.addGap(model.Gap{
 				Code: model.GapOpaqueComponent, Subject: i.Type + " " + i.name, Location: i.source.Location,
 				Reason: strings.TrimSuffix(fmt.Sprintf("the resources inside %s %q are built by a plugin, which is not run: %s", i.Type, i.name, why), ": "),
-				Remedy: cmp.Or(i.Unbuilt.Remedy, useRealEngine), Hides: []string{strings.TrimSuffix(parts.String(), "::") + "$"},
+				Remedy: cmp.Or(i.Unbuilt.Remedy, useRealEngine), Hides: []string{prefix + "$"},
 			})
 		}
 		if parent := b.instances[i.Parent]; i.uncounted && !told[i.source.Location] && (parent == nil || !parent.uncounted) {
@@ -45,7 +47,7 @@ func (b *Builder) addGaps(instances []*instance) {
 			b.addGap(model.Gap{
 				Code: model.GapUnknownCount, Subject: i.Type + " " + i.name, Location: i.source.Location,
 				Reason: fmt.Sprintf("a value that only a real run knows decides how many of %s are made here", i.Type),
-				Remedy: "give that config value or function result in .iac-advisor.yaml", Hides: []string{strings.TrimSuffix(parts.String(), "::")},
+				Remedy: giveValue, Hides: []string{prefix},
 			})
 		}
 	}
@@ -88,10 +90,8 @@ func (b *Builder) addAbsent(instances []*instance) {
 	hides := map[model.Location][]string{}
 	for _, r := range other.Resources {
 		if surplus[runner.Site(r)] {
-			parts := urn.Parse(r.URN)
-			parts.Name = ""
 			at, _ := b.source(r)
-			hides[at.Location] = append(hides[at.Location], parts.String())
+			hides[at.Location] = append(hides[at.Location], urn.Parse(r.URN).TypePrefix()+"::")
 		}
 	}
 	for _, at := range slices.SortedFunc(maps.Keys(hides), model.Location.Compare) {
@@ -100,7 +100,7 @@ func (b *Builder) addAbsent(instances []*instance) {
 		b.addGap(model.Gap{
 			Code: model.GapUnknownCount, Subject: token, Location: at, Hides: prefixes,
 			Reason: fmt.Sprintf("a value that only a real run knows decides whether %s is made here", token),
-			Remedy: "give that config value or function result in .iac-advisor.yaml",
+			Remedy: giveValue,
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -40,7 +41,8 @@ func newTranslation(name string, stack *project.Stack, registrations []*eval.Reg
 			o.token = tokenOf(r.Source, r.Type)
 			o.spelling = newSpelling(o.token, schemas)
 		}
-		t.objects[r.Address], t.ordered = o, append(t.ordered, o)
+		t.objects[r.Address] = o
+		t.ordered = append(t.ordered, o)
 	}
 	for _, o := range t.ordered {
 		t.resolve(o)
@@ -98,8 +100,10 @@ func refuseDuplicate(into *model.Graph, o, first *object, resource *model.Resour
 }
 
 func (t *translation) translateResource(o *object, resource *model.Resource) {
-	resource.HCLAddress, resource.Address, resource.Type, resource.Name, resource.Parent = o.Address, o.urn, o.token, o.Name, o.parentURN()
-	resource.Details = map[string]any{"auto_named": false, "opaque": urn.IsKnownComponent(o.token)}
+	resource.HCLAddress, resource.Address = o.Address, o.urn
+	resource.Type, resource.Name = o.token, o.Name
+	resource.Parent = o.parentURN()
+	resource.Details = map[string]any{monitor.AutoNamedDetail: false, engine.OpaqueDetail: urn.IsKnownComponent(o.token)}
 	switch {
 	case o.token == urn.StackReferenceType:
 		resource.Mode = model.Read
@@ -198,7 +202,7 @@ func (t *translation) gapsOf(o *object, resource *model.Resource) []model.Gap {
 		gaps = append(gaps, model.Gap{
 			Code: model.GapOpaqueComponent, Subject: o.token + " " + o.Name, Location: resource.Location, Remedy: useRealEngine,
 			Reason: fmt.Sprintf("the resources inside %s %q are built by a plugin, which is not run", o.token, o.Name),
-			Hides:  []string{t.typePrefix(urn.Parse(o.urn).Types) + "$"},
+			Hides:  []string{urn.Parse(o.urn).TypePrefix() + "$"},
 		})
 	}
 	if o.AliasesUnknown {

@@ -10,9 +10,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 )
 
-// maxInheritedAliases bounds what a child takes from its parent, which would otherwise multiply at each level.
-const maxInheritedAliases = 16
-
 // An object is a resource or a module instance, as Pulumi names it.
 type object struct {
 	*eval.Registration
@@ -96,19 +93,14 @@ func (t *translation) formerURN(o *object, steps []string) string {
 	return urn.URN{Stack: t.stack.Name, Project: t.project, Types: strings.Join(types, "$"), Name: strings.Join(names, ".")}.String()
 }
 
-// inheritedAliases are the engine's: a child follows its parent, and so does the start of its name.
 func (t *translation) inheritedAliases(o *object) []string {
 	if o.parent == nil {
 		return nil
 	}
 	var aliases []string
-	for _, formerParent := range o.parent.aliases[:min(len(o.parent.aliases), maxInheritedAliases)] {
+	for _, formerParent := range o.parent.aliases[:min(len(o.parent.aliases), urn.MaxInherited)] {
 		for _, address := range append([]string{o.urn}, o.aliases...) {
-			child := urn.Parse(address)
-			if rest, follows := strings.CutPrefix(child.Name, o.parent.Name); follows {
-				child.Name = urn.Parse(formerParent).Name + rest
-			}
-			aliases = append(aliases, urn.New(t.stack.Name, t.project, formerParent, child.Type(), child.Name))
+			aliases = append(aliases, urn.Inherited(t.stack.Name, t.project, address, o.parent.Name, formerParent))
 		}
 	}
 	return aliases
@@ -135,9 +127,5 @@ func (t *translation) hides(prefix string) string {
 	if types == "" {
 		return ""
 	}
-	return t.typePrefix(types)
-}
-
-func (t *translation) typePrefix(types string) string {
-	return strings.TrimSuffix(urn.URN{Stack: t.stack.Name, Project: t.project, Types: types}.String(), "::")
+	return urn.URN{Stack: t.stack.Name, Project: t.project, Types: types}.TypePrefix()
 }

@@ -3,13 +3,9 @@ package monitor
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 )
-
-// maxParentAliases bounds what a child inherits, which would otherwise multiply at each level.
-const maxParentAliases = 16
 
 // An Alias is a whole URN, or else the parts of one that differ from the resource's own.
 type Alias struct {
@@ -28,7 +24,7 @@ func (m *Monitor) resolveAliases(r, parent *Registration) []string {
 	all := slices.Clone(own)
 	for _, formerParent := range m.formerURNs(parent) {
 		for _, child := range append([]string{r.URN}, own...) {
-			all = append(all, m.underFormerParent(urn.Parse(child), parent.Name, formerParent))
+			all = append(all, urn.Inherited(m.Stack.Name, m.Project.Name, child, parent.Name, formerParent))
 		}
 	}
 	seen := map[string]bool{r.URN: true}
@@ -63,18 +59,10 @@ func (m *Monitor) formerURNs(r *Registration) []string {
 		return nil
 	}
 	if m.Prior == nil {
-		return r.FormerURNs[:min(len(r.FormerURNs), maxParentAliases)]
+		return r.FormerURNs[:min(len(r.FormerURNs), urn.MaxInherited)]
 	}
 	if prior := m.priorOf(r); prior != nil && prior.Address != r.URN {
 		return []string{prior.Address}
 	}
 	return nil
-}
-
-// underFormerParent follows the convention that a child's name starts with its parent's.
-func (m *Monitor) underFormerParent(child urn.URN, parentName, formerParent string) string {
-	if rest, follows := strings.CutPrefix(child.Name, parentName); follows {
-		child.Name = urn.Parse(formerParent).Name + rest
-	}
-	return urn.New(m.Stack.Name, m.Project.Name, formerParent, child.Type(), child.Name)
 }

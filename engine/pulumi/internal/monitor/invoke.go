@@ -43,7 +43,7 @@ func (m *Monitor) compute(token string, args map[string]any, subject *placeholde
 		fallthrough
 	case "kubernetes:helm:template", "kubernetes:kustomize:directory":
 		if m.fixture(token) == nil {
-			m.LeaveUnanswered(token)
+			m.leaveUnanswered(token)
 		}
 		return map[string]any{"result": property.Unknown{}}
 	case "aws:iam/getPolicyDocument:getPolicyDocument":

@@ -149,8 +149,8 @@ func (m *Monitor) logError(message string) {
 	})
 }
 
-// LeaveUnanswered records that a function was not evaluated.
-func (m *Monitor) LeaveUnanswered(token string) {
+// leaveUnanswered records that a function was not evaluated.
+func (m *Monitor) leaveUnanswered(token string) {
 	m.update(func(record *Record) {
 		record.GavePlaceholder = true
 		if !slices.Contains(record.Unanswered, token) {

@@ -53,13 +53,7 @@ func keepIgnored(r *Registration, prior *model.Resource) {
 	if prior == nil {
 		return
 	}
-	keeper := keeper{}
-	for _, unknown := range prior.Unknown {
-		keeper.absent = append(keeper.absent, unknown.Path)
-	}
-	for _, secret := range prior.Secrets {
-		keeper.absent = append(keeper.absent, secret.Path)
-	}
+	keeper := keeper{absent: prior.HiddenPaths()}
 	for _, ignored := range r.IgnoreChanges {
 		if pattern := model.ParsePath(ignored); len(pattern) > 0 {
 			keeper.inside(r.Inputs, prior.Inputs, nil, pattern)

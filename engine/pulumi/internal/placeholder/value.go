@@ -127,8 +127,8 @@ func Fits(value any, declared shape.Type) bool {
 // format gives a core the form that programs parse in an attribute of its name.
 func (s *Set) format(core string, subject *Subject, path model.Path, entropy []byte) string {
 	name := subject.Label
-	if keys := path.Keys(); len(keys) > 0 {
-		name = keys[len(keys)-1].(string)
+	if keys := path.Names(); len(keys) > 0 {
+		name = keys[len(keys)-1]
 	}
 	name = strings.ToLower(name)
 	endsIn := func(suffixes ...string) bool {

@@ -36,8 +36,11 @@ type Setting struct {
 // Encrypted is a secure: value.
 type Encrypted struct{ Ciphertext string }
 
-// Name returns the key without its namespace.
-func (s *Setting) Name() string { return s.Key[strings.LastIndex(s.Key, ":")+1:] }
+// KeyName returns a config key without its namespace.
+func KeyName(key string) string { return key[strings.LastIndex(key, ":")+1:] }
+
+// Name is the KeyName of the setting's key.
+func (s *Setting) Name() string { return KeyName(s.Key) }
 
 // HasEncrypted reports whether the value, or a part of it, is a secure: value.
 func (s *Setting) HasEncrypted() bool {

@@ -146,8 +146,8 @@ func (r *Resource) hide(values *model.Values, path model.Path, value any) any {
 
 // evidence says how a string that the record holds in clear is known to be a secret, or "".
 func (r *Resource) evidence(path model.Path, text string) model.Evidence {
-	keys := path.Keys()
-	name := keys[len(keys)-1].(string)
+	keys := path.Names()
+	name := keys[len(keys)-1]
 	entry := catalog.Lookup(model.Pulumi, r.Type)
 	if r.Type == "random:index/randomString:RandomString" && (name == "result" || name == "id") {
 		name = urn.Parse(r.URN).Name

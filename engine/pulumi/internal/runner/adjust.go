@@ -11,6 +11,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/code"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
@@ -37,8 +38,15 @@ func (r *Runner) adjust(outcome *language.Outcome) bool {
 		return r.addRegion(outcome.Failure.Output)
 	}
 	output := outcome.Failure.Output
-	return r.addMissing(output) || r.correctType(output) || r.correctUse(outcome) || r.addVariables(outcome) ||
-		r.addNeed(outcome) || outcome.Placeholders.Variant() == placeholder.Second && r.forgetImported() || r.addOptional() || r.forgetStackOutputs()
+	hadImported := outcome.Placeholders.Variant() == placeholder.Second
+	return r.addMissing(output) ||
+		r.correctType(output) ||
+		r.correctUse(outcome) ||
+		r.addVariables(outcome) ||
+		r.addNeed(outcome) ||
+		hadImported && r.forgetImported() ||
+		r.addOptional() ||
+		r.forgetStackOutputs()
 }
 
 func (r *Runner) isOpen(key string) bool {
@@ -51,7 +59,7 @@ func (r *Runner) addMissing(output string) bool {
 	if key == "" || !r.isOpen(key) {
 		return false
 	}
-	r.guesses[key] = guess{kind: kindOf(r.reads[key[strings.LastIndex(key, ":")+1:]].Type, key)}
+	r.guesses[key] = guess{kind: kindOf(r.reads[project.KeyName(key)].Type, key)}
 	return true
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/language"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 )
 
 // mistakes matches the errors that no value causes.
@@ -60,7 +61,7 @@ func (r *Runner) blameLogin(failure *language.Failure) {
 func (r *Runner) placeholderReads() []string {
 	var patterns []string
 	add := func(key string) {
-		name := strings.TrimPrefix(key[strings.LastIndex(key, ":")+1:], VariablePrefix)
+		name := strings.TrimPrefix(project.KeyName(key), VariablePrefix)
 		if r.Code.Mentions(name) {
 			patterns = append(patterns, `["'.]`+regexp.QuoteMeta(name)+`\b`)
 		}

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,7 +44,7 @@ func (r *Runner) addVariables(outcome *language.Outcome) bool {
 // takeVariables moves the environment variables out of a rendered config.
 func takeVariables(config map[string]string) map[string]string {
 	variables := map[string]string{}
-	for key, value := range maps.Clone(config) {
+	for key, value := range config {
 		if name, isVariable := strings.CutPrefix(key, VariablePrefix); isVariable && variableName.MatchString(name) {
 			variables[name] = value
 			delete(config, key)

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 )
 
 // Go reads the source of the Go SDKs that a program imports, each folder once.
@@ -18,7 +20,7 @@ type Go struct {
 	// Dirs are the folders of the imported packages.
 	Dirs []string
 
-	packages sync.Map
+	packages memo.Map[string, *goPackage]
 }
 
 // A goPackage holds the text of each struct, and the struct that each token fills.
@@ -54,7 +56,7 @@ func (g *Go) Outputs(pulumiToken string) Type {
 
 // load finds the structs by their layout: parsing all of an SDK's module takes seconds.
 func (g *Go) load(dir string) *goPackage {
-	load, _ := g.packages.LoadOrStore(dir, sync.OnceValue(func() *goPackage {
+	return g.packages.Get(dir, func() *goPackage {
 		pkg := &goPackage{map[string]string{}, map[string]string{}}
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
@@ -64,8 +66,7 @@ func (g *Go) load(dir string) *goPackage {
 			}
 		}
 		return pkg
-	}))
-	return load.(func() *goPackage)()
+	})
 }
 
 func (p *goPackage) add(text string) {

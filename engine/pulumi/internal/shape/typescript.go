@@ -4,14 +4,17 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
+
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 )
 
 // maxDeclarations bounds a declaration file. The largest SDKs have some tens of megabytes.
 const maxDeclarations = 256 << 20
 
 // TypeScript reads the declaration files of Node SDKs, each once. Its zero value is ready.
-type TypeScript struct{ files sync.Map }
+type TypeScript struct {
+	files memo.Map[string, map[string]string]
+}
 
 // Outputs returns the outputs of a resource class or function that a compiled module defines.
 func (ts *TypeScript) Outputs(module, member string) Type {
@@ -42,14 +45,13 @@ func (ts *TypeScript) sharedTypes(dir string) map[string]string {
 }
 
 func (ts *TypeScript) file(path string) map[string]string {
-	load, _ := ts.files.LoadOrStore(path, sync.OnceValue(func() map[string]string {
+	return ts.files.Get(path, func() map[string]string {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxDeclarations {
 			return nil
 		}
 		content, _ := os.ReadFile(path)
 		return declarations(string(content))
-	}))
-	return load.(func() map[string]string)()
+	})
 }
 
 // declarations returns the body of each class and interface by its dotted name. It relies on the

@@ -15,6 +15,9 @@ const (
 
 const prefix = "urn:pulumi:"
 
+// MaxInherited bounds the former URNs that a child takes from its parent, which would otherwise multiply at each level.
+const MaxInherited = 16
+
 // A URN is urn:pulumi:STACK::PROJECT::PARENT$TYPE::NAME.
 type URN struct {
 	Stack, Project string
@@ -37,12 +40,23 @@ func New(stack, project, parent, resourceType, name string) string {
 	return URN{stack, project, resourceType, name}.String()
 }
 
-func (u URN) String() string {
-	return prefix + u.Stack + "::" + u.Project + "::" + u.Types + "::" + u.Name
-}
+func (u URN) String() string { return u.TypePrefix() + "::" + u.Name }
+
+// TypePrefix returns the start of the URN, up to the end of its types.
+func (u URN) TypePrefix() string { return prefix + u.Stack + "::" + u.Project + "::" + u.Types }
 
 // Type is the resource's own type.
 func (u URN) Type() string { return u.Types[strings.LastIndex(u.Types, "$")+1:] }
+
+// Inherited returns what a resource was called under a former URN of its parent. It follows the convention
+// that a child's name starts with its parent's.
+func Inherited(stack, project, child, parentName, formerParent string) string {
+	parts := Parse(child)
+	if rest, follows := strings.CutPrefix(parts.Name, parentName); follows {
+		parts.Name = Parse(formerParent).Name + rest
+	}
+	return New(stack, project, formerParent, parts.Type(), parts.Name)
+}
 
 // OfProvider returns the URN in a provider reference, which is URN::ID.
 func OfProvider(reference string) string {

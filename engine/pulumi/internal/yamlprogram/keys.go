@@ -34,15 +34,9 @@ func (e *evaluator) checkKeys(at model.Path) {
 			e.refuseKey(at.Child("options", key), fault.Suggest(key, optionKeys))
 		}
 	}
-	if e.doc.Sub(at.Child("get")...) != nil && e.hasEntries(at.Child("properties")) {
+	if e.doc.Sub(at.Child("get")...) != nil && len(e.mapping(at.Child("properties")...)) > 0 {
 		e.refuseKey(at.Child("get"), &model.InvalidConfig{Message: "a resource cannot have both get and properties", Fix: "move the properties under get.state"})
 	}
-}
-
-func (e *evaluator) hasEntries(at model.Path) bool {
-	written, _ := at.In(e.doc.Value)
-	object, _ := written.(map[string]any)
-	return len(object) > 0
 }
 
 // isAmong ignores case, as Pulumi YAML does with a warning.

@@ -91,6 +91,13 @@ func (e *evaluator) export() {
 	e.monitor.Export(exports, sources)
 }
 
+// mapping returns what is written at a path, or nil if that is no mapping.
+func (p *program) mapping(steps ...any) map[string]any {
+	written, _ := model.Path(steps).In(p.doc.Value)
+	object, _ := written.(map[string]any)
+	return object
+}
+
 // names lists the keys of a mapping of the program.
 func (e *evaluator) names(steps ...any) []string {
 	written, _ := model.Path(steps).In(e.doc.Value)

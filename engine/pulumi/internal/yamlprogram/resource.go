@@ -28,8 +28,7 @@ func resolveToken(token string) string {
 func (e *evaluator) findDefaultProviders() {
 	e.providers = map[string]string{}
 	for _, name := range e.names("resources") {
-		written, _ := model.Path{"resources", name}.In(e.doc.Value)
-		fields, _ := written.(map[string]any)
+		fields := e.mapping("resources", name)
 		if token, _ := fields["type"].(string); fields["defaultProvider"] == true {
 			e.providers[urn.Package(token)] = name
 		}
@@ -45,8 +44,8 @@ func (e *evaluator) packageOf(token string) project.Package {
 	}
 	found = e.project.Package(name)
 	for _, key := range e.names("resources") {
-		other, _ := model.Path{"resources", key, "type"}.In(e.doc.Value)
-		version, _ := model.Path{"resources", key, "options", "version"}.In(e.doc.Value)
+		other := e.mapping("resources", key)["type"]
+		version := e.mapping("resources", key, "options")["version"]
 		if version != nil && urn.Package(text(other)) == name {
 			found.Version = text(version)
 		}
@@ -57,8 +56,7 @@ func (e *evaluator) packageOf(token string) project.Package {
 
 func (e *evaluator) resource(key string) any {
 	at := model.Path{"resources", key}
-	written, _ := at.In(e.doc.Value)
-	fields, _ := written.(map[string]any)
+	fields := e.mapping(at...)
 	token, typed := fields["type"].(string)
 	if !typed {
 		return e.fail(at, "the resource %s has no type", key)
