@@ -2,10 +2,8 @@ package check
 
 import (
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 )
 
@@ -76,7 +74,4 @@ func (b *builder) sample(o *load.Object) string {
 	return ""
 }
 
-func isSample(o *load.Object) bool {
-	named := func(field model.Path) bool { return slices.Equal(field, model.Path{"metadata", "name"}) }
-	return o.IsSample() || slices.ContainsFunc(o.Unknown, named)
-}
+func isSample(o *load.Object) bool { return o.IsSample() || o.HasOpenName() }

@@ -111,7 +111,7 @@ func (b *builder) addSelection(r *root) {
 			Reason: fmt.Sprintf("%s has the update policy Manual, so the change to Composition %s reaches it only when its revision is moved on", r.address, r.composition.Name),
 			Remedy: "read its steps as what that move will do",
 		})
-	case r.composition.Object != r.selection.Matches[0] && !slices.Contains(r.selection.Matches, r.composition.Object):
+	case !slices.Contains(r.selection.Matches, r.composition.Object):
 		b.graph.Notes = append(b.graph.Notes, fmt.Sprintf("%s keeps Composition %s, since Crossplane chooses only once; a compositionRef moves it", r.address, r.composition.Name))
 	}
 }

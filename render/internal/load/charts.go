@@ -155,8 +155,7 @@ func (l *loader) addReleases() {
 		}
 		env := l.environments[index]
 		env.releases = append(env.releases, r)
-		env.Objects = append(env.Objects, r.file.objects...)
-		env.addProblems(r.file, l.ours)
+		env.addFile(r.file, l.ours)
 	}
 }
 

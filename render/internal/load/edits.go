@@ -15,6 +15,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 // An edit is a place where an overlay writes a value into the objects of some kind and name.
@@ -76,9 +77,7 @@ func (k *kustomization) readPatch(patch types.Patch) ([]*yamldoc.Doc, []*yamldoc
 func (k *kustomization) inlinePatches() map[string]model.Path {
 	holders := map[string]model.Path{}
 	for _, list := range []string{"patches", "patchesJson6902", "patchesStrategicMerge"} {
-		value, _ := (model.Path{list}).In(k.doc.Value)
-		items, _ := value.([]any)
-		for i, item := range items {
+		for i, item := range function.At[[]any](k.doc.Value, model.Path{list}) {
 			inner, _ := (model.Path{"patch"}).In(item)
 			if text, isText := inner.(string); isText {
 				holders[text] = model.Path{list, i, "patch"}
@@ -126,10 +125,9 @@ func editsIn(doc *yamldoc.Doc, target *types.Selector) []edit {
 	var edits []edit
 	unescape := strings.NewReplacer("~1", "/", "~0", "~")
 	for i, operation := range operations {
-		pointer, _ := (model.Path{"path"}).In(operation)
-		text, _ := pointer.(string)
+		pointer := function.At[string](operation, model.Path{"path"})
 		e := selection
-		for step := range strings.SplitSeq(strings.TrimPrefix(text, "/"), "/") {
+		for step := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
 			e.at = append(e.at, unescape.Replace(step))
 		}
 		e.doc = doc.Sub(i, "value")
@@ -169,8 +167,9 @@ func (b *build) assemble(fields map[string]any, origin *Object, name string) *ya
 	}
 	return yamldoc.Assembled(fields, func(path model.Path) (*yamldoc.Doc, model.Path) {
 		value, found := path.In(fields)
-		for ; !found; value, found = path.In(fields) {
+		for !found {
 			path = path[:len(path)-1]
+			value, found = path.In(fields)
 		}
 		// Each patch repeats these to say what it is for.
 		if len(path) == 0 || slices.Contains([]string{"apiVersion", "kind", "metadata", "metadata.name"}, path.String()) {

@@ -15,6 +15,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 // A kustomization is one folder's, with everything taken out that would make Kustomize leave the
@@ -140,8 +141,7 @@ func (k *kustomization) transforms() bool {
 // locate returns the place of a string in one of the kustomization's lists.
 func (k *kustomization) locate(entry string, lists ...string) model.Location {
 	for _, list := range lists {
-		value, _ := (model.Path{list}).In(k.doc.Value)
-		items, _ := value.([]any)
+		items := function.At[[]any](k.doc.Value, model.Path{list})
 		if i := slices.Index(items, any(entry)); i >= 0 {
 			return k.doc.Locate(model.Path{list, i})
 		}

@@ -96,11 +96,15 @@ func (l *loader) addDefault(files []*file, gaps []model.Gap) {
 	for _, f := range slices.Concat(files, l.piped) {
 		expanded := f.template != nil && len(l.piped) > 0 && source.Within(f.name, l.pipedDir)
 		if !assertions[f.name] && !expanded && !l.isChartInput(f) {
-			env.Objects = append(env.Objects, f.objects...)
-			env.addProblems(f, l.ours)
+			env.addFile(f, l.ours)
 		}
 	}
 	l.environments = append(l.environments, env)
+}
+
+func (e *Environment) addFile(f *file, ours groups) {
+	e.Objects = append(e.Objects, f.objects...)
+	e.addProblems(f, ours)
 }
 
 func (e *Environment) addProblems(f *file, ours groups) {

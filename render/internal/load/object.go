@@ -9,6 +9,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -72,11 +73,7 @@ func newObject(doc *yamldoc.Doc) *Object {
 }
 
 // Text returns the string at a path, or "".
-func (o *Object) Text(path ...any) string {
-	value, _ := model.Path(path).In(o.Fields)
-	text, _ := value.(string)
-	return text
-}
+func (o *Object) Text(path ...any) string { return function.At[string](o.Fields, path) }
 
 // Group is the object's API group.
 func (o *Object) Group() string {
@@ -129,3 +126,17 @@ func (o *Object) category() string {
 
 // IsSample reports whether the object only shows or tests how something is used.
 func (o *Object) IsSample() bool { return o.onlyInTest || source.IsSample(o.File()) }
+
+// HasOpenName reports whether another tool fills in the object's name.
+func (o *Object) HasOpenName() bool {
+	return slices.ContainsFunc(o.Unknown, func(field model.Path) bool { return field.String() == "metadata.name" })
+}
+
+// Names returns the name of each object, in a list that is never nil.
+func Names(objects []*Object) []string {
+	names := make([]string, len(objects))
+	for i, o := range objects {
+		names[i] = o.Name
+	}
+	return names
+}

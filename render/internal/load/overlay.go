@@ -154,8 +154,7 @@ func (l *loader) environment(o *overlay, name string) *Environment {
 	}
 	if o.root.dir == l.pipedDir && len(l.piped) > 0 {
 		for _, f := range l.piped {
-			env.Objects = append(env.Objects, f.objects...)
-			env.addProblems(f, l.ours)
+			env.addFile(f, l.ours)
 		}
 		l.piped = nil
 		return env

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 	"github.com/iac-advisor/iac-advisor/render/internal/load/xpkg"
@@ -31,13 +32,18 @@ type packaged struct {
 	object func() *Object
 }
 
+type packageFile struct {
+	content *xpkg.Content
+	name    string
+}
+
 // packages indexes what the declared packages hold.
 type packages struct {
 	all []*Package
 	// definitions are the CRDs and XRDs by their group.
 	definitions map[string][]packaged
 	contents    map[xpkg.Reference]*xpkg.Content
-	parsed      sync.Map
+	parsed      memo.Map[packageFile, *Object]
 }
 
 // Packages returns all that the repository declares, in any environment, with their dependencies at any depth.
@@ -104,11 +110,7 @@ func (x *index) addPackages(declarer *Object) {
 
 // object returns nil for an entry that cannot be read. Several declarations of one package share the parsing.
 func (p *packages) object(pkg *Package, entry xpkg.Entry) *Object {
-	type key struct {
-		content *xpkg.Content
-		file    string
-	}
-	parse, _ := p.parsed.LoadOrStore(key{pkg.Content, entry.File}, sync.OnceValue(func() *Object {
+	shared := p.parsed.Get(packageFile{pkg.Content, entry.File}, func() *Object {
 		text, _ := pkg.Content.Read(entry)
 		docs, _ := yamldoc.Parse(entry.File, text, yamldoc.Helm)
 		if len(docs) == 0 {
@@ -118,8 +120,7 @@ func (p *packages) object(pkg *Package, entry xpkg.Entry) *Object {
 			withoutDescriptions(docs[0].Value)
 		}
 		return newObject(yamldoc.Unplaced(entry.File, docs[0].Value))
-	}))
-	shared := parse.(func() *Object)()
+	})
 	if shared == nil {
 		return nil
 	}

@@ -143,10 +143,9 @@ func statusReads(schema *schemas.Schema) []static.Read {
 }
 
 func lastKey(path model.Path) string {
-	keys := path.Keys()
+	keys := path.Names()
 	if len(keys) == 0 {
 		return ""
 	}
-	key, _ := keys[len(keys)-1].(string)
-	return key
+	return keys[len(keys)-1]
 }

@@ -3,13 +3,13 @@ package simulate
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
 // A Method is how an XR comes by its Composition.
@@ -66,8 +66,7 @@ func (c *Cluster) Select(from string, object function.Object) *Selection {
 	offer := c.offers.get([3]string{from, apiVersion, kind}, func() offer { return c.offerFor(from, apiVersion, s) })
 	s.Candidates = offer.own
 	at := run.OwnFields(isLegacy(object, s.XRD))
-	own, _ := at.In(object)
-	settings, _ := own.(function.Object)
+	settings := function.At[function.Object](object, at)
 	name := func(in function.Object, field string) string { return function.Text(in, field, "name") }
 	switch {
 	case name(definition, "enforcedCompositionRef") != "":
@@ -176,7 +175,7 @@ func nearest(from string, compositions []*load.Object) []*load.Object {
 
 func isLegacy(object function.Object, xrd *load.Object) bool {
 	if xrd != nil {
-		return strings.HasPrefix(string(xrd.Definition.Scope), "Legacy")
+		return xrd.Definition.Scope == schemas.LegacyCluster
 	}
 	spec := function.Get[function.Object](object, "spec")
 	return spec["compositionRef"] != nil || spec["compositionSelector"] != nil || spec["writeConnectionSecretToRef"] != nil

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
@@ -66,7 +65,7 @@ func (c *composite) define(file string) (*schemas.Definition, error) {
 		return nil, doc.Errorf(nil, "the XRD does not define %s in %s", kind, apiVersion)
 	}
 	c.object = c.known.Default(c.object)
-	c.legacy = strings.HasPrefix(string(definition.Scope), "Legacy")
+	c.legacy = definition.Scope == schemas.LegacyCluster
 	return definition, nil
 }
 
@@ -77,8 +76,7 @@ func (c *composite) fits(doc *yamldoc.Doc, composition function.Object) error {
 		}
 	}
 	path := run.OwnFields(c.legacy).Child("compositionSelector", "matchLabels")
-	selector, _ := path.In(c.object)
-	labels, _ := selector.(function.Object)
+	labels := function.At[function.Object](c.object, path)
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if function.Get[any](composition, "metadata", "labels", key) != any(function.Text(labels, key)) {
 			return doc.Errorf(path.Child(key), "the Composition %q lacks the label %s: %v", c.composition.Name, key, labels[key])

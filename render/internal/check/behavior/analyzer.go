@@ -4,7 +4,6 @@ package behavior
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -235,7 +234,7 @@ func (a *Analyzer) gap(x *SimulatedXR, hides bool, gap model.Gap) {
 
 // subject names a part of the Composition for a gap.
 func (a *Analyzer) subject(part string) string {
-	return fmt.Sprintf("%s/%s", a.composition.Object.Address(), part)
+	return a.composition.Object.Address() + "/" + part
 }
 
 // line returns the text of a line in the repository.

@@ -112,7 +112,7 @@ func (a *Analyzer) newDrops(x *SimulatedXR, output *run.Output) []run.Composed {
 	for _, name := range output.Deleted {
 		r, _ := x.Last().Resource(name)
 		// Crossplane keeps a deleted Usage in force for as long as its user exists.
-		if kinds.IsUsage(r.Object) && (function.Get[any](r.Object, "spec", "by") != nil || a.guardsMore(x, name)) {
+		if kinds.IsUsage(r.Object) && (function.Get[any](r.Object, "spec", "by") != nil || a.guardsMore(x, r)) {
 			continue
 		}
 		if a.counts[cause{kind: new(model.GuardDrop).FactKind(), at: a.guardOf(r)}] == 0 {
@@ -124,14 +124,8 @@ func (a *Analyzer) newDrops(x *SimulatedXR, output *run.Output) []run.Composed {
 
 // guardsMore reports whether a resource's guard also holds one that is no Usage, and so makes for
 // a better message.
-func (a *Analyzer) guardsMore(x *SimulatedXR, name string) bool {
-	guarded, _ := x.Last().Resource(name)
-	for _, r := range x.Last().Resources {
-		if !kinds.IsUsage(r.Object) && a.guardOf(r) == a.guardOf(guarded) {
-			return true
-		}
-	}
-	return false
+func (a *Analyzer) guardsMore(x *SimulatedXR, guarded run.Composed) bool {
+	return slices.ContainsFunc(x.Last().Resources, func(r run.Composed) bool { return !kinds.IsUsage(r.Object) && a.guardOf(r) == a.guardOf(guarded) })
 }
 
 // checkUsages lists the resources whose creation is ordered, with what no Usage orders of their deletion.

@@ -43,13 +43,12 @@ func (a *Analyzer) checkNoValues(x *SimulatedXR) {
 }
 
 func (a *Analyzer) findNoValues(x *SimulatedXR, pass int, resource string, object function.Object, source model.Source) {
-	for _, path := range function.Where(object, func(_ model.Path, value any) bool {
+	holdsNoValue := func(_ model.Path, value any) bool {
 		text, _ := value.(string)
 		return strings.Contains(text, NoValue)
-	}) {
-		value, _ := path.In(object)
-		text, _ := value.(string)
-		at, span := a.lineInBlock(source.Locate(path), text)
+	}
+	for _, path := range function.Where(object, holdsNoValue) {
+		at, span := a.lineInBlock(source.Locate(path), function.At[string](object, path))
 		omitted := a.omitted(x, at, span)
 		if !a.isTemplateFault(x, at, span, pass, omitted != nil) {
 			continue

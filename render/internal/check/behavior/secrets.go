@@ -40,9 +40,8 @@ func sink(object function.Object, path model.Path) string {
 
 func (a *Analyzer) addCopy(x *SimulatedXR, resource string, source model.Source, copied model.Secret, sink string) {
 	at := source.Locate(copied.Path)
-	if !slices.ContainsFunc(a.Literals, func(literal model.Secret) bool {
-		return literal.Literal.File == at.File && literal.Literal.Line == at.Line
-	}) {
+	isWrittenThere := func(literal model.Secret) bool { return lineOf(literal.Literal) == lineOf(at) }
+	if !slices.ContainsFunc(a.Literals, isWrittenThere) {
 		a.add(x, resource, at, &model.SecretCopy{Path: copied.Path.String(), Source: copied.Source, Evidence: copied.Evidence, Sink: sink})
 	}
 }

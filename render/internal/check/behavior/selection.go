@@ -24,7 +24,7 @@ func SelectionFact(s *simulate.Selection, sample bool) *model.Selection {
 	}
 	data := &model.Selection{
 		Kind: s.Kind, Method: string(s.Method), Name: s.Name, Labels: reference.LabelText(s.Labels),
-		Matches: names(s.Matches[:min(len(s.Matches), maxListed)]), Nearest: suggest.Nearest(s.Name, names(s.Candidates)),
+		Matches: load.Names(s.Matches[:min(len(s.Matches), maxListed)]), Nearest: suggest.Nearest(s.Name, load.Names(s.Candidates)),
 	}
 	var offered []string
 	for _, candidate := range s.Candidates[:min(len(s.Candidates), maxListed)] {
@@ -75,12 +75,4 @@ func (a *Analyzer) checkNested(x *SimulatedXR, r run.Composed) {
 	if gap, found := SelectionGap(s, x.Redactor.Text(x.NestedAddress(r.Name, r.Object)), at); found && x.Synthetic == nil {
 		a.gap(x, false, gap)
 	}
-}
-
-func names(objects []*load.Object) []string {
-	all := make([]string, len(objects))
-	for index, o := range objects {
-		all[index] = o.Name
-	}
-	return all
 }

@@ -27,7 +27,7 @@ func Configures(config, object function.Object) bool {
 
 func mayConfigure(config, object function.Object) bool {
 	kind := function.Text(config, "kind")
-	return isProviderConfig(kind) && serves(groupOf(config), groupOf(object)) && cmp.Or(function.Text(object, "spec", "providerConfigRef", "kind"), kind) == kind
+	return isProviderConfig(kind) && serves(function.Group(config), function.Group(object)) && cmp.Or(function.Text(object, "spec", "providerConfigRef", "kind"), kind) == kind
 }
 
 // ProviderConfig returns nil unless a managed resource names a ProviderConfig that is neither among
@@ -40,8 +40,8 @@ func (d *Declared) ProviderConfig(object function.Object, siblings []function.Ob
 	family := ""
 	var choices []string
 	consider := func(config function.Object, deployed bool) {
-		group := kinds.Family(groupOf(config))
-		if deployed && isProviderConfig(function.Text(config, "kind")) && serves(group, kinds.Family(groupOf(object))) {
+		group := kinds.Family(function.Group(config))
+		if deployed && isProviderConfig(function.Text(config, "kind")) && serves(group, kinds.Family(function.Group(object))) {
 			family = group
 		}
 		if mayConfigure(config, object) {
@@ -49,7 +49,7 @@ func (d *Declared) ProviderConfig(object function.Object, siblings []function.Ob
 		}
 	}
 	for _, config := range d.configs {
-		if hasOpenName(config) && mayConfigure(config.Fields, object) {
+		if config.HasOpenName() && mayConfigure(config.Fields, object) {
 			return nil
 		}
 		consider(config.Fields, isDeployed(config))

@@ -14,7 +14,6 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/load/xpkg"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/kinds"
-	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
 // Declared is what a repository installs and configures. A sample can resolve a reference, but
@@ -65,19 +64,6 @@ func repositoryOf(reference string) string {
 
 func isDeployed(o *load.Object) bool { return !o.IsSample() }
 
-// hasOpenName reports whether another tool fills in an object's name.
-func hasOpenName(o *load.Object) bool {
-	return slices.ContainsFunc(o.Unknown, func(field model.Path) bool { return field.String() == "metadata.name" })
-}
-
-func names(objects []*load.Object) []string {
-	var all []string
-	for _, o := range objects {
-		all = append(all, o.Name)
-	}
-	return all
-}
-
 func unresolved(what, kind, name string, choices []string) *model.UnresolvedReference {
 	choices = slices.Compact(slices.Sorted(slices.Values(choices)))
 	return &model.UnresolvedReference{What: what, Kind: kind, Name: name, Choices: append([]string{}, choices...), Nearest: suggest.Nearest(name, choices)}
@@ -90,7 +76,7 @@ func (d *Declared) Function(name, known string) *model.UnresolvedReference {
 	brought := slices.ContainsFunc(d.dependencies, func(repository string) bool { return strings.HasSuffix(name, repository) })
 	// Only such a name can be that of a function which another package depends on.
 	mayBeBrought := d.unread && strings.Contains(name, "-function-")
-	if brought || slices.Contains(names(d.functions), name) || slices.ContainsFunc(d.functions, hasOpenName) {
+	if brought || slices.Contains(load.Names(d.functions), name) || slices.ContainsFunc(d.functions, (*load.Object).HasOpenName) {
 		return nil
 	}
 	// The chart's packages are named in the same way.
@@ -103,7 +89,7 @@ func (d *Declared) Function(name, known string) *model.UnresolvedReference {
 	if mayBeBrought || !slices.ContainsFunc(d.functions, isDeployed) {
 		return nil
 	}
-	data := unresolved("function", "Function", name, names(d.functions))
+	data := unresolved("function", "Function", name, load.Names(d.functions))
 	for _, f := range d.functions {
 		if repositoryOf(f.Text("spec", "package")) == cmp.Or(known, name) {
 			data.Nearest = f.Name
@@ -117,7 +103,7 @@ func (d *Declared) Function(name, known string) *model.UnresolvedReference {
 
 // Provider returns nil unless none of the repository's providers serves an object's group.
 func (d *Declared) Provider(object function.Object) *model.UnresolvedReference {
-	wanted := packagesFor(groupOf(object))
+	wanted := packagesFor(function.Group(object))
 	declared := slices.DeleteFunc(slices.Clone(d.dependencies), func(name string) bool { return !strings.HasPrefix(name, "provider-") })
 	if wanted == nil || d.unread || len(declared) == 0 && !slices.ContainsFunc(d.providers, isDeployed) {
 		return nil
@@ -127,7 +113,7 @@ func (d *Declared) Provider(object function.Object) *model.UnresolvedReference {
 	}
 	for _, o := range d.providers {
 		repository := repositoryOf(o.Text("spec", "package"))
-		if !strings.Contains(repository, "provider-") || hasOpenName(o) {
+		if !strings.Contains(repository, "provider-") || o.HasOpenName() {
 			return nil
 		}
 		declared = append(declared, repository)
@@ -161,9 +147,4 @@ func packagesFor(group string) []string {
 		return []string{"provider-terraform"}
 	}
 	return nil
-}
-
-func groupOf(object function.Object) string {
-	group, _ := schemas.SplitAPIVersion(function.Text(object, "apiVersion"))
-	return group
 }

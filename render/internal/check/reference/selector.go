@@ -36,7 +36,7 @@ func Selectors(object function.Object) []model.Path {
 		}
 		key, _ := at[len(at)-1].(string)
 		field, isSelector := strings.CutSuffix(key, "Selector")
-		holder := objectAt(object, at[:len(at)-1])
+		holder := function.At[function.Object](object, at[:len(at)-1])
 		given := slices.ContainsFunc([]string{"", "s", "Ref", "Refs"}, func(suffix string) bool { return holder[field+suffix] != nil && holder[field+suffix] != "" })
 		if isSelector && !given && function.Text(holder, key, "policy", "resolution") != "Optional" {
 			selectors = append(selectors, at)
@@ -45,15 +45,9 @@ func Selectors(object function.Object) []model.Path {
 	return selectors
 }
 
-func objectAt(root function.Object, path model.Path) function.Object {
-	value, _ := path.In(root)
-	object, _ := value.(function.Object)
-	return object
-}
-
 // Selector returns nil unless the selector at a path of a resource matches none of its XR's resources.
 func Selector(own Sibling, at model.Path, siblings []Sibling) *model.UnresolvedReference {
-	labels := objectAt(own.Object, at.Child("matchLabels"))
+	labels := function.At[function.Object](own.Object, at.Child("matchLabels"))
 	kind := selectedKind(own.Object, at)
 	var choices []string
 	for _, sibling := range siblings {
@@ -104,11 +98,11 @@ var selectedKinds = map[string]map[string]string{
 // selectedKind returns "" if any kind may do.
 func selectedKind(object function.Object, at model.Path) string {
 	if kinds.IsUsage(object) {
-		return function.Text(objectAt(object, at[:len(at)-1]), "kind")
+		return function.Text(function.At[function.Object](object, at[:len(at)-1]), "kind")
 	}
 	key, _ := at[len(at)-1].(string)
 	for cloud, stems := range selectedKinds {
-		if serves(cloud+".upbound.io", kinds.Family(groupOf(object))) {
+		if serves(cloud+".upbound.io", kinds.Family(function.Group(object))) {
 			return stems[referenceSuffix().ReplaceAllString(key, "")]
 		}
 	}

@@ -70,8 +70,7 @@ func walkPatches(env *load.Environment, o *load.Object, composite *schemas.Type)
 
 // items returns the path of each item of a list in the Composition.
 func (w *patchWalk) items(path model.Path) []model.Path {
-	value, _ := path.In(w.composition.Fields)
-	list, _ := value.([]any)
+	list := function.At[[]any](w.composition.Fields, path)
 	paths := make([]model.Path, len(list))
 	for i := range list {
 		paths[i] = path.Child(i)
@@ -113,10 +112,11 @@ func (w *patchWalk) baseType(resource model.Path, patches []model.Path) *schemas
 	if kind := w.text(resource, "base", "kind"); kind != "" {
 		w.bases[name] = w.env.Type(w.composition.File(), w.text(resource, "base", "apiVersion"), kind)
 	}
-	if slices.ContainsFunc(patches, func(patch model.Path) bool {
+	decidesKind := func(patch model.Path) bool {
 		to := w.text(patch, "toFieldPath")
 		return to == "kind" || to == "apiVersion"
-	}) {
+	}
+	if slices.ContainsFunc(patches, decidesKind) {
 		w.bases[name] = nil
 	}
 	return w.bases[name]

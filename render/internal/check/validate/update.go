@@ -27,15 +27,7 @@ func Transition(base, env *load.Environment, u Update) []*model.Fact {
 	if t == nil || earlier == nil {
 		return nil
 	}
-	var unknown []model.Path
-	for _, side := range []model.Values{u.Before, u.After} {
-		for _, value := range side.Unknown {
-			unknown = append(unknown, value.Path)
-		}
-		for _, value := range side.Secrets {
-			unknown = append(unknown, value.Path)
-		}
-	}
+	unknown := append(u.Before.HiddenPaths(), u.After.HiddenPaths()...)
 	var facts []*model.Fact
 	// The defaults of the base were stored with the object, and stay.
 	for _, v := range t.ValidateUpdate(earlier.Default(u.Before.Inputs), earlier.Default(u.After.Inputs), unknown) {

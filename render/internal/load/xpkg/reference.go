@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 // The registries that anyone may be made to ask. Crossplane v1 took upboundRegistry for a name with no host.
@@ -40,15 +41,10 @@ type Declaration struct {
 
 // Declared returns the packages that a Provider, a Configuration, a package's metadata or a project names.
 func Declared(object map[string]any) []Declaration {
-	text := func(at ...any) string {
-		value, _ := model.Path(at).In(object)
-		text, _ := value.(string)
-		return text
-	}
-	switch group, _, _ := strings.Cut(text("apiVersion"), "/"); group {
+	switch function.Group(object) {
 	case "pkg.crossplane.io":
-		repository, version := split(text("spec", "package"))
-		if kind := text("kind"); repository != "" && (kind == "Provider" || kind == "Configuration") {
+		repository, version := split(function.Text(object, "spec", "package"))
+		if kind := function.Text(object, "kind"); repository != "" && (kind == "Provider" || kind == "Configuration") {
 			return []Declaration{{Reference{kind, repository, cmp.Or(version, "latest"), true}, model.Path{"spec", "package"}}}
 		}
 	case "meta.pkg.crossplane.io", "meta.dev.upbound.io":
@@ -60,16 +56,10 @@ func Declared(object map[string]any) []Declaration {
 }
 
 func dependencies(object map[string]any, list model.Path, inItem ...any) []Declaration {
-	value, _ := list.In(object)
-	items, _ := value.([]any)
 	var declared []Declaration
-	for i := range items {
+	for i := range function.At[[]any](object, list) {
 		at := list.Child(i).Child(inItem...)
-		text := func(key string) string {
-			value, _ := at.Child(key).In(object)
-			text, _ := value.(string)
-			return text
-		}
+		text := func(key string) string { return function.At[string](object, at.Child(key)) }
 		for _, kind := range []string{"Package", "Provider", "Configuration", "Function"} {
 			key := strings.ToLower(kind)
 			if repository, tag := split(text(key)); repository != "" {
@@ -83,11 +73,7 @@ func dependencies(object map[string]any, list model.Path, inItem ...any) []Decla
 
 // split takes the digest where a reference has a tag too.
 func split(reference string) (repository, version string) {
-	repository, digest, _ := strings.Cut(strings.TrimSpace(reference), "@")
-	tag := ""
-	if colon := strings.LastIndex(repository, ":"); colon > strings.LastIndex(repository, "/") {
-		repository, tag = repository[:colon], repository[colon+1:]
-	}
+	repository, tag, digest := function.SplitImage(strings.TrimSpace(reference))
 	host, _, hasPath := strings.Cut(repository, "/")
 	if repository != "" && (!hasPath || !strings.ContainsAny(host, ".:") && host != "localhost") {
 		repository = upboundRegistry + "/" + repository

@@ -10,6 +10,7 @@ import (
 	"dario.cat/mergo"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
 // With returns a shallow copy of an object, with one key set.
@@ -49,6 +50,19 @@ func Objects(object Object, keys ...string) []Object {
 		objects[i], _ = item.(Object)
 	}
 	return objects
+}
+
+// At returns the value that a path leads to, or the zero value if there is none of that type.
+func At[T any](root any, path model.Path) T {
+	value, _ := path.In(root)
+	typed, _ := value.(T)
+	return typed
+}
+
+// Group returns an object's API group.
+func Group(object Object) string {
+	group, _ := schemas.SplitAPIVersion(Text(object, "apiVersion"))
+	return group
 }
 
 // Condition returns an object's status condition of a type, or nil.

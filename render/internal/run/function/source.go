@@ -99,3 +99,12 @@ func (c Config) blockColumn(start model.Location, content string) int {
 	}
 	return 0
 }
+
+// SplitImage cuts a reference such as registry:5000/owner/name:tag@digest. The parts that it lacks are "".
+func SplitImage(reference string) (repository, tag, digest string) {
+	repository, digest, _ = strings.Cut(reference, "@")
+	if colon := strings.LastIndex(repository, ":"); colon > strings.LastIndex(repository, "/") {
+		return repository[:colon], repository[colon+1:], digest
+	}
+	return repository, "", digest
+}

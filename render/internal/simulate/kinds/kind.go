@@ -38,9 +38,7 @@ type Kind struct {
 
 // Of describes an object's kind. known may be nil.
 func Of(object function.Object, known *schemas.Type) *Kind {
-	apiVersion := function.Text(object, "apiVersion")
-	k := &Kind{Name: function.Text(object, "kind"), known: known}
-	k.Group, _ = schemas.SplitAPIVersion(apiVersion)
+	k := &Kind{Group: function.Group(object), Name: function.Text(object, "kind"), known: known}
 	if known != nil {
 		k.Plural = known.Plural
 		k.Scope = known.Scope
@@ -50,7 +48,7 @@ func Of(object function.Object, known *schemas.Type) *Kind {
 		k.Plural = plural.Resource
 	}
 	if known == nil && followsScopeConvention(k, object) {
-		k.Scope = schemas.ScopeOf(apiVersion, k.Name)
+		k.Scope = schemas.ScopeOf(function.Text(object, "apiVersion"), k.Name)
 	}
 	k.Class = k.classOf(object)
 	return k

@@ -7,13 +7,11 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
-	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
 // IsUsage reports whether an object is a Usage.
 func IsUsage(object function.Object) bool {
-	group, _ := schemas.SplitAPIVersion(function.Text(object, "apiVersion"))
-	return (object["kind"] == "Usage" || object["kind"] == "ClusterUsage") && strings.HasSuffix(group, ".crossplane.io")
+	return (object["kind"] == "Usage" || object["kind"] == "ClusterUsage") && strings.HasSuffix(function.Group(object), ".crossplane.io")
 }
 
 // UsageDependencies returns, by the keys of some objects, those that each must be deleted before: a
@@ -52,8 +50,7 @@ func newIndex(objects map[string]function.Object) index {
 }
 
 func identity(typed function.Object, name string) [3]string {
-	group, _ := schemas.SplitAPIVersion(function.Text(typed, "apiVersion"))
-	return [3]string{group, function.Text(typed, "kind"), name}
+	return [3]string{function.Group(typed), function.Text(typed, "kind"), name}
 }
 
 func (x index) resolve(objects map[string]function.Object, usage function.Object, side string) []string {

@@ -80,7 +80,6 @@ func (w *walker) mutate(name string, target value, args []value) (result, writte
 	default:
 		for _, source := range args {
 			joined(target, source, visited{})
-			source.fields = nil
 			target.taint(derived(source, w.control), visited{})
 		}
 		target.computed = true

@@ -91,8 +91,7 @@ func (w *walker) consume(read Read, values ...value) value {
 		w.reads.record(v, read)
 		w.reads.escape(v)
 		for _, field := range v.fields {
-			field.fields = nil
-			result = derived(result, w.consume(Read{}, field))
+			result = derived(result, w.consume(Read{}, field.withoutFields()))
 		}
 		result = derived(result, flattened(v, visited{}))
 	}

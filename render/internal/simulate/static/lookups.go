@@ -2,7 +2,6 @@ package static
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -111,9 +110,9 @@ func partsUnder(path model.Path) ([]string, bool) {
 	if len(path) > 0 && path[0] != "observed" && path[0] != "desired" {
 		return nil, false
 	}
-	for pattern := range maps.Keys(requestParts) {
+	for pattern, parts := range requestParts {
 		if steps := model.ParsePath(pattern); len(steps) == len(path) && Overlap(steps, path) && !slices.Contains(path[:min(len(path), 2)], any(Any)) {
-			return requestParts[pattern], true
+			return parts, true
 		}
 	}
 	return nil, false

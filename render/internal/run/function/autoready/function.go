@@ -52,7 +52,7 @@ func (f *Function) Run(_ context.Context, request *function.Request) (*function.
 			continue
 		}
 		observed := request.Observed.Resources[name].Object
-		ready := function.Condition(observed, "Ready")["status"] == "True"
+		ready := holds(observed, "Ready")
 		how := function.Readiness{Method: function.ByReadyCondition, Location: f.config.Location}
 		if healthy := healthCheck(resource.Object); f.knowsKinds && healthy != nil {
 			ready = ready || observed != nil && healthy(observed)

@@ -166,12 +166,12 @@ func (p *Program) isComposed(m *manifest) bool {
 	if p.Language == "python" {
 		return slices.ContainsFunc(m.names, func(name *Node) bool { return name.Value == "desired" })
 	}
-	_, depth := p.find(m.Node, NamePath, 0)
-	return depth == len(NamePath)
+	_, depth := p.find(m.Node, namePath, 0)
+	return depth == len(namePath)
 }
 
-// NamePath is where KCL gives a composition resource name.
-var NamePath = model.Path{"metadata", "annotations", "krm.kcl.dev/composition-resource-name"}
+// namePath is where KCL gives a composition resource name.
+var namePath = model.Path{"metadata", "annotations", "krm.kcl.dev/composition-resource-name"}
 
 // Holds reports whether a place is in the program.
 func (p *Program) Holds(at model.Location) bool {

@@ -88,8 +88,7 @@ func (c *compiler) combine(p *patch, in patchInput, path model.Path) {
 func (c *compiler) options(p *patch, in patchInput, path model.Path) {
 	for i, t := range in.Transforms {
 		at := path.Child("transforms", i)
-		written, _ := at.Child(t.Type).In(c.Input.Value)
-		config, _ := written.(function.Object)
+		config := function.At[function.Object](c.Input.Value, at.Child(t.Type))
 		p.Transforms = append(p.Transforms, function.Transform{Type: t.Type, Location: c.Locate(at...), Config: config})
 		p.transforms = append(p.transforms, c.transform(t, at))
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
-	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
 type matcher struct {
@@ -66,9 +65,8 @@ func (m matcher) objects(request *function.Request) ([]function.Object, error) {
 		extra := function.Get[function.Object](request.Context, function.ExtraResourcesKey)
 		for into := range extra {
 			for _, object := range function.Objects(extra, into) {
-				group, _ := schemas.SplitAPIVersion(function.Text(object, "apiVersion"))
 				namespace, name := function.Text(object, "metadata", "namespace"), function.Text(object, "metadata", "name")
-				candidates[strings.Join([]string{"extra-resource", into, group, function.Text(object, "kind"), namespace, name}, ".")] = object
+				candidates[strings.Join([]string{"extra-resource", into, function.Group(object), function.Text(object, "kind"), namespace, name}, ".")] = object
 			}
 		}
 	}

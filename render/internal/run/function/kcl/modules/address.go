@@ -6,6 +6,8 @@ import (
 	"os"
 	"path"
 	"strings"
+
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
 type scheme int
@@ -66,13 +68,8 @@ func parseSource(text string) (address, bool) {
 func parseOCI(text string) address {
 	location, query, _ := strings.Cut(strings.TrimPrefix(text, "oci://"), "?")
 	values, _ := url.ParseQuery(query)
-	a := address{scheme: fromOCI, location: location, ref: values.Get("tag")}
-	if repository, digest, pinned := strings.Cut(location, "@"); pinned {
-		a.location, a.ref = repository, digest
-	}
-	if colon := strings.LastIndex(a.location, ":"); colon > strings.LastIndex(a.location, "/") {
-		a.location, a.ref = a.location[:colon], cmp.Or(a.ref, a.location[colon+1:])
-	}
+	repository, tag, digest := function.SplitImage(location)
+	a := address{scheme: fromOCI, location: repository, ref: cmp.Or(digest, values.Get("tag"), tag)}
 	a.pkg, _, _ = strings.Cut(values.Get("mod"), ":")
 	return a
 }
@@ -95,10 +92,7 @@ type dependency struct {
 
 func parseDependency(name string, value any) dependency {
 	table, _ := value.(map[string]any)
-	text := func(key string) string {
-		found, _ := table[key].(string)
-		return found
-	}
+	text := func(key string) string { return function.Text(table, key) }
 	registry := cmp.Or(text("reg"), os.Getenv("KPM_REG"), "ghcr.io")
 	d := dependency{name: name, path: text("path")}
 	version, _ := value.(string)
