@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"reflect"
@@ -18,6 +19,7 @@ import (
 
 // keepAffected drops the jobs that the change cannot affect. It evaluates nothing.
 func (c *checker) keepAffected(ctx context.Context) {
+	c.unaffected, c.isSpared = 0, nil
 	if c.changesEveryRun() {
 		return
 	}
@@ -29,6 +31,13 @@ func (c *checker) keepAffected(ctx context.Context) {
 			return setsVariables && project.Tool == model.OpenTofu || c.mayTouch(ctx, c.pairOf(project), change)
 		})
 	}
+	c.base.head = c.head
+	c.base.twin = func(former *model.Project) *model.Project {
+		if project := c.pairOf(former).project; !isTouched(project) {
+			return project
+		}
+		return nil
+	}
 	// All that the jobs may read is gathered first, so that the change can spread back from it.
 	l, readers := c.newLinker(), map[*model.Project][]*model.Project{}
 	var projects, affected []*model.Project
@@ -37,15 +46,13 @@ func (c *checker) keepAffected(ctx context.Context) {
 	}
 	for seen := maps.Clone(l.selected); len(projects) > 0; {
 		inParallel(projects, func(project *model.Project) {
-			if !isTouched(project) {
-				l.upstreamsOf(ctx, project)
-			}
+			isTouched(project)
+			l.upstreamsOf(ctx, project)
 		})
 		var further []*model.Project
 		for _, project := range projects {
 			if isTouched(project) {
 				affected = append(affected, project)
-				continue
 			}
 			for _, upstream := range l.upstreamsOf(ctx, project) {
 				readers[upstream] = append(readers[upstream], project)
@@ -60,9 +67,27 @@ func (c *checker) keepAffected(ctx context.Context) {
 	for _, rec := range c.records {
 		kept[rec.job.project] = true
 	}
+	c.isSpared = func(project *model.Project) bool { return isProgram(project) && !kept[project] && !isTouched(project) }
 	c.unaffected = len(c.jobs)
 	c.jobs = slices.DeleteFunc(c.jobs, func(j *job) bool { return !kept[j.project] })
 	c.unaffected -= len(c.jobs)
+}
+
+// isProgram reports whether evaluating a project starts a process.
+func isProgram(project *model.Project) bool {
+	return project.Tool == model.Pulumi && project.Language != "yaml" && project.Language != "hcl"
+}
+
+// noteSpared tells why some outputs that a job reads are not known.
+func (c *checker) noteSpared(j *job) {
+	for _, link := range j.links() {
+		upstream := c.head.project(projectKey{link.To.Tool, link.To.Path})
+		if c.isSpared != nil && upstream != nil && c.isSpared(upstream) {
+			graph := j.graphIn(false, link.From.Environment)
+			note := fmt.Sprintf("the outputs of %s are unknown, since --affected runs no program that the change cannot affect", upstream.Path)
+			graph.Notes = append(slices.Clip(graph.Notes), note)
+		}
+	}
 }
 
 // changesEveryRun reports whether the change is in the settings, or in a file that a flag names.
@@ -142,7 +167,7 @@ func (c *checker) rivals(ctx context.Context) []*job {
 	return c.evaluateOthers(ctx, func(pair job) bool {
 		switch project := pair.project; project.Tool {
 		case model.Pulumi:
-			return project.Language == "yaml" || project.Language == "hcl"
+			return !isProgram(project)
 		case model.OpenTofu:
 			return seesAll || c.head.anyMatches(project.Files, mayHold)
 		}

@@ -92,6 +92,13 @@ func (e estate) files() []txtar.File {
 		if strings.Contains(source, "var.name") {
 			add(dir+"/terragrunt.hcl", `include "common" { path = "../../shared/common.hcl" }`)
 		}
+		if strings.Contains(source, "var.own") {
+			add(dir+"/dev.tfvars", `own = "d%d"`, value("tfvars"))
+			add(dir+"/prod.tfvars", `own = "p"`)
+		}
+		if _, unit, found := strings.Cut(source, "# after "); found {
+			add(dir+"/terragrunt.hcl", "dependency \"other\" { config_path = %q }\ninputs = { given = dependency.other.outputs.name }", unit)
+		}
 		add(dir+"/backend.tf", "terraform {\n  backend \"consul\" { path = \"r%d\" }\n}", (i+value("key"))%len(e.sources))
 		add(dir+"/outputs.tf", `output "name%s" { value = "${local.name}-%d" }`, strings.Repeat("s", value("output")), value("own"))
 		add(dir+"/main.tf", "resource \"aws_ecr_repository\" \"own\" { name = \"r%d-${local.name}\" }\n"+
@@ -113,7 +120,12 @@ func randomEstate(random *rand.Rand, roots int) estate {
 		link := fmt.Sprintf("data \"terraform_remote_state\" \"other\" {\n  backend = \"consul\"\n  config = { path = \"r%d\" }\n}\n"+
 			"locals { name = data.terraform_remote_state.other.outputs.name }", random.IntN(roots))
 		sources := []string{
-			link, link, link,
+			link, link,
+			strings.Replace(link, `path = "r`, `path = "${local.prefix}`, 1) + "\nlocals { prefix = \"r\" }",
+			"variable \"own\" {}\nlocals { name = var.own }",
+			fmt.Sprintf("variable \"given\" {}\nlocals { name = var.given } # after ../r%d", random.IntN(roots)),
+			"locals {\n  names = { dev = \"d\", prod = \"p\" }\n  name  = local.names[terraform.workspace]\n}",
+			"locals { from = \"../../modules/outer\" }\nmodule \"name\" { source = local.from }\nlocals { name = module.name.name }",
 			`locals { name = "fixed" }`,
 			"module \"name\" { source = \"../../modules/outer\" }\nlocals { name = module.name.name }",
 			`locals { name = trimspace(file("${path.module}/../../shared/name.txt")) }`,
@@ -125,13 +137,34 @@ func randomEstate(random *rand.Rand, roots int) estate {
 	return e
 }
 
-// newFindings leaves out the second report of a conflict, in the root that the change does not touch.
-func newFindings(t *testing.T, options analyze.Options) []string {
+func analyzed(t *testing.T, options analyze.Options) *analyze.Result {
 	t.Helper()
 	result, err := analyze.Run(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return result
+}
+
+// allAbout describes some projects, with their old findings too.
+func allAbout(result *analyze.Result, paths []string) []string {
+	var lines []string
+	for _, project := range result.Projects {
+		if slices.Contains(paths, project.Path) {
+			lines = append(lines, fmt.Sprint(project.Project, project.Status, project.Gaps, project.Notes))
+		}
+	}
+	for _, finding := range result.Findings {
+		// The other side of an old conflict is not evaluated.
+		if slices.Contains(paths, finding.Project) && (finding.New || finding.Rule != "double-ownership") {
+			lines = append(lines, fmt.Sprintln(finding.Severity, finding.Rule, finding.Location, finding.Message, finding.New))
+		}
+	}
+	return lines
+}
+
+// newFindings leaves out the second report of a conflict, in the root that the change does not touch.
+func newFindings(result *analyze.Result) []string {
 	var found []string
 	for _, finding := range result.Findings {
 		switch {
@@ -153,7 +186,7 @@ func distinct(items []string) []string { return slices.Compact(slices.Sorted(sli
 // One run with Affected, and one for each affected project as on a job matrix, must both give the full run's verdict.
 func TestAffectedKeepsTheVerdict(t *testing.T) {
 	const roots = 7
-	changes := []string{"module", "file", "include", "own", "own", "output", "key", "bucket", "forget", "gone"}
+	changes := []string{"module", "file", "include", "own", "tfvars", "output", "key", "bucket", "forget", "gone"}
 	for seed := range 2 * len(changes) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
@@ -167,16 +200,20 @@ func TestAffectedKeepsTheVerdict(t *testing.T) {
 			}
 			sourcetest.Write(t, root, e.files()...)
 			options := analyze.Options{Paths: []string{root}, Base: "HEAD"}
-			want := distinct(newFindings(t, options))
+			full := analyzed(t, options)
 			options.Affected = true
-			if diff := cmp.Diff(want, distinct(newFindings(t, options))); diff != "" {
+			narrow, affected := analyzed(t, options), listAffected(t, root)
+			if diff := cmp.Diff(allAbout(full, affected), allAbout(narrow, affected)); diff != "" {
+				t.Errorf("the affected projects, -full +affected:\n%s", diff)
+			}
+			want := distinct(newFindings(full))
+			if diff := cmp.Diff(want, distinct(newFindings(narrow))); diff != "" {
 				t.Errorf("-full +affected:\n%s", diff)
 			}
 			var merged []string
-			affected := listAffected(t, root)
 			for _, project := range affected {
 				options.Paths = []string{filepath.Join(root, project)}
-				merged = append(merged, newFindings(t, options)...)
+				merged = append(merged, newFindings(analyzed(t, options))...)
 			}
 			if diff := cmp.Diff(want, distinct(merged)); diff != "" {
 				t.Errorf("-full +matrix:\n%s", diff)

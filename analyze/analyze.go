@@ -49,6 +49,8 @@ type Options struct {
 	migrating bool
 	// fetching says that the folder of providers is to be filled, and not asked.
 	fetching bool
+	// lasting says that the working tree may change on disk between checks.
+	lasting bool
 }
 
 // Run analyzes a repository. Its error means wrong usage or configuration; trouble in a project is

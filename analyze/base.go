@@ -8,13 +8,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/config"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
-func (c *checker) openBase(ctx context.Context) error {
+// openBase waits for the working tree's projects to be found, so that no file is parsed twice.
+func (c *checker) openBase(ctx context.Context, head *sync.WaitGroup) error {
 	if c.base != nil {
 		c.base = c.updatedBase()
 		return nil
@@ -26,7 +28,7 @@ func (c *checker) openBase(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--base: %w", err)
 	}
-	base, changes, err := c.copyBase(ctx, commit)
+	base, changes, err := c.copyBase(ctx, commit, c.options.lasting || c.options.fetching)
 	if err != nil {
 		return fmt.Errorf("--base: %w", err)
 	}
@@ -44,6 +46,7 @@ func (c *checker) openBase(ctx context.Context) error {
 	if c.options.ConfigFrom == "" {
 		effective.Links = slices.Concat(own.Links, effective.Links)
 	}
+	head.Wait()
 	c.base = c.openRevision(base.tree.Borrowing(base.ignored), &effective)
 	c.base.commit, c.base.changes = commit, changes
 	if slices.ContainsFunc(c.base.projects, func(project *model.Project) bool { return project.Tool == model.Pulumi && project.Language != "yaml" }) {
@@ -52,13 +55,16 @@ func (c *checker) openBase(ctx context.Context) error {
 	return nil
 }
 
-// changedFiles compares content, because git diff may rewrite the index.
-func changedFiles(base, head *source.Tree) []source.Change {
+// changedFiles compares content, because git diff may rewrite the index. Some files are known to be the same.
+func changedFiles(base, head *source.Tree, same map[string]bool) []source.Change {
 	names := slices.Concat(base.Files(), head.Files(), base.ChartTemplates(), head.ChartTemplates())
 	slices.Sort(names)
 	var changes []source.Change
 	for _, name := range slices.Compact(names) {
-		if !sameFile(base, name, head, name) {
+		// A link may be the same, and lead to a file that is not.
+		target, _ := head.Resolve(name)
+		isKnown := same[name] && same[target]
+		if !isKnown && !sameFile(base, name, head, name) {
 			changes = append(changes, source.Change{Name: name, AddedOrRemoved: !base.Has(name) || !head.Has(name)})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/git"
 	"github.com/iac-advisor/iac-advisor/internal/source"
@@ -25,23 +26,46 @@ type baseCopy struct {
 	// tooLarge are unchanged files that cannot be compared.
 	tooLarge map[string]bool
 	sparse   bool
+	// complete writes out what the tree borrows, since the disk is all that a program sees.
+	complete func() error
 }
 
-// copyBase also returns the files that differ from the working tree's.
-func (w *workspace) copyBase(ctx context.Context, commit string) (*baseCopy, []source.Change, error) {
+// copyBase also returns the files that differ from the working tree's. Unless it is to be whole, the
+// copy borrows all that is the same there.
+func (w *workspace) copyBase(ctx context.Context, commit string, whole bool) (*baseCopy, []source.Change, error) {
 	if w.baseCopy != nil && w.baseCopy.commit == commit {
-		return w.baseCopy, w.baseCopy.changes(w.tree, changedFiles(w.baseCopy.tree, w.tree)), nil
+		return w.baseCopy, w.baseCopy.changes(w.tree, changedFiles(w.baseCopy.tree, w.tree, nil)), nil
 	}
 	checkout, err := w.repository.Checkout(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	base := &baseCopy{commit: commit, tooLarge: map[string]bool{}, sparse: checkout.IsSparse()}
-	base.tree, err = w.copyCommit(ctx, commit, "base", checkout.LeftOut())
+	entries, err := w.repository.Entries(ctx, commit)
 	if err != nil {
 		return nil, nil, err
 	}
-	changes := changedFiles(base.tree, w.tree)
+	leftOut := checkout.LeftOut()
+	entries = slices.DeleteFunc(entries, func(entry git.Entry) bool { return leftOut(entry.Name) })
+	var same map[string]bool
+	if !whole {
+		same = w.sameEntries(entries)
+	}
+	base.tree, err = w.copyCommit(ctx, commit, "base", filter(entries, func(entry git.Entry) bool { return !same[entry.Name] }))
+	if err != nil {
+		return nil, nil, err
+	}
+	// Its files are yet to be converted.
+	base.tree.ForgetDisk()
+	base.tree, err = w.borrowSame(base.tree, entries, same)
+	if err != nil {
+		return nil, nil, err
+	}
+	base.complete = sync.OnceValue(func() error {
+		_, err := w.repository.Export(ctx, filter(entries, func(entry git.Entry) bool { return same[entry.Name] }), base.tree.Root)
+		return err
+	})
+	changes := changedFiles(base.tree, w.tree, same)
 	if err := base.convert(ctx, w, checkout, changes); err != nil {
 		return nil, nil, err
 	}

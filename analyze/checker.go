@@ -33,6 +33,8 @@ type checker struct {
 	linker *linker
 	// unaffected counts the jobs that Options.Affected has dropped.
 	unaffected int
+	// isSpared holds for the programs that Options.Affected does not run, even for their outputs. It may be nil.
+	isSpared func(*model.Project) bool
 	// follow is set only in the linker's copies of the checker.
 	follow func(v *revision, environment string, link *model.Link)
 	// pending are the changes that the jobs do not show yet.
@@ -53,6 +55,9 @@ func open(ctx context.Context, options Options) (*checker, error) {
 	workspace, err := openWorkspace(ctx, options.Paths, options.Affected)
 	if err != nil {
 		return nil, err
+	}
+	if options.lasting {
+		workspace.tree.ForgetDisk()
 	}
 	c := &checker{options: options, workspace: workspace}
 	err = c.openProviders(ctx)

@@ -34,10 +34,15 @@ type revision struct {
 	commit string
 	// changes are the files that differ from the working tree's, in order.
 	changes []source.Change
+	// twin returns the working tree's project for one that the change is known not to touch, and else nil.
+	// What is known of that one in head then holds here too.
+	twin func(former *model.Project) *model.Project
+	head *revision
 }
 
 func newRevision(tree *source.Tree, configuration *config.Config) *revision {
 	v := &revision{tree: tree, config: configuration, frontends: map[model.Tool]engine.Frontend{}, crashed: map[model.Tool]any{}}
+	v.twin = func(*model.Project) *model.Project { return nil }
 	v.scriptsChooseStates = sync.OnceValue(func() bool { return v.anyMatches(filter(tree.Files(), isScript), choosesState) })
 	return v
 }
@@ -45,6 +50,7 @@ func newRevision(tree *source.Tree, configuration *config.Config) *revision {
 func (c *checker) openRevision(tree *source.Tree, configuration *config.Config) *revision {
 	options := c.options.Engine
 	options.SchemaDirs = slices.Concat(options.SchemaDirs, c.settings.schemas)
+	options.EvaluatesFew = c.options.Affected
 	if tree != c.tree {
 		options.Manifests, options.CLI = nil, false
 	} else if options.Manifests != nil {
@@ -91,14 +97,18 @@ func catch(work func()) (crash any) {
 }
 
 func (c *checker) discover(ctx context.Context) error {
-	c.head = c.openRevision(c.tree, c.settings.Config)
+	// Git is asked for the base meanwhile.
+	var head sync.WaitGroup
+	head.Go(func() { c.head = c.openRevision(c.tree, c.settings.Config) })
+	var err error
+	if c.options.Base != "" {
+		err = c.openBase(ctx, &head)
+	}
+	head.Wait()
 	for _, project := range c.selected(c.head) {
 		c.jobs = append(c.jobs, &job{project: project})
 	}
-	if c.options.Base == "" {
-		return nil
-	}
-	if err := c.openBase(ctx); err != nil {
+	if c.options.Base == "" || err != nil {
 		return err
 	}
 	c.pairWithBase(ctx)

@@ -85,6 +85,7 @@ func (c *checker) work(ctx context.Context, j *job) error {
 		own.Graph = new(*environment.Graph)
 		j.environments = append(j.environments, &own)
 	}
+	c.noteSpared(j)
 	if err := c.applyRecords(ctx, j); err != nil {
 		return err
 	}
@@ -126,6 +127,9 @@ func (c *checker) request(v *revision, j *job) engine.Request {
 
 func (c *checker) evaluate(ctx context.Context, v *revision, request engine.Request) (graphs []*model.Graph) {
 	crash := v.crashed[request.Project.Tool]
+	if crash == nil && v == c.base && request.Project.Tool != model.OpenTofu {
+		crash = c.baseCopy.complete()
+	}
 	if crash == nil {
 		crash = catch(func() { graphs = v.frontends[request.Project.Tool].Evaluate(ctx, request) })
 	}

@@ -94,6 +94,10 @@ func (l *linker) follow(ctx context.Context, reader *job, v *revision, environme
 		return
 	}
 	key := evaluationKey{project: l.c.pairOf(to.project).project, environment: to.environment}
+	if l.c.isSpared != nil && l.c.isSpared(key.project) {
+		link.Outputs = &model.Outputs{}
+		return
+	}
 	if environments := v.environmentsOf(ctx, to.project); key.environment == "" && len(environments) > 0 {
 		key.environment = environments[0].Name
 	}

@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/iac-advisor/iac-advisor/internal/config"
@@ -54,7 +53,7 @@ type stamp struct {
 
 // NewSession returns a session for the repository that holds a folder. The caller closes it.
 func NewSession(ctx context.Context, options Options, dir string) *Session {
-	options.Paths, options.AllowEmpty = []string{dir}, true
+	options.Paths, options.AllowEmpty, options.lasting = []string{dir}, true, true
 	// The first check reports a folder that does not exist.
 	realDir, _ := resolve(dir)
 	return &Session{lifetime: ctx, options: options, realDir: realDir}
@@ -200,7 +199,7 @@ func (s *Session) name(buffers map[string][]byte) (overlay map[string][]byte, na
 	for abs, content := range buffers {
 		dir, err := resolveGone(filepath.Dir(abs))
 		name, inside := tree.Rel(filepath.Join(dir, filepath.Base(abs)))
-		if err != nil || !inside || slices.ContainsFunc(strings.Split(name, "/"), source.IsForeign) {
+		if err != nil || !inside || source.InForeignFolder(name) {
 			continue
 		}
 		target := s.resolved(name)

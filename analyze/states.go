@@ -46,6 +46,9 @@ func (v *revision) request(project *model.Project) engine.Request {
 // environmentsOf returns none if the front end crashes, which the evaluation then reports.
 func (v *revision) environmentsOf(ctx context.Context, project *model.Project) []model.Environment {
 	return v.environments.get(project, func() (environments []model.Environment) {
+		if twin := v.twin(project); twin != nil {
+			return v.head.environmentsOf(ctx, twin)
+		}
 		if v.crashed[project.Tool] == nil {
 			_ = catch(func() { environments = v.frontends[project.Tool].Environments(ctx, v.request(project)) })
 		}
@@ -56,6 +59,9 @@ func (v *revision) environmentsOf(ctx context.Context, project *model.Project) [
 // targetsOf returns the links that a project may have, without evaluating it.
 func (v *revision) targetsOf(ctx context.Context, project *model.Project) []*model.Link {
 	return v.targets.get(project, func() (links []*model.Link) {
+		if twin := v.twin(project); twin != nil {
+			return v.head.targetsOf(ctx, twin)
+		}
 		linker, isLinker := v.frontends[project.Tool].(engine.Linker)
 		if isLinker && v.crashed[project.Tool] == nil && catch(func() { links = linker.Targets(ctx, v.request(project)) }) != nil {
 			return []*model.Link{{}}

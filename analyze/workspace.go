@@ -24,7 +24,9 @@ type workspace struct {
 	repository *git.Repository
 	given      []string
 	// paths are the given paths, from the root.
-	paths   []string
+	paths []string
+	// names are what git lists, and the paths that it does not.
+	names   []string
 	exports map[string]*source.Tree
 	// baseCopy is nil until a base is asked for.
 	baseCopy *baseCopy
@@ -36,7 +38,8 @@ func openWorkspace(ctx context.Context, given []string, mayBeGone bool) (*worksp
 	if err != nil {
 		return nil, err
 	}
-	w.tree, err = source.OpenListed(w.tree.Root, w.listed(ctx))
+	w.names = w.listed(ctx)
+	w.tree, err = source.OpenListed(w.tree.Root, w.names)
 	if err == nil && w.repository != nil {
 		w.tree.LeftOut = leftOut(ctx, w.repository)
 	}
@@ -177,12 +180,16 @@ func (w *workspace) export(ctx context.Context, commit string) (*source.Tree, er
 	if tree := w.exports[commit]; tree != nil {
 		return tree, nil
 	}
-	tree, err := w.copyCommit(ctx, commit, "whole", func(string) bool { return false })
+	entries, err := w.repository.Entries(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := w.copyCommit(ctx, commit, "whole", entries)
 	w.exports[commit] = tree
 	return tree, err
 }
 
-func (w *workspace) copyCommit(ctx context.Context, commit, purpose string, leftOut func(name string) bool) (*source.Tree, error) {
+func (w *workspace) copyCommit(ctx context.Context, commit, purpose string, entries []git.Entry) (*source.Tree, error) {
 	if w.scratch == "" {
 		var err error
 		w.scratch, err = os.MkdirTemp("", "iac-advisor-")
@@ -195,9 +202,9 @@ func (w *workspace) copyCommit(ctx context.Context, commit, purpose string, left
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	missing, err := w.repository.Export(ctx, commit, dir, leftOut)
+	missing, err := w.repository.Export(ctx, entries, dir)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading commit %.12s: %w", commit, err)
 	}
 	// Without a large data file a project only gets a gap. Without its source it would seem smaller than it was.
 	if index := slices.IndexFunc(missing, isSource); index >= 0 {

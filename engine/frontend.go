@@ -133,6 +133,9 @@ type Options struct {
 	// CLI asks for the installed tools in place of the embedded engines.
 	CLI bool
 
+	// EvaluatesFew says that most projects will only be discovered. Run sets it itself.
+	EvaluatesFew bool
+
 	NoExec           bool
 	AllowNetwork     bool
 	RequireIsolation bool

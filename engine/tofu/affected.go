@@ -20,13 +20,13 @@ import (
 // MayRead implements engine.Scoper.
 func (f *frontend) MayRead(ctx context.Context, request engine.Request, change engine.Change) bool {
 	reads := &source.Reads{}
-	f = f.recording(reads)
+	f = f.recording(reads).shallowly()
 	project, dir := request.Project, f.folders()[request.Project.Path]
 	called := modules.WithLocalCallees(f.loader, slices.Concat([]string{project.Path}, project.Sources, f.components(dir))...)
 	root := f.loader.Module(project.Path)
 	if dir.unit {
 		// The module that Terragrunt assembles has the generated files too.
-		root = f.estate.Prepare(ctx, dir.path, terragrunt.Options{Fixtures: request.Settings.Fixtures}).Root.Module
+		f.estate.Inspect(ctx, dir.path, request.Settings.Fixtures, func(run *terragrunt.Run) { root = run.Root.Module })
 		called = append(called, root)
 	}
 	for _, environment := range request.Settings.Environments {

@@ -78,6 +78,7 @@ func attach(folders map[string]*folder, name string) {
 
 // Discover implements engine.Frontend.
 func (f *frontend) Discover() []*model.Project {
+	f = f.shallowly()
 	folders := f.folders()
 	dirs, callers := f.moduleFolders()
 	var projects []*model.Project

@@ -17,9 +17,11 @@ import (
 )
 
 type frontend struct {
-	tree        *source.Tree
-	options     engine.Options
-	loader      *config.Loader
+	tree    *source.Tree
+	options engine.Options
+	loader  *config.Loader
+	// shallow is the loader for all but evaluation. It is loader itself unless few projects will be evaluated.
+	shallow     *config.Loader
 	resolver    *modules.Resolver
 	estate      *terragrunt.Estate
 	validations *eval.Validations
@@ -32,7 +34,12 @@ type frontend struct {
 // New returns the front end for one tree.
 func New(tree *source.Tree, options engine.Options) engine.Frontend {
 	f := &frontend{tree: tree, options: options, loader: config.NewLoader(tree), validations: &eval.Validations{}, fetchingEstates: &sync.Map{}}
-	f.resolver, f.folders = modules.NewResolver(tree, options.ModuleDownloads()), sync.OnceValue(f.scan)
+	f.shallow = f.loader
+	if options.EvaluatesFew {
+		f.shallow = f.loader.Shallow()
+	}
+	f.resolver = modules.NewResolver(tree, options.ModuleDownloads())
+	f.folders = sync.OnceValue(func() map[string]*folder { return f.shallowly().scan() })
 	f.estate, f.unitSources = terragrunt.New(f.loader, f.resolver, options.PassEnv), sync.OnceValue(f.guessUnitSources)
 	return f
 }
@@ -40,6 +47,13 @@ func New(tree *source.Tree, options engine.Options) engine.Frontend {
 // recording returns the front end with everything that it reads added to reads.
 func (f *frontend) recording(reads *source.Reads) *frontend {
 	return f.through(f.tree.Recording(reads))
+}
+
+// shallowly returns the front end reading through its shallow loader. That one cannot evaluate.
+func (f *frontend) shallowly() *frontend {
+	view := *f
+	view.loader = f.shallow.Through(f.tree)
+	return &view
 }
 
 func (f *frontend) through(tree *source.Tree) *frontend {

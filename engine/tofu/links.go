@@ -16,14 +16,21 @@ func (f *frontend) Targets(ctx context.Context, request engine.Request) []*model
 	input := eval.Input{Project: request.Project, Loader: f.loader, Resolver: f.resolver, Fixtures: request.Settings.Fixtures}
 	var links []*model.Link
 	if dir.unit {
-		run := f.estate.Prepare(ctx, dir.path, terragrunt.Options{Fixtures: request.Settings.Fixtures})
-		for _, environment := range unitEnvironments(dir, request.Settings) {
-			assignments, _, _ := f.assignments(run.Root.Module, environment)
-			input.Assembled, input.Workspace = run.Root, unitWorkspace(run, environment)
-			input.Assignments = slices.Concat(run.Assignments, assignments)
-			links = append(links, eval.Links(ctx, input)...)
-		}
-		return append(links, run.Links()...)
+		f.estate.Inspect(ctx, dir.path, request.Settings.Fixtures, func(run *terragrunt.Run) {
+			for _, environment := range unitEnvironments(dir, request.Settings) {
+				assignments, _, _ := f.assignments(run.Root.Module, environment)
+				input.Assembled, input.Workspace = run.Root, unitWorkspace(run, environment)
+				input.Assignments = slices.Concat(run.Assignments, assignments)
+				links = append(links, eval.Links(ctx, input)...)
+			}
+			links = append(links, run.Links()...)
+		})
+		return links
+	}
+	shallow := input
+	shallow.Loader = f.shallow
+	if links, constant := eval.ConstantLinks(ctx, shallow); constant {
+		return links
 	}
 	environments, _ := f.environments(dir, request.Settings)
 	for _, environment := range environments {

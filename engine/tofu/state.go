@@ -22,6 +22,9 @@ func (f *frontend) Environments(ctx context.Context, request engine.Request) []m
 	if dir.unit {
 		return f.describeUnit(ctx, request, dir)
 	}
+	if shallow := f.shallowly(); shallow.loader.Module(dir.path).IsShallow() {
+		f = shallow
+	}
 	if len(f.loader.Module(dir.path).Files) == 0 {
 		return []model.Environment{{Name: model.DefaultEnvironment}}
 	}

@@ -117,13 +117,14 @@ func unitWorkspace(run *terragrunt.Run, environment environment) string {
 
 // describeUnit is Environments for a unit, whose state is that of its remote_state or its backend block.
 func (f *frontend) describeUnit(ctx context.Context, request engine.Request, dir *folder) []model.Environment {
-	run := f.estate.Prepare(ctx, dir.path, terragrunt.Options{})
 	var described []model.Environment
-	for _, environment := range unitEnvironments(dir, request.Settings) {
-		found := model.Environment{Name: environment.name, Files: environment.files, Implicit: len(request.Settings.Environments) == 0}
-		f.addUnitState(&found, run, dir.path, unitWorkspace(run, environment))
-		described = append(described, found)
-	}
+	f.estate.Inspect(ctx, dir.path, nil, func(run *terragrunt.Run) {
+		for _, environment := range unitEnvironments(dir, request.Settings) {
+			found := model.Environment{Name: environment.name, Files: environment.files, Implicit: len(request.Settings.Environments) == 0}
+			f.addUnitState(&found, run, dir.path, unitWorkspace(run, environment))
+			described = append(described, found)
+		}
+	})
 	return described
 }
 

@@ -40,7 +40,7 @@ func (e *Editor) open(name string) *file {
 
 func read(tree *source.Tree, name string) *file {
 	content, err := tree.Read(name)
-	isInstalled := slices.ContainsFunc(strings.Split(name, "/"), source.IsForeign)
+	isInstalled := source.InForeignFolder(name)
 	// The tree lists no chart template. What may be untracked is ignored by git, or in a submodule.
 	if err != nil || isInstalled || !tree.Has(name) || tree.MayBeUntracked(name) {
 		return nil

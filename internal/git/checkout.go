@@ -6,10 +6,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A Checkout tells how the working tree differs from what git stores. It runs no filter, which
@@ -27,10 +25,6 @@ type indexEntry struct {
 	skipped bool
 }
 
-var indexRecord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)(\S) \d+ ([0-9a-f]+) \d\t([^\x00]*)\x00.*?mtime: (\d+:\d+).*?size: (\d+)[^\n]*`)
-})
-
 // Checkout reads the index.
 func (r Repository) Checkout(ctx context.Context) (*Checkout, error) {
 	out, err := r.run(ctx, "ls-files", "-z", "-t", "--stage", "--debug")
@@ -38,8 +32,18 @@ func (r Repository) Checkout(ctx context.Context) (*Checkout, error) {
 		return nil, fmt.Errorf("reading the index: %w", err)
 	}
 	c := &Checkout{repository: r, index: map[string]indexEntry{}}
-	for _, match := range indexRecord().FindAllStringSubmatch(out, -1) {
-		c.index[match[3]] = indexEntry{id: match[2], stamp: match[4] + " " + match[5], skipped: match[1] == "S"}
+	// An entry is "TAG MODE ID STAGE\tNAME\0", and then five lines, of which the second has the time and the last the size.
+	for out != "" {
+		record, rest, _ := strings.Cut(out, "\x00")
+		header, name, _ := strings.Cut(record, "\t")
+		_, rest, _ = strings.Cut(rest, "mtime: ")
+		modified, rest, _ := strings.Cut(rest, "\n")
+		_, rest, _ = strings.Cut(rest, "size: ")
+		size, rest, _ := strings.Cut(rest, "\t")
+		_, out, _ = strings.Cut(rest, "\n")
+		if fields := strings.Fields(header); len(fields) == 4 {
+			c.index[name] = indexEntry{id: fields[2], stamp: modified + " " + size, skipped: fields[0] == "S"}
+		}
 	}
 	return c, nil
 }

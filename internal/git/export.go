@@ -3,6 +3,9 @@ package git
 import (
 	"bufio"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -13,9 +16,10 @@ import (
 	"strings"
 )
 
-// An entry is one file, link or submodule of a commit.
-type entry struct {
-	mode, id, name string
+// An Entry is one file, link or submodule of a commit.
+type Entry struct {
+	Name     string
+	mode, id string
 }
 
 const (
@@ -26,39 +30,58 @@ const (
 
 var errMissing = errors.New("the clone lacks its content")
 
-// Export writes a commit's files into an empty folder. It reads the objects themselves, because
-// a checkout would run the repository's filters and an archive would obey its export-ignore.
-// It returns the files whose content the clone lacks, as a partial clone may.
-func (r Repository) Export(ctx context.Context, commit, dir string, leftOut func(name string) bool) (missing []string, err error) {
+// IsLink reports whether the entry is a symbolic link, whose content is its target.
+func (e Entry) IsLink() bool { return e.mode == linkMode }
+
+// Holds reports whether the entry has exactly some content.
+func (e Entry) Holds(content []byte) bool {
+	digest := sha1.New()
+	if len(e.id) == hex.EncodedLen(sha256.Size) {
+		digest = sha256.New()
+	}
+	digest.Write(fmt.Appendf(nil, "blob %d\x00", len(content)))
+	digest.Write(content)
+	return hex.EncodeToString(digest.Sum(nil)) == e.id
+}
+
+// Entries lists those of a commit.
+func (r Repository) Entries(ctx context.Context, commit string) ([]Entry, error) {
 	listing, err := r.run(ctx, "ls-tree", "-r", "-z", "--full-tree", commit)
 	if err != nil {
 		return nil, fmt.Errorf("listing commit %.12s: %w", commit, err)
 	}
-	var blobs []entry
+	var entries []Entry
 	for _, record := range records(listing) {
 		header, name, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(header)
-		if len(fields) != 3 || !filepath.IsLocal(name) || leftOut(name) {
-			continue
+		if fields := strings.Fields(header); len(fields) == 3 && filepath.IsLocal(name) {
+			entries = append(entries, Entry{name, fields[0], fields[2]})
 		}
-		if fields[0] != submoduleMode {
-			blobs = append(blobs, entry{fields[0], fields[2], name})
+	}
+	return entries, nil
+}
+
+// Export writes entries into a folder. It reads the objects themselves, because
+// a checkout would run the repository's filters and an archive would obey its export-ignore.
+// It returns the files whose content the clone lacks, as a partial clone may.
+func (r Repository) Export(ctx context.Context, entries []Entry, dir string) (missing []string, err error) {
+	var blobs []Entry
+	for _, entry := range entries {
+		if entry.mode != submoduleMode {
+			blobs = append(blobs, entry)
 			continue
 		}
 		// A submodule that is not checked out stays empty, and whatever needs it becomes a gap.
-		inner := Repository{filepath.Join(r.Root, name)}
-		if found, _ := Find(inner.Root); found == inner && os.MkdirAll(filepath.Join(dir, name), 0o755) == nil {
-			_, _ = inner.Export(ctx, fields[2], filepath.Join(dir, name), func(string) bool { return false })
+		inner := Repository{filepath.Join(r.Root, entry.Name)}
+		if found, _ := Find(inner.Root); found == inner && os.MkdirAll(filepath.Join(dir, entry.Name), 0o755) == nil {
+			own, _ := inner.Entries(ctx, entry.id)
+			_, _ = inner.Export(ctx, own, filepath.Join(dir, entry.Name))
 		}
 	}
 	err = r.writeBlobs(ctx, blobs, dir, func(name string) { missing = append(missing, name) })
-	if err != nil {
-		return nil, fmt.Errorf("reading commit %.12s: %w", commit, err)
-	}
-	return missing, nil
+	return missing, err
 }
 
-func (r Repository) writeBlobs(ctx context.Context, blobs []entry, dir string, onMissing func(name string)) error {
+func (r Repository) writeBlobs(ctx context.Context, blobs []Entry, dir string, onMissing func(name string)) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
@@ -82,17 +105,17 @@ func (r Repository) writeBlobs(ctx context.Context, blobs []entry, dir string, o
 	objects := bufio.NewReaderSize(pipe, 1<<16)
 	for _, blob := range blobs {
 		if err := writeBlob(root, blob, objects); errors.Is(err, errMissing) {
-			onMissing(blob.name)
+			onMissing(blob.Name)
 		} else if err != nil {
 			stop()
 			_ = cmd.Wait()
-			return fmt.Errorf("%s: %w", blob.name, err)
+			return fmt.Errorf("%s: %w", blob.Name, err)
 		}
 	}
 	return cmd.Wait()
 }
 
-func writeBlob(root *os.Root, blob entry, objects *bufio.Reader) error {
+func writeBlob(root *os.Root, blob Entry, objects *bufio.Reader) error {
 	header, err := objects.ReadString('\n')
 	if err != nil {
 		return err
@@ -101,7 +124,7 @@ func writeBlob(root *os.Root, blob entry, objects *bufio.Reader) error {
 	if err != nil {
 		return errMissing
 	}
-	if err := root.MkdirAll(path.Dir(blob.name), 0o755); err != nil {
+	if err := root.MkdirAll(path.Dir(blob.Name), 0o755); err != nil {
 		return err
 	}
 	if err := create(root, blob, io.LimitReader(objects, size)); err != nil {
@@ -111,21 +134,21 @@ func writeBlob(root *os.Root, blob entry, objects *bufio.Reader) error {
 	return err
 }
 
-func create(root *os.Root, blob entry, content io.Reader) error {
-	if blob.mode == linkMode {
+func create(root *os.Root, blob Entry, content io.Reader) error {
+	if blob.IsLink() {
 		target, err := io.ReadAll(content)
 		if err != nil {
 			return err
 		}
 		// Where links are not allowed, as on Windows, the file is absent and what needs it is a gap.
-		_ = root.Symlink(string(target), blob.name)
+		_ = root.Symlink(string(target), blob.Name)
 		return nil
 	}
 	permissions := os.FileMode(0o644)
 	if blob.mode == executableMode {
 		permissions = 0o755
 	}
-	file, err := root.OpenFile(blob.name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, permissions)
+	file, err := root.OpenFile(blob.Name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, permissions)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,9 @@
 package source
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -16,10 +16,25 @@ func (t *Tree) Borrowing(names []string) *Tree {
 	view.borrowed = map[string]bool{}
 	maps.Copy(view.borrowed, t.borrowed)
 	for _, name := range names {
-		if !slices.ContainsFunc(strings.Split(name, "/"), IsForeign) {
+		if !InForeignFolder(name) {
 			view.borrowed[name] = true
 		}
 	}
+	return &view
+}
+
+// Listing returns the tree with those of some borrowed names listed that are files, or links to files.
+func (t *Tree) Listing(names []string) *Tree {
+	view := *t
+	listed := slices.Concat(t.files, t.templates)
+	for _, name := range names {
+		info, err := t.Stat(name)
+		// A link that leads outside is listed if the working tree lists it.
+		if err == nil && info.Mode().IsRegular() || errors.Is(err, ErrOutside) && t.Installed.Has(name) {
+			listed = append(listed, name)
+		}
+	}
+	view.classify(listed)
 	return &view
 }
 
@@ -33,12 +48,13 @@ func (t *Tree) holder(name string) *Tree {
 
 // withBorrowed adds what a folder borrows to its own entries.
 func (t *Tree) withBorrowed(dir string, entries []fs.DirEntry) []fs.DirEntry {
-	for name := range t.borrowed {
-		if path.Dir(name) != dir {
-			continue
-		}
-		if info, err := os.Lstat(t.Installed.Abs(name)); err == nil {
-			entries = append(entries, fs.FileInfoToDirEntry(info))
+	if len(t.borrowed) == 0 || t.holder(dir) != t {
+		return entries
+	}
+	lent, _ := t.Installed.listOnDisk(dir)
+	for _, entry := range lent {
+		if t.borrowed[path.Join(dir, entry.Name())] {
+			entries = append(entries, entry)
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })

@@ -23,5 +23,5 @@ func (c confined) Open(name string) (fs.File, error) {
 	if c.tree.overlay[resolved] != nil {
 		return c.tree.overlay.Open(resolved)
 	}
-	return os.Open(c.tree.Abs(resolved))
+	return os.Open(c.tree.holder(resolved).Abs(resolved))
 }

@@ -22,6 +22,7 @@ func (t *Tree) With(contents map[string][]byte) *Tree {
 	for name, content := range contents {
 		if content == nil {
 			delete(view.overlay, name)
+			view.ForgetDisk()
 			listed = view.walk(name, listed)
 			continue
 		}

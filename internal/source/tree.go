@@ -6,14 +6,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing/fstest"
 )
 
@@ -40,6 +39,10 @@ type Tree struct {
 	files      []string
 	templates  []string
 	unreadable []string
+	// walked has what need not be asked of the disk again. It may be nil.
+	walked map[string]*walkedEntry
+	// kept counts the walked entries that were offered their content.
+	kept *atomic.Int32
 	// borrowed are the files and folders that are read from Installed.
 	borrowed map[string]bool
 	overlay  fstest.MapFS
@@ -95,18 +98,16 @@ func (t *Tree) Resolve(name string) (string, error) {
 	}
 	name = path.Clean(name)
 	t.reads.add(name, false)
-	holder := t.holder(name)
-	target, err := filepath.EvalSymlinks(holder.Abs(name))
+	resolved, err := t.holder(name).followLinks(name)
+	if err == nil && t.holder(resolved) != t.holder(name) {
+		// A borrowed link may lead to what only the working tree has.
+		resolved, err = t.holder(resolved).followLinks(resolved)
+	}
 	if err != nil {
-		if _, found := t.overlaid(name); found {
+		if _, found := t.overlaid(name); found && !errors.Is(err, ErrOutside) {
 			return name, nil
 		}
-		return "", withoutPath(err)
-	}
-	resolved, inside := holder.Rel(target)
-	// Git's own folder can hold the token that a CI job cloned with.
-	if !inside || slices.Contains(strings.Split(resolved, "/"), ".git") {
-		return "", ErrOutside
+		return "", err
 	}
 	t.reads.add(resolved, false)
 	return resolved, nil
@@ -125,7 +126,7 @@ func (t *Tree) stat(resolved string) (fs.FileInfo, error) {
 	if info, found := t.overlaid(resolved); found {
 		return info, nil
 	}
-	info, err := os.Stat(t.holder(resolved).Abs(resolved))
+	info, err := t.holder(resolved).statOnDisk(resolved)
 	return info, withoutPath(err)
 }
 
@@ -135,7 +136,7 @@ func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := os.ReadDir(t.holder(resolved).Abs(resolved))
+	entries, err := t.holder(resolved).listOnDisk(resolved)
 	entries = t.withBorrowed(resolved, entries)
 	if info, found := t.overlaid(resolved); found && info.IsDir() {
 		return t.withOverlay(resolved, entries), nil
@@ -161,13 +162,7 @@ func (t *Tree) Read(name string) ([]byte, error) {
 	case t.overlay[resolved] != nil:
 		return t.overlay.ReadFile(resolved)
 	}
-	file, err := os.Open(t.holder(resolved).Abs(resolved))
-	if err != nil {
-		return nil, withoutPath(err)
-	}
-	defer func() { _ = file.Close() }()
-	content := make([]byte, info.Size())
-	_, err = io.ReadFull(file, content)
+	content, err := t.holder(resolved).readFromDisk(resolved)
 	return content, withoutPath(err)
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // foreignFolders hold other people's code, or a tool's copies of the user's own.
@@ -29,7 +30,7 @@ func OpenListed(root string, names []string) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", root, withoutPath(err))
 	}
-	tree := &Tree{Root: abs, parsed: &sync.Map{}}
+	tree := &Tree{Root: abs, parsed: &sync.Map{}, walked: map[string]*walkedEntry{}, kept: &atomic.Int32{}}
 	tree.Installed = tree
 	var found []string
 	for _, name := range names {
@@ -41,7 +42,7 @@ func OpenListed(root string, names []string) (*Tree, error) {
 
 // walk does not follow links to folders: what they lead to is either walked anyway, or outside.
 func (t *Tree) walk(start string, found []string) []string {
-	if slices.ContainsFunc(strings.Split(start, "/"), IsForeign) {
+	if InForeignFolder(start) {
 		return found
 	}
 	_ = filepath.WalkDir(t.Abs(start), func(abs string, entry fs.DirEntry, err error) error {
@@ -58,6 +59,7 @@ func (t *Tree) walk(start string, found []string) []string {
 			return fs.SkipDir
 		case entry.Type().IsRegular() && entry.Name() != ".git":
 			found = append(found, name)
+			t.rememberFile(name, entry)
 		case entry.Type()&fs.ModeSymlink != 0:
 			// A link that leads outside stays listed, so that reading it is a gap and not silence.
 			if info, err := os.Stat(abs); err == nil && info.Mode().IsRegular() {
@@ -71,6 +73,11 @@ func (t *Tree) walk(start string, found []string) []string {
 
 // IsForeign reports whether a folder of that name holds other people's code, or a tool's copies.
 func IsForeign(name string) bool { return slices.Contains(foreignFolders, name) }
+
+// InForeignFolder reports whether a name is such a folder, or lies in one.
+func InForeignFolder(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "/"), IsForeign)
+}
 
 // classify sets apart virtual environments and chart templates, which are known by a file beside them.
 func (t *Tree) classify(found []string) {

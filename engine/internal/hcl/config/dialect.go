@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -23,6 +22,7 @@ func (m *Module) UsesTofuFeatures() bool {
 	})
 }
 
+// onlyInTofu and onlyInTerraform see, in a shallow module, only the content that needsContent asks for.
 func (m *Module) onlyInTofu(block *Block) bool {
 	switch block.Type {
 	case "language":
@@ -88,9 +88,11 @@ func (m *Module) usesAny(names ...string) bool {
 		return nil
 	}
 	for _, name := range m.Files {
-		f := m.Loader.file(name)
-		if f.body != nil && slices.ContainsFunc(names, func(word string) bool { return bytes.Contains(f.text, []byte(word)) }) {
-			_ = hclsyntax.VisitAll(f.body, visit)
+		if !containsAny(m.Loader.file(name).text, names...) {
+			continue
+		}
+		if body := m.Loader.deepLoader().file(name).body; body != nil {
+			_ = hclsyntax.VisitAll(body, visit)
 		}
 	}
 	return found

@@ -45,6 +45,8 @@ type loaded struct {
 	modules   source.Cache[*Module]
 	templates sync.Map
 	pulumi    bool
+	// deep is set for a shallow loader, to what it was made from.
+	deep *loaded
 }
 
 // foreignPrefix starts the file names in the ranges of other people's modules. No path holds it.
@@ -99,6 +101,9 @@ func (l *Loader) label(name string) string {
 
 func (l *Loader) file(name string) *file {
 	return l.files.Get(l.Tree, name, func(tree *source.Tree) *file {
+		if l.deep != nil {
+			return l.Through(tree).shallowFile(name)
+		}
 		label := l.label(name)
 		content, err := tree.Read(name)
 		var text []byte

@@ -89,6 +89,9 @@ func (l *Loader) Module(dir string) *Module {
 			parts = append(parts, File{l, name})
 		}
 		m.load(parts)
+		if m.IsShallow() && m.needsDepth() {
+			return l.deepLoader().Module(dir)
+		}
 		return m
 	})
 }

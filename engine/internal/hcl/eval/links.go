@@ -52,6 +52,26 @@ func Links(ctx context.Context, input Input) []*model.Link {
 	return e.graph.Links
 }
 
+// ConstantLinks is Links for a module that may be shallow. It reports false if they may depend on any other block.
+func ConstantLinks(ctx context.Context, input Input) ([]*model.Link, bool) {
+	e := newEvaluator(ctx, input)
+	e.tree = e.rootNode()
+	root := e.tree.Module
+	if e.accept(root) {
+		e.loadCalls(e.tree)
+	}
+	isComputed := func(name string) bool {
+		block := root.Resources.Get(name)
+		return outputAttributesOf(block) != nil && len(root.BlockReferences(block.Block)) > 0
+	}
+	if e.graph.Failed || slices.ContainsFunc(root.Calls.Names, e.tree.mayLinkThrough) || slices.ContainsFunc(root.Resources.Names, isComputed) {
+		return nil, false
+	}
+	e.root = e.newScope(e.tree, nil, member{})
+	e.root.evaluateLinks()
+	return e.graph.Links, true
+}
+
 func (s *scope) evaluateLinks() {
 	module := s.node.Module
 	for _, name := range module.Resources.Names {

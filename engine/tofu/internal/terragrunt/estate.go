@@ -38,6 +38,7 @@ type shared struct {
 	units       func() []string
 	expansions  source.Cache[*expansion]
 	outlines    source.Cache[*Outline]
+	inspected   source.Cache[*sharedRun]
 }
 
 // An index has every folder that may be a unit.

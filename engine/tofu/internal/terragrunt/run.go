@@ -2,10 +2,12 @@ package terragrunt
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2"
@@ -16,6 +18,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A Run is what Terragrunt hands to OpenTofu for one unit. It is for one goroutine.
@@ -81,6 +84,21 @@ func (e *Estate) Prepare(ctx context.Context, dir string, options Options) *Run 
 	r.assign()
 	r.checkExclusion()
 	return r
+}
+
+type sharedRun struct {
+	lock sync.Mutex
+	run  *Run
+}
+
+// Inspect calls read with a unit that follows no link. That is prepared once, for all who ask.
+func (e *Estate) Inspect(ctx context.Context, dir string, fixtures map[string]any, read func(*Run)) {
+	shared := e.inspected.Get(e.loader.Tree, fmt.Sprint(dir, fixtures), func(tree *source.Tree) *sharedRun {
+		return &sharedRun{run: e.Through(tree).Prepare(ctx, dir, Options{Fixtures: fixtures})}
+	})
+	shared.lock.Lock()
+	defer shared.lock.Unlock()
+	read(shared.run)
 }
 
 // Links returns those of the unit's dependency blocks.
