@@ -3,8 +3,8 @@ package simulate
 import (
 	"path"
 	"slices"
-	"sync"
 
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
@@ -31,9 +31,9 @@ type Cluster struct {
 	composed map[[2]string]bool
 	// defining holds the files with an XRD or a Composition.
 	defining     map[string]bool
-	compositions memo[*load.Object, *Composition]
-	offers       memo[[3]string, offer]
-	requirable   memo[[2]string, map[[2]string][]function.Object]
+	compositions memo.Map[*load.Object, *Composition]
+	offers       memo.Map[[3]string, offer]
+	requirable   memo.Map[[2]string, map[[2]string][]function.Object]
 }
 
 // NewCluster returns the cluster of an environment.
@@ -60,7 +60,7 @@ func (c *Cluster) Close() {
 
 // Compile returns a Composition, ready to run.
 func (c *Cluster) Compile(o *load.Object) *Composition {
-	return c.compositions.get(o, func() *Composition {
+	return c.compositions.Get(o, func() *Composition {
 		apiVersion, kind := o.CompositeType()
 		xrd := c.xrd(o.File(), apiVersion, kind)
 		var xrType *schemas.Type
@@ -103,10 +103,10 @@ func (c *Cluster) kinds(from string) func(function.Object) *kinds.Kind {
 		apiVersion, kind string
 		forProvider      bool
 	}
-	var known memo[key, *kinds.Kind]
+	var known memo.Map[key, *kinds.Kind]
 	return func(object function.Object) *kinds.Kind {
 		apiVersion, kind := typeOf(object)
-		return known.get(key{apiVersion, kind, function.Get[any](object, "spec", "forProvider") != nil}, func() *kinds.Kind {
+		return known.Get(key{apiVersion, kind, function.Get[any](object, "spec", "forProvider") != nil}, func() *kinds.Kind {
 			return kinds.Of(object, c.Type(from, apiVersion, kind))
 		})
 	}
@@ -121,7 +121,7 @@ func (c *Cluster) Required(xrFile, compositionFile string) func(apiVersion, kind
 		if kind == "EnvironmentConfig" {
 			from, roles = xrFile, []load.Role{load.EnvironmentConfig}
 		}
-		return c.requirable.get([2]string{path.Dir(from), string(roles[0])}, func() map[[2]string][]function.Object {
+		return c.requirable.Get([2]string{path.Dir(from), string(roles[0])}, func() map[[2]string][]function.Object {
 			byKind := map[[2]string][]function.Object{}
 			for _, o := range c.Visible(path.Join(path.Dir(from), "*"), roles...) {
 				key := groupKind(o.APIVersion, o.Kind)
@@ -150,16 +150,4 @@ func typeOf(object function.Object) (apiVersion, kind string) {
 func groupKind(apiVersion, kind string) [2]string {
 	group, _ := schemas.SplitAPIVersion(apiVersion)
 	return [2]string{group, kind}
-}
-
-// A memo computes each of its values once, and is safe for concurrent use.
-type memo[K comparable, V any] struct{ values sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	stored, found := m.values.Load(key)
-	if !found {
-		stored, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	once, _ := stored.(func() V)
-	return once()
 }

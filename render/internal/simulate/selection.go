@@ -63,7 +63,7 @@ func (c *Cluster) Select(from string, object function.Object) *Selection {
 	if !c.defining[from] {
 		from = path.Join(path.Dir(from), "*")
 	}
-	offer := c.offers.get([3]string{from, apiVersion, kind}, func() offer { return c.offerFor(from, apiVersion, s) })
+	offer := c.offers.Get([3]string{from, apiVersion, kind}, func() offer { return c.offerFor(from, apiVersion, s) })
 	s.Candidates = offer.own
 	at := run.OwnFields(isLegacy(object, s.XRD))
 	settings := function.At[function.Object](object, at)

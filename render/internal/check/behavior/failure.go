@@ -104,9 +104,7 @@ func (a *Analyzer) checkFailure(x *SimulatedXR, failure *function.Failure) {
 	// A program may take a name from the XR or from what it observes, so a missing one need not be so for every XR.
 	computedName := failure.Kind == function.NameMissing && a.reads.Language(failure.Location) != ""
 	switch {
-	case failure.Kind == function.InvalidInput && !a.certain(x, failure):
-		a.addUncertain(x, failure)
-	case computedName && !a.certain(x, failure):
+	case (failure.Kind == function.InvalidInput || computedName) && !a.certain(x, failure):
 		a.addUncertain(x, failure)
 	case computedName && x.Synthetic != nil:
 		a.addFailure(x, &function.Failure{Kind: function.Failed, Step: failure.Step, Message: failure.Message, Location: failure.Location}, false)

@@ -44,7 +44,7 @@ func baseXRD(prior *model.Graph, xrd *load.Object) map[string]any {
 	}
 	var elsewhere []map[string]any
 	for _, declaration := range prior.Declarations {
-		if name, _ := (model.Path{"metadata", "name"}).In(declaration.Inputs); declaration.Kind != "xrd" || name != xrd.Name {
+		if declaration.Kind != "xrd" || function.Get[any](declaration.Inputs, "metadata", "name") != xrd.Name {
 			continue
 		}
 		if declaration.Location.File == xrd.File() {
@@ -67,8 +67,8 @@ func DeletedCompositions(prior *model.Graph, xrds, compositions []*load.Object) 
 			continue
 		}
 		name := function.Text(d.Inputs, "metadata", "name")
-		group, _ := schemas.SplitAPIVersion(function.Text(d.Inputs, "spec", "compositeTypeRef", "apiVersion"))
-		kind := function.Text(d.Inputs, "spec", "compositeTypeRef", "kind")
+		composite := function.Get[function.Object](d.Inputs, "spec", "compositeTypeRef")
+		group, kind := function.Group(composite), function.Text(composite, "kind")
 		index := slices.IndexFunc(xrds, func(o *load.Object) bool {
 			return !o.IsSample() && o.Definition != nil && o.Definition.Group == group && o.Definition.Kind == kind
 		})

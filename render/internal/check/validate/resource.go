@@ -7,6 +7,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
@@ -108,9 +109,7 @@ func (s subject) fits(xrd *load.Object) bool {
 }
 
 func (s subject) typeName() (apiVersion, kind string) {
-	apiVersion, _ = s.Object["apiVersion"].(string)
-	kind, _ = s.Object["kind"].(string)
-	return apiVersion, kind
+	return function.Text(s.Object, "apiVersion"), function.Text(s.Object, "kind")
 }
 
 // locate returns the place of the value, or of the key for an unknown field that is written out.

@@ -103,6 +103,18 @@ func (r *Response) AddConnectionDetails(data Object) {
 	r.Desired.Composite.ConnectionDetails = details
 }
 
+// Selector asks for the object with a name, or without a name for those with some labels. The namespace may be "".
+func Selector(apiVersion, kind, namespace, name string, labels map[string]string) *fnv1.ResourceSelector {
+	selector := &fnv1.ResourceSelector{ApiVersion: apiVersion, Kind: kind, Match: &fnv1.ResourceSelector_MatchName{MatchName: name}}
+	if name == "" {
+		selector.Match = &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: labels}}
+	}
+	if namespace != "" {
+		selector.Namespace = &namespace
+	}
+	return selector
+}
+
 // Capabilities lists what the pipeline tells functions that it supports.
 func Capabilities() []fnv1.Capability {
 	return []fnv1.Capability{

@@ -81,15 +81,9 @@ func (r *responder) require(d document) *function.Failure {
 }
 
 func (r requirement) selector() *fnv1.ResourceSelector {
-	selector := &fnv1.ResourceSelector{ApiVersion: r.APIVersion, Kind: r.Kind}
 	if r.MatchName == "" {
 		// The real function drops the namespace of a selection by labels.
-		selector.Match = &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: r.MatchLabels}}
-		return selector
+		r.Namespace = ""
 	}
-	selector.Match = &fnv1.ResourceSelector_MatchName{MatchName: r.MatchName}
-	if r.Namespace != "" {
-		selector.Namespace = &r.Namespace
-	}
-	return selector
+	return function.Selector(r.APIVersion, r.Kind, r.Namespace, r.MatchName, r.MatchLabels)
 }

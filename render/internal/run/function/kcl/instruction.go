@@ -75,14 +75,7 @@ func (r *responder) require(i item) *function.Failure {
 		if selectors[key] != nil {
 			return i.failure(model.Path{"requirements", key}, "duplicate required resource key %q", key)
 		}
-		selector := &fnv1.ResourceSelector{ApiVersion: wanted.APIVersion, Kind: wanted.Kind, Match: &fnv1.ResourceSelector_MatchName{MatchName: name}}
-		if name == "" {
-			selector.Match = &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: wanted.MatchLabels}}
-		}
-		if namespace != "" {
-			selector.Namespace = &namespace
-		}
-		selectors[key] = selector
+		selectors[key] = function.Selector(wanted.APIVersion, wanted.Kind, namespace, name, wanted.MatchLabels)
 	}
 	return failure
 }
