@@ -14,11 +14,11 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
-	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/terragrunt"
 	"github.com/iac-advisor/iac-advisor/internal/download"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 // Fetch implements engine.Fetcher. It evaluates the project, since a source may depend on variables,
@@ -92,7 +92,7 @@ func (f *frontend) lockedProviders(dir string) (map[string]modules.Provider, err
 				entry.Hashes = append(entry.Hashes, config.Constant(item))
 			}
 		}
-		locked[eval.ShortSource(entry.Source)] = entry
+		locked[provider.ShortSource(entry.Source)] = entry
 	}
 	return locked, nil
 }

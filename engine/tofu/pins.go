@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
-	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 const lockFile = ".terraform.lock.hcl"
@@ -27,11 +27,11 @@ func (f *frontend) pins(dir string) (pins []model.Pin, locked map[string]string)
 		if block.Type != "provider" || len(block.Labels) != 1 || version == nil {
 			continue
 		}
-		locked[eval.ShortSource(block.Labels[0])] = config.Constant(version.Expr)
-		provider := path.Base(block.Labels[0])
+		locked[provider.ShortSource(block.Labels[0])] = config.Constant(version.Expr)
+		short := path.Base(block.Labels[0])
 		pins = append(pins, model.Pin{
-			Name: "provider " + provider, Version: config.Constant(version.Expr),
-			Provider: strings.TrimSuffix(provider, "-beta"), Location: f.loader.Locate(version.Expr.Range()),
+			Name: "provider " + short, Version: config.Constant(version.Expr),
+			Provider: strings.TrimSuffix(short, "-beta"), Location: f.loader.Locate(version.Expr.Range()),
 		})
 	}
 	return pins, locked

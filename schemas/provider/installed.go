@@ -157,8 +157,8 @@ func (l *Library) Note(r Requirement) string {
 }
 
 func (l *Library) chooseInstalled(r Requirement) *Provider {
-	source, name, err := parseSource(r.Source)
-	if l.folder == nil || err != nil || name == "terraform" {
+	source, name := schemaSource(r.Source)
+	if l.folder == nil || source == "" || name == "terraform" {
 		return l.choose(r)
 	}
 	found := l.folder.find(source, name, r)

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
-	"slices"
 	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -68,10 +68,7 @@ func with[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 }
 
 func (l *Library) choose(r Requirement) *Provider {
-	source, name, err := parseSource(r.Source)
-	if err != nil {
-		return nil
-	}
+	source, name := schemaSource(r.Source)
 	if added := l.added[source]; added != nil {
 		return &Provider{name: name, recording: added}
 	}
@@ -101,21 +98,31 @@ func (l *Library) choose(r Requirement) *Provider {
 	return p
 }
 
-// parseSource returns one spelling for the sources that mean the same provider, and its name.
-func parseSource(text string) (source, name string, err error) {
+// ShortSource returns one spelling of a provider's source: with its namespace, and without the host of a
+// public registry. It returns "" for text that is no source.
+func ShortSource(text string) string {
 	address, err := tfaddr.ParseProviderSource(text)
-	if err != nil {
-		return "", "", err
-	}
 	public := address.Hostname == tfaddr.DefaultProviderRegistryHost || address.Hostname == "registry.opentofu.org"
-	official := []string{"hashicorp", "opentofu", "terraform-providers", tfaddr.UnknownProviderNamespace, tfaddr.LegacyProviderNamespace}
 	switch {
-	case address.IsBuiltIn() || public && slices.Contains(official, address.Namespace):
-		return "hashicorp/" + address.Type, address.Type, nil
+	case err != nil:
+		return ""
+	case address.IsBuiltIn() || public && (address.Namespace == tfaddr.LegacyProviderNamespace || !address.HasKnownNamespace()):
+		return "hashicorp/" + address.Type
 	case public:
-		return address.Namespace + "/" + address.Type, address.Type, nil
+		return address.Namespace + "/" + address.Type
 	}
-	return address.String(), address.Type, nil
+	return address.String()
+}
+
+// schemaSource returns the source that a provider's schema is kept under, and its name. HashiCorp's providers
+// are published in two other namespaces too.
+func schemaSource(text string) (source, name string) {
+	source = ShortSource(text)
+	name = path.Base(source)
+	if source == "opentofu/"+name || source == "terraform-providers/"+name {
+		return "hashicorp/" + name, name
+	}
+	return source, name
 }
 
 var schemasKey = regexp.MustCompile(`[{,]\s*"provider_schemas"\s*:\s*\{`)
@@ -155,9 +162,9 @@ func readSchemas(text []byte) (map[string]*recording, error) {
 	}
 	recordings := map[string]*recording{}
 	for address, schema := range file.Schemas {
-		source, _, err := parseSource(address)
-		if err != nil {
-			return nil, fmt.Errorf("provider %q: %w", address, err)
+		source, _ := schemaSource(address)
+		if source == "" {
+			return nil, fmt.Errorf("%q is no provider source", address)
 		}
 		if schema == nil {
 			return nil, fmt.Errorf("provider %q has no schema", address)

@@ -52,7 +52,7 @@ type Input struct {
 	Validations *Validations
 	// Schemas may be nil.
 	Schemas *provider.Library
-	// Locked has the lock file's version of each provider, by its ShortSource.
+	// Locked has the lock file's version of each provider, by its provider.ShortSource.
 	Locked map[string]string
 	Static static.Options
 	// FindObstacles asks for what OpenTofu would refuse, or read in another way than Terraform.

@@ -16,20 +16,8 @@ import (
 
 // sourceOf returns a provider's namespace and name, from its local name in a module.
 func sourceOf(module *config.Module, name string) string {
-	return ShortSource(cmp.Or(module.RequiredProviders[name].Source, name))
-}
-
-// ShortSource returns one spelling of a provider's source: with its namespace, and without the
-// host of a public registry.
-func ShortSource(source string) string {
-	source = strings.ToLower(source)
-	for _, host := range []string{"registry.terraform.io/", "registry.opentofu.org/"} {
-		source = strings.TrimPrefix(source, host)
-	}
-	if !strings.Contains(source, "/") {
-		return "hashicorp/" + source
-	}
-	return source
+	written := cmp.Or(module.RequiredProviders[name].Source, name)
+	return cmp.Or(provider.ShortSource(written), written)
 }
 
 // providerFor returns what is known of a provider in the version that the whole root module uses, or nil.
@@ -119,7 +107,7 @@ func (e *evaluator) announceProviders() {
 		}
 	})
 	for source := range needed {
-		if source != "hashicorp/terraform" && source != "terraform.io/builtin/terraform" {
+		if source != "hashicorp/terraform" {
 			e.Resolver.OnProvider(e.Project.Path, source, e.constraintsOn(source))
 		}
 	}
