@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 )
 
 // A Block is a block with its arguments in the order of the source.
@@ -132,6 +133,22 @@ func Constant(expression hcl.Expression) string {
 		}
 	}
 	return ""
+}
+
+// LiteralText returns a plain string, number or bool as the string that it converts to.
+func LiteralText(expression hcl.Expression) (string, bool) {
+	if template, is := expression.(*hclsyntax.TemplateExpr); is {
+		return Constant(template), template.IsStringLiteral()
+	}
+	literal, is := expression.(*hclsyntax.LiteralValueExpr)
+	if !is || literal.Val.IsNull() {
+		return "", false
+	}
+	text, err := convert.Convert(literal.Val, cty.String)
+	if err != nil {
+		return "", false
+	}
+	return text.AsString(), true
 }
 
 // Unquoted returns the reference or keyword in a string, which is how JSON and old configurations write

@@ -84,7 +84,8 @@ func KeyName(key hclsyntax.Expression) string {
 func (m *Module) addRequiredVersions() {
 	lastFile := ""
 	for _, block := range m.Blocks {
-		constraint := strings.TrimSpace(Constant(block.Expr("required_version")))
+		constraint, _ := LiteralText(block.Expr("required_version"))
+		constraint = strings.TrimSpace(constraint)
 		if block.Type != "terraform" || constraint == "" {
 			continue
 		}

@@ -5,7 +5,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
@@ -52,6 +55,7 @@ func (e *evaluator) checkConstraints() {
 		}
 	}
 	e.tree.walk(func(n *node) {
+		e.checkNumericVersion(n)
 		for _, constraint := range n.Module.RequiredVersions {
 			add(n, tool, constraint, "required_version")
 		}
@@ -59,6 +63,24 @@ func (e *evaluator) checkConstraints() {
 			add(n, sourceOf(n.Module, name), n.Module.RequiredProviders[name].Version, name)
 		}
 	})
+}
+
+// checkNumericVersion reports required_version = 1.5, which allows 1.5.0 alone, unless a version file asks for that release.
+func (e *evaluator) checkNumericVersion(n *node) {
+	for _, settings := range n.Module.Blocks {
+		number, isLiteral := settings.Expr("required_version").(*hclsyntax.LiteralValueExpr)
+		if settings.Type != "terraform" || !isLiteral || number.Val.Type() != cty.Number || e.Static.Release != "" {
+			continue
+		}
+		text, _ := config.LiteralText(number)
+		if release, err := version.NewVersion(text); err == nil && slices.Contains(n.Module.RequiredVersions, text) {
+			data := &model.InvalidConfig{
+				Message: fmt.Sprintf("required_version is a number, so every release but %s refuses the configuration", release),
+				Fix:     `write a constraint in quotes, such as ">= 1.10"`, Name: "required_version",
+			}
+			e.report(n, fault{subject: "terraform", origin: number.Range(), data: data})
+		}
+	}
 }
 
 // settingAt finds an argument of a terraform block, or of its required_providers.

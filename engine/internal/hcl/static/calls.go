@@ -70,10 +70,10 @@ func (a *analysis) checkSource(block *config.Block) {
 	a.checkEarlyArgument(constraint, "version")
 	a.checkVersionConstraint(constraint, "version")
 	written, isLiteral := literal(x)
-	if !isLiteral || written.IsNull() || !written.Type().IsPrimitiveType() {
+	if !isLiteral || !written.IsNull() && !written.Type().IsPrimitiveType() {
 		return
 	}
-	// A number or a bool is no source either.
+	// Null, a number or a bool is no source either.
 	source, _ := literalString(x)
 	_, err := tfaddr.ParseModuleSource(source)
 	_, hasVersion := literalString(constraint)

@@ -118,8 +118,8 @@ func isNull(x hclsyntax.Expression) bool {
 }
 
 func (a *analysis) checkVersionConstraint(x hclsyntax.Expression, name string) {
-	text, isString := literalString(x)
-	if !isString {
+	text, isText := config.LiteralText(x)
+	if !isText {
 		return
 	}
 	if _, err := version.NewConstraint(text); err != nil {
