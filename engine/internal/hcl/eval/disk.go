@@ -24,11 +24,13 @@ type disk struct {
 	// assembled may be nil. download is where its package seems to be, if that is someone else's.
 	assembled *Assembled
 	download  string
+	// archives are the absolute paths that archive_file data sources write during the plan.
+	archives map[string]bool
 }
 
 func newDisk(tree *source.Tree, root string) *disk {
 	top := path.Join("/", filepath.Base(tree.Installed.Root))
-	return &disk{tree: tree, root: root, top: top, mounts: map[string]*source.Tree{}}
+	return &disk{tree: tree, root: root, top: top, mounts: map[string]*source.Tree{}, archives: map[string]bool{}}
 }
 
 func (d *disk) Abs(name string) (string, error) { return d.abs(name), nil }
@@ -87,7 +89,18 @@ var errOutside = &expr.Limitation{
 	Remedy: "keep the file in the repository, or pass its content in a variable",
 }
 
+// errArchive is no gap: the content is as unknown as the data source's own attributes.
+var errArchive = &expr.Limitation{Code: model.GapExpression, Reason: "the plan writes the file"}
+
 func (d *disk) Read(name string) ([]byte, error) {
+	content, err := d.read(name)
+	if err != nil && d.archives[d.abs(name)] {
+		return nil, errArchive
+	}
+	return content, err
+}
+
+func (d *disk) read(name string) ([]byte, error) {
 	tree, name, err := d.find(name)
 	if err != nil {
 		return nil, err

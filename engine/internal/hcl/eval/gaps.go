@@ -151,6 +151,7 @@ func (s *scope) failureAt(err error, at hcl.Range, from sources) *value.Value {
 	case s.budget.Exhausted() || limitation != nil && s.kept > maxKept-expr.MaxValueSize:
 		gap.Subject = ""
 		s.fail(gap)
+	case limitation == errArchive:
 	case limitation != nil:
 		s.gap(gap)
 	case !s.certain():

@@ -53,6 +53,9 @@ func (s *scope) instantiate(block *config.Resource, address string, m member) *i
 		s.checkInputs(i.schema, block.Block, i.inputs, address)
 		s.checkEphemeral(i.schema, block, i.inputs)
 	}
+	if output := i.inputs.Field("output_path"); block.Mode == "data" && block.ResourceType == "archive_file" && output != nil && output.Known() {
+		s.disk.archives[s.disk.abs(output.Str())] = true
+	}
 	s.members = append(s.members, i)
 	if block.Mode == config.Managed {
 		i.entry, i.aliases = catalog.Lookup(model.OpenTofu, s.catalogType(block)), i.formerAddresses()
