@@ -28,6 +28,8 @@ var (
 		`^arn:|^(vault|ref\+[a-z]+|op|ssm|secretsmanager|sm|env|file|kms):|^ENC\[|^@Microsoft\.KeyVault`,
 		`\$\{.*\}|\{\{.*\}\}|^\$\(.*\)$|^\$[A-Z_][A-Z0-9_]*$|^#\{.*\}#?$|^%[A-Z_]+%$`,
 		`^\$[a-z]+([-_.:][a-zA-Z]+)+$`,
+		// A JSONPath, or a call that picks a field.
+		`^\$\.[\w.\[\]]+$|^[A-Za-z_.]+\([A-Za-z_]\w*\.[\w.]+(,.*)?\)$`,
 		`^projects/[^/]+/secrets/|^https://[^/]+\.vault\.azure\.net/|^(\.{0,2}|~)(/[a-z0-9_.-]+){2,}$`,
 	)
 	passwordHash = pattern(`^\$(2[abxy]|[156]|apr1|argon2(i|d|id)|scrypt|y)\$(.{20,}|.+\$.+)`)
