@@ -164,6 +164,8 @@ func (s scope) resolve(traversal hcl.Traversal) (*value.Value, hcl.Traversal, er
 	case root == "values":
 		return nil, nil, refuse("pass the value as an argument or a local", "there are no values here, since no stack generates this file")
 	case !slices.Contains(rootNames, root):
+		// Terragrunt looks at what a local refers to before it evaluates any of it.
+		s.assumed = s.assumed && s.blockType != "locals"
 		return nil, nil, undeclared("variable", root, rootNames)
 	case s.blockType == "include":
 		return nil, nil, refuse("write the expression out", "an include block is read first, so it cannot refer to %s", root)
