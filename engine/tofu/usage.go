@@ -2,6 +2,7 @@ package tofu
 
 import (
 	"bytes"
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -82,6 +83,21 @@ func (f *frontend) mayLackFiles(dir string, generated func(base string) bool) bo
 			return false
 		}
 	}
+}
+
+var backendBlock = regexp.MustCompile(`\bbackend \\?"(s3|gcs|azurerm|remote|http|pg|consul|kubernetes|oss|cos|oci)\\?"`)
+
+// mayGainBackend reports whether a root with no backend gets one from a script, a template or its instructions.
+func (f *frontend) mayGainBackend(dir string) bool {
+	entries, _ := f.tree.ReadDir(dir)
+	return f.mayLackFiles(dir, func(string) bool { return false }) || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		name := entry.Name()
+		if config.IsConfigFile(name) || !mayRunTheTool(name) && !strings.Contains(name, ".tf") {
+			return false
+		}
+		text, _ := f.tree.Text(path.Join(dir, name))
+		return backendBlock.Match(text)
+	})
 }
 
 // isLibrary reports whether a reusable module is meant only to be called. One that merely has

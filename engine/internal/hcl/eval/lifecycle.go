@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -52,6 +54,21 @@ func (i *instance) lifecycle() model.Lifecycle {
 		}
 	}
 	return lifecycle
+}
+
+// placeFields say where a resource is. Under another value of one, its name is another name.
+var placeFields = []string{"location", "project", "region", "resource_group_name", "zone"}
+
+// setsForceNew reports whether the instance sets an argument whose change would replace it under the same name.
+func (i *instance) setsForceNew() bool {
+	return i.entry != nil && slices.ContainsFunc(i.entry.ForceNew, func(field string) bool {
+		if field == i.entry.NameField || slices.Contains(placeFields, field) || slices.Contains(i.entry.ScopeFields, field) {
+			return false
+		}
+		set := false
+		eachAt(i.inputs, model.ParsePath(field), func(v *value.Value) { set = set || !isNull(v) })
+		return set
+	})
 }
 
 func (i *instance) option(name string) *value.Value {

@@ -193,14 +193,18 @@ func (e *evaluator) exportResource(i *instance, imports map[string]string) *mode
 	for n, found := range x.values.Secrets {
 		x.values.Secrets[n].Source = cmp.Or(found.Source, fmt.Sprintf("%s of %s", found.Path, i.address))
 	}
-	var details map[string]any
+	details := map[string]any{}
 	if i.generatesSecret() {
-		details = map[string]any{"generates_secret": true}
+		details["generates_secret"] = true
+	}
+	lifecycle := i.lifecycle()
+	if lifecycle.CreateFirst && i.setsForceNew() {
+		details["sets_force_new"] = true
 	}
 	resource := &model.Resource{
 		Address: i.address, Type: i.block.ResourceType, Name: i.block.Name, Parent: i.scope.address(),
 		Values: x.values, Source: i.scope.source(i.block.Block, i.inputs), Details: x.details(details),
-		Lifecycle: i.lifecycle(), Provider: i.provider(), Uncertain: i.uncertain(),
+		Lifecycle: lifecycle, Provider: i.provider(), Uncertain: i.uncertain(),
 	}
 	resource.Dependencies, resource.SharedDependencies = i.dependencies(x.values.Unknown)
 	if i.schema != nil {

@@ -25,6 +25,8 @@ _message(read) := $`the output "{read.output}" of {read.project} is sensitive, s
 	read.sensitive
 } else := $`this change drops the output "{read.output}" of {read.project}, which is still read here` if {
 	read.dropped
+} else := $`the project at the top of the repository has no output "{read.output}"` if {
+	read.project == "."
 } else := $`{read.project} has no output "{read.output}"`
 
 _fix(read) := "read it from values" if {

@@ -15,11 +15,16 @@ findings contains finding if {
 	finding := {
 		"ref": resource.ref,
 		"path": resource.physical.path,
+		"severity": _severity(resource),
 		"message": _message(resource),
 		"fix": _fix(resource),
 		"related": iac.create_first_causes(resource),
 	}
 }
+
+_severity(resource) := "info" if {
+	_is_unlikely(resource)
+} else := "warning"
 
 # A file's name is its purpose, and Pulumi writes it anew at once.
 _is_uploaded_file(resource) if {

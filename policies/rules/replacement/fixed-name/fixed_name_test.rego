@@ -30,6 +30,19 @@ test_names_the_dependent_that_passes_it_on if {
 	finding.related[0].ref == "aws_lambda_function.api"
 }
 
+test_an_inherited_order_is_a_warning_where_an_edit_replaces[name] if {
+	inherited := {"lifecycle": {"create_first_from": "aws_ecs_service.api", "replace_triggers": []}}
+	some name, row in {
+		"only its name": [{}, "info"],
+		"a field is set": [{"details": {"sets_force_new": true}}, "warning"],
+		"it holds data": [{"details": {"sets_force_new": true}, "catalog": {"holds_data": true}}, "info"],
+		"a trigger": [{"lifecycle": {"replace_triggers": [{"address": "a.b"}]}}, "warning"],
+		"its own order": [{"lifecycle": {"create_first_from": ""}}, "warning"],
+		"versioned": [{"lifecycle": {"create_first_from": ""}, "catalog": {"scope_fields": ["version"]}}, "info"],
+	}
+	[finding.severity | some finding in judge("opentofu", object.union(inherited, row[0]))] == [row[1]]
+}
+
 test_a_provider_that_deletes_first_means_an_outage if {
 	some finding in judge("pulumi", {})
 	contains(finding.message, "outage")

@@ -47,6 +47,8 @@ _remote if {
 	backend.name != "local"
 }
 
+_remote if iac.declarations.added_backend
+
 default _severity := "warning"
 
 _severity := "info" if _remote

@@ -23,6 +23,7 @@ test_verdicts[name] if {
 		"local state": [{}, [["db", "warning"]]],
 		"the first alone": [{"resources": [database, generator]}, [["gen", "warning"]]],
 		"remote state": [{"declarations": [{"kind": "backend", "name": "s3"}]}, [["db", "info"]]],
+		"a backend is added": [{"declarations": [{"kind": "added_backend", "name": "."}]}, [["db", "info"]]],
 		"only the plan is encrypted": [{"declarations": [encryption("")]}, [["db", "warning"]]],
 		"encrypted": [{"declarations": [encryption("aes_gcm")]}, []],
 		"reusable": [{"project": {"reusable": true}}, []],
