@@ -38,4 +38,4 @@ class Function(grpcv1.FunctionRunnerServiceServicer):
 
 
 if __name__ == "__main__":
-    runtime.serve(Function(), sys.argv[1], creds=None, insecure=True)
+    runtime.serve(Function(), sys.argv[1], creds=None, insecure=True)  # type: ignore[arg-type]
