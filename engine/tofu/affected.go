@@ -12,6 +12,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/engine/tofu/internal/terragrunt"
 	"github.com/iac-advisor/iac-advisor/internal/source"
@@ -122,7 +123,7 @@ func pathsWrittenIn(module *config.Module) *writtenPaths {
 func (p *writtenPaths) visit(node hclsyntax.Node) hcl.Diagnostics {
 	switch node := node.(type) {
 	case *hclsyntax.FunctionCallExpr:
-		name := strings.TrimPrefix(node.Name, "core::")
+		name := expr.FunctionName(node)
 		if (strings.HasPrefix(name, "file") || name == "templatefile") && len(node.Args) > 0 {
 			start, _, whole := splitPath(node.Args[0])
 			p.computed = p.computed || start == ""

@@ -33,7 +33,7 @@ func (f *frontend) isRoot(dir *folder, callers []string) bool {
 	module := f.loader.Module(dir.path)
 	if dir.runByUnit && !dir.unit {
 		// A backend block that leaves the state to the unit does not make a root.
-		return module.Backend != nil && engine.BackendState(backendType(module.Backend), constantArguments(module.Backend), dir.path, "").Known()
+		return module.Backend != nil && engine.BackendState(module.BackendType(), constantArguments(module.Backend), dir.path, "").Known()
 	}
 	if dir.unit || dir.listed || len(callers) == 0 || module.Backend != nil || len(dir.stack) > 0 {
 		return true

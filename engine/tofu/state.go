@@ -1,7 +1,6 @@
 package tofu
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -66,7 +65,7 @@ func (f *frontend) addState(ctx context.Context, described *model.Environment, r
 		}
 		described.StateMayVary = len(root.Variables.Names) > 0 && len(environment.files)+len(environment.values) == 0
 	}
-	setState(described, backendType(root.Backend), arguments, root.Dir, workspace)
+	setState(described, root.BackendType(), arguments, root.Dir, workspace)
 	described.Tags, described.Backend = workspaceTags(root.Backend), f.loader.Locate(root.Backend.Range())
 }
 
@@ -105,10 +104,6 @@ func workspaceTags(backend *config.Block) []string {
 		}
 	}
 	return tags
-}
-
-func backendType(backend *config.Block) string {
-	return cmp.Or(strings.Join(backend.Labels, ""), backend.Type)
 }
 
 // constantArguments has "" for whatever is no plain string.

@@ -66,12 +66,10 @@ func (f *frontend) fetchStack(ctx context.Context, dir string) {
 	view.estate = terragrunt.New(f.loader, f.resolver, f.options.PassEnv)
 	for _, unit := range view.estate.Units() {
 		if source.Within(unit, dir) {
-			view.evaluateUnit(ctx, engine.Request{Project: &model.Project{Tool: model.OpenTofu, Path: unit}}, defaultEnvironment)
+			view.evaluateUnit(ctx, engine.Request{Project: &model.Project{Tool: model.OpenTofu, Path: unit}}, environment{name: model.DefaultEnvironment})
 		}
 	}
 }
-
-var defaultEnvironment = environment{name: model.DefaultEnvironment}
 
 func (f *frontend) evaluateRun(ctx context.Context, request engine.Request, environment environment, run *terragrunt.Run) *model.Graph {
 	project, root := request.Project, run.Root.Module
@@ -103,7 +101,8 @@ func (f *frontend) evaluateRun(ctx context.Context, request engine.Request, envi
 		Overridden:    func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
 	})
 	run.Conclude(graph)
-	graph.Gaps, graph.Pins = append(graph.Gaps, unread.Gaps...), pins
+	graph.Gaps = append(graph.Gaps, unread.Gaps...)
+	graph.Pins = pins
 	return graph
 }
 
@@ -133,7 +132,7 @@ func (f *frontend) addUnitState(environment *model.Environment, run *terragrunt.
 	arguments := map[string]any{}
 	switch backend := run.Root.Module.Backend; {
 	case backend != nil:
-		kind, arguments = backendType(backend), constantArguments(backend)
+		kind, arguments = run.Root.Module.BackendType(), constantArguments(backend)
 		environment.Tags = workspaceTags(backend)
 	case kind == "" && !run.Complete():
 		return

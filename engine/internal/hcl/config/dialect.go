@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 )
 
 type (
@@ -80,7 +82,7 @@ func (m *Module) usesAny(names ...string) bool {
 	visit := func(node hclsyntax.Node) hcl.Diagnostics {
 		switch x := node.(type) {
 		case *hclsyntax.FunctionCallExpr:
-			found = found || slices.Contains(names, strings.TrimPrefix(x.Name, "core::"))
+			found = found || slices.Contains(names, expr.FunctionName(x))
 		case *hclsyntax.ScopeTraversalExpr:
 			r := ReferenceOf(x.Traversal)
 			found = found || slices.Contains(names, r[0]+"."+r[1])

@@ -30,7 +30,7 @@ func (e *evaluator) declarations() []declared {
 	all := slices.Concat(e.root.variables(), e.root.outputs(), e.root.settings(), e.unusedAssignments())
 	for _, s := range e.scopes {
 		if !s.node.Module.Foreign() {
-			all = append(append(append(all, s.callDeclarations()...), s.providerDeclarations()...), s.locals()...)
+			all = append(all, slices.Concat(s.callDeclarations(), s.providerDeclarations(), s.locals())...)
 		}
 	}
 	for _, i := range e.instances {
@@ -121,12 +121,12 @@ func (s *scope) outputs() []declared {
 func (s *scope) settings() []declared {
 	var all []declared
 	if backend := s.node.Module.Backend; backend != nil {
-		name := strings.Join(backend.Labels, "")
+		name := s.node.Module.BackendType()
 		details := map[string]any{}
 		if name == "s3" && backend.Expr("dynamodb_table") == nil {
 			details["lockfile_supported"] = static.GuaranteesLockfile(s.node.Module.RequiredVersions)
 		}
-		all = append(all, s.completeBackend(s.declare("backend", cmp.Or(name, backend.Type), backend, s.arguments(s.env, backend, "the backend"), details)))
+		all = append(all, s.completeBackend(s.declare("backend", name, backend, s.arguments(s.env, backend, "the backend"), details)))
 	}
 	if encryption := s.node.Module.Encryption; encryption != nil {
 		keys := map[string]*value.Value{}

@@ -40,10 +40,7 @@ var backendMembers = map[string]string{
 
 // checkBackendMembers is sure only of a misspelling, since the releases of both tools keep adding to their backends.
 func (a *analysis) checkBackendMembers(block *config.Block) {
-	name := strings.Join(block.Labels, "")
-	if block.Type == "cloud" {
-		name = block.Type
-	}
+	name := a.module.BackendType()
 	members := strings.Fields(backendMembers[name])
 	if len(members) == 0 {
 		return

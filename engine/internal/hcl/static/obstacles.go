@@ -1,10 +1,8 @@
 package static
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -54,7 +52,7 @@ func OpenTofuObstacles(root *Module, options Options) []Obstacle {
 		}
 	}
 	if backend := root.Backend; backend != nil && lacksHostname(backend) {
-		found := noHostname(backend, "the "+cmp.Or(strings.Join(backend.Labels, " "), "cloud")+" backend")
+		found := noHostname(backend, "the "+root.BackendType()+" backend")
 		found.In = root
 		obstacles = append(obstacles, found)
 	}

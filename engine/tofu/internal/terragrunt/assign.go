@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -40,7 +41,7 @@ func (r *Run) assign() {
 	for _, name := range slices.Sorted(maps.Keys(r.unknowns)) {
 		r.give(name, r.unknowns[name], false)
 	}
-	if r.MoreValues || r.incomplete {
+	if r.moreValues || r.incomplete {
 		r.leaveUnknown()
 	}
 	for _, f := range r.files {
@@ -55,7 +56,7 @@ func (r *Run) assign() {
 func (r *Run) give(name string, v *value.Value, inEnvironment bool) {
 	r.Assignments = append(r.Assignments, eval.Assignment{
 		Name: name, Value: v, Expr: span(placeOf(v, r.unit.at)), InEnvironment: inEnvironment,
-		Assumed: func() bool { return r.MoreValues || v.Holds(value.Assumed) },
+		Assumed: func() bool { return r.moreValues || v.Holds(value.Assumed) },
 	})
 }
 
@@ -69,7 +70,7 @@ func (r *Run) leaveUnknown() {
 }
 
 func (r *Run) assignInputs() {
-	inputs := orElse(mergeInputs(r.layers()), object(nil))
+	inputs := cmp.Or(mergeInputs(r.layers()), object(nil))
 	names := slices.Clone(inputs.Keys())
 	if inputs.Opaque() {
 		names = append(names, r.Root.Module.Variables.Names...)
@@ -83,8 +84,8 @@ func (r *Run) assignInputs() {
 }
 
 func (r *Run) assignEnvironment(b *block) {
-	variables := orElse(b.get("env_vars"), object(nil))
-	r.MoreValues = r.MoreValues || variables.Opaque()
+	variables := cmp.Or(b.get("env_vars"), object(nil))
+	r.moreValues = r.moreValues || variables.Opaque()
 	for _, key := range variables.Keys() {
 		if name, isVariable := strings.CutPrefix(key, "TF_VAR_"); isVariable {
 			r.give(name, variables.Field(key).Under(variables), true)
@@ -97,8 +98,8 @@ func (r *Run) assignEnvironment(b *block) {
 
 func (r *Run) assignArguments(b *block) {
 	items := func(name string) []*value.Value {
-		list := orElse(b.get(name), value.Nil)
-		r.MoreValues = r.MoreValues || list.Opaque()
+		list := cmp.Or(b.get(name), value.Nil)
+		r.moreValues = r.moreValues || list.Opaque()
 		var all []*value.Value
 		for _, item := range list.Items() {
 			all = append(all, item.Under(list))
@@ -119,12 +120,12 @@ func (r *Run) assignArguments(b *block) {
 			if name, v := r.cutText(argument); v != nil {
 				r.give(name, v, true)
 			} else {
-				r.MoreValues = true
+				r.moreValues = true
 			}
 		case flag == "-var-file":
 			r.assignNamedFile(b, argument, true)
 		case flag == "-":
-			r.MoreValues = true
+			r.moreValues = true
 		}
 		flag = ""
 	}
@@ -153,7 +154,7 @@ func (r *Run) cutText(text *value.Value) (string, *value.Value) {
 func (r *Run) assignNamedFile(b *block, written *value.Value, required bool) {
 	at := placeOf(written, b.at)
 	if !written.Known() {
-		r.MoreValues = true
+		r.moreValues = true
 		r.faults.add(at, b.subject, notKnown("a tfvars file of "+b.subject, written), false)
 		return
 	}
@@ -178,7 +179,7 @@ func (r *Run) assignNamedFile(b *block, written *value.Value, required bool) {
 	}
 	_, err := r.stat(from(r.dir, name))
 	if required && err != nil {
-		r.MoreValues = true
+		r.moreValues = true
 		r.faults.add(at, b.subject, err, r.Open || r.template || written.Holds(value.Assumed))
 	}
 }

@@ -26,7 +26,7 @@ func (r *Run) Conclude(graph *model.Graph) {
 		}
 	}
 	at := r.loader.Locate(r.unit.at)
-	if r.template || r.unit.template {
+	if r.template {
 		graph.Gaps = append(graph.Gaps, model.Gap{
 			Code: model.GapTerragrunt, Subject: "values", Location: at,
 			Reason: "it takes its values from a stack, and no stack in the repository generates it", Remedy: "add a stack that uses it, such as an example",
@@ -55,13 +55,13 @@ func (r *Run) concludeLinks(graph *model.Graph) {
 		return r.Root.Module.Variables.Get(assignment.Name) != nil && assignment.Value != nil && assignment.Value.Holds(value.Assumed)
 	}
 	graph.Outputs.Complete = graph.Outputs.Complete && len(r.ignored) == 0
-	graph.Outputs.Assumed = graph.Outputs.Assumed || r.MoreValues || slices.ContainsFunc(r.Assignments, isAssumed)
+	graph.Outputs.Assumed = graph.Outputs.Assumed || r.moreValues || slices.ContainsFunc(r.Assignments, isAssumed)
 }
 
 // followsFromOther reports whether a gap only repeats what another fault, or the lack of a stack, explains.
 func (r *Run) followsFromOther(f fault) bool {
 	limitation := expr.LimitationOf(f.err)
-	if (r.template || r.unit.template) && !f.certain() {
+	if r.template && !f.certain() {
 		return limitation == nil || limitation.Code == model.GapTerragrunt
 	}
 	return limitation != nil && limitation.Remedy == remedyOther && len(r.faults)+len(r.unit.faults) > 1

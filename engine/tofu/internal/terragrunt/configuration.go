@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -32,7 +33,6 @@ type include struct {
 	*block
 	path     string
 	included *file
-	strategy string
 }
 
 // load reads a file and its includes. values may be nil.
@@ -63,7 +63,8 @@ func (e *evaluation) load(name string, s *schema, values *value.Value) (*configu
 }
 
 func (c *configuration) include(b *block) include {
-	in := include{block: b, strategy: b.choice("merge_strategy", "no_merge", "shallow", "deep")}
+	in := include{block: b}
+	b.choice("merge_strategy", "no_merge", "shallow", "deep")
 	name, known := b.text("path")
 	if !known {
 		c.incomplete = true
@@ -255,9 +256,9 @@ func (c *configuration) part(layers []*file, name string) *value.Value {
 	case name == "locals":
 		return value.Nil
 	case name == "inputs":
-		return orElse(mergeInputs(layers), value.Nil)
+		return cmp.Or(mergeInputs(layers), value.Nil)
 	case slices.Contains(strings.Fields(textSettings), name):
-		return orElse(setting(layers, name), value.Text(""))
+		return cmp.Or(setting(layers, name), value.Text(""))
 	case c.schema.blocks[name] == nil:
 		return setting(layers, name)
 	}
@@ -284,11 +285,4 @@ func (c *configuration) byName(blocks []*block) *value.Value {
 		}
 	}
 	return object(fields)
-}
-
-func orElse(v, otherwise *value.Value) *value.Value {
-	if v == nil {
-		return otherwise
-	}
-	return v
 }

@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -119,7 +120,7 @@ func (c *configuration) dependencies() []dependency {
 
 func (c *configuration) listedDependencies(b *block) []dependency {
 	var all []dependency
-	for _, written := range orElse(b.get("paths"), value.Nil).Items() {
+	for _, written := range cmp.Or(b.get("paths"), value.Nil).Items() {
 		if written.Kind() != value.String {
 			continue
 		}

@@ -169,12 +169,9 @@ func (e *Estate) findUnits() []string {
 	})
 }
 
-// Has reports whether a folder has a unit's file, or is made by a stack.
-func (e *Estate) Has(dir string) bool { return e.index().units[dir] != nil }
-
 // IsTemplate reports whether a stack copies a folder, or has generated it. Its files are checked in their units.
 func (e *Estate) IsTemplate(dir string) bool {
-	if e.Has(dir) {
+	if e.index().units[dir] != nil {
 		return false
 	}
 	return e.isGenerated(dir+"/") || e.loader.Tree.Has(path.Join(dir, unitFile)) && !e.isScaffold(path.Join(dir, unitFile))

@@ -2,6 +2,7 @@ package terragrunt
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -105,13 +106,15 @@ func (r *Run) generate(b *block, name string) {
 		}
 	}
 	if !whole {
-		r.Open, r.MoreValues = true, r.MoreValues || !config.IsConfigFile(name)
+		r.Open = true
+		r.moreValues = r.moreValues || !config.IsConfigFile(name)
 		b.report("contents", notKnown("the generated "+name, b.get("contents")))
 	}
 }
 
 func (r *Run) add(name, text string, template hcl.Range) config.File {
-	r.working[name], r.Root.Generated[name] = r.loader.Generate(name, text, template), append([]byte{}, text...)
+	r.working[name] = r.loader.Generate(name, text, template)
+	r.Root.Generated[name] = append([]byte{}, text...)
 	r.ignored = slices.DeleteFunc(r.ignored, func(ignored string) bool { return path.Base(ignored) == name })
 	return r.working[name]
 }
@@ -222,7 +225,7 @@ func (r *Run) generateBackend() {
 		return
 	}
 	r.backend, r.Root.BackendAt = kind, r.unit.ownPlace(b.at)
-	r.Root.Backend = orElse(b.get("config"), object(nil))
+	r.Root.Backend = cmp.Or(b.get("config"), object(nil))
 	if table := r.Root.Backend.Field("lock_table"); table != nil {
 		r.Root.Backend = r.Root.Backend.WithField("dynamodb_table", table)
 	}
@@ -238,7 +241,7 @@ func (r *Run) generateBackend() {
 
 // encryption returns the encryption block that remote_state asks for, or "".
 func (r *Run) encryption(b *block) string {
-	settings := orElse(b.get("encryption"), value.Nil)
+	settings := cmp.Or(b.get("encryption"), value.Nil)
 	provider := textOf(settings.Field("key_provider"))
 	if !hclsyntax.ValidIdentifier(provider) {
 		return ""

@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -31,8 +32,8 @@ type Run struct {
 	Unused []eval.Assignment
 	// Workspace is empty if it is not known.
 	Workspace string
-	// Open says that the module may have more files, and MoreValues that its variables may be given other values.
-	Open, MoreValues bool
+	// Open says that the module may have more files.
+	Open bool
 
 	unit *unit
 	*configuration
@@ -46,6 +47,8 @@ type Run struct {
 	// unread says that the source was not read, and excluded why Terragrunt may not run the unit at all.
 	unread   bool
 	excluded string
+	// moreValues says that the variables may be given other values.
+	moreValues bool
 	// unsure says that files which were not evaluated may put right what looks wrong.
 	unsure  bool
 	backend string
@@ -67,7 +70,7 @@ func (e *Estate) Prepare(ctx context.Context, dir string, options Options) *Run 
 	r := &Run{unit: u, Root: &eval.Assembled{At: u.at}, working: map[string]config.File{}, unknowns: map[string]*value.Value{}}
 	c, err := evaluation.loadUnit(u)
 	if c == nil {
-		r.configuration, r.unread = &configuration{evaluation: evaluation}, true
+		r.configuration, r.unread = &configuration{evaluation: evaluation, template: u.template}, true
 		if err != nil {
 			r.report(u.at, "the unit", err)
 		}
@@ -201,7 +204,7 @@ func hooksMayWrite(terraform *block) bool {
 	early := []string{"init", "init-from-module", "terragrunt-read-config"}
 	mayWrite := func(commands ...string) func(*block) bool {
 		return func(hook *block) bool {
-			program := orElse(hook.get("execute"), value.Nil).Items()
+			program := cmp.Or(hook.get("execute"), value.Nil).Items()
 			onlyReads := len(program) > 0 && slices.Contains(readers, program[0].Str())
 			return mayList(hook.get("commands"), commands...) && !isFalse(hook.get("if")) && !onlyReads
 		}
@@ -249,7 +252,7 @@ func (r *Run) BackendPlace() hcl.Range {
 // BackendMayVary reports whether real runs may give the unit another state, or none.
 func (r *Run) BackendMayVary() bool {
 	isAssumed := func(b *block) bool { return b.value().Holds(value.Assumed) }
-	if r.unread || r.template || r.unit.template || r.excluded != "" || r.Workspace == "" {
+	if r.unread || r.template || r.excluded != "" || r.Workspace == "" {
 		return true
 	}
 	if r.Root.Backend != nil {

@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -106,7 +107,7 @@ func (x *expansion) component(c *configuration, b *block, stack *unit) *unit {
 		b.report("path", refuse("give it a path inside the stack", "the path of %s leaves the stack's folder", b.subject))
 		return nil
 	}
-	u.values = withoutTypes(orElse(b.get("values"), object(nil)))
+	u.values = withoutTypes(cmp.Or(b.get("values"), object(nil)))
 	// An identity is worked out on first use. Doing that here lets the units share their values.
 	u.values.Identity()
 	original, found := x.original(c, b)
