@@ -73,7 +73,8 @@ func (c *checker) allPairs() []job {
 	seen := map[*model.Project]bool{}
 	for _, project := range slices.Concat(c.head.projects, c.base.projects) {
 		if pair := c.pairOf(project); !seen[pair.project] {
-			seen[pair.project], pairs = true, append(pairs, pair)
+			seen[pair.project] = true
+			pairs = append(pairs, pair)
 		}
 	}
 	return pairs

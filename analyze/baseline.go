@@ -43,8 +43,8 @@ func (f *BaselineFile) Merge() error {
 	case err != nil:
 		return fmt.Errorf("reading the baseline: %w", err)
 	default:
-		if err := current.parse(source.Decode(text)); err != nil {
-			return fmt.Errorf("%s%w", f.Path, err)
+		if err := current.parse(f.Path, text); err != nil {
+			return err
 		}
 	}
 	f.update(current)
@@ -93,12 +93,14 @@ func (e baselineEntry) key() baselineKey {
 }
 
 func (c *checker) loadBaseline(trusted *source.Tree, configuration *config.Config) (*baseline, error) {
-	name, required := cmp.Or(configuration.Baseline, path.Join(path.Dir(configuration.File), defaultBaseline)), configuration.Baseline != ""
+	name := cmp.Or(configuration.Baseline, path.Join(path.Dir(configuration.File), defaultBaseline))
+	required := configuration.Baseline != "" || c.options.Baseline != ""
 	b := &baseline{path: c.tree.Abs(name), findings: map[baselineKey]bool{}, gaps: map[baselineKey]bool{}}
 	var text []byte
 	var err error
 	if c.options.Baseline != "" {
-		name, required, b.path = c.options.Baseline, true, c.options.Baseline
+		name = c.options.Baseline
+		b.path = name
 		text, err = os.ReadFile(name)
 	} else {
 		text, err = trusted.Read(name)
@@ -111,8 +113,8 @@ func (c *checker) loadBaseline(trusted *source.Tree, configuration *config.Confi
 	case err != nil:
 		return nil, fmt.Errorf("reading the baseline %s: %w", name, err)
 	}
-	if err := b.parse(source.Decode(text)); err != nil {
-		return nil, fmt.Errorf("%s%w", name, err)
+	if err := b.parse(name, text); err != nil {
+		return nil, err
 	}
 	b.inForce = !c.options.UpdateBaseline
 	if b.inForce {
@@ -126,17 +128,17 @@ func (c *checker) loadBaseline(trusted *source.Tree, configuration *config.Confi
 	return b, nil
 }
 
-// parse's errors continue a file's name.
-func (b *baseline) parse(text []byte) error {
+func (b *baseline) parse(name string, content []byte) error {
+	text := source.Decode(content)
 	err := json.Unmarshal(text, b)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf(":%d: the baseline is not valid JSON: %w", source.LineAt(text, int(syntax.Offset)), err)
+		return fmt.Errorf("%s:%d: the baseline is not valid JSON: %w", name, source.LineAt(text, int(syntax.Offset)), err)
 	}
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf(":%d: this is no baseline: it has an unexpected %s here", source.LineAt(text, int(mistyped.Offset)), mistyped.Value)
+		return fmt.Errorf("%s:%d: this is no baseline: it has an unexpected %s here", name, source.LineAt(text, int(mistyped.Offset)), mistyped.Value)
 	}
 	if b.Version != baselineVersion {
-		return fmt.Errorf(": the baseline has version %d, and this release reads version %d", b.Version, baselineVersion)
+		return fmt.Errorf("%s: the baseline has version %d, and this release reads version %d", name, b.Version, baselineVersion)
 	}
 	return nil
 }
@@ -182,8 +184,7 @@ func (c *checker) updateBaseline(result *Result) *BaselineFile {
 		if index >= 0 && result.Projects[index].Status == model.Failed {
 			return false
 		}
-		return index >= 0 && entry.Tool != model.Crossplane ||
-			slices.ContainsFunc(c.paths, func(asked string) bool { return source.Within(entry.Project, asked) })
+		return index >= 0 && entry.Tool != model.Crossplane || c.isAsked(entry.Project)
 	}
 	var found baseline
 	for _, f := range result.Findings {

@@ -132,7 +132,8 @@ func (c *checker) evaluateBase(ctx context.Context, j *job, pairs []environmentP
 			j.prior[pairs[index].name] = graph
 		default:
 			// Another environment may have taken the name.
-			j.prior[name+" (gone)"], gone[name] = graph, graph
+			j.prior[name+" (gone)"] = graph
+			gone[name] = graph
 		}
 	}
 	return gone
@@ -192,7 +193,9 @@ func (j *job) addRemovedEnvironment(before *model.Graph, doubt string) {
 		return
 	}
 	for _, step := range environment.Steps {
-		step.Action, step.Certain, step.Refused = model.Forget, doubt == "", false
+		step.Action = model.Forget
+		step.Certain = doubt == ""
+		step.Refused = false
 		step.Note = "orphaned: it stays as it is, and nothing in the repository manages it"
 	}
 	graph := engine.WithoutComparison(environment.Graph)

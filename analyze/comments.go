@@ -6,7 +6,6 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/ignore"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/policies"
 )
@@ -41,7 +40,8 @@ func (c *comments) silences(verdict policies.Verdict) (reason string) {
 		}
 		for _, comment := range c.in(at.File) {
 			if comment.Covers(verdict.Rule, at.Line) {
-				reason, c.used[Location{File: at.File, Line: comment.Line}] = comment.Reason, true
+				reason = comment.Reason
+				c.used[Location{File: at.File, Line: comment.Line}] = true
 			}
 		}
 	}
@@ -52,8 +52,7 @@ func (c *comments) silences(verdict policies.Verdict) (reason string) {
 func (c *checker) judgeComments(ctx context.Context, j *job, rules *policies.Set, s *silencer) []*cause {
 	graph := &model.Graph{}
 	for _, file := range j.project.Files {
-		asked := slices.ContainsFunc(c.paths, func(path string) bool { return source.Within(file, path) })
-		if j.removed || !asked || s.comments.reported[file] {
+		if j.removed || !c.isAsked(file) || s.comments.reported[file] {
 			continue
 		}
 		s.comments.reported[file] = true

@@ -155,8 +155,7 @@ func (c *checker) isOldFailure(j *job, gaps []Gap) bool {
 // it, or else to the first.
 func (c *checker) addUnreadableFolders(result *Result) {
 	for _, dir := range c.tree.Unreadable() {
-		asked := slices.ContainsFunc(c.paths, func(name string) bool { return source.Within(dir, name) })
-		if !asked || c.settings.Exclude.Match(dir) || len(result.Projects) == 0 {
+		if !c.isAsked(dir) || c.settings.Exclude.Match(dir) || len(result.Projects) == 0 {
 			continue
 		}
 		owner := result.Projects[0]
@@ -174,8 +173,14 @@ func (c *checker) addUnreadableFolders(result *Result) {
 			gap.Environments = append(gap.Environments, environment.Name)
 		}
 		gap.Accepted = c.settings.baseline.hasGap(owner, gap)
-		owner.Gaps, owner.Status = append(owner.Gaps, gap), owner.Status.Worst(model.Partial)
+		owner.Gaps = append(owner.Gaps, gap)
+		owner.Status = owner.Status.Worst(model.Partial)
 	}
+}
+
+// isAsked reports whether a file or a folder lies under one of the user's paths.
+func (w *workspace) isAsked(name string) bool {
+	return slices.ContainsFunc(w.paths, func(asked string) bool { return source.Within(name, asked) })
 }
 
 // noteConfiguration tells of what the configuration leaves out, or sets to no effect.
@@ -183,14 +188,17 @@ func (c *checker) noteConfiguration(result *Result) {
 	if excluded := c.settings.Exclude; len(excluded) > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("not checked, as %s excludes them: %s", c.settings.File, strings.Join(excluded, ", ")))
 	}
+	noteMissing := func(path string, key ...any) {
+		if !slices.ContainsFunc(c.head.projects, func(project *model.Project) bool { return project.Path == path }) {
+			result.Notes = append(result.Notes, c.settings.Errorf(key, "there is no project at %s", path).Error())
+		}
+	}
 	for i, link := range c.settings.Links {
-		if link.To != "" && !slices.ContainsFunc(c.head.projects, func(project *model.Project) bool { return project.Path == link.To }) {
-			result.Notes = append(result.Notes, c.settings.Errorf(model.Path{"links", i, "to"}, "there is no project at %s", link.To).Error())
+		if link.To != "" {
+			noteMissing(link.To, "links", i, "to")
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(c.settings.Projects)) {
-		if !slices.ContainsFunc(c.head.projects, func(project *model.Project) bool { return project.Path == path }) {
-			result.Notes = append(result.Notes, c.settings.Errorf(model.Path{"projects", c.settings.Projects[path].Key}, "there is no project at %s", path).Error())
-		}
+		noteMissing(path, "projects", c.settings.Projects[path].Key)
 	}
 }

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -24,11 +25,8 @@ func (c *checker) markOld(j *job, causes []*cause, texts *texts) {
 	previous := j.previousAddresses()
 	claimed := map[*cause]bool{}
 	claim := func(verdict policies.Verdict, now Severity) bool {
-		address, environment := verdict.Address, verdict.Environments[0]
-		if moved := previous[address]; moved != "" {
-			address = moved
-		}
-		environment = j.priorOf(environment).Environment
+		address := cmp.Or(previous[verdict.Address], verdict.Address)
+		environment := j.priorOf(verdict.Environments[0]).Environment
 		for _, found := range old[key{identity(verdict, address), environment}] {
 			if !claimed[found] && found.Severity.Rank() >= now.Rank() && !j.replacesSecret(found.Finding, verdict.Finding, texts) {
 				claimed[found] = true
@@ -79,18 +77,10 @@ func (j *job) replacesSecret(before, after Finding, texts *texts) bool {
 // enough: by its text, which may be spelt anew, and by the values made of it, whose other parts may change.
 func secretDigests(graph *model.Graph, at Location, revision string, texts *texts) []string {
 	var digests []string
-	add := func(values model.Values) {
-		for _, found := range values.Secrets {
-			if found.Digest != "" && found.Literal.File == at.File && found.Literal.Line == at.Line && found.Literal.Column == at.Column {
-				digests = append(digests, found.Digest)
-			}
+	for _, found := range secretsOf(graph) {
+		if found.Digest != "" && found.Literal.File == at.File && found.Literal.Line == at.Line && found.Literal.Column == at.Column {
+			digests = append(digests, found.Digest)
 		}
-	}
-	for _, resource := range graph.Resources {
-		add(resource.Values)
-	}
-	for _, declaration := range graph.Declarations {
-		add(declaration.Values)
 	}
 	at.Revision = revision
 	if literal := texts.literal(at); literal != "" {

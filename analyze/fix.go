@@ -103,11 +103,7 @@ func (s *snapshot) firstSelection(ctx context.Context, repairs []*repair) (*sele
 func outcomes(repairs []*repair) []Outcome {
 	var all []Outcome
 	for _, r := range repairs {
-		note := r.objection
-		if note == "" {
-			note = r.finding.Proposed[0].Note
-		}
-		all = append(all, Outcome{*r.finding, note})
+		all = append(all, Outcome{*r.finding, cmp.Or(r.objection, r.finding.Proposed[0].Note)})
 	}
 	return all
 }
@@ -179,7 +175,9 @@ func (s *snapshot) objectionsOfHead(ctx context.Context) map[findingKey]string {
 		return nil
 	}
 	options := c.options
-	options.Base, options.Affected, options.Progress = "HEAD", true, nil
+	options.Base = "HEAD"
+	options.Affected = true
+	options.Progress = nil
 	// A repository with no commit has nothing to replace.
 	compared, err := open(ctx, options)
 	if err != nil {

@@ -92,7 +92,8 @@ func (s *selection) choose(ctx context.Context, repairs []*repair) error {
 		switch {
 		case r.objection != "":
 		case fits:
-			all, apart = merged, append(apart, r)
+			all = merged
+			apart = append(apart, r)
 		default:
 			s.deferred = append(s.deferred, r)
 		}

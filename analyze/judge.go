@@ -89,7 +89,8 @@ func failOn(err error, inputs ...*policies.Input) {
 func (c *checker) judgeRepository(ctx context.Context, rules *policies.Set) {
 	var inputs, priorInputs []*policies.Input
 	for _, j := range slices.Concat(c.jobs, c.rivals(ctx)) {
-		inputs, priorInputs = append(inputs, j.inputs()...), append(priorInputs, j.priorInputs()...)
+		inputs = append(inputs, j.inputs()...)
+		priorInputs = append(priorInputs, j.priorInputs()...)
 	}
 	verdicts, err := rules.JudgeRepository(ctx, inputs)
 	failOn(err, inputs...)

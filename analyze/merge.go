@@ -40,7 +40,8 @@ func merge(verdicts []policies.Verdict) []*cause {
 	taken := fingerprints{}
 	for _, c := range causes {
 		c.summarize()
-		c.New, c.Fingerprint = true, taken.unique(generalIdentity(c.verdicts[0]))
+		c.New = true
+		c.Fingerprint = taken.unique(generalIdentity(c.verdicts[0]))
 	}
 	return causes
 }
@@ -56,7 +57,8 @@ func (c *cause) summarize() {
 		c.Environments = append(c.Environments, verdict.Environments...)
 		c.Proposed = append(c.Proposed, verdict.Proposed...)
 		if address := model.WithoutStack(verdict.Address); !seen[address] && address != "" {
-			seen[address], c.Others = true, append(c.Others, verdict.Address)
+			seen[address] = true
+			c.Others = append(c.Others, verdict.Address)
 		}
 	}
 	slices.Sort(c.Environments)
@@ -108,7 +110,8 @@ func mergeGaps(tool model.Tool, graphs []*model.Graph) []Gap {
 			k := key{gap.Code, gap.Subject, gap.Reason, gap.Location}
 			if _, seen := index[k]; !seen {
 				gap.Environments = nil
-				index[k], gaps = len(gaps), append(gaps, gap)
+				index[k] = len(gaps)
+				gaps = append(gaps, gap)
 			}
 			if merged := &gaps[index[k]]; !slices.Contains(merged.Environments, graph.Environment) {
 				merged.Environments = append(merged.Environments, graph.Environment)

@@ -36,10 +36,13 @@ func splitSide(argument string) (path, environment string) {
 // evaluateSides returns a checker whose jobs are the sides'. The caller closes it.
 func evaluateSides(ctx context.Context, options Options, arguments ...string) (_ *checker, sides []*side, err error) {
 	shared := options.Environment
-	options.Paths, options.Environment, options.migrating = nil, "", true
+	options.Paths = nil
+	options.Environment = ""
+	options.migrating = true
 	for _, argument := range arguments {
 		path, environment := splitSide(argument)
-		options.Paths, sides = append(options.Paths, path), append(sides, &side{environment: environment})
+		options.Paths = append(options.Paths, path)
+		sides = append(sides, &side{environment: environment})
 	}
 	c, err := open(ctx, options)
 	if err != nil {
@@ -82,7 +85,8 @@ func (s *side) narrow(c *checker, index int, source *job) error {
 	workspace := *c.workspace
 	workspace.given, workspace.paths = c.given[index:index+1], c.paths[index:index+1]
 	s.checker = *c
-	s.workspace, s.options.SkipRules = &workspace, true
+	s.workspace = &workspace
+	s.options.SkipRules = true
 	projects := s.selected(c.head)
 	if c.base != nil {
 		projects = append(projects, s.selected(c.base)...)
@@ -94,7 +98,8 @@ func (s *side) narrow(c *checker, index int, source *job) error {
 	jobs = preferring(jobs, func(j *job) bool { return !j.removed })
 	if len(jobs) == 0 {
 		return fmt.Errorf("%w under %s", errNoProject, s.describePaths())
-	} else if len(jobs) > 1 {
+	}
+	if len(jobs) > 1 {
 		names := make([]string, len(jobs))
 		for i, j := range jobs {
 			names[i] = fmt.Sprintf("%s (%s)", j.project.Path, j.project.Tool)

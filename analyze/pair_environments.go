@@ -115,7 +115,8 @@ func (p *environmentPairing) pairLast(j *job, only bool) {
 	case !only || !unnamed:
 		pair.doubt = fmt.Sprintf("the environment %s may be the base's %s, or a new one", current.Name, former.Name)
 	}
-	p.pairs, p.gone, p.added = append(p.pairs, pair), nil, nil
+	p.pairs = append(p.pairs, pair)
+	p.gone, p.added = nil, nil
 }
 
 // leftover tells of a file that may hold the values of an environment that is gone, and that no other reads.

@@ -121,7 +121,8 @@ func (c *checker) applyRecords(ctx context.Context, j *job) error {
 			plan = askTool(ctx, planner, c.request(c.head, j), environment)
 		}
 		if plan != nil {
-			environment.Graph, environment.Steps, environment.compared = plan.Graph, plan.Steps, true
+			environment.Graph, environment.Steps = plan.Graph, plan.Steps
+			environment.compared = true
 		}
 	}
 	return nil
@@ -137,7 +138,8 @@ func (c *checker) recordFor(j *job, environment *Environment) (*record, error) {
 		case found != nil:
 			return nil, fmt.Errorf("%s and %s are for the same environment", found.flag, rec.flag)
 		default:
-			found, rec.used = rec, true
+			found = rec
+			rec.used = true
 		}
 	}
 	return found, nil

@@ -7,7 +7,6 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/config"
 	"github.com/iac-advisor/iac-advisor/internal/model"
-	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/policies"
 )
 
@@ -29,13 +28,13 @@ func (c *checker) loadRules() {
 			return nil, err
 		}
 		for _, id := range slices.Sorted(maps.Keys(settings.Rules)) {
-			if _, known := library.Rule(id); !known {
-				return nil, settings.Errorf(model.Path{"rules", id}, "unknown rule %q; %s", id, suggest.Hint(id, library.IDs()))
+			if _, err := library.Find(id); err != nil {
+				return nil, settings.Errorf(model.Path{"rules", id}, "%v", err)
 			}
 		}
 		for i, accepted := range settings.Accept {
-			if _, known := library.Rule(accepted.Rule); !known {
-				return nil, settings.Errorf(model.Path{"accept", i, "rule"}, "unknown rule %q; %s", accepted.Rule, suggest.Hint(accepted.Rule, library.IDs()))
+			if _, err := library.Find(accepted.Rule); err != nil {
+				return nil, settings.Errorf(model.Path{"accept", i, "rule"}, "%v", err)
 			}
 		}
 		return library, nil

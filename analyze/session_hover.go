@@ -165,7 +165,8 @@ func (l *fieldList) add(address string, path model.Path, values model.Values, ef
 		return other.Subject == field.Subject && other.Path == field.Path && other.Effect == field.Effect
 	})
 	if index < 0 {
-		index, l.all = len(l.all), append(l.all, field)
+		index = len(l.all)
+		l.all = append(l.all, field)
 	}
 	value, _ := path.In(values.Inputs)
 	text := l.masker.message(l.text(path, value, values), Location{})

@@ -1,8 +1,8 @@
 package analyze
 
 import (
+	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,8 +18,8 @@ type silencer struct {
 	comments *comments
 	// accepted are the entries that this change adds.
 	accepted []config.Acceptance
-	// configDir is the folder that an entry's project is written from.
-	configDir string
+	// configFile is where a new entry belongs. It need not exist yet.
+	configFile string
 }
 
 func (c *checker) newSilencer(library *policies.Library, texts *texts) *silencer {
@@ -34,12 +34,10 @@ func (c *checker) newSilencer(library *policies.Library, texts *texts) *silencer
 			own = &config.Config{}
 		}
 	}
-	s.configDir = path.Dir(own.File)
+	s.configFile = cmp.Or(own.File, config.FileName)
 	for _, entry := range own.Accept {
 		rule, _ := library.Rule(entry.Rule)
-		stale := c.base != nil && slices.ContainsFunc(c.base.config.Accept, func(old config.Acceptance) bool {
-			return old.Rule == entry.Rule && old.Address == entry.Address && old.Project == entry.Project && old.Reason == entry.Reason
-		})
+		stale := c.base != nil && slices.Contains(c.base.config.Accept, entry)
 		if c.compares() && !stale && (rule.NeedsBase || c.options.ConfigFrom == "") {
 			s.accepted = append(s.accepted, entry)
 		}
@@ -92,7 +90,8 @@ func (c *cause) narrow(excuse func(policies.Verdict) string) (reason string, all
 	})
 	if len(left) > 0 && len(left) < len(c.verdicts) {
 		first := left[0]
-		c.verdicts, c.Address, c.Message, c.Fix, c.Related = left, first.Address, first.Message, first.Fix, first.Related
+		c.verdicts = left
+		c.Address, c.Message, c.Fix, c.Related = first.Address, first.Message, first.Fix, first.Related
 		c.summarize()
 	}
 	return reason, len(left) == 0
@@ -113,7 +112,7 @@ func (s *silencer) entryToPaste(c *cause) string {
 		addresses = append(addresses, verdict.Address)
 	}
 	slices.Sort(addresses)
-	text := fmt.Sprintf("\nif this is intended, add to %s:\naccept:", path.Join(s.configDir, config.FileName))
+	text := fmt.Sprintf("\nif this is intended, add to %s:\naccept:", s.configFile)
 	for _, address := range slices.Compact(addresses) {
 		if strings.Trim(address, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-") != "" {
 			address = strconv.Quote(address)

@@ -47,20 +47,23 @@ func (t *texts) hide(revision string, graph *model.Graph) {
 			t.hidden[key] = append(t.hidden[key], at)
 		}
 	}
-	addLiterals := func(values model.Values) {
-		for _, s := range values.Secrets {
-			add(s.Literal)
-		}
-	}
 	for _, at := range graph.Hidden {
 		add(at)
 	}
+	for _, found := range secretsOf(graph) {
+		add(found.Literal)
+	}
+}
+
+func secretsOf(graph *model.Graph) []model.Secret {
+	var secrets []model.Secret
 	for _, resource := range graph.Resources {
-		addLiterals(resource.Values)
+		secrets = append(secrets, resource.Secrets...)
 	}
 	for _, declaration := range graph.Declarations {
-		addLiterals(declaration.Values)
+		secrets = append(secrets, declaration.Secrets...)
 	}
+	return secrets
 }
 
 func (t *texts) of(revision, file string) []string {

@@ -1,7 +1,6 @@
 package policies
 
 import (
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -24,7 +23,7 @@ func isData(name string) bool {
 func (l *Library) addData(folder Folder, name string) error {
 	content, err := fs.ReadFile(folder.Files, name)
 	if err != nil {
-		return fmt.Errorf("reading the policies in %s: %w", folder.Name, err)
+		return folder.unreadable(err)
 	}
 	doc, fault := yamldoc.ParseOne(path.Join(folder.Name, name), source.Decode(content), yamldoc.Core)
 	if fault != nil {

@@ -18,6 +18,10 @@ type Folder struct {
 	Files fs.FS
 }
 
+func (f Folder) unreadable(err error) error {
+	return fmt.Errorf("reading the policies in %s: %w", f.Name, err)
+}
+
 func isTest(name string) bool { return strings.HasSuffix(name, "_test.rego") }
 
 func isRule(name string) bool { return path.Ext(name) == ".rego" && !isTest(name) }
@@ -25,7 +29,7 @@ func isRule(name string) bool { return path.Ext(name) == ".rego" && !isTest(name
 func eachFile(folder Folder, wanted func(name string) bool, visit func(name string) error) error {
 	return fs.WalkDir(folder.Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
-			return fmt.Errorf("reading the policies in %s: %w", folder.Name, err)
+			return folder.unreadable(err)
 		}
 		if entry.IsDir() || !wanted(name) {
 			return nil
@@ -46,7 +50,7 @@ type file struct {
 func readFile(folder Folder, name string, custom bool) (*file, error) {
 	content, err := fs.ReadFile(folder.Files, name)
 	if err != nil {
-		return nil, fmt.Errorf("reading the policies in %s: %w", folder.Name, err)
+		return nil, folder.unreadable(err)
 	}
 	parse := func(text string, withMetadata bool) (*ast.Module, error) {
 		return ast.ParseModuleWithOpts(path.Join(folder.Name, name), text, ast.ParserOptions{ProcessAnnotation: withMetadata, Capabilities: Capabilities()})

@@ -15,6 +15,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
 )
 
 //go:embed rules lib
@@ -109,6 +110,15 @@ func (l *Library) Rule(id string) (Rule, bool) {
 		return Rule{}, false
 	}
 	return l.Rules[index], true
+}
+
+// Find is Rule for an id that a user wrote.
+func (l *Library) Find(id string) (Rule, error) {
+	rule, known := l.Rule(id)
+	if !known {
+		return Rule{}, fmt.Errorf("unknown rule %q; %s", id, suggest.Hint(id, l.IDs()))
+	}
+	return rule, nil
 }
 
 // IDs lists the rules' ids.

@@ -30,7 +30,7 @@ func (l *Library) typeErrors(compiler *ast.Compiler, checked func(custom bool) b
 		if !checked(rule.custom) {
 			continue
 		}
-		schemas := []object{inputSchemas()[rule.Scope]}
+		schemas := []any{inputSchemas()[rule.Scope]}
 		if rule.InMigration() {
 			schemas = append(schemas, inputSchemas()[MigrationScope])
 		}
@@ -70,11 +70,11 @@ func (l *Library) typeErrors(compiler *ast.Compiler, checked func(custom bool) b
 func isCustom(custom bool) bool { return custom }
 
 // check gives neither a fault nor a fit for a read under a field that is at fault itself.
-func (r read) check(roots []object) (fault string, fits bool) {
+func (r read) check(roots []any) (fault string, fits bool) {
 	if len(r.path) > 0 && r.path[0] == elsewhere {
 		return "", true
 	}
-	at := func(path []string) []object { return schemasAt(object{"anyOf": asList(roots)}, path) }
+	at := func(path []string) []object { return schemasAt(object{"anyOf": roots}, path) }
 	if r.compared {
 		return comparisonFault(r.path, at(r.path), r.term)
 	}
@@ -94,14 +94,6 @@ func (r read) check(roots []object) (fault string, fits bool) {
 		fault += "; " + suggest.Hint(key, slices.Compact(slices.Sorted(slices.Values(names))))
 	}
 	return fault, false
-}
-
-func asList(schemas []object) []any {
-	list := make([]any, len(schemas))
-	for i, schema := range schemas {
-		list[i] = schema
-	}
-	return list
 }
 
 // comparisonFault checks a constant against the schemas of the field that it is compared with.

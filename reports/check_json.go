@@ -46,9 +46,10 @@ func checkJSON(w io.Writer, result *analyze.Result, _ Options) error {
 }
 
 func newJSONCheck(result *analyze.Result) jsonCheck {
-	run := newJSONRun(result, func(project *analyze.Project) any { return project.Resources() })
-	return jsonCheck{run, orEmpty(result.Findings), orEmpty(result.Suppressed)}
+	return jsonCheck{newJSONRun(result, resourceCount), orEmpty(result.Findings), orEmpty(result.Suppressed)}
 }
+
+func resourceCount(project *analyze.Project) any { return project.Resources() }
 
 func newJSONRun(result *analyze.Result, resources func(*analyze.Project) any) jsonRun {
 	run := jsonRun{Version: jsonVersion, Base: result.Base, Projects: []jsonProject{}, Notes: orEmpty(result.Notes)}

@@ -42,10 +42,10 @@ type span struct {
 	Class string
 }
 
+// A spanStyle is empty for prose.
 type spanStyle string
 
 const (
-	asProse  spanStyle = ""
 	asCode   spanStyle = "code"
 	asStrong spanStyle = "strong"
 	asAside  spanStyle = "aside"

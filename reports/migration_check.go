@@ -75,12 +75,12 @@ func (t *terminal) pairs(pairs []*model.Pair) {
 	}
 	switch {
 	case len(rows) == 0:
-	case t.Verbose || t.fits(header, rows):
+	case t.Verbose || tableWidth(header, rows) <= t.width():
 		t.table(header, rows)
 	default:
 		for _, stage := range slices.Sorted(maps.Keys(byStage)) {
 			t.hanging("", stage+":", words.Count(len(byStage[stage]), "resource"))
-			t.names("    ", byStage[stage], mostListed)
+			t.names(byStage[stage], mostListed)
 		}
 		t.hanging("", "note:", "--verbose shows each pair, and how it was matched")
 	}

@@ -10,47 +10,28 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// fits reports whether a table is no wider than the terminal.
-func (t *terminal) fits(header []string, rows [][]string) bool {
-	width := len("|")
-	for column, name := range header {
-		cells := []string{name}
-		for _, row := range rows {
-			cells = append(cells, row[column])
-		}
-		width += widest(cells) + len(" | ")
-	}
-	return width <= t.width()
-}
-
 // byBlock puts a block of HCL in the place of its instances.
 func byBlock(addresses []string) []string {
-	var blocks []string
-	instances := map[string][]string{}
-	for _, address := range addresses {
-		block := engine.BlockOf(address)
-		if instances[block] == nil {
-			blocks = append(blocks, block)
+	var names []string
+	for _, instances := range groupBy(addresses, engine.BlockOf) {
+		name := instances[0]
+		if len(instances) > 1 {
+			name = fmt.Sprintf("%s (%d)", engine.BlockOf(name), len(instances))
 		}
-		instances[block] = append(instances[block], address)
+		names = append(names, name)
 	}
-	return mapStrings(blocks, func(block string) string {
-		if len(instances[block]) == 1 {
-			return instances[block][0]
-		}
-		return fmt.Sprintf("%s (%d)", block, len(instances[block]))
-	})
+	return names
 }
 
 // names prints some of a list of addresses, or all of it if that is asked for.
-func (t *terminal) names(margin string, addresses []string, most int) {
+func (t *terminal) names(addresses []string, most int) {
 	if t.Verbose {
 		most = len(addresses)
 	} else if len(addresses) > most {
 		addresses = byBlock(addresses)
 	}
 	if len(addresses) > 0 {
-		t.indented(margin, faint, someOf(mapStrings(addresses, model.WithoutStack), most))
+		t.indented("    ", faint, someOf(mapStrings(addresses, model.WithoutStack), most))
 	}
 }
 

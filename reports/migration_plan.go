@@ -31,8 +31,8 @@ func migrationPlanJSON(w io.Writer, plan *analyze.MigrationPlan, _ Options) erro
 		Changes   []migration.Change   `json:"changes"`
 		Steps     []migration.Step     `json:"steps"`
 	}{
-		newJSONRun(plan.Result, func(project *analyze.Project) any { return project.Resources() }),
-		plan.To, plan.KeepHCL, plan.Plan.Root, plan.Resources, append([]model.Obstacle{}, plan.Obstacles...), plan.Changes, plan.Steps,
+		newJSONRun(plan.Result, resourceCount),
+		plan.To, plan.KeepHCL, plan.Plan.Root, plan.Resources, orEmpty(plan.Obstacles), plan.Changes, plan.Steps,
 	})
 }
 
@@ -49,7 +49,7 @@ func migrationPlanTable(w io.Writer, plan *analyze.MigrationPlan, options Option
 	t.printf("\n%s\n", t.paint(bold, "What behaves differently"))
 	for _, change := range plan.Changes {
 		t.hanging("  ", change.Topic+":", change.Text)
-		t.names("    ", change.Resources, mostListed/2)
+		t.names(change.Resources, mostListed/2)
 	}
 	t.printf("\n%s\n", t.paint(bold, "Steps"))
 	for i, step := range plan.Steps {
@@ -98,7 +98,7 @@ func (t *terminal) mappings(mappings []*migration.Mapping) {
 		id := cmp.Or(m.ID, "("+cmp.Or(m.Missing, "from the state")+")")
 		rows[i] = mapStrings([]string{model.WithoutStack(m.From), m.Type, m.Name, id}, plain)
 	}
-	if t.fits(header, rows) {
+	if tableWidth(header, rows) <= t.width() {
 		t.table(header, rows)
 		return
 	}
@@ -114,7 +114,7 @@ func (t *terminal) mappings(mappings []*migration.Mapping) {
 	}
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
 		t.hanging("  ", words.Count(len(byReason[reason]), "resource")+":", reason)
-		t.names("    ", byReason[reason], mostListed)
+		t.names(byReason[reason], mostListed)
 	}
 }
 
@@ -140,24 +140,16 @@ func (t *terminal) obstacles(obstacles []model.Obstacle) {
 		t.printf("\n%s\n", t.paint(bold, "What to change first"))
 	}
 	// Each fix stands once, after all the places that need it.
-	var fixes []string
-	byFix := map[string][]model.Obstacle{}
-	for _, obstacle := range obstacles {
-		if byFix[obstacle.Fix] == nil {
-			fixes = append(fixes, obstacle.Fix)
-		}
-		byFix[obstacle.Fix] = append(byFix[obstacle.Fix], obstacle)
-	}
-	for _, fix := range fixes {
-		for i, obstacle := range byFix[fix] {
+	for _, alike := range groupBy(obstacles, func(obstacle model.Obstacle) string { return obstacle.Fix }) {
+		for i, obstacle := range alike {
 			if i == mostListed && !t.Verbose {
-				t.printf("  and %d more; --verbose lists them\n", len(byFix[fix])-i)
+				t.printf("  and %d more; --verbose lists them\n", len(alike)-i)
 				break
 			}
 			t.hanging("  ", obstacle.Topic+":", obstacle.Message)
 			t.indented("    ", faint, t.place(obstacle.Location))
 		}
-		t.hanging("    ", "fix:", fix)
+		t.hanging("    ", "fix:", alike[0].Fix)
 	}
 }
 

@@ -125,25 +125,3 @@ func diffLines(steps []*model.Step) []string {
 	}
 	return slices.Concat(losses, rest)
 }
-
-// fenced and codeSpan use more backticks than the text has in a row, so that it cannot close them.
-func fenced(language, text string) string {
-	fence := backticks(text, 3)
-	return fence + language + "\n" + text + "\n" + fence + "\n"
-}
-
-func codeSpan(text string) string {
-	ticks := backticks(text, 1)
-	if strings.Contains(text, "`") {
-		text = " " + text + " "
-	}
-	return ticks + plain(text) + ticks
-}
-
-func backticks(text string, least int) string {
-	ticks := strings.Repeat("`", least)
-	for strings.Contains(text, ticks) {
-		ticks += "`"
-	}
-	return ticks
-}

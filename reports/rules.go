@@ -77,7 +77,7 @@ func RuleTests(w io.Writer, results []policies.TestResult) (failed int, err erro
 			t.hanging("", "PASS", result.Name)
 		}
 		for line := range strings.Lines(secret.MaskMessage(result.Printed)) {
-			t.printf("     %s\n", Plain(strings.TrimSuffix(line, "\n")))
+			t.printf("     %s\n", Plain(line))
 		}
 	}
 	t.printf("%d passed, %d failed\n", len(results)-failed, failed)

@@ -44,7 +44,8 @@ func (m *member) fields() *field {
 		f := at(unknown.Path)
 		f.unknown = true
 		if !unknown.Chosen {
-			f.origins, f.plain = unknown.Origins, unknown.Expression == "" && len(unknown.Origins) == 1
+			f.origins = unknown.Origins
+			f.plain = unknown.Expression == "" && len(unknown.Origins) == 1
 		}
 	}
 	for _, secret := range m.Secrets {
@@ -81,7 +82,8 @@ func (r fieldReader) read(value any, path, common model.Path, isBlock bool) *fie
 			}
 		}
 	case map[string]any:
-		f.keys, f.isMap = map[string]*field{}, !isBlock && r.tool == model.OpenTofu
+		f.keys = map[string]*field{}
+		f.isMap = !isBlock && r.tool == model.OpenTofu
 		for key, item := range value {
 			shared := key
 			if !f.isMap {

@@ -100,7 +100,7 @@ func (p *Plan) crossplaneSteps() []Step {
 
 func (p *Plan) openTofuSteps() []Step {
 	tofu := func(args ...string) string {
-		return shell.Command(append([]string{"tofu", "-chdir=" + targetDir}, args...)...)
+		return runIn(targetDir, nil, "tofu", args...)
 	}
 	return slices.Concat([]Step{{
 		Title:    "Make a root, " + targetDir + ", with a backend, the providers and the import blocks. Have OpenTofu draft the resources, and tidy them.",
@@ -189,3 +189,11 @@ func (p *Plan) pulumi(args ...string) string {
 }
 
 func (p *Plan) file(name string) string { return filepath.ToSlash(filepath.Join(p.Out, name)) }
+
+// fromHere names a path for a command that runs in another folder.
+func fromHere(path string) string {
+	if filepath.IsAbs(path) {
+		return shell.Quote(path)
+	}
+	return `"$PWD"/` + shell.Quote(path)
+}

@@ -44,18 +44,18 @@ func (e *Estate) actions(report *Report) []Action {
 }
 
 func answerActions(report *Report) []Action {
-	questions := Count(len(report.Questions), "open question")
+	open := Count(len(report.Questions), "open question")
 	switch {
 	case len(report.Questions) == 0:
 		return nil
 	case len(report.Proposed) > 0:
-		return []Action{{"Check the proposed groups, and answer the " + questions + " below. To get a filled-in file to edit:", "iac-advisor report --write-answers"}}
+		return []Action{{"Check the proposed groups, and answer the " + open + " below. To get a filled-in file to edit:", "iac-advisor report --write-answers"}}
 	}
 	command := "iac-advisor report --ask"
 	if file := report.Groups[0].Location.File; file != "" && file != DefaultAnswersFile {
 		command += " --answers " + shell.Path(file)
 	}
-	return []Action{{"Answer the " + questions + " below.", command}}
+	return []Action{{"Answer the " + open + " below.", command}}
 }
 
 func conflictActions(groups []*Group) []Action {

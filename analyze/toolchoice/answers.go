@@ -85,7 +85,7 @@ func (r *answersReader) file(doc *yamldoc.Doc) []*Answers {
 
 func (r *answersReader) group(doc *yamldoc.Doc) *Answers {
 	keys := []string{keyName, keyPaths, keyTool, keyLanguages, keyProviders}
-	for _, question := range Questions() {
+	for _, question := range questions() {
 		keys = append(keys, question.Key)
 	}
 	group := &Answers{Values: map[string]any{}, doc: doc}
@@ -108,7 +108,7 @@ func (r *answersReader) group(doc *yamldoc.Doc) *Answers {
 	if r.chosen(members[keyTool], toolQuestion) {
 		group.Tool = model.Tool(fmt.Sprint(members[keyTool].Value))
 	}
-	for _, question := range Questions() {
+	for _, question := range questions() {
 		if answer := members[question.Key]; r.chosen(answer, question) {
 			group.Values[question.Key] = answer.Value
 		}

@@ -163,14 +163,7 @@ func specOf(object map[string]any) map[string]any {
 	return fields
 }
 
-// textAt looks through the one-item lists that nested blocks are.
-func textAt(value any, field string) string {
-	for key := range strings.SplitSeq(field, ".") {
-		if list, ok := value.([]any); ok && len(list) == 1 {
-			value = list[0]
-		}
-		value, _ = model.Path{key}.In(value)
-	}
-	text, _ := value.(string)
+func textAt(values map[string]any, key string) string {
+	text, _ := values[key].(string)
 	return text
 }

@@ -54,7 +54,7 @@ func (g *Group) facts() []Fact {
 		current.Text = "it is in " + g.Titles(g.Current) + " today"
 	}
 	facts := []Fact{current}
-	for _, question := range Questions() {
+	for _, question := range questions() {
 		facts = append(facts, g.answerTo(question))
 	}
 	return append(facts,

@@ -3,11 +3,11 @@ package toolchoice
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // maxHighlighted is how many shapes, and how many much-read projects, get a highlight.
@@ -108,13 +108,11 @@ func commonFolder(projects []*project) string {
 	if len(projects) < 2 {
 		return "."
 	}
-	folder := path.Dir(projects[0].Path)
-	for _, p := range projects {
-		for folder != "." && !strings.HasPrefix(p.Path, folder+"/") {
-			folder = path.Dir(folder)
-		}
+	paths := make([]string, len(projects))
+	for i, p := range projects {
+		paths[i] = p.Path
 	}
-	return folder
+	return source.CommonDir(paths)
 }
 
 // Short names a project from the folder that holds them all.

@@ -80,7 +80,7 @@ func (e *Estate) inputOf(g *Group) decision.Input {
 		Languages: g.languages(), UnknownProviders: e.unknownProviders(g.Providers),
 		Evidence: map[string]any{}, HoldsCluster: len(g.clusterProjects) > 0, Counterparts: map[model.Tool]decision.Counterparts{},
 	}
-	for _, question := range Questions() {
+	for _, question := range questions() {
 		input.Choices[question.Key] = question.values()
 		if found := g.evidenceOn(question.Key); found.Typical {
 			input.Evidence[question.Key] = found.Value

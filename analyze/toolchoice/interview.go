@@ -33,7 +33,7 @@ func (e *Estate) interviewOn(ctx context.Context, answers *Answers, scope scope,
 	if err != nil {
 		return err
 	}
-	for _, question := range Questions() {
+	for _, question := range questions() {
 		if !slices.Contains(group.Missing, question.Key) {
 			continue
 		}

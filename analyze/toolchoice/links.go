@@ -7,20 +7,10 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// A LinkKind says how one project reads another's outputs.
-type LinkKind = model.LinkKind
-
-// The kinds of link.
-const (
-	RemoteState    = model.RemoteState
-	Dependency     = model.Dependency
-	StackReference = model.StackReference
-)
-
 // A Link is a project that reads another's outputs.
 type Link struct {
-	Kind LinkKind   `json:"kind"`
-	From ProjectRef `json:"from"`
+	Kind model.LinkKind `json:"kind"`
+	From ProjectRef     `json:"from"`
 	// To is nil unless exactly one scanned project is the Target.
 	To *ProjectRef `json:"to"`
 	// Target is the state, the unit or the Pulumi project, as the reader names it, with a * for
@@ -47,7 +37,8 @@ func (e *Estate) addLinks(links []analyze.Link) {
 		key := pair{link.From, cmp.Or(link.Target, link.Location.String())}
 		to := ProjectRef{found.To.Path, found.To.Tool}
 		if scanned[to] {
-			link.To, key.to = &to, to.Path
+			link.To = &to
+			key.to = to.Path
 		}
 		if !linked[key] && to != link.From {
 			linked[key] = true

@@ -24,7 +24,7 @@ type OpenAnswer struct {
 
 func openQuestions(groups []*Group) []OpenQuestion {
 	open := []OpenQuestion{}
-	for _, question := range Questions() {
+	for _, question := range questions() {
 		waiting := slices.DeleteFunc(slices.Clone(groups), func(g *Group) bool { return !slices.Contains(g.Missing, question.Key) })
 		if len(waiting) == 0 {
 			continue

@@ -57,7 +57,7 @@ func (e *Estate) proposedAnswers(groups []*Group) string {
 	var out strings.Builder
 	out.WriteString("# The groups and answers are proposed from a scan. Move paths between the groups, and check\n" +
 		"# every answer: the report takes them as yours. Delete a line to leave its question open.\n#\n")
-	for _, question := range Questions() {
+	for _, question := range questions() {
 		fmt.Fprintf(&out, "# %s\n#   %s: %s\n", question.Text, question.Key, strings.Join(question.Words(), " | "))
 	}
 	out.WriteString("version: 1\ngroups:")
@@ -69,7 +69,7 @@ func (e *Estate) proposedAnswers(groups []*Group) string {
 		for _, name := range g.answers.Paths {
 			fmt.Fprintf(&out, "      - %s\n", yamlPath(name))
 		}
-		for _, question := range Questions() {
+		for _, question := range questions() {
 			value, why := e.proposedAnswer(g, question)
 			fmt.Fprintf(&out, "    %s: %v # %s\n", question.Key, value, strings.Trim(strconv.Quote(why), `"`))
 		}

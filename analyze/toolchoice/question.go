@@ -41,8 +41,8 @@ const (
 	keyDrift      = "drift"
 )
 
-// Questions lists the questions in the order to ask them: an early answer can settle later ones.
-func Questions() []Question {
+// questions lists the questions in the order to ask them: an early answer can settle later ones.
+func questions() []Question {
 	return []Question{
 		{keyHosts, "Is the work inside servers, such as installing packages?", []Choice{
 			{false, "no, it is cloud resources", "the work is cloud resources"},
@@ -75,7 +75,7 @@ func Questions() []Question {
 
 // Statement gives an answer as a clause that stands alone.
 func Statement(key string, value any) string {
-	for _, question := range Questions() {
+	for _, question := range questions() {
 		if i := slices.Index(question.values(), value); question.Key == key && i >= 0 {
 			return question.Choices[i].statement
 		}

@@ -50,7 +50,7 @@ func (a *Answers) fill(mapping *yaml.Node) error {
 		given bool
 	}
 	pairs := []pair{{keyName, a.Name, true}, {keyTool, a.Tool, a.Tool != ""}, {keyPaths, a.Paths, len(a.Paths) > 0}}
-	for _, question := range Questions() {
+	for _, question := range questions() {
 		value, given := a.Values[question.Key]
 		pairs = append(pairs, pair{question.Key, value, given})
 	}

@@ -23,10 +23,8 @@ type scope struct {
 // groupsByTool makes each tool's projects one group, of which nothing is known.
 func (e *Estate) groupsByTool() []*Answers {
 	var groups []*Answers
-	for _, tool := range tools() {
-		if len(ofTool(e.projects, tool)) > 0 {
-			groups = append(groups, &Answers{Name: string(tool), Tool: tool, Values: map[string]any{}})
-		}
+	for _, tool := range toolsOf(e.projects) {
+		groups = append(groups, &Answers{Name: string(tool), Tool: tool, Values: map[string]any{}})
 	}
 	return groups
 }

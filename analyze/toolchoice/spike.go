@@ -50,7 +50,7 @@ func (e *Estate) spike(groups []*Group) []Candidate {
 
 // considers reports whether a tool is recommended, or could be by a single other answer.
 func (g *Group) considers(tool model.Tool) bool {
-	if g.Recommendation == decision.Undecided {
+	if g.undecided() {
 		return !slices.ContainsFunc(g.RuledOut, func(row decision.Row) bool { return row.Tool == tool })
 	}
 	return slices.Contains(g.Tools, tool) ||
@@ -87,19 +87,17 @@ func (c *Candidate) measure(e *Estate, projects []*project, owned []*instance) {
 	lines := e.countLines(filesOf(projects, c.Tool))
 	c.Lines.Here = fmt.Sprintf("%s for %s.", Count(lines, "line"), Count(len(owned), "resource"))
 	n := tallyOf(owned)
+	held := secretsOf(projects)
 	if c.Tool == model.Crossplane {
 		c.Replacement.Here = fmt.Sprintf("Holding data: %s. Kept on deletion: %s.", Number(n.holdsData), Number(n.retained))
 		c.Drift.Here = fmt.Sprintf("Reverted: %s of %s.", Number(len(owned)-n.noUpdate), Number(len(owned)))
-	} else {
-		c.Replacement.Here = fmt.Sprintf("Created first: %s of %s. Protected: %s. Holding data unprotected: %s.",
-			Number(n.createFirst), Number(len(owned)), Number(n.protected), Number(n.exposed))
-		c.Drift.Here = fmt.Sprintf("Ignoring some changes: %s of %s.", Number(n.ignoring), Number(len(owned)))
-	}
-	held := secretsOf(projects)
-	c.Secrets.Here = fmt.Sprintf("Resources with secrets in clear: %d. Encrypted: %d.", held.Clear, held.Encrypted)
-	if c.Tool == model.Crossplane {
 		c.Secrets.Here = fmt.Sprintf("Resources with secrets in clear: %d. In Secrets: %d.", held.Clear, held.Encrypted)
+		return
 	}
+	c.Replacement.Here = fmt.Sprintf("Created first: %s of %s. Protected: %s. Holding data unprotected: %s.",
+		Number(n.createFirst), Number(len(owned)), Number(n.protected), Number(n.exposed))
+	c.Drift.Here = fmt.Sprintf("Ignoring some changes: %s of %s.", Number(n.ignoring), Number(len(owned)))
+	c.Secrets.Here = fmt.Sprintf("Resources with secrets in clear: %d. Encrypted: %d.", held.Clear, held.Encrypted)
 }
 
 // A tally counts resources by what matters when they are replaced or moved.

@@ -48,12 +48,14 @@ A move from Terraform to OpenTofu, or from Crossplane v1 to v2, can be checked i
 	outputs.addVerbose(cmd)
 	only := cmd.Flags().StringArray("only", nil, onlyUsage)
 	to := addChoice(cmd, "to", "check a move from Terraform, or from Crossplane v1", "opentofu", "crossplane")
-	to.value, cmd.Flags().Lookup("to").DefValue = "", ""
+	// This choice has no default.
+	to.value = ""
+	cmd.Flags().Lookup("to").DefValue = ""
 	cmd.RunE = func(cmd *cobra.Command, sides []string) error {
 		if len(sides) == 1 && to.value == "" {
 			return errors.New("migrate check needs two sides, or one with --to opentofu or --to crossplane")
 		}
-		options, err := migrationOptions(cmd, run, "plan")
+		options, err := run.resolve(cmd, nil)
 		if err != nil {
 			return err
 		}
@@ -64,7 +66,7 @@ A move from Terraform to OpenTofu, or from Crossplane v1 to v2, can be checked i
 		err = writeReport(cmd, outputs, formats, check)
 		return cmp.Or(err, gate.status(check.Result))
 	}
-	hideFlags(cmd, "plan")
+	refuseFlags(cmd, "plan")
 	return cmd
 }
 
@@ -93,7 +95,7 @@ FROM is PATH[:ENV]. --to opentofu also moves from Terraform, and --to crossplane
 	flags.StringVar(&request.Namespace, "namespace", "default", "put Crossplane's managed resources in the namespace `NAME`")
 	out := flags.String("out", "", "write the files that the move needs into `DIR`")
 	cmd.RunE = func(cmd *cobra.Command, from []string) error {
-		options, err := migrationOptions(cmd, run, "plan", "base")
+		options, err := run.resolve(cmd, nil)
 		if err != nil {
 			return err
 		}
@@ -116,7 +118,7 @@ FROM is PATH[:ENV]. --to opentofu also moves from Terraform, and --to crossplane
 		}
 		return writeMigrationFiles(cmd, plan.Plan, *out)
 	}
-	hideFlags(cmd, "plan", "base")
+	refuseFlags(cmd, "plan", "base")
 	return cmd
 }
 
@@ -143,18 +145,17 @@ func (d *destination) split() (tool analyze.Tool, root string) {
 	return "opentofu", d.value
 }
 
-func hideFlags(cmd *cobra.Command, names ...string) {
+// refuseFlags takes away the shared flags that mean nothing to a command.
+func refuseFlags(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
 		_ = cmd.Flags().MarkHidden(name)
 	}
-}
-
-// migrationOptions refuses the shared flags that mean nothing to a command.
-func migrationOptions(cmd *cobra.Command, run *runFlags, refused ...string) (analyze.Options, error) {
-	if i := slices.IndexFunc(refused, cmd.Flags().Changed); i >= 0 {
-		return analyze.Options{}, fmt.Errorf("migrate %s takes no --%s", cmd.Name(), refused[i])
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if i := slices.IndexFunc(names, cmd.Flags().Changed); i >= 0 {
+			return fmt.Errorf("migrate %s takes no --%s", cmd.Name(), names[i])
+		}
+		return nil
 	}
-	return run.resolve(cmd, nil)
 }
 
 // writeMigrationFiles writes nothing if it would overwrite other content, which a person may have edited.

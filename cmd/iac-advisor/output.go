@@ -120,9 +120,11 @@ func replaceFile(path string, content []byte) (err error) {
 		}
 	}()
 	mode := os.FileMode(0o644)
-	if info, err := os.Lstat(path); strings.HasPrefix(path, "/dev/") || err == nil && info.Mode()&os.ModeNamedPipe != 0 {
+	info, err := os.Lstat(path)
+	switch {
+	case strings.HasPrefix(path, "/dev/"), err == nil && info.Mode()&os.ModeNamedPipe != 0:
 		return os.WriteFile(path, content, mode)
-	} else if err == nil && info.Mode().IsRegular() {
+	case err == nil && info.Mode().IsRegular():
 		mode = info.Mode().Perm()
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

@@ -2,13 +2,11 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/iac-advisor/iac-advisor/analyze"
-	"github.com/iac-advisor/iac-advisor/internal/suggest"
 	"github.com/iac-advisor/iac-advisor/policies"
 	"github.com/iac-advisor/iac-advisor/reports"
 )
@@ -36,9 +34,9 @@ func newRules() *cobra.Command {
 		}
 		rules := library.Rules
 		for _, id := range ids {
-			rule, known := library.Rule(id)
-			if !known {
-				return fmt.Errorf("unknown rule %q; %s", id, suggest.Hint(id, library.IDs()))
+			rule, err := library.Find(id)
+			if err != nil {
+				return err
 			}
 			rules = []policies.Rule{rule}
 		}

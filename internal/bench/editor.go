@@ -65,15 +65,14 @@ func (b *bench) editor(ctx context.Context) error {
 	if err := b.compareEdit(ctx, title, cold, files["services0.tf"]); err != nil {
 		return err
 	}
-	for _, command := range []string{"init", "add -A", "-c user.name=bench -c user.email=bench@example.org commit -m base"} {
-		if _, err := (job{label: "git", dir: dir, args: append([]string{"git"}, strings.Fields(command)...)}).run(ctx); err != nil {
-			return err
-		}
+	if err := b.commit(ctx, "editor", files); err != nil {
+		return err
 	}
 	if _, err := b.write("editor", map[string]string{"main.tf": files["main.tf"] + "# changed\n"}); err != nil {
 		return err
 	}
-	cold.label, cold.args = ourLabel+" --base", append(cold.args, "--base", "HEAD")
+	cold.label += " --base"
+	cold.args = append(cold.args, "--base", "HEAD")
 	return b.compareEdit(ctx, title+", with a base", cold, files["services0.tf"])
 }
 
@@ -90,7 +89,9 @@ func (b *bench) compareEdit(ctx context.Context, title string, cold job, text st
 		mistakes := round % 2
 		edited := strings.Replace(text, "delay_seconds = 5", fmt.Sprintf("delay_seconds = %d", 10+round+1000*mistakes), 1)
 		wait, editErr := server.edit(ctx, edited, mistakes)
-		checks, edits, err = append(checks, check), append(edits, sample{wall: wait}), errors.Join(checkErr, editErr)
+		checks = append(checks, check)
+		edits = append(edits, sample{wall: wait})
+		err = errors.Join(checkErr, editErr)
 	}
 	if err := errors.Join(err, server.stop()); err != nil {
 		return err

@@ -49,7 +49,9 @@ func startBelowSecrets(hunk *udiff.Hunk, isSecret func(line int) bool) {
 	}
 	// With no context at all, a hunk's header would mean another line.
 	if slices.ContainsFunc(hunk.Lines[dropped:], func(line udiff.Line) bool { return line.Kind != udiff.Insert }) {
-		hunk.Lines, hunk.FromLine, hunk.ToLine = hunk.Lines[dropped:], hunk.FromLine+dropped, hunk.ToLine+dropped
+		hunk.Lines = hunk.Lines[dropped:]
+		hunk.FromLine += dropped
+		hunk.ToLine += dropped
 	}
 }
 

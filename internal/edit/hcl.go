@@ -201,7 +201,8 @@ func (f *file) realigned(splices []splice) []splice {
 			edited := apply(text, inside)
 			inside = compose(text, inside, spacing(edited, formatted(edited)))
 		}
-		all, splices = append(all, shifted(inside, start)...), splices[count:]
+		all = append(all, shifted(inside, start)...)
+		splices = splices[count:]
 	}
 	return all
 }

@@ -69,7 +69,7 @@ func startCommand(encodedOptions string, argv []string, had *Isolation) (pid int
 	if ownProc {
 		attributes = newUserNamespace()
 	}
-	*had = Isolation{Network: !given.AllowNetwork, Processes: true, Files: filesErr == nil}
+	*had = Isolation{Network: !given.AllowNetwork, Files: filesErr == nil}
 	// The folder is entered anew, since a mount may now cover it.
 	return syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: dir, Env: os.Environ(), Files: []uintptr{0, 1, 2}, Sys: attributes})
 }

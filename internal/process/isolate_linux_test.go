@@ -22,7 +22,7 @@ func runIsolated(t *testing.T, command Command, sandbox Sandbox) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := (Isolation{Network: !sandbox.AllowNetwork, Processes: true, Files: true}); result.Isolation != want {
+	if want := (Isolation{Network: !sandbox.AllowNetwork, Files: true}); result.Isolation != want {
 		t.Errorf("isolation = %+v, want %+v", result.Isolation, want)
 	}
 	return strings.TrimSpace(string(result.Stdout))

@@ -24,8 +24,6 @@ type Sandbox struct {
 type Isolation struct {
 	// Network says that it had no network.
 	Network bool
-	// Processes says that it saw no other process, and that none of its own can outlive it.
-	Processes bool
 	// Files says that the shielded folders, the home folder and the credential files were out of its reach.
 	Files bool
 }

@@ -3,7 +3,6 @@
 package tfplugin
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -44,47 +43,28 @@ type Plugin struct {
 func Start(ctx context.Context, command process.Command, timeout time.Duration) (*Plugin, error) {
 	home := []string{"HOME=" + command.Dir, "TMPDIR=" + command.Dir, "PLUGIN_UNIX_SOCKET_DIR=" + command.Dir}
 	command.Env = slices.Concat(command.Env, home, handshake)
-	first := &firstLine{done: make(chan struct{})}
-	command.Stdout, command.Stderr = first, io.Discard
+	command.Stderr = io.Discard
 	child, err := process.Start(ctx, command)
 	if err != nil {
 		return nil, err
 	}
 	p := &Plugin{child: child, timeout: timeout}
-	select {
-	case <-first.done:
-		err = p.connect(string(first.text), command.Dir)
-	case <-child.Done():
-		err = errors.New("it ended before it answered")
-	case <-time.After(timeout):
+	deadline := time.AfterFunc(timeout, func() { child.Stop() })
+	line := child.FirstLine()
+	inTime := deadline.Stop()
+	switch {
+	case !inTime:
 		err = process.ErrTimeout
+	case line == "":
+		err = errors.New("it ended before it answered")
+	default:
+		err = p.connect(line, command.Dir)
 	}
 	if err != nil {
 		p.Close()
 		return nil, err
 	}
 	return p, nil
-}
-
-// A firstLine keeps the first line of a stream, and closes done when it has it.
-type firstLine struct {
-	text     []byte
-	complete bool
-	done     chan struct{}
-}
-
-func (f *firstLine) Write(data []byte) (int, error) {
-	const longest = 4096
-	if f.complete {
-		return len(data), nil
-	}
-	line, _, ended := bytes.Cut(data, []byte("\n"))
-	f.text = append(f.text, line...)
-	f.complete = ended || len(f.text) > longest
-	if f.complete {
-		close(f.done)
-	}
-	return len(data), nil
 }
 
 // connect reads the line "core version|protocol version|network|address|grpc" and dials the address.

@@ -23,7 +23,8 @@ func parse(data []byte) message {
 		if kind == protowire.BytesType {
 			value, _ = protowire.ConsumeBytes(value)
 		}
-		m[int(number)], data = append(m[int(number)], value), data[size:]
+		m[int(number)] = append(m[int(number)], value)
+		data = data[size:]
 	}
 	return m
 }

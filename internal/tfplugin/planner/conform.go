@@ -16,9 +16,9 @@ type Unknown struct{}
 // Hidden stands for a value that exists, and that we do not have. It becomes a made-up one.
 type Hidden struct{}
 
-// Conform returns a resource's inputs as a value of its block's type. It leaves out the fields that
+// conform returns a resource's inputs as a value of its block's type. It leaves out the fields that
 // the block lacks. Its errors hold no values.
-func Conform(block *tfjson.SchemaBlock, inputs any) (cty.Value, error) {
+func conform(block *tfjson.SchemaBlock, inputs any) (cty.Value, error) {
 	if inputs == (Unknown{}) {
 		return cty.UnknownVal(TypeOf(block)), nil
 	}
@@ -42,7 +42,7 @@ func Conform(block *tfjson.SchemaBlock, inputs any) (cty.Value, error) {
 
 func conformBlocks(name string, nested *tfjson.SchemaBlockType, given any) (cty.Value, error) {
 	of := blocksType(nested)
-	each := func(_ string, item any) (cty.Value, error) { return Conform(nested.Block, item) }
+	each := func(_ string, item any) (cty.Value, error) { return conform(nested.Block, item) }
 	items := asList(given)
 	switch {
 	case given == (Unknown{}):
@@ -53,9 +53,9 @@ func conformBlocks(name string, nested *tfjson.SchemaBlockType, given any) (cty.
 	case !of.IsObjectType():
 		return conformList(name, of, items, each)
 	case len(items) > 0:
-		return Conform(nested.Block, items[0])
+		return conform(nested.Block, items[0])
 	case nested.NestingMode == tfjson.SchemaNestingModeGroup:
-		return Conform(nested.Block, nil)
+		return conform(nested.Block, nil)
 	}
 	return cty.NullVal(of), nil
 }

@@ -138,7 +138,7 @@ func (p *Provider) prepare(ctx context.Context) error {
 		return nil
 	}
 	block := p.Schema.ConfigSchema.Block
-	config, err := Conform(block, p.account())
+	config, err := conform(block, p.account())
 	if err == nil {
 		err = p.failed(p.plugin.Configure(ctx, TypeOf(block), config))
 	}

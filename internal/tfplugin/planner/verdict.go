@@ -10,7 +10,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// An Edit takes a resource from some inputs to others. Both are as Conform takes them.
+// An Edit takes a resource from some inputs to others. Both are as conform takes them.
 type Edit struct {
 	Type          string
 	Before, After any
@@ -35,11 +35,11 @@ func (p *Provider) Judge(ctx context.Context, edit Edit) (*Verdict, error) {
 	if schema == nil {
 		return nil, fmt.Errorf("it has no resource type %s", edit.Type)
 	}
-	before, err := Conform(schema.Block, edit.Before)
+	before, err := conform(schema.Block, edit.Before)
 	if err != nil {
 		return nil, err
 	}
-	after, err := Conform(schema.Block, edit.After)
+	after, err := conform(schema.Block, edit.After)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,6 @@ type Node struct {
 // An Edge is an arrow between two indexes into Diagram.Nodes.
 type Edge struct {
 	From, To int
-	Label    string
 	Dashed   bool
 	// Weight is how many links the arrow stands for, if it was strengthened.
 	Weight int

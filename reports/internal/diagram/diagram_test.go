@@ -12,7 +12,7 @@ func TestMermaid(t *testing.T) {
 	diagram := &Diagram{
 		Columns: []string{"Today", "Empty", "After"},
 		Nodes:   []Node{{Label: `a"] --> x["<b>`, Detail: "2 projects"}, {Label: "`b`", Column: 2}},
-		Edges:   []Edge{{From: 0, To: 1, Label: "a|b", Dashed: true}},
+		Edges:   []Edge{{From: 0, To: 1, Dashed: true}},
 	}
 	want := `flowchart LR
   subgraph c0 ["Today"]
@@ -21,7 +21,7 @@ func TestMermaid(t *testing.T) {
   subgraph c2 ["After"]
     n1["#96;b#96;"]
   end
-  n0 -.->|"a#124;b"| n1
+  n0 -.-> n1
 `
 	if diff := cmp.Diff(want, diagram.Mermaid()); diff != "" {
 		t.Error(diff)

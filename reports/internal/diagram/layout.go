@@ -19,7 +19,6 @@ const (
 	weightedGap   = 76
 	margin        = 8
 	captionHeight = 26
-	labelLift     = 9
 	maxLabelRunes = 30
 	maxStroke     = 5
 )
@@ -52,7 +51,6 @@ type Arrow struct {
 	Path   string
 	Dashed bool
 	Width  float64
-	Label  Caption
 }
 
 // A band is the horizontal extent of a column.
@@ -94,14 +92,12 @@ func (d *Diagram) Layout() *Drawing {
 	return drawing
 }
 
-// bands makes each column as wide as its text, and the gap after it as wide as the labels in it.
+// bands makes each column as wide as its text, and leaves more room after it for thick arrows.
 func (d *Diagram) bands(columns [][]*slot, routes []route) []band {
 	gaps := make([]int, len(columns))
 	for i, route := range routes {
-		column := route.slots[0].column
-		gaps[column] = max(gaps[column], textWidth(d.Edges[i].Label))
 		if d.Edges[i].Weight > 0 {
-			gaps[column] = max(gaps[column], weightedGap)
+			gaps[route.slots[0].column] = weightedGap
 		}
 	}
 	bands := make([]band, len(columns))
@@ -139,9 +135,6 @@ func (r route) arrow(edge Edge, bands []band) Arrow {
 		for i := range points {
 			points[i].y += boxHeight / 3
 		}
-	}
-	label := Caption{edge.Label, (points[0].x + points[1].x) / 2, (points[0].y+points[1].y)/2 - labelLift}
-	if r.reversed {
 		slices.Reverse(points)
 	}
 	var path strings.Builder
@@ -151,7 +144,7 @@ func (r route) arrow(edge Edge, bands []band) Arrow {
 		middle := (from.x + to.x) / 2
 		fmt.Fprintf(&path, "C%d %d %d %d %d %d", middle, from.y, middle, to.y, to.x, to.y)
 	}
-	return Arrow{path.String(), edge.Dashed, min(1+float64(edge.Weight)/3, maxStroke), label}
+	return Arrow{path.String(), edge.Dashed, min(1+float64(edge.Weight)/3, maxStroke)}
 }
 
 func textWidth(text string) int {

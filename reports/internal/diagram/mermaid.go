@@ -33,9 +33,6 @@ func (d *Diagram) Mermaid() string {
 		} else if edge.Weight > 1 {
 			arrow = "==>"
 		}
-		if edge.Label != "" {
-			arrow += `|"` + MermaidText(edge.Label) + `"|`
-		}
 		fmt.Fprintf(&out, "  n%d %s n%d\n", edge.From, arrow, edge.To)
 	}
 	return out.String()

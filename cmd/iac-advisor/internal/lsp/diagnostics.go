@@ -41,8 +41,10 @@ func (w *worker) publish(ctx context.Context, findings []analyze.Finding) {
 		seen[k] = true
 		uri := c.uriOf(finding.Location.File)
 		file := files[uri]
-		file.URI, file.Diagnostics = uri, append(file.Diagnostics, c.diagnostic(finding))
-		files[uri], w.published[uri] = file, true
+		file.URI = uri
+		file.Diagnostics = append(file.Diagnostics, c.diagnostic(finding))
+		files[uri] = file
+		w.published[uri] = true
 	}
 	for _, uri := range slices.Sorted(maps.Keys(files)) {
 		file := files[uri]

@@ -94,7 +94,9 @@ func (s *server) handle(ctx context.Context, reply jsonrpc2.Replier, request jso
 func (s *server) dispatch(ctx context.Context, reply jsonrpc2.Replier, request jsonrpc2.Request) error {
 	switch request.Method() {
 	case protocol.MethodInitialized:
-		go s.watchFiles(ctx, s.canWatch)
+		if s.canWatch {
+			go s.watchFiles(ctx)
+		}
 		return nil
 	case protocol.MethodShutdown:
 		s.shutDown = true
@@ -161,10 +163,7 @@ func (s *server) initialize(params initializeParams) protocol.InitializeResult {
 }
 
 // watchFiles ignores a refusal: the worker also looks at the disk by itself.
-func (s *server) watchFiles(ctx context.Context, supported bool) {
-	if !supported {
-		return
-	}
+func (s *server) watchFiles(ctx context.Context) {
 	watchers := protocol.DidChangeWatchedFilesRegistrationOptions{Watchers: []protocol.FileSystemWatcher{
 		{GlobPattern: "**/*.{tf,tofu,tfvars,hcl,yaml,yml,json,rego}"},
 	}}
