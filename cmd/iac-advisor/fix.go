@@ -37,6 +37,7 @@ func (f *runFlags) fix(cmd *cobra.Command, paths []string, asPatch bool) (*analy
 	if err != nil {
 		return nil, err
 	}
+	printRuleMessages(cmd, fixes.Result)
 	printOutcomes(cmd, verb, fixes.Fixed)
 	printOutcomes(cmd, "not safe to fix", fixes.Withheld)
 	return fixes.Result, nil

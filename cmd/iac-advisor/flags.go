@@ -113,8 +113,12 @@ func (f *runFlags) analyze(cmd *cobra.Command, paths []string) (*analyze.Result,
 	if err != nil {
 		return nil, err
 	}
+	printRuleMessages(cmd, result)
+	return result, nil
+}
+
+func printRuleMessages(cmd *cobra.Command, result *analyze.Result) {
 	for _, message := range result.RuleMessages {
 		cmd.PrintErrln(reports.Plain(message))
 	}
-	return result, nil
 }
