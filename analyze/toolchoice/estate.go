@@ -95,10 +95,11 @@ func (e *Estate) countLines(files []string) int {
 
 func (e *Estate) linesIn(name string) int {
 	extensions := []string{
-		".tf", ".tofu", ".tfvars", ".yaml", ".yml", ".tmpl", ".gotmpl",
+		".tf", ".tofu", ".tfvars", ".hcl", ".yaml", ".yml", ".tmpl", ".gotmpl",
 		".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py", ".go", ".cs", ".fs", ".vb", ".java",
 	}
-	if !slices.Contains(extensions, path.Ext(name)) || path.Base(name) == "pnpm-lock.yaml" {
+	lockFiles := []string{"pnpm-lock.yaml", ".terraform.lock.hcl"}
+	if !slices.Contains(extensions, path.Ext(name)) || slices.Contains(lockFiles, path.Base(name)) {
 		return 0
 	}
 	text, err := e.tree.Text(name)
