@@ -1,5 +1,7 @@
 package rules.replacement["rename-recreates"]
 
+import data.lib.migration
+
 findings contains finding if {
 	some moved in input.facts.moved_resource
 	some slip in _slips(moved)
@@ -75,7 +77,7 @@ _import_fix(moved) := concat("\n", [
 	"import it with:",
 	"import {",
 	$"  to = {moved.address}",
-	$"  id = {json.marshal(_import_id(moved))}",
+	$"  id = {migration.hcl_string(_import_id(moved))}",
 	"}",
 ])
 

@@ -19,6 +19,10 @@ test_a_forgotten_resource_needs_an_import if {
 	contains(finding.fix, `id = "ci"`)
 }
 
+test_an_id_stays_text_in_the_import_block if {
+	contains(_between_roots({"imported": false, "id": "logs/${day}"})[0].fix, `id = "logs/$${day}"`)
+}
+
 test_an_orphan_may_have_been_merged_by_hand if {
 	_between_roots({"imported": false, "departure": "orphan"})[0].severity == "warning"
 }
