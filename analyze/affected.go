@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -163,7 +162,7 @@ func (c *checker) rivals(ctx context.Context) []*job {
 		return nil
 	}
 	// A module that is not the repository's own may hold any type.
-	mayHold := regexp.MustCompile(`\b(?:` + strings.Join(types, "|") + `)\b|\bmodule\s+"[^"]*"\s*\{[^}]*\bsource\s*=\s*"[^."]|\bterraform\s*\{\s*source\b`)
+	mayHold := regexp.MustCompile(typePattern(types) + `|\bmodule\s+"[^"]*"\s*\{[^}]*\bsource\s*=\s*"[^."]|\bterraform\s*\{\s*source\b`)
 	return c.evaluateOthers(ctx, func(pair job) bool {
 		switch project := pair.project; project.Tool {
 		case model.Pulumi:
@@ -184,7 +183,7 @@ func (c *checker) newlyNamedTypes() []string {
 			for _, step := range environment.Steps {
 				entry := catalog.Lookup(j.project.Tool, step.Resource().Type)
 				if step.After != nil && entry != nil && takesName(step, entry) {
-					types[regexp.QuoteMeta(entry.ID)] = true
+					types[entry.ID] = true
 				}
 			}
 		}

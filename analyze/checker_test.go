@@ -63,3 +63,29 @@ func TestAnUpdateChecksOnlyWhatReadTheFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUpdateFindsAndLosesTheCrossplaneProject(t *testing.T) {
+	c, err := open(t.Context(), Options{Paths: []string{sourcetest.Tree(t, twoRoots+"-- apis/xrd.yaml --\n").Root}, SkipRules: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.close()
+	const xrd = "apiVersion: apiextensions.crossplane.io/v1\nkind: CompositeResourceDefinition\nmetadata: {name: xs.example.org}\n"
+	for _, step := range []struct {
+		file, content string
+		projects      int
+		readsYAML     bool
+	}{
+		{"apis/xrd.yaml", xrd, 3, true},
+		{"dns/main.tf", leak, 3, false},
+		{"apis/xrd.yaml", "\n", 2, true},
+	} {
+		before := c.head.manifestReads
+		if err := c.update(t.Context(), map[string][]byte{step.file: []byte(step.content)}); err != nil {
+			t.Fatal(err)
+		}
+		if readsYAML := c.head.manifestReads != before; len(c.jobs) != step.projects || readsYAML != step.readsYAML {
+			t.Errorf("after %+v there are %d projects, and YAML was read: %t", step, len(c.jobs), readsYAML)
+		}
+	}
+}

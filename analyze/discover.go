@@ -23,6 +23,8 @@ type revision struct {
 	projects  []*model.Project
 	// crashed holds the panic of each front end that could not discover its projects.
 	crashed map[model.Tool]any
+	// manifestReads are what the discovery of the Crossplane project read.
+	manifestReads *source.Reads
 	// These hold what is known of the projects without evaluating them.
 	environments        memo[*model.Project, []model.Environment]
 	targets             memo[*model.Project, []*model.Link]
@@ -65,8 +67,18 @@ func (c *checker) openRevision(tree *source.Tree, configuration *config.Config) 
 			var frontend engine.Frontend
 			var found []*model.Project
 			crash := catch(func() {
-				frontend = open(visible, options)
-				found = frontend.Discover()
+				switch {
+				case tool != model.Crossplane:
+					frontend = open(visible, options)
+					found = frontend.Discover()
+				case c.keepsManifests(v):
+					frontend = open(visible, options)
+					found, v.manifestReads = c.head.projectsOf(tool), c.head.manifestReads
+				default:
+					v.manifestReads = &source.Reads{}
+					frontend = open(visible.Recording(v.manifestReads), options)
+					found = frontend.Discover()
+				}
 			})
 			lock.Lock()
 			defer lock.Unlock()
@@ -79,6 +91,13 @@ func (c *checker) openRevision(tree *source.Tree, configuration *config.Config) 
 	group.Wait()
 	slices.SortFunc(v.projects, compareProjects)
 	return v
+}
+
+// keepsManifests reports whether a revision has the last check's Crossplane project, which it takes all YAML to find.
+func (c *checker) keepsManifests(v *revision) bool {
+	last := c.head
+	return v.tree == c.tree && last != nil && last.config == v.config && last.crashed[model.Crossplane] == nil &&
+		!last.manifestReads.AffectedBy(c.pending...)
 }
 
 func compareProjects(a, b *model.Project) int {

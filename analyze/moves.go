@@ -3,6 +3,7 @@ package analyze
 import (
 	"cmp"
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,9 +31,10 @@ func (c *checker) findMoves(ctx context.Context) []move {
 	if len(arrivals) == 0 {
 		return nil
 	}
-	imported := typePattern(stepsOf(c.jobs, model.Import))
+	imported := slices.Collect(maps.Keys(groupByType(stepsOf(c.jobs, model.Import))))
+	mention := regexp.MustCompile(typePattern(imported))
 	mayHold := func(pair job) bool {
-		return imported != nil && pair.former != nil && c.base.anyMatches(pair.former.Files, imported)
+		return len(imported) > 0 && pair.former != nil && c.base.anyMatches(pair.former.Files, mention)
 	}
 	jobs := slices.Concat(c.jobs, c.evaluateOthers(ctx, func(pair job) bool {
 		isHalf := pair.removed || c.touchesSources(&pair) && c.head.anyMatches(pair.project.Files, removesOrImports)
@@ -104,16 +106,13 @@ func stepsOf(jobs []*job, actions ...model.Action) []placedStep {
 	return steps
 }
 
-// typePattern matches the types of some steps. It is nil for none.
-func typePattern(steps []placedStep) *regexp.Regexp {
-	var types []string
-	for resourceType := range groupByType(steps) {
-		types = append(types, regexp.QuoteMeta(resourceType))
+// typePattern is the regular expression for a mention of any of some types.
+func typePattern(types []string) string {
+	var quoted []string
+	for _, resourceType := range types {
+		quoted = append(quoted, regexp.QuoteMeta(resourceType))
 	}
-	if len(types) == 0 {
-		return nil
-	}
-	return regexp.MustCompile(`\b(?:` + strings.Join(types, "|") + `)\b`)
+	return `\b(?:` + strings.Join(quoted, "|") + `)\b`
 }
 
 func groupByType(steps []placedStep) map[string][]placedStep {

@@ -113,11 +113,15 @@ func (p part) resourceRef(r *model.Resource, inBase bool) string {
 
 // identity is the part of a resource that says which physical thing it is.
 func (p part) identity(r *model.Resource, inBase bool) object {
-	entry := catalog.Lookup(p.input.Project.Tool, r.Type)
+	entry, options := catalog.Lookup(p.input.Project.Tool, r.Type), r.Lifecycle
+	if !p.reads("lifecycle.aliases") {
+		// Without them most resources share one term.
+		options.Aliases = nil
+	}
 	return object{
 		"ref": p.resourceRef(r, inBase), "address": r.Address, "type": r.Type, "name": r.Name,
 		"mode": cmp.Or(string(r.Mode), "managed"), "uncertain": r.Uncertain,
-		"provider": r.Provider, "lifecycle": lifecycle(r.Lifecycle),
+		"provider": r.Provider, "lifecycle": lifecycle(options),
 		"catalog": entryTerm(entry), "physical": physical(r, entry),
 		"file": r.Location.File, "line": r.Location.Line,
 	}

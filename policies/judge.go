@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
@@ -54,7 +55,8 @@ func unreadBy(rules []Rule) func(field string, _ any) bool {
 	return func(field string, _ any) bool {
 		if _, known := unread[field]; !known {
 			unread[field] = !slices.ContainsFunc(rules, func(rule Rule) bool {
-				return rule.mayRead("resources", anyKey, field) || rule.mayRead("steps", anyKey, "before", field)
+				keys := strings.Split(field, ".")
+				return rule.mayRead(append([]string{"resources", anyKey}, keys...)...) || rule.mayRead(append([]string{"steps", anyKey, "before"}, keys...)...)
 			})
 		}
 		return unread[field]

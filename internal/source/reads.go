@@ -25,8 +25,9 @@ type Change struct {
 	AddedOrRemoved bool
 }
 
-// Recording returns a view of the tree that adds whatever is read through it to reads.
+// Recording returns a view of the tree that adds whatever is read through it to reads, and to the tree's own.
 func (t *Tree) Recording(reads *Reads) *Tree {
+	t.reads.Include(reads)
 	view := *t
 	view.reads = reads
 	return &view

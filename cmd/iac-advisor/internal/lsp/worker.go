@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -19,6 +20,8 @@ const (
 	name = "iac-advisor"
 	// rescanAfter bounds how long a change on disk goes unseen in an editor that watches no files.
 	rescanAfter = 5 * time.Second
+	// collectAfter is the pause in which garbage is collected, so that the next check needs neither a collection nor fresh memory.
+	collectAfter = 50 * time.Millisecond
 )
 
 // A worker checks the documents and answers questions about them, one thing at a time.
@@ -26,8 +29,9 @@ type worker struct {
 	server  *server
 	options analyze.Options
 	// sessions are by their folder.
-	sessions map[string]*analyze.Session
-	scanned  time.Time
+	sessions   map[string]*analyze.Session
+	scanned    time.Time
+	collection *time.Timer
 	// These are the server's, as of the last check.
 	edition   int
 	documents map[string]document
@@ -38,7 +42,10 @@ type worker struct {
 }
 
 func newWorker(s *server, options analyze.Options) *worker {
-	return &worker{server: s, options: options, sessions: map[string]*analyze.Session{}, shown: map[string]bool{}}
+	return &worker{
+		server: s, options: options, sessions: map[string]*analyze.Session{}, shown: map[string]bool{},
+		collection: time.AfterFunc(collectAfter, runtime.GC),
+	}
 }
 
 func (w *worker) run(lifetime context.Context) {
@@ -94,6 +101,8 @@ func (w *worker) answer(ctx context.Context, asked question) (any, error) {
 
 // check publishes nothing if it is cancelled, since the edit that cancels it brings another.
 func (w *worker) check(lifetime, ctx context.Context, rescan bool) {
+	w.collection.Stop()
+	defer w.collection.Reset(collectAfter)
 	buffers := map[string]map[string][]byte{}
 	for path, open := range w.documents {
 		dir := w.folderOf(path)

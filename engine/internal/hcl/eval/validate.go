@@ -14,6 +14,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/schemas/provider"
@@ -71,6 +72,7 @@ func (e *evaluator) validationKey(n *node) string {
 }
 
 func (e *evaluator) validation(n *node) validation {
+	static.Begin(n.Module)
 	// Its graph is thrown away, and with it any gap: the plan has those that matter.
 	v := newEvaluator(context.WithoutCancel(e.ctx), Input{Project: e.Project, Loader: e.Loader, Schemas: e.Schemas, Locked: e.Locked})
 	v.validating, v.library.Files = true, noFiles{}
@@ -206,6 +208,9 @@ func (s *scope) validateResource(resource *config.Resource) {
 	s.checkIgnoredNames(resource)
 	for _, trigger := range listed(resource.Lifecycle("replace_triggered_by")) {
 		s.value(env, trigger, subject)
+	}
+	if len(resource.Blocks) == 0 {
+		return
 	}
 	s.checkConditions(env, resource.Nested("lifecycle"), "precondition", subject)
 	env = env.With("self", s.anyInstance(resource))
