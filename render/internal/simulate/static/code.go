@@ -235,7 +235,7 @@ func (w *codeWalker) loop(n *code.Node) value {
 	if len(n.Names) < 2 {
 		w.reads.record(subject, Read{Type: "array", Location: n.Location()})
 	}
-	item := merged(subject.step(Any), subject.fields[Any])
+	item := merged(subject.withoutFields().step(Any), subject.fields[Any])
 	for _, field := range subject.fields {
 		item = merged(item, derived(field))
 	}
