@@ -58,7 +58,7 @@ func TestInputByVersion(t *testing.T) {
 func TestAForkMayHaveOtherFields(t *testing.T) {
 	f := compile(t, Options{}, `
 pipeline:
-- {step: s, functionRef: {name: function-conditional-patch-and-transform}, input: {apiVersion: pt.fn.crossplane.io/v1beta1, condition: "true"}}`)
+- {step: s, functionRef: {name: function-extended-patch-and-transform}, input: {apiVersion: pt.fn.crossplane.io/v1beta1, condition: "true"}}`)
 	expect(t, "kind", function.Unavailable, f.run(t, Input{}).Failure.Kind)
 }
 

@@ -86,6 +86,11 @@ func (s *Step) bindEmbedded(config function.Config) {
 
 func (s *Step) bindBuiltin(config function.Config, reference, inputAPIVersion string) {
 	repository, version := splitPackage(reference)
+	if strings.HasSuffix(cmp.Or(repository, s.Function), "conditional-patch-and-transform") {
+		f, failure := patchtransform.NewConditional(config)
+		s.Builtin, s.function, s.Outline, s.Failure = PatchAndTransform, f, f.Outline(), failure
+		return
+	}
 	known := identify(repository, inputAPIVersion, s.Function)
 	if known.name == "" {
 		s.Failure = function.Failf(function.Unavailable, s.Location, "the function %s is not built in", s.Function)

@@ -82,14 +82,10 @@ func (f *Function) Run(ctx context.Context, request *function.Request) (*functio
 				continue
 			}
 			delete(response.Desired.Resources, name)
-			if slices.ContainsFunc(filter.Reads, changesOverTime) {
+			if filter.ChangesOverTime() {
 				response.Trace.Withheld = append(response.Trace.Withheld, function.Withheld{Name: name, Location: filter.location})
 			}
 		}
 	}
 	return response, nil
-}
-
-func changesOverTime(read function.Read) bool {
-	return read.Path.HasPrefix(model.Path{"observed", "resources"}) || slices.Contains(read.Path, any("status"))
 }

@@ -1,10 +1,11 @@
-// Package condition evaluates the CEL expressions of function-sequencer and function-cel-filter.
+// Package condition evaluates the CEL expressions in the inputs of functions.
 package condition
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -52,6 +53,13 @@ func Compile(expression string, at model.Location) (*Condition, error) {
 	c.addReads(checked.NativeRep())
 	c.program, err = env.Program(checked, cel.CostLimit(maxCost), cel.InterruptCheckFrequency(100))
 	return c, err
+}
+
+// ChangesOverTime reports whether the condition reads composed resources or a status.
+func (c *Condition) ChangesOverTime() bool {
+	return slices.ContainsFunc(c.Reads, func(read function.Read) bool {
+		return read.Path.HasPrefix(model.Path{"observed", "resources"}) || slices.Contains(read.Path, any("status"))
+	})
 }
 
 // Holds evaluates the condition. The message of a failure starts with what the function was doing.
