@@ -67,8 +67,26 @@ func (a *Analyzer) checkSchema(x *SimulatedXR, r run.Composed) {
 		check = a.repeats.Composed
 	}
 	result := check(a.cluster.Environment, a.attributed(x, rendered))
-	result.Facts = slices.DeleteFunc(result.Facts, func(fact *model.Fact) bool { return mayBeForWantOf(x.Last().Missing, fact) })
+	result.Facts = slices.DeleteFunc(result.Facts, func(fact *model.Fact) bool {
+		return mayBeForWantOf(x.Last().Missing, fact) || x.Synthetic != nil && isInArbitraryObject(x, r, fact)
+	})
 	a.addViolations(x, result)
+}
+
+// isInArbitraryObject finds what is missing from an object that the XRD leaves open and the Composition passes on.
+func isInArbitraryObject(x *SimulatedXR, r run.Composed, fact *model.Fact) bool {
+	violation := fact.Data.(*model.ResourceViolation)
+	path := model.ParsePath(violation.Path)
+	if violation.Reason == string(schemas.Missing) {
+		path = path[:len(path)-1]
+	}
+	object := r.Object
+	if violation.Wrapped {
+		object = kinds.Wrapped(object)
+	}
+	value, _ := path.In(object)
+	fields, isObject := value.(function.Object)
+	return isObject && x.Synthetic.Arbitrary(fields)
 }
 
 // mayBeForWantOf reports whether a violation may be due to required objects that the repository lacks.

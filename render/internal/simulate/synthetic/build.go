@@ -59,6 +59,7 @@ func (g *generator) lengthRead(path model.Path) int {
 }
 
 func (g *generator) object(path model.Path, schema *schemas.Schema, all bool) function.Object {
+	g.free.objects = g.free.objects || schema.Open && len(schema.Properties) == 0
 	chosen := &schemas.Schema{}
 	if branches := slices.Concat(schema.OneOf, schema.AnyOf); len(branches) > 0 {
 		chosen = branches[0]

@@ -16,6 +16,8 @@ import (
 type freeValues struct {
 	texts   []string
 	numbers []int64
+	// objects says that some object may hold any fields, and so was left empty.
+	objects bool
 }
 
 func (g *generator) number(path model.Path, schema *schemas.Schema) int64 {

@@ -46,6 +46,9 @@ func (xr *XR) Arbitrary(value any) bool {
 		text = strings.ToLower(text)
 		return slices.ContainsFunc(xr.free.texts, func(free string) bool { return strings.Contains(text, free) })
 	}
+	if object, ok := value.(function.Object); ok {
+		return len(object) == 0 && xr.free.objects
+	}
 	number, ok := value.(int64)
 	return ok && slices.Contains(xr.free.numbers, number)
 }
