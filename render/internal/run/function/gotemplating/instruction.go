@@ -8,6 +8,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 )
 
@@ -41,9 +42,10 @@ func (r *responder) conditions(d document) *function.Failure {
 	if failure != nil {
 		return failure
 	}
-	for _, written := range conditions {
+	for i, written := range conditions {
 		if function.IsSystemCondition(written.Type) {
-			return d.failure("conditions", "cannot set ClaimCondition type: %s is a reserved Crossplane Condition", written.Type)
+			at := d.source().Locate(model.Path{"conditions", i, "type"})
+			return function.Failf(function.Failed, at, "cannot set ClaimCondition type: %s is a reserved Crossplane Condition", written.Type)
 		}
 		r.AddCondition(written.WrittenCondition, written.Target)
 	}
