@@ -15,10 +15,7 @@ func TestFailureQuotesNoSecretPathOrTemplate(t *testing.T) {
 	} {
 		graph := evaluate(t, "terraform.tfvars", `deploy = "purple-otter"`,
 			"main.tf", "variable \"deploy\" { sensitive = true }\nlocals { text = "+expression+" }")
-		said := fmt.Sprint(graph.Gaps)
-		for _, fact := range graph.Facts {
-			said += fmt.Sprint(fact.Fields())
-		}
+		said := everythingSaid(graph)
 		if len(graph.Gaps)+len(graph.Facts) != 1 || strings.Contains(said, "otter") {
 			t.Errorf("%s gives %s", expression, said)
 		}
@@ -37,4 +34,21 @@ func TestEphemeralRootOutputIsOneFault(t *testing.T) {
 	if len(graph.Facts) != 1 || graph.Facts[0].Location.Line != 3 {
 		t.Errorf("got %d faults, want one at line 3", len(graph.Facts))
 	}
+}
+
+func TestTerragruntFailureQuotesNoSecretPath(t *testing.T) {
+	for _, function := range []string{"read_terragrunt_config", "find_in_parent_folders", "read_tfvars_file"} {
+		graph := evaluate(t, "main.tf", `variable "a" {}`, "terragrunt.hcl", `inputs = { a = `+function+`(sensitive("purple-otter")) }`)
+		if said := everythingSaid(graph); len(graph.Gaps) == 0 || strings.Contains(said, "otter") {
+			t.Errorf("%s gives %s", function, said)
+		}
+	}
+}
+
+func everythingSaid(graph *model.Graph) string {
+	said := fmt.Sprint(graph.Gaps)
+	for _, fact := range graph.Facts {
+		said += fmt.Sprint(fact.Fields())
+	}
+	return said
 }

@@ -87,7 +87,7 @@ func (w *Withheld) Unwrap() error { return w.cause }
 
 // withhold hides the cause of an error if one of some arguments is a secret. A limitation quotes none.
 func withhold(err error, args ...*value.Value) error {
-	if expr.LimitationOf(err) != nil || !slices.ContainsFunc(args, holdsSecret) {
+	if expr.LimitationOf(err) != nil || !slices.ContainsFunc(args, HoldsSecret) {
 		return err
 	}
 	return &Withheld{err}

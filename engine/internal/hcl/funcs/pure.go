@@ -74,13 +74,14 @@ func withoutValues(err error, args []*value.Value) error {
 	_, crashed := errors.AsType[function.PanicError](err)
 	message, _, _ := strings.Cut(quoted().ReplaceAllString(err.Error(), ""), "\n")
 	shown := func(arg *value.Value) bool { return len(arg.Str()) > 3 && strings.Contains(message, arg.Str()) }
-	if crashed || slices.ContainsFunc(args, holdsSecret) || slices.ContainsFunc(args, shown) {
+	if crashed || slices.ContainsFunc(args, HoldsSecret) || slices.ContainsFunc(args, shown) {
 		return errArguments
 	}
 	return errors.New(message)
 }
 
-func holdsSecret(v *value.Value) bool {
+// HoldsSecret reports whether no message may quote a value.
+func HoldsSecret(v *value.Value) bool {
 	return v.Holds(value.Sensitive|value.Ephemeral) || v.HoldsSecrets()
 }
 

@@ -108,11 +108,13 @@ func (f *file) Call(env expr.Env, call *hclsyntax.FunctionCallExpr, args []*valu
 func (f *file) call(env expr.Env, call *hclsyntax.FunctionCallExpr, args []*value.Value) (*value.Value, error) {
 	name := expr.FunctionName(call)
 	if own, isOwn := functions[name]; isOwn {
-		return f.callOwn(name, own, args)
+		result, err := f.callOwn(name, own, args)
+		return result, withoutSecrets(name, err, args)
 	}
 	switch name {
 	case "read_terragrunt_config":
-		return f.readTerragruntConfig(args)
+		result, err := f.readTerragruntConfig(args)
+		return result, withoutSecrets(name, err, args[:min(len(args), 1)])
 	case "get_env":
 		return f.getEnv(args)
 	case "merge", "deep_merge":
@@ -134,6 +136,14 @@ func (f *file) call(env expr.Env, call *hclsyntax.FunctionCallExpr, args []*valu
 		return nil, undefinedFunction(undefined)
 	}
 	return result, err
+}
+
+// withoutSecrets replaces the error of a function that may quote one of its arguments, if that is a secret.
+func withoutSecrets(name string, err error, args []*value.Value) error {
+	if err == nil || !slices.ContainsFunc(args, funcs.HoldsSecret) {
+		return err
+	}
+	return notEvaluated("%s fails, and the cause is not shown since an argument is a secret", name)
 }
 
 func undefinedFunction(undefined *funcs.Undefined) error {
