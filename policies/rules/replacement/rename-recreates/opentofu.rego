@@ -1,6 +1,7 @@
 package rules.replacement["rename-recreates"]
 
 import data.lib.iac
+import data.lib.migration
 
 _renamed_call(step) := iac.declarations.module[_block(address)] if {
 	regex.match(`^(\.?module\.[^.]+)+$`, _block(step.move.to))
@@ -45,7 +46,7 @@ _survivor_moves[_block(step.address)] contains _moved_block(from, to) if {
 	regex.match(`\[\d+\]$`, step.address)
 	survivor := _survivor(step)
 	from := regex.replace(step.address, `^(module\.[^.]+\.)+`, "")
-	to := $"{_without_index(from)}[{json.marshal(_key(survivor))}]"
+	to := $"{_without_index(from)}[{migration.hcl_string(_key(survivor))}]"
 }
 
 _survivor(step) := iac.resources[step.successor] if {

@@ -34,6 +34,15 @@ test_a_shifted_index_gets_for_each if {
 	contains(finding.fix, "from = a.b[2]\n  to   = a.b[\"logs\"]")
 }
 
+test_a_key_stays_text_in_the_moved_block if {
+	some finding in rule.findings with input as {
+		"project": {"tool": "opentofu"},
+		"resources": [{"address": "a.b[1]", "physical": {"name": "logs-${day}"}}],
+		"steps": [object.union(step, {"address": "a.b[2]", "before": {"address": "a.b[2]"}, "successor": "a.b[1]"})],
+	}
+	contains(finding.fix, `a.b["logs-$${day}"]`)
+}
+
 test_gives_the_alias_for_a_new_parent if {
 	some finding in judge("pulumi", {"before": {"address": "urn:s::p::a::old"}, "successor": "urn:s::p::c$a::new"})
 	contains(finding.fix, `pulumi.Alias(name="old", parent=pulumi.ROOT_STACK_RESOURCE)`)
