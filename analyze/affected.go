@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/engine"
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/policies"
@@ -24,9 +25,9 @@ func (c *checker) keepAffected(ctx context.Context) {
 	}
 	change := engine.Change{Files: c.base.changes, Strays: c.strayFiles()}
 	setsVariables := c.changesHowRootsRun()
-	var direct memo[*model.Project, bool]
+	var direct memo.Map[*model.Project, bool]
 	isTouched := func(project *model.Project) bool {
-		return direct.get(project, func() bool {
+		return direct.Get(project, func() bool {
 			return setsVariables && project.Tool == model.OpenTofu || c.mayTouch(ctx, c.pairOf(project), change)
 		})
 	}

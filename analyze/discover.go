@@ -11,6 +11,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/config"
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
@@ -26,10 +27,10 @@ type revision struct {
 	// manifestReads are what the discovery of the Crossplane project read.
 	manifestReads *source.Reads
 	// These hold what is known of the projects without evaluating them.
-	environments        memo[*model.Project, []model.Environment]
-	targets             memo[*model.Project, []*model.Link]
-	indexes             memo[model.Tool, *stateIndex]
-	fixedStates         memo[model.LinkEnd, bool]
+	environments        memo.Map[*model.Project, []model.Environment]
+	targets             memo.Map[*model.Project, []*model.Link]
+	indexes             memo.Map[model.Tool, *stateIndex]
+	fixedStates         memo.Map[model.LinkEnd, bool]
 	scriptsChooseStates func() bool
 
 	// The base alone has these.

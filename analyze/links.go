@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
@@ -26,10 +27,10 @@ type linker struct {
 	// selected are the projects of the user's jobs, and kept the evaluations of those that are current.
 	selected    map[*model.Project]bool
 	kept        map[*model.Project]*job
-	evaluations memo[evaluationKey, *job]
+	evaluations memo.Map[evaluationKey, *job]
 	// upstreams are by a job's project: those of the jobs that it may read, in either revision.
-	upstreams memo[*model.Project, []*model.Project]
-	reached   memo[*model.Project, map[*model.Project]bool]
+	upstreams memo.Map[*model.Project, []*model.Project]
+	reached   memo.Map[*model.Project, map[*model.Project]bool]
 }
 
 type evaluationKey struct {
@@ -66,7 +67,7 @@ func (l *linker) evaluated(ctx context.Context, key evaluationKey) *job {
 			return kept
 		}
 	}
-	return l.evaluations.get(key, func() *job {
+	return l.evaluations.Get(key, func() *job {
 		j := l.c.pairOf(key.project)
 		j.reads = &source.Reads{}
 		c := *l.c
@@ -146,7 +147,7 @@ func (j *job) graphIn(base bool, environment string) *model.Graph {
 }
 
 func (l *linker) upstreamsOf(ctx context.Context, project *model.Project) []*model.Project {
-	return l.upstreams.get(project, func() (upstreams []*model.Project) {
+	return l.upstreams.Get(project, func() (upstreams []*model.Project) {
 		add := func(v *revision, reader *model.Project) {
 			for _, link := range v.targetsOf(ctx, reader) {
 				for _, upstream := range v.mayLeadTo(ctx, reader, link) {
@@ -168,7 +169,7 @@ func (l *linker) upstreamsOf(ctx context.Context, project *model.Project) []*mod
 
 // reachedFrom returns a project, and all that it may read through any number of links.
 func (l *linker) reachedFrom(ctx context.Context, start *model.Project) map[*model.Project]bool {
-	return l.reached.get(start, func() map[*model.Project]bool {
+	return l.reached.Get(start, func() map[*model.Project]bool {
 		return reachable([]*model.Project{start}, func(project *model.Project) []*model.Project { return l.upstreamsOf(ctx, project) })
 	})
 }

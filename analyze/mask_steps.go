@@ -37,7 +37,7 @@ func changedSecrets(step *model.Step, side *model.Resource) []model.Path {
 	var paths []model.Path
 	for _, found := range side.Secrets {
 		overlaps := func(change model.Change) bool {
-			return change.Path.HasPrefix(found.Path) || found.Path.HasPrefix(change.Path)
+			return change.Path.Overlaps(found.Path)
 		}
 		if slices.ContainsFunc(step.Changes, overlaps) {
 			paths = append(paths, found.Path)

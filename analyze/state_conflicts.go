@@ -57,7 +57,7 @@ func mayShareState(a, b writer) bool {
 
 // isStateFixed reports whether nothing hints that a root is run against another state than it names.
 func (v *revision) isStateFixed(ctx context.Context, w writer) bool {
-	return v.fixedStates.get(model.LinkEnd{Path: w.project.Path, Environment: w.Name}, func() bool {
+	return v.fixedStates.Get(model.LinkEnd{Path: w.project.Path, Environment: w.Name}, func() bool {
 		isSample := slices.ContainsFunc(words(w.project.Path), func(word string) bool { return slices.Contains(sampleWords, word) })
 		if w.StateMayVary || isSample || placeholderName.MatchString(w.State.Address) {
 			return false

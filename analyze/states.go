@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,17 +26,6 @@ type stateIndex struct {
 	others []writer
 }
 
-// A memo computes each value once. Its zero value is ready, and it is safe for concurrent use.
-type memo[K comparable, V any] struct{ entries sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	entry, found := m.entries.Load(key)
-	if !found {
-		entry, _ = m.entries.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return entry.(func() V)()
-}
-
 // request asks for a project of the revision, with no schemas and no links.
 func (v *revision) request(project *model.Project) engine.Request {
 	return engine.Request{Project: project, Settings: projectSettings(v.config, project)}
@@ -45,7 +33,7 @@ func (v *revision) request(project *model.Project) engine.Request {
 
 // environmentsOf returns none if the front end crashes, which the evaluation then reports.
 func (v *revision) environmentsOf(ctx context.Context, project *model.Project) []model.Environment {
-	return v.environments.get(project, func() (environments []model.Environment) {
+	return v.environments.Get(project, func() (environments []model.Environment) {
 		if twin := v.twin(project); twin != nil {
 			return v.head.environmentsOf(ctx, twin)
 		}
@@ -58,7 +46,7 @@ func (v *revision) environmentsOf(ctx context.Context, project *model.Project) [
 
 // targetsOf returns the links that a project may have, without evaluating it.
 func (v *revision) targetsOf(ctx context.Context, project *model.Project) []*model.Link {
-	return v.targets.get(project, func() (links []*model.Link) {
+	return v.targets.Get(project, func() (links []*model.Link) {
 		if twin := v.twin(project); twin != nil {
 			return v.head.targetsOf(ctx, twin)
 		}
@@ -76,7 +64,7 @@ func (v *revision) projectsOf(tool model.Tool) []*model.Project {
 
 // states indexes the projects of a tool, whether or not the user's paths select them.
 func (v *revision) states(ctx context.Context, tool model.Tool) *stateIndex {
-	return v.indexes.get(tool, func() *stateIndex {
+	return v.indexes.Get(tool, func() *stateIndex {
 		projects := v.projectsOf(tool)
 		inParallel(projects, func(project *model.Project) { v.environmentsOf(ctx, project) })
 		index := &stateIndex{byName: map[string][]writer{}}

@@ -165,7 +165,7 @@ func (c *comparison) fires(trigger model.Origin) (fires, certain bool) {
 	}
 	attribute := model.ParsePath(trigger.Attribute)
 	for _, change := range other.Changes {
-		if change.Path.HasPrefix(attribute) || attribute.HasPrefix(change.Path) {
+		if change.Path.Overlaps(attribute) {
 			return true, change.Certain
 		}
 	}

@@ -75,7 +75,7 @@ func (c *comparison) isVisible(change model.Change) bool {
 }
 
 func hides(values model.Values, path model.Path) bool {
-	return slices.ContainsFunc(values.HiddenPaths(), func(hidden model.Path) bool { return hidden.HasPrefix(path) || path.HasPrefix(hidden) })
+	return slices.ContainsFunc(values.HiddenPaths(), path.Overlaps)
 }
 
 // edit gives the provider no secret. A value that we do not have is made up where it stays the

@@ -164,6 +164,6 @@ func (v Violation) dependsOn(unknown []model.Path) bool {
 		case WrongType, BreaksRule:
 			return v.Path.HasPrefix(path)
 		}
-		return v.Path.HasPrefix(path) || path.HasPrefix(v.Path)
+		return v.Path.Overlaps(path)
 	})
 }

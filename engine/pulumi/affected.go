@@ -175,14 +175,12 @@ func (f *frontend) MayRead(_ context.Context, request engine.Request, change eng
 }
 
 func (f *frontend) hasAliases(dir string) bool {
-	for ; ; dir = path.Dir(dir) {
+	for dir := range source.Upwards(dir) {
 		for _, name := range []string{"tsconfig.json", "tsconfig.base.json"} {
 			if text, _ := f.tree.Text(path.Join(dir, name)); pathAliases.Match(text) {
 				return true
 			}
 		}
-		if dir == "." {
-			return false
-		}
 	}
+	return false
 }

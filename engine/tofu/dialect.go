@@ -7,6 +7,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // The dialects, which are a project's Language.
@@ -44,14 +45,13 @@ func (f *frontend) evidentDialect(root *config.Module, tofuFeatures bool) string
 			return terraform
 		}
 	}
-	for dir := root.Dir; ; dir = path.Dir(dir) {
+	for dir := range source.Upwards(root.Dir) {
 		switch {
 		case f.tree.Has(path.Join(dir, ".opentofu-version")):
 			return openTofu
 		case f.tree.Has(path.Join(dir, ".terraform-version")), dir == "." && root.Backend != nil && root.Backend.Type == "cloud":
 			return terraform
-		case dir == ".":
-			return ""
 		}
 	}
+	return ""
 }

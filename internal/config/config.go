@@ -93,7 +93,7 @@ func (g Globs) Match(name string) bool {
 
 // Find reads the configuration in a folder of the tree, or the nearest above it.
 func Find(tree *source.Tree, dir string) (*Config, error) {
-	for ; ; dir = path.Dir(dir) {
+	for dir := range source.Upwards(dir) {
 		file := path.Join(dir, FileName)
 		text, err := tree.Text(file)
 		switch {
@@ -101,10 +101,9 @@ func Find(tree *source.Tree, dir string) (*Config, error) {
 			return Parse(file, text)
 		case !errors.Is(err, fs.ErrNotExist):
 			return nil, fmt.Errorf("%s: %w", file, err)
-		case dir == ".":
-			return &Config{}, nil
 		}
 	}
+	return &Config{}, nil
 }
 
 // Errorf returns a fault at a key of the file.

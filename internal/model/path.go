@@ -74,6 +74,9 @@ func (p Path) HasPrefix(prefix Path) bool {
 	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)
 }
 
+// Overlaps reports whether either path is the other, or lies under it.
+func (p Path) Overlaps(other Path) bool { return p.HasPrefix(other) || other.HasPrefix(p) }
+
 // Keys returns the path without its indexes, which is how the catalog names nested fields.
 func (p Path) Keys() Path {
 	return slices.DeleteFunc(slices.Clone(p), func(step any) bool {

@@ -2,7 +2,6 @@ package source
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"sync"
 )
@@ -92,13 +91,10 @@ func (r *Reads) Names() []string { return slices.Sorted(maps.Keys(r.all())) }
 func (r *Reads) AffectedBy(changes ...Change) bool {
 	names := r.all()
 	for _, change := range changes {
-		for name := change.Name; ; name = path.Dir(name) {
+		for name := range Upwards(change.Name) {
 			content, found := names[name]
 			if content || found && change.AddedOrRemoved {
 				return true
-			}
-			if name == "." {
-				break
 			}
 		}
 	}

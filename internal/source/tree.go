@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"path"
 	"path/filepath"
 	"slices"
@@ -190,6 +191,16 @@ func TextOf(content []byte) ([]byte, error) {
 // Within reports whether name is dir or lies under it.
 func Within(name, dir string) bool {
 	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}
+
+// Upwards yields a name and then each folder above it, the root last.
+func Upwards(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		at := name
+		for yield(at) && at != path.Dir(at) {
+			at = path.Dir(at)
+		}
+	}
 }
 
 // CommonDir returns the deepest folder that holds all the files.

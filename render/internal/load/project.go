@@ -26,16 +26,14 @@ var projectFormats = []projectFormat{
 // EmbeddedFunctions returns the functions of the project that a file is in, by the names that
 // Compositions call them by.
 func EmbeddedFunctions(tree *source.Tree, file string) map[string]*function.Embedded {
-	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+	for dir := range source.Upwards(path.Dir(file)) {
 		for _, format := range projectFormats {
 			if spec := readProject(tree, path.Join(dir, format.file)); spec != nil {
 				return format.functions(tree, dir, spec)
 			}
 		}
-		if dir == path.Dir(dir) {
-			return nil
-		}
 	}
+	return nil
 }
 
 // EmbeddedFolders returns the folders of the project's functions that an object calls, if it is a Composition.

@@ -85,7 +85,7 @@ func (s *Step) bindEmbedded(config function.Config) {
 }
 
 func (s *Step) bindBuiltin(config function.Config, reference, inputAPIVersion string) {
-	repository, version := splitPackage(reference)
+	repository, version, _ := function.SplitImage(reference)
 	if strings.HasSuffix(cmp.Or(repository, s.Function), "conditional-patch-and-transform") {
 		f, failure := patchtransform.NewConditional(config)
 		s.Builtin, s.function, s.Outline, s.Failure = PatchAndTransform, f, f.Outline(), failure
@@ -115,15 +115,6 @@ func (s *Step) bindBuiltin(config function.Config, reference, inputAPIVersion st
 		s.Failure = function.Failf(function.Unavailable, failure.Location,
 			"%s may be new in %s %s: the built-in function follows %s", failure.Subject, known.name, version, known.release)
 	}
-}
-
-// splitPackage cuts a reference such as registry:5000/owner/name:tag@digest.
-func splitPackage(reference string) (repository, tag string) {
-	reference, _, _ = strings.Cut(reference, "@")
-	if colon := strings.LastIndex(reference, ":"); colon > strings.LastIndex(reference, "/") {
-		return reference[:colon], reference[colon+1:]
-	}
-	return reference, ""
 }
 
 // identify knows a function by its package, else by its input, else by its name.

@@ -62,7 +62,7 @@ func restore(v *value.Value, path model.Path, depth int, before *model.Resource)
 // base's was not kept: a secret, or part of a larger unknown.
 func priorValue(current *value.Value, path model.Path, before *model.Resource) *value.Value {
 	for _, secret := range before.Secrets {
-		if secret.Path.HasPrefix(path) || path.HasPrefix(secret.Path) {
+		if secret.Path.Overlaps(path) {
 			return current
 		}
 	}

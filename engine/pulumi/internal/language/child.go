@@ -19,6 +19,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
 	"github.com/iac-advisor/iac-advisor/internal/process"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A child is a program that runs as a process. Its language fills in how.
@@ -204,16 +205,14 @@ func (c *child) remedy() string {
 
 // nearest returns the first of some names that is in the program's folder or above it, in the tree.
 func (c *child) nearest(names ...string) string {
-	for dir := c.dir; ; dir = path.Dir(dir) {
+	for dir := range source.Upwards(c.dir) {
 		for _, name := range names {
 			if c.project.Tree.Has(path.Join(dir, name)) {
 				return name
 			}
 		}
-		if dir == "." {
-			return ""
-		}
 	}
+	return ""
 }
 
 // ancestors lists a folder on disk and those above it.

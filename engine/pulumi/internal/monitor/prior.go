@@ -70,7 +70,7 @@ func (k keeper) keep(current, prior any, at, pattern model.Path) any {
 		k.inside(current, prior, at, pattern)
 		return current
 	}
-	overlaps := func(path model.Path) bool { return path.HasPrefix(at) || at.HasPrefix(path) }
+	overlaps := at.Overlaps
 	if slices.ContainsFunc(k.absent, overlaps) || !isPlain(current) {
 		return current
 	}

@@ -94,7 +94,7 @@ func fill(evaluated, planned model.Values, stillUnknown []model.Path, sibling bo
 }
 
 func overlaps(path model.Path, others []model.Path) bool {
-	return slices.ContainsFunc(others, func(other model.Path) bool { return path.HasPrefix(other) || other.HasPrefix(path) })
+	return slices.ContainsFunc(others, path.Overlaps)
 }
 
 func computed(unknown model.Unknown) bool {

@@ -21,7 +21,7 @@ type Sibling struct {
 }
 
 func (s Sibling) doubts(path model.Path) bool {
-	return slices.ContainsFunc(s.Unsure(), func(unsure model.Path) bool { return path.HasPrefix(unsure) || unsure.HasPrefix(path) })
+	return slices.ContainsFunc(s.Unsure(), path.Overlaps)
 }
 
 // Selectors returns the paths of the selectors that a resource needs, and that only its siblings can match.

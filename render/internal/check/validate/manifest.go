@@ -47,7 +47,7 @@ func (s subject) manifest() subject {
 		Field:    func(path model.Path) model.Location { return s.Source.Locate(at.Child(path...)) },
 	}
 	for _, path := range s.Unknown {
-		if path.HasPrefix(at) || at.HasPrefix(path) {
+		if path.Overlaps(at) {
 			manifest.Unknown = append(manifest.Unknown, path[min(len(at), len(path)):])
 		}
 	}

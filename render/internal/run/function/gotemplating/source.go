@@ -74,11 +74,12 @@ func findTemplates(tree *source.Tree, composition, dirPath string) []string {
 	if tree == nil {
 		return nil
 	}
-	for dir := path.Dir(composition); ; dir = path.Dir(dir) {
-		if files := visibleFiles(tree, path.Join(dir, dirPath)); len(files) > 0 || dir == path.Dir(dir) {
+	for dir := range source.Upwards(path.Dir(composition)) {
+		if files := visibleFiles(tree, path.Join(dir, dirPath)); len(files) > 0 {
 			return files
 		}
 	}
+	return nil
 }
 
 // findMounted finds app/templates beside a Composition in app, for the path /templates/app. One function
