@@ -109,8 +109,11 @@ func opinionOn(r refusal, others []refusal) opinion {
 
 // sparse reports whether the version in use has so much that no recorded one has, that an unknown name says nothing.
 func (p *Provider) sparse() bool {
-	return p.beta || p.name == "azurerm" && p.major == 3 && !p.sameMajor(p.newer)
+	return p.beta || p.pastRecorded() || p.name == "azurerm" && p.major == 3 && !p.sameMajor(p.newer)
 }
+
+// pastRecorded reports whether the major version in use is newer than any recorded one.
+func (p *Provider) pastRecorded() bool { return p.newer == none && !p.sameMajor(p.older) }
 
 // judge decides whether a recorded version's refusal is worth reporting, and whether it is certain.
 func (s *Schema) judge(r refusal, e evidence) (fault Fault, report bool) {
@@ -121,6 +124,8 @@ func (s *Schema) judge(r refusal, e evidence) (fault Fault, report bool) {
 		before, after := s.versionsWith(r, e.version)
 		removed = before != none && after == none
 		r.misspelt = r.misspelt && before == none && after == none
+		// A major version may turn a list into blocks, under the singular of its name.
+		r.misspelt = r.misspelt && (!p.pastRecorded() || r.Nearest != r.Name+"s")
 		if after != none {
 			fault.Message += fmt.Sprintf("; version %s has it", p.versions[after].Core())
 		} else if removed {
@@ -150,7 +155,7 @@ func (s *Schema) judge(r refusal, e evidence) (fault Fault, report bool) {
 // provider adds names, relaxes what it requires and changes its limits, but seldom removes a name or changes a type.
 func (p *Provider) surely(problem Problem, e evidence) bool {
 	open := problem.aboutName() || problem == Enum
-	limit := problem == Enum || problem == Range || problem == Length
+	limit := problem == Enum || problem == Range || problem == Length || problem == Pattern
 	switch {
 	case p.older == p.newer:
 		return true

@@ -91,6 +91,12 @@ func TestCheck(t *testing.T) {
 		"length":            {group, object{"description": strings.Repeat("a", 256)}, "length description"},
 		"JSON":              {queue, object{"policy": "{"}, "format policy"},
 		"CIDR":              {"aws_subnet", object{"vpc_id": "a", "cidr_block": "10.0.0.0"}, "format cidr_block"},
+		"host bits":         {"aws_vpc_security_group_ingress_rule", object{"security_group_id": "a", "ip_protocol": "-1", "cidr_ipv4": "10.0.1.0/16"}, "format cidr_ipv4"},
+		"name for an ARN":   {"aws_iam_role_policy_attachment", object{"role": "a", "policy_arn": "ReadOnlyAccess"}, "format policy_arn"},
+		"space in a name":   {logs, object{"name": "shop api"}, "pattern name"},
+		"short prefix":      {"aws_lb_target_group", object{"name_prefix": "shop-"}, ""},
+		"keyword":           {"aws_ecr_pull_through_cache_rule", object{"ecr_repository_prefix": "ROOT", "upstream_registry_url": "a"}, ""},
+		"no plain name":     {logs, object{"name": "/shop/api.v2"}, ""},
 		"conflict":          {group, object{"name": "a", "name_prefix": "b"}, "conflict name_prefix"},
 		"one of":            {"aws_route_table_association", object{"route_table_id": "a"}, "missing"},
 		"one of, unknown":   {"aws_route_table_association", object{"route_table_id": "a", "subnet_id": Unknown{}}, ""},
@@ -108,6 +114,34 @@ func TestCheck(t *testing.T) {
 	} {
 		if got := brief(schemaOf(t, aws6, test.resourceType).Check(test.body)...); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestAzureNamesAndIDs(t *testing.T) {
+	azure := Requirement{Source: "azurerm", Locked: "4.59.0"}
+	container := func(name, account string) object { return object{"name": name, "storage_account_id": account} }
+	const account = "/subscriptions/1/resourceGroups/a/providers/Microsoft.Storage/storageAccounts/b"
+	for want, body := range map[string]object{
+		"":                          container("build-logs", account),
+		"pattern name":              container("build_logs", account),
+		"length name":               container("ab", account),
+		"format storage_account_id": container("logs", "shopstorage"),
+	} {
+		if got := brief(schemaOf(t, azure, "azurerm_storage_container").Check(body)...); got != want {
+			t.Errorf("%v: got %q, want %q", body, got, want)
+		}
+	}
+}
+
+// The provider's own path for such a fault ends in either field of the block.
+func TestALimitInADeepBlockBelongsToItsField(t *testing.T) {
+	for _, locked := range []string{"3.62.1", "4.59.0", "4.74.0"} {
+		app := schemaOf(t, Requirement{Source: "azurerm", Locked: locked}, "azurerm_linux_web_app")
+		files := blocks(object{"retention_in_days": 7, "retention_in_mb": 1000})
+		got := brief(app.Check(object{"logs": blocks(object{"http_logs": blocks(object{"file_system": files})})})...)
+		if !strings.Contains(got, "retention_in_mb") || strings.Contains(got, "retention_in_days") {
+			t.Errorf("%s: %s", locked, got)
 		}
 	}
 }

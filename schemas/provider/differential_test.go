@@ -262,15 +262,19 @@ func (g *generator) text(f *record.Field) string {
 		return value
 	case l.Enum != nil:
 		value = pickOne(g, l.Enum...)
-	case l.Format == record.CIDR:
+	case l.Format == record.CIDR || l.Format == record.Network:
 		value = "10.0.0.0/16"
 	case l.Format == record.JSON:
 		value = `{"a": 1}`
+	case l.Format == record.ARN:
+		value = someARN
+	case l.Name != nil && g.slips():
+		return pickOne(g, "Example", "exAmple2", "my-app-01", "my_app", "my app", "ab", strings.Repeat("ab-c", 10), strings.Repeat("a", 70))
 	case l.Max != nil:
 		value = strings.Repeat("a", int(min(*l.Max, 3000)))
 	}
 	if g.slips() {
-		return pickOne(g, "", "*", "0", "a", "none", "default", someARN, someUUID, "10.0.0.1", "a: 1",
+		return pickOne(g, "", "*", "0", "a", "none", "default", someARN, someUUID, "10.0.0.1", "10.0.0.1/8", "a: 1",
 			strings.ToLower(value), strings.ToUpper(value), value+"a", value+" ", value+","+value)
 	}
 	return value

@@ -25,6 +25,7 @@ const (
 	Range           Problem = "range"
 	Length          Problem = "length"
 	Format          Problem = "format"
+	Pattern         Problem = "pattern"
 	Conflict        Problem = "conflict"
 	TooMany         Problem = "too many"
 	TooFew          Problem = "too few"

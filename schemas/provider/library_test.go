@@ -71,6 +71,8 @@ func TestVersions(t *testing.T) {
 		"range widened between":   {aws("6.20.0"), queue, object{"max_message_size": 1048576}, ""},
 		"perhaps new":             {unpinned, queue, object{"tenant_policy": "a", "deduplication_scope": "tenant"}, "enum deduplication_scope?; unknown argument tenant_policy?"},
 		"misspelt in any version": {aws("19.2.0"), queue, object{"dealy_seconds": 1}, "unknown argument dealy_seconds → delay_seconds"},
+		"singular in a new major": {aws("19.2.0"), queue, object{"tag": blocks(object{})}, ""},
+		"renamed in a new major":  {aws("19.2.0"), "aws_sqs_queue_policy", object{"policy": "{}", "target": "a"}, ""},
 		"missing, unpinned":       {unpinned, "aws_sqs_queue_policy", object{"policy": "{}"}, "missing queue_url"},
 		"missing, newer":          {aws("6.90.0"), "aws_sqs_queue_policy", object{"policy": "{}"}, "missing queue_url?"},
 		"wrong type, newer":       {aws("6.90.0"), queue, object{"name": []any{}}, "wrong type name"},

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"net"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -176,10 +174,10 @@ func (c *checker) limits(f *record.Field, path model.Path, value cty.Value) {
 	// Some validators count bytes, and some characters.
 	case outside(l, float64(len(text)), float64(utf8.RuneCountInString(text))):
 		c.refuse(path, Length, f.Name, "the length of %s must be %s", item(f, path), bounds(l))
-	case l.Format == record.CIDR && !isCIDR(text):
-		c.refuse(path, Format, f.Name, "%s must be a CIDR block, such as 10.0.0.0/16", item(f, path))
-	case l.Format == record.JSON && !json.Valid([]byte(text)):
-		c.refuse(path, Format, f.Name, "%s must be valid JSON", item(f, path))
+	case l.Format != "" && !formats[l.Format].holds(text):
+		c.refuse(path, Format, f.Name, "%s must be %s", item(f, path), formats[l.Format].described)
+	case l.Name != nil && isPlainName(text):
+		c.name(f, path, text)
 	}
 }
 
@@ -199,14 +197,6 @@ func allowed(l *record.Limits, text string) bool {
 		}
 	}
 	return true
-}
-
-// leadingZeros were allowed in an address by the Go that older providers were built with.
-var leadingZeros = regexp.MustCompile(`\b0+(\d)`)
-
-func isCIDR(text string) bool {
-	_, _, err := net.ParseCIDR(leadingZeros.ReplaceAllString(text, "$1"))
-	return err == nil
 }
 
 func decimal(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }

@@ -117,11 +117,17 @@ var (
 	// setElement is how the plugin framework spells a step into a set: with the junk of all its fields.
 	setElement = regexp.MustCompile(`\[Value\(.*?\)\]`)
 	word       = regexp.MustCompile(`[\w.]+`)
+	// nestedKey is how SDKv2 spells a field of a nested block.
+	nestedKey = regexp.MustCompile(`(?:\w+\.\d+\.)+\w+`)
 )
 
 // owner returns the field that a message is about, and whether it is about this block at all.
 func (b *block) owner(path []string, text string) (string, bool) {
 	depth := len(b.path)
+	// SDKv2's paths into a nested block share their memory, so that one may end in another field's name.
+	if name, named := b.namedIn(text); named && depth > 0 {
+		return name, true
+	}
 	shared := min(depth, len(path))
 	switch {
 	case !slices.Equal(path[:shared], b.path[:shared]) || len(path) > depth+1:
@@ -130,10 +136,8 @@ func (b *block) owner(path []string, text string) (string, bool) {
 		return path[depth], true
 	}
 	// SDKv2 ends a path at a set, but its messages have the value or the key.
-	if marker := junkMarker.FindStringSubmatch(text); marker != nil {
-		if i, _ := strconv.Atoi(marker[1]); i < len(b.Fields) {
-			return b.Fields[i].Name, true
-		}
+	if name, named := b.namedIn(text); named {
+		return name, true
 	}
 	for _, key := range word.FindAllString(text, -1) {
 		if name, isField := b.sibling(key); isField {
@@ -141,6 +145,16 @@ func (b *block) owner(path []string, text string) (string, bool) {
 		}
 	}
 	return "", true
+}
+
+// namedIn returns the field whose junk a message quotes, or else the one whose key comes first in it.
+func (b *block) namedIn(text string) (string, bool) {
+	if marker := junkMarker.FindStringSubmatch(text); marker != nil {
+		if i, _ := strconv.Atoi(marker[1]); i < len(b.Fields) {
+			return b.Fields[i].Name, true
+		}
+	}
+	return b.sibling(nestedKey.FindString(text))
 }
 
 var index = regexp.MustCompile(`\[[^\]]*\]|\.\d+\b`)

@@ -14,14 +14,19 @@ import (
 const number = `(-?\d+(?:\.\d+)?)`
 
 var (
-	enumMessage = regexp.MustCompile(`(?s)(?:to be one of|value must be one of:) \[(.*)\], got|Valid Values: \[(.*)\]`)
-	quoted      = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-	lengthRange = regexp.MustCompile(`expected length of \S+ to be in the range \((\d+) - (\d+)\)|(?:string length|character count) must be between (\d+) and (\d+), got`)
-	lengthMax   = regexp.MustCompile(`(?:string length|character count) must be at most (\d+), got`)
-	numberRange = regexp.MustCompile(`to be in the range \(` + number + ` - ` + number + `\), got|value must be between ` + number + ` and ` + number + `, got`)
-	numberMin   = regexp.MustCompile(`(?:to be|value must be) at least \(?` + number + `\)?, got`)
-	numberMax   = regexp.MustCompile(`(?:to be|value must be) at most \(?` + number + `\)?, got`)
-	itemsMax    = regexp.MustCompile(`supports (\d+) item maximum|list must contain (?:at least \d+ elements and )?at most (\d+) elements`)
+	enumMessage    = regexp.MustCompile(`(?s)(?:to be one of|value must be one of:) \[(.*)\], got|Valid Values: \[(.*)\]`)
+	quoted         = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	lengthRange    = regexp.MustCompile(`expected length of \S+ to be in the range \((\d+) - (\d+)\)|(?:string length|character count) must be between (\d+) and (\d+), got`)
+	lengthMax      = regexp.MustCompile(`(?:string length|character count) must be at most (\d+), got`)
+	numberRange    = regexp.MustCompile(`to be in the range \(` + number + ` - ` + number + `\), got|value must be between ` + number + ` and ` + number + `, got`)
+	numberMin      = regexp.MustCompile(`(?:to be|value must be) at least \(?` + number + `\)?, got`)
+	numberMax      = regexp.MustCompile(`(?:to be|value must be) at most \(?` + number + `\)?, got`)
+	itemsMax       = regexp.MustCompile(`supports (\d+) item maximum|list must contain (?:at least \d+ elements and )?at most (\d+) elements`)
+	cidrMessage    = regexp.MustCompile(`invalid CIDR address|must be a valid IPv[46] CIDR`)
+	arnMessage     = regexp.MustCompile(`is an invalid ARN|cannot be parsed as an ARN|must be a valid ARN`)
+	azureIDMessage = regexp.MustCompile(`the number of segments didn't match|pars(e|ing) Azure ID`)
+	// Other fields that take an ARN often take a keyword too, which no message tells of.
+	arnField = regexp.MustCompile(`arns?$|role$|kms_key`)
 	// structural are messages about which fields are set, and not about a value.
 	structural = regexp.MustCompile(`^(Missing required|Missing Configuration|Missing Attribute|Invalid combination|Invalid Attribute Combination|Conflicting conf|ExactlyOne|AtLeastOne|RequiredWith|ConflictsWith|Required attribute|Not enough list|List shorter)`)
 )
@@ -30,6 +35,8 @@ var (
 func (b *block) learnLimits(groups []group) {
 	for _, g := range groups {
 		b.learnStrings(g)
+		b.learnNetworks(g)
+		b.learnNames(g)
 		b.learnNumbers(g)
 		b.learnItems(g)
 		// SDKv2 adds id to every schema as if it could be set.
@@ -55,13 +62,14 @@ func (g group) of(wanted cty.Type) []*record.Field {
 func (b *block) learnStrings(g group) {
 	var limited []*record.Field
 	for _, f := range g.of(cty.String) {
-		f.Limits = stringLimits(g.answer.about(f))
-		if f.Limits != nil {
+		f.Limits = stringLimits(f.Name, g.answer.about(f))
+		// A message about an empty ARN or id names no field, and would spoil the answer for the others.
+		if f.Limits != nil && !f.Limits.Empty {
 			limited = append(limited, f)
 		}
 	}
 	// Each message may leave out something that the validator takes as well.
-	for _, f := range b.accepting(g, limited, func(*record.Field) (string, bool) { return "", true }) {
+	for _, f := range b.accepting(g, limited, always("")) {
 		f.Limits.Empty = true
 	}
 	for _, f := range b.accepting(g, limited, func(f *record.Field) (string, bool) { return doubt(f.Limits, len(g.answer.about(f))) }) {
@@ -74,7 +82,7 @@ func (b *block) learnStrings(g group) {
 }
 
 // stringLimits reads the messages about junk. Several may come from validators of which one must pass, or all.
-func stringLimits(texts []string) *record.Limits {
+func stringLimits(name string, texts []string) *record.Limits {
 	if len(texts) > 2 {
 		return nil
 	}
@@ -89,8 +97,12 @@ func stringLimits(texts []string) *record.Limits {
 	switch {
 	case len(texts) != 1:
 		return nil
-	case strings.Contains(texts[0], "invalid CIDR address"):
+	case cidrMessage.MatchString(texts[0]):
 		return &record.Limits{Format: record.CIDR}
+	case arnMessage.MatchString(texts[0]) && arnField.MatchString(name):
+		return &record.Limits{Format: record.ARN, Empty: true}
+	case azureIDMessage.MatchString(texts[0]):
+		return &record.Limits{Format: record.AzureID, Empty: true}
 	case strings.Contains(texts[0], "contains an invalid JSON"):
 		return &record.Limits{Format: record.JSON}
 	}
@@ -120,6 +132,28 @@ func doubt(limits *record.Limits, messages int) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// learnNetworks finds the CIDR blocks that must start at their first address.
+func (b *block) learnNetworks(g group) {
+	blocks := slices.DeleteFunc(g.of(cty.String), func(f *record.Field) bool { return f.Limits == nil || f.Limits.Format != record.CIDR })
+	for _, f := range b.refusing(g, b.accepting(g, blocks, always("10.0.0.0/16")), "10.0.1.0/16") {
+		f.Limits.Format = record.Network
+	}
+}
+
+func always(text string) func(*record.Field) (string, bool) {
+	return func(*record.Field) (string, bool) { return text, true }
+}
+
+// refusing returns the fields in which the provider refuses each of some strings.
+func (b *block) refusing(g group, fields []*record.Field, texts ...string) []*record.Field {
+	fields = slices.Clone(fields)
+	for _, text := range texts {
+		accepting := b.accepting(g, fields, always(text))
+		fields = slices.DeleteFunc(fields, func(f *record.Field) bool { return slices.Contains(accepting, f) })
+	}
+	return fields
 }
 
 // accepting tries a string in some fields of a group, and returns those in which the provider does not refuse it.

@@ -81,7 +81,28 @@ type Limits struct {
 	Min    *float64 `json:"a,omitempty"`
 	Max    *float64 `json:"z,omitempty"`
 	Format Format   `json:"f,omitempty"`
+	// Name holds for a plain name. The field may take other forms too, such as an ARN or a domain.
+	Name *NameLimits `json:"n,omitempty"`
 }
+
+// NameLimits are what a pattern asks of a name that starts with a letter, and has only letters, digits and Characters.
+type NameLimits struct {
+	Refused []Characters `json:"r,omitempty"`
+	// Min and Max bound the length.
+	Min *float64 `json:"a,omitempty"`
+	Max *float64 `json:"z,omitempty"`
+}
+
+// Characters are a kind of character that some names cannot have.
+type Characters string
+
+// The kinds.
+const (
+	Capitals    Characters = "capital letters"
+	Hyphens     Characters = "hyphens"
+	Underscores Characters = "underscores"
+	Spaces      Characters = "spaces"
+)
 
 // A Format is a syntax that a string must have.
 type Format string
@@ -89,7 +110,11 @@ type Format string
 // The formats.
 const (
 	CIDR Format = "cidr"
-	JSON Format = "json"
+	// Network is a CIDR block that, in IPv4, has no bit set past its prefix.
+	Network Format = "network"
+	JSON    Format = "json"
+	ARN     Format = "arn"
+	AzureID Format = "azure id"
 )
 
 // A Rule is what a Relation asks of its fields.
