@@ -63,17 +63,22 @@ func attach(folders map[string]*folder, name string) {
 	if !isTfvars(name) && !isState {
 		return
 	}
-	dir := path.Dir(name)
-	for folders[dir] == nil && dir != "." {
-		dir = path.Dir(dir)
-	}
-	switch owner := folders[dir]; {
+	switch owner := nearestFolder(folders, name); {
 	case owner == nil:
 	case isTfvars(name):
 		owner.tfvars = append(owner.tfvars, name)
 	default:
 		owner.states = append(owner.states, name)
 	}
+}
+
+// nearestFolder returns the nearest folder above a file that has configuration, or nil.
+func nearestFolder(folders map[string]*folder, file string) *folder {
+	dir := path.Dir(file)
+	for folders[dir] == nil && dir != "." {
+		dir = path.Dir(dir)
+	}
+	return folders[dir]
 }
 
 // Discover implements engine.Frontend.

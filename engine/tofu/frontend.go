@@ -101,6 +101,7 @@ func (f *frontend) evaluate(ctx context.Context, request engine.Request, environ
 		Locked: locked, Static: f.staticOptions(request.Project), Library: f.isLibrary(request.Project),
 		FindObstacles: request.FindObstacles,
 		Overridden:    func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
+		Copied:        func() bool { return f.isCopied(dir.path) },
 	})
 	graph.Gaps = append(graph.Gaps, unread.Gaps...)
 	graph.Pins = pins

@@ -24,7 +24,7 @@ func (f *frontend) staticOptions(project *model.Project) static.Options {
 	options := f.dialectOptions(project)
 	options.Reusable = project.Reusable
 	options.Open = f.mayBeUnitSource(project.Path) || f.mayLackFiles(project.Path, func(string) bool { return false }) ||
-		f.isFragment(f.loader.Module(project.Path))
+		f.isFragment(f.loader.Module(project.Path)) || hasWord(project.Path, templateWords) && f.isCopied(project.Path)
 	return options
 }
 
@@ -66,6 +66,23 @@ func (f *frontend) isFragment(module *config.Module) bool {
 	return slices.ContainsFunc(module.Files, func(name string) bool {
 		return path.Base(name) != "main.tf" && f.tree.Has(path.Join(module.Dir, "..", path.Base(name)))
 	})
+}
+
+var templateWords = []string{"template", "templates"}
+
+// isCopied reports whether a root is a template that runs only in another place: its name says so, or a
+// script copies it, a folder above it or one of its files.
+func (f *frontend) isCopied(dir string) bool {
+	if hasWord(path.Base(dir), templateWords) {
+		return true
+	}
+	for ; strings.Contains(dir, "/"); dir = path.Dir(dir) {
+		name := path.Join(path.Base(path.Dir(dir)), path.Base(dir))
+		if f.mentions(mayRunTheTool, `\b(cp( +-\w+)*|rsync( +-\S+)*|sed .*) +<?"?\S*NAME(/[*.]?|/[\w-]+\.tf)?"? +\S`, name) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayLackFiles reports whether git ignores configuration files, other than overrides and those
@@ -121,10 +138,20 @@ func (f *frontend) overridden(dir *folder, unused []string, variable *config.Var
 	if isBlank(variable.Expr("default")) && (variable.Sensitive || secret.Named(variable.Name) || f.tree.MayBeUntracked(path.Join(dir.path, "terraform.tfvars"))) {
 		return true
 	}
+	hasValues := len(dir.tfvars)+len(dir.elsewhere) > 0 || dir.unit
 	isValues := func(file string) bool {
-		return slices.Contains(unused, file) || source.Within(file, dir.path) && isValuesTemplate(file)
+		return slices.Contains(unused, file) || source.Within(file, dir.path) && isValuesTemplate(file) || !hasValues && f.isSharedValues(file)
 	}
 	return f.mentions(isValues, `(?m)^[\s#]*"?NAME"?\s*[=:]`, variable.Name) || f.setByCommand(variable.Name)
+}
+
+// isSharedValues reports whether a file is a tfvars file in no module, which a pipeline may give to any root.
+func (f *frontend) isSharedValues(file string) bool {
+	if !isTfvars(file) {
+		return false
+	}
+	owner := nearestFolder(f.folders(), file)
+	return owner == nil || holdsValues(owner, f.loader.Module(owner.path))
 }
 
 // setByCommand reports whether a script, a pipeline or a page of the repository sets a variable.

@@ -61,6 +61,8 @@ type Input struct {
 	Library bool
 	// Overridden reports whether real runs may set a variable that has a default. It may be nil.
 	Overridden func(*config.Variable) bool
+	// Copied reports whether the root module runs only after it is copied to another folder. It may be nil.
+	Copied func() bool
 }
 
 type evaluator struct {

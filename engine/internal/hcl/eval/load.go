@@ -78,7 +78,7 @@ func (e *evaluator) checkLocalSource(n *node, block *config.Block, source string
 		return
 	}
 	missing := &missingFile{e.Loader.Tree, modules.LocalDir(n.Module.Dir, source)}
-	if missing.mayBeSupplied() {
+	if missing.mayBeSupplied() || n.parent == nil && e.Copied != nil && e.Copied() {
 		return
 	}
 	data := &model.InvalidConfig{

@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -175,7 +176,8 @@ func (b *knownSecrets) prove(v *value.Value, field string) {
 		}
 	}
 	for ; trail != nil && trail.Hop == value.Passed; trail = trail.From {
-		if trail.Variable != "" {
+		// Some fields take either a credential or the ARN of one.
+		if trail.Variable != "" && !strings.HasSuffix(trail.Variable, "_arn") {
 			b.passages[trail] = true
 			if b.variables[trail.Variable] == "" {
 				b.variables[trail.Variable] = field

@@ -49,6 +49,7 @@ findings contains finding if {
 	finding := {
 		"ref": resource.ref,
 		"path": secret.path,
+		"severity": _tofu_unmasked_severity(remover, secret),
 		"message": concat(" ", [
 			$"{remover} takes the mark off {secret.source},",
 			$"so a plan prints it in {secret.path} of {resource.address}",
@@ -58,6 +59,13 @@ findings contains finding if {
 }
 
 _mark_sensitive := {"op": "set", "path": "sensitive", "value": true}
+
+# Secret stores hold settings too. The author says that this is one, and the data source's name does not object.
+_tofu_unmasked_severity(remover, secret) := "info" if {
+	remover == "nonsensitive()"
+	[[_, name]] := regex.find_all_string_submatch_n(`\bdata\.\w+\.([\w-]+)\.`, secret.source, 1)
+	not regex.match(`(?i)pass|pwd|secret|token|key|cred|hook|cert|conn|auth|dsn`, name)
+} else := "error"
 
 _tofu_exposes(secret) if {
 	not secret.marked
