@@ -12,6 +12,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/storage"
+
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 )
 
 // Capabilities are OPA's own, less whatever reaches the network, the clock or the machine.
@@ -48,6 +50,8 @@ type Set struct {
 	printed    printLog
 	// queries holds a func() (rego.PreparedEvalQuery, error) for each list of rules that ran together.
 	queries sync.Map
+	// unread says whether a list of rules cannot see a field of resources.
+	unread memo.Map[string, bool]
 	// runaways holds the error of each team rule that ran past a limit, so that it does so only once.
 	runaways sync.Map
 }

@@ -136,7 +136,11 @@ func (p part) resource(r *model.Resource, inBase bool) object {
 	if p.reads("dependency_lists") {
 		fields["dependency_lists"] = dependencyLists(r)
 	}
-	p.withValues(fields, r.Values)
+	values := r.Values
+	if !p.reads("unknown") {
+		values.Unknown = nil
+	}
+	p.withValues(fields, values)
 	if slices.ContainsFunc(commonFields, p.reads) {
 		kind := p.types.Of(p.input.Project.Tool, r)
 		fields["opentofu_type"], fields["taggable"] = kind.OpenTofu, kind.Taggable()

@@ -44,23 +44,31 @@ func (s *Set) JudgeComments(ctx context.Context, input *Input) ([]Verdict, error
 
 func (s *Set) judgeOne(ctx context.Context, rules []Rule, input *Input) ([]Verdict, error) {
 	return s.judge(ctx, input.Project.Path+":"+input.Graph.Environment, rules, func(doc *document) object {
-		doc.unread = unreadBy(rules)
+		doc.unread = s.unreadBy(rules)
 		return part{document: doc, input: input}.whole()
 	})
 }
 
 // unreadBy returns the test for a field of a resource that none of some project rules can see.
-func unreadBy(rules []Rule) func(field string, _ any) bool {
-	unread := map[string]bool{}
-	return func(field string, _ any) bool {
-		if _, known := unread[field]; !known {
-			unread[field] = !slices.ContainsFunc(rules, func(rule Rule) bool {
-				keys := strings.Split(field, ".")
-				return rule.mayRead(append([]string{"resources", anyKey}, keys...)...) || rule.mayRead(append([]string{"steps", anyKey, "before"}, keys...)...)
-			})
-		}
-		return unread[field]
+func (s *Set) unreadBy(rules []Rule) func(field string, _ any) bool {
+	var ids strings.Builder
+	for _, rule := range rules {
+		ids.WriteString(rule.ID + " ")
 	}
+	known := map[string]bool{}
+	return func(field string, _ any) bool {
+		unread, found := known[field]
+		if !found {
+			unread = s.unread.Get(ids.String()+field, func() bool { return !anyMayRead(rules, strings.Split(field, ".")) })
+			known[field] = unread
+		}
+		return unread
+	}
+}
+
+func anyMayRead(rules []Rule, field []string) bool {
+	now, before := append([]string{"resources", anyKey}, field...), append([]string{"steps", anyKey, "before"}, field...)
+	return slices.ContainsFunc(rules, func(rule Rule) bool { return rule.mayRead(now...) || rule.mayRead(before...) })
 }
 
 // JudgeRepository runs the repository rules on an index of the resources that have a physical name.

@@ -110,7 +110,7 @@ func TestWordsAskForNothing(t *testing.T) {
 	if len(judgeDisk(t, set)) != 1 {
 		t.Error("the rule found nothing")
 	}
-	if unread := unreadBy(set.rules); !unread("inputs", nil) || !unread("common", nil) || unread("name", nil) {
+	if unread := set.unreadBy(set.rules); !unread("inputs", nil) || !unread("common", nil) || unread("name", nil) {
 		t.Errorf("it should read a resource's name and not its inputs, but reads %v", set.rules[0].reads)
 	}
 	if len(set.compiler.Modules) != 2 {
@@ -149,11 +149,14 @@ func TestWhatBuiltinRulesRead(t *testing.T) {
 		if rule.Scope != ProjectScope {
 			continue
 		}
-		if !unreadBy([]Rule{rule})("inputs", nil) {
+		if !set.unreadBy([]Rule{rule})("inputs", nil) {
 			t.Errorf("%s reads the inputs of resources, which slows every large project down", rule.ID)
 		}
+		if !set.unreadBy([]Rule{rule})("lifecycle.aliases", nil) {
+			t.Errorf("%s reads the aliases of resources, which differ for each and so share no term", rule.ID)
+		}
 		for _, field := range commonFields {
-			if !unreadBy([]Rule{rule})(field, nil) {
+			if !set.unreadBy([]Rule{rule})(field, nil) {
 				t.Errorf("%s reads the field %s of resources, which needs every type's schema", rule.ID, field)
 			}
 		}

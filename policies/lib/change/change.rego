@@ -5,6 +5,10 @@ package lib.change
 import data.lib.iac
 
 # METADATA
+# description: The steps that do something, which in a large project are few.
+steps := [step | some step in input.steps; step.action != "same"]
+
+# METADATA
 # description: The changes that force a replacement, the certain ones first.
 forcing(step) := array.concat(
 	[change | some change in step.changes; change.forces; change.certain],

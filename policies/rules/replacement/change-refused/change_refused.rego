@@ -6,11 +6,12 @@
 #   needs_base: true
 package rules.replacement["change-refused"]
 
+import data.lib.change
 import data.lib.iac
 import data.lib.violation
 
 findings contains finding if {
-	some step in input.steps
+	some step in change.steps
 	step.action == "update"
 	step.refused
 	step.certain

@@ -10,7 +10,7 @@ import data.lib.change
 import data.lib.iac
 
 findings contains finding if {
-	some step in input.steps
+	some step in change.steps
 	fate := change.fate[step.action]
 	step.before.catalog.holds_data
 	step.successor == ""
@@ -28,7 +28,7 @@ findings contains finding if {
 # An update is a possible loss if the provider replaces for some values of the field.
 findings contains finding if {
 	iac.tool != "crossplane"
-	some step in input.steps
+	some step in change.steps
 	step.action == "update"
 	step.before.catalog.holds_data
 	not step.before.lifecycle.retain

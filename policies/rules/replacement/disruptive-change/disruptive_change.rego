@@ -53,7 +53,7 @@ findings contains finding if {
 }
 
 _removals := [step |
-	some step in input.steps
+	some step in change.steps
 	change.fate[step.action]
 	step.certain
 	not step.refused
@@ -83,7 +83,7 @@ _goes_unnoticed(resource) if regex.match(`_(definition|version|object)$`, resour
 _readers := _updated_by
 
 _updated_by[edit.cause] contains other.address if {
-	some other in input.steps
+	some other in change.steps
 	other.action == "update"
 	some edit in other.changes
 }

@@ -12,8 +12,8 @@ import data.lib.iac
 findings contains finding if {
 	some step in _kept
 	some option, names in _options
-	step.before.lifecycle[option]
-	not iac.resources[step.address].lifecycle[option]
+	_has(step.before, option)
+	not _has(iac.resources[step.address], option)
 	finding := {
 		"ref": step.ref,
 		"cause": option,
@@ -43,6 +43,11 @@ _kept := [step |
 	step.action in {"same", "move", "update"}
 	_guards_data(step.before.catalog)
 ]
+
+# Each option is named, since a computed key would count as reading them all.
+_has(resource, "protect") if resource.lifecycle.protect
+
+_has(resource, "retain") if resource.lifecycle.retain
 
 _guards_data(entry) if entry.holds_data
 

@@ -7,6 +7,7 @@
 #   supersedes: [fixed-name]
 package rules.replacement["rename-recreates"]
 
+import data.lib.change
 import data.lib.iac
 
 findings contains finding if {
@@ -22,7 +23,7 @@ findings contains finding if {
 }
 
 _renames := [step |
-	some step in input.steps
+	some step in change.steps
 	step.successor != ""
 	step.certain
 ]

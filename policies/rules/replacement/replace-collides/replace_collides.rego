@@ -11,7 +11,7 @@ import data.lib.change
 import data.lib.iac
 
 findings contains finding if {
-	some step in input.steps
+	some step in change.steps
 	step.action == "replace"
 	step.certain
 	step.create_first
