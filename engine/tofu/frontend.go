@@ -105,7 +105,7 @@ func (f *frontend) evaluate(ctx context.Context, request engine.Request, environ
 	})
 	graph.Gaps = append(graph.Gaps, unread.Gaps...)
 	graph.Pins = pins
-	if !request.Project.Reusable && f.loader.Module(dir.path).Backend == nil && f.mayGainBackend(dir.path) {
+	if !graph.Failed && !request.Project.Reusable && f.loader.Module(dir.path).Backend == nil && f.mayGainBackend(dir.path) {
 		graph.Declarations = append(graph.Declarations, &model.Declaration{Kind: "added_backend", Name: dir.path})
 	}
 	for _, file := range unused {
