@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 	"github.com/iac-advisor/iac-advisor/policies"
 )
 
@@ -61,7 +62,7 @@ func (c *checker) evaluateOthers(ctx context.Context, wanted func(pair job) bool
 			others = append(others, &pair)
 		}
 	}
-	inParallel(others, func(j *job) {
+	parallel.Each(others, func(j *job) {
 		j.outcome = c.linker.evaluated(ctx, evaluationKey{project: j.project, environment: c.options.Environment}).outcome
 	})
 	return others

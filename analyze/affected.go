@@ -12,6 +12,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/policies"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
@@ -45,7 +46,7 @@ func (c *checker) keepAffected(ctx context.Context) {
 		projects = append(projects, j.project)
 	}
 	for seen := maps.Clone(l.selected); len(projects) > 0; {
-		inParallel(projects, func(project *model.Project) {
+		parallel.Each(projects, func(project *model.Project) {
 			isTouched(project)
 			l.upstreamsOf(ctx, project)
 		})

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/git"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
@@ -18,7 +19,7 @@ import (
 func (w *workspace) sameEntries(entries []git.Entry) map[string]bool {
 	same := map[string]bool{}
 	var lock sync.Mutex
-	inParallel(slices.Collect(slices.Chunk(entries, 100)), func(chunk []git.Entry) {
+	parallel.Each(slices.Collect(slices.Chunk(entries, 100)), func(chunk []git.Entry) {
 		found := filter(chunk, w.hasEntry)
 		lock.Lock()
 		defer lock.Unlock()

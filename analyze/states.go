@@ -2,14 +2,12 @@ package analyze
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 )
 
 // A writer is one environment of one project, with the state that it is applied to.
@@ -66,7 +64,7 @@ func (v *revision) projectsOf(tool model.Tool) []*model.Project {
 func (v *revision) states(ctx context.Context, tool model.Tool) *stateIndex {
 	return v.indexes.Get(tool, func() *stateIndex {
 		projects := v.projectsOf(tool)
-		inParallel(projects, func(project *model.Project) { v.environmentsOf(ctx, project) })
+		parallel.Each(projects, func(project *model.Project) { v.environmentsOf(ctx, project) })
 		index := &stateIndex{byName: map[string][]writer{}}
 		for _, project := range projects {
 			for _, environment := range v.environmentsOf(ctx, project) {
@@ -142,16 +140,4 @@ func mayEqual(a, b string) bool {
 		matches = matches && found
 	}
 	return matches && strings.HasSuffix(rest, last)
-}
-
-func inParallel[T any](items []T, work func(T)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, item := range items {
-		group.Go(func() error {
-			work(item)
-			return nil
-		})
-	}
-	_ = group.Wait()
 }

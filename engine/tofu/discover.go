@@ -1,16 +1,15 @@
 package tofu
 
 import (
+	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 )
 
 // A folder holds a module or a Terragrunt unit, with the other files for which it is the nearest.
@@ -31,23 +30,24 @@ type folder struct {
 
 func (f *frontend) scan() map[string]*folder {
 	folders := map[string]*folder{}
-	var parsing errgroup.Group
-	parsing.SetLimit(runtime.GOMAXPROCS(0))
+	var files []string
 	for _, name := range f.tree.Files() {
 		dir := path.Dir(name)
 		switch {
 		case config.IsConfigFile(name):
 			folders[dir] = &folder{path: dir}
-			parsing.Go(func() error { f.loader.Preload(name); return nil })
+			files = append(files, name)
 		case isStackFile(name) && folders[dir] == nil:
 			folders[dir] = &folder{path: dir}
 		}
 	}
+	parallel.Each(files, f.loader.Preload)
+	// Both are remembered, so what follows finds them done.
+	parallel.Each(slices.Collect(maps.Keys(folders)), func(dir string) { f.loader.Module(dir).UsesTofuFeatures() })
 	f.addUnits(folders)
 	for _, name := range f.tree.Files() {
 		attach(folders, name)
 	}
-	_ = parsing.Wait()
 	f.addAtlantisProjects(folders)
 	f.addValuesElsewhere(folders)
 	return folders

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/behavior"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
@@ -68,7 +69,7 @@ func (cc *compositionCheck) add(x *behavior.SimulatedXR) {
 // checkRoots simulates some XRs, has them analyzed, and adds what they compose to the graph.
 func (b *builder) checkRoots(ctx context.Context, roots []*root) {
 	xrs := make([][]*behavior.SimulatedXR, len(roots))
-	inParallel(len(roots), func(i int) { xrs[i] = b.simulate(ctx, roots[i]) })
+	parallel.Times(len(roots), func(i int) { xrs[i] = b.simulate(ctx, roots[i]) })
 	for i, r := range roots {
 		r.concerned = b.concerns(r, xrs[i])
 		if !r.concerned {
@@ -79,7 +80,7 @@ func (b *builder) checkRoots(ctx context.Context, roots []*root) {
 			b.checkFor(x.Composition).add(x)
 		}
 	}
-	inParallel(len(b.checks), func(i int) {
+	parallel.Times(len(b.checks), func(i int) {
 		if cc := b.checks[i]; len(cc.waiting) > 0 {
 			cc.analyzer.Add(ctx, cc.waiting)
 			cc.waiting = nil
@@ -105,7 +106,7 @@ func (b *builder) finishCompositions(ctx context.Context) {
 			b.checkFor(b.cluster.Compile(o)).own = true
 		}
 	}
-	inParallel(len(b.checks), func(i int) {
+	parallel.Times(len(b.checks), func(i int) {
 		if cc := b.checks[i]; cc.analyzer != nil {
 			b.finish(ctx, cc)
 			b.compareSynthetic(ctx, cc)

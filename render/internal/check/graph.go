@@ -6,12 +6,10 @@ package check
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/behavior"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/reference"
@@ -103,7 +101,7 @@ func (b *builder) addFaults() {
 func (b *builder) addObjects() {
 	objects := slices.DeleteFunc(slices.Clone(b.cluster.Objects), func(o *load.Object) bool { return !o.IsCrossplane() || isSnapshot(o) })
 	results := make([]validate.Result, len(objects))
-	inParallel(len(objects), func(i int) { results[i] = validate.Object(b.cluster.Environment, objects[i]) })
+	parallel.Times(len(objects), func(i int) { results[i] = validate.Object(b.cluster.Environment, objects[i]) })
 	for i, o := range objects {
 		transitions := b.transitionsOf(o)
 		results[i].Facts = append(results[i].Facts, transitions...)
@@ -125,24 +123,4 @@ func (b *builder) addObjects() {
 // usable reports whether a cluster would accept a Composition and its XRD.
 func (b *builder) usable(c *simulate.Composition) bool {
 	return !b.refused[c.Object] && !b.refused[c.XRD]
-}
-
-// inParallel calls a function for each index. A panic in one goes on in the caller, who can recover.
-func inParallel(count int, work func(index int)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for index := range count {
-		group.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("%v", cause)
-				}
-			}()
-			work(index)
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		panic(err)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/behavior"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/redact"
 	"github.com/iac-advisor/iac-advisor/render/internal/check/validate"
@@ -107,7 +108,7 @@ func (b *builder) simulateSynthetic(ctx context.Context, c *simulate.Composition
 	var repeats validate.Repeats
 	for batch := range slices.Chunk(synthetic.XRs(syntheticRequest(c, examples)), syntheticAtOnce) {
 		simulated := make([]*behavior.SimulatedXR, len(batch))
-		inParallel(len(batch), func(i int) { simulated[i] = b.simulateGenerated(ctx, c, batch[i], &repeats) })
+		parallel.Times(len(batch), func(i int) { simulated[i] = b.simulateGenerated(ctx, c, batch[i], &repeats) })
 		for _, x := range simulated {
 			xrs = append(xrs, x)
 			// The others are likely to run to the limit too, and it is a gap already.

@@ -5,15 +5,13 @@ package terragrunt
 import (
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
@@ -136,17 +134,7 @@ func (e *Estate) Units() []string {
 
 func (e *Estate) findUnits() []string {
 	dirs := slices.Sorted(maps.Keys(e.index().units))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, dir := range dirs {
-		group.Go(func() error {
-			// The cache panics again below, where the caller can catch it.
-			defer func() { _ = recover() }()
-			e.Outline(dir)
-			return nil
-		})
-	}
-	_ = group.Wait()
+	parallel.Each(dirs, func(dir string) { e.Outline(dir) })
 	// shares holds the folders whose file, if it has no module, only holds settings for others.
 	included, shares := map[string]bool{}, map[string]bool{}
 	for _, dir := range dirs {
