@@ -42,7 +42,7 @@ func TestCharts(t *testing.T) {
 		"a template's syntax":   {named + "{{ end }}\n", []string{"default: error c/templates/a.yaml:4"}},
 		"the syntax it prints":  {named + "{{- if true }}\n\n  a: b\n{{- end }}\n", []string{"default: error c/templates/a.yaml:6"}},
 		"a key twice":           {named + "spec: {a: 1, a: 2}\n", []string{"default: managed Bucket/own"}},
-		"an invalid Chart.yaml": {"-- c/Chart.yaml --\n-- c/templates/a.yaml --\n" + bucket, []string{"default: gap helm-chart c/Chart.yaml:1"}},
+		"an invalid Chart.yaml": {"-- c/Chart.yaml --\n-- c/templates/a.yaml --\n" + bucket, []string{"default: error c/Chart.yaml:1"}},
 		"a dependency beside it": {
 			named + chartAt("top", "dependencies: [{name: c, version: 1.0.0, repository: 'file://../c'}]\n") + "-- top/values.yaml --\nc: {name: top}\n",
 			[]string{"default: managed Bucket/top"},

@@ -26,7 +26,7 @@ func TestCheck(t *testing.T) {
 	for name, test := range map[string]struct{ runtime, token, version, inputs, want string }{
 		"name filled in":      {"yaml", "aws:ecr/repository:Repository", "", `{}`, ""},
 		"object for JSON":     {"nodejs", "aws:iam/role:Role", "7.48.0", `{"assumeRolePolicy": {"Version": "2012-10-17"}}`, ""},
-		"asset":               {"yaml", function, "", `{"role": "r", "code": {"path": "."}, "handler": "h", "runtime": "nodejs22.x"}`, ""},
+		"asset":               {"yaml", function, "", `{"role": "arn:aws:iam::123456789012:role/r", "code": {"path": "."}, "handler": "h", "runtime": "nodejs22.x"}`, ""},
 		"older major":         {"yaml", "aws:ec2/eip:Eip", "6.50.0", `{"vpc": true}`, ""},
 		"unrecorded major":    {"yaml", queue, "4.0.0", `{"anything": 1}`, ""},
 		"newer SDK's input":   {"python", queue, "7.99.0", `{"novelty": 1}`, ""},
