@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -43,15 +44,23 @@ func blockAt(body *hclsyntax.Body, offset int) *hclsyntax.Block {
 	if body == nil {
 		return nil
 	}
-	for _, block := range body.Blocks {
-		if block.DefRange().ContainsOffset(offset) {
-			return block
-		}
-		if block.Range().ContainsOffset(offset) {
-			return blockAt(block.Body, offset)
-		}
+	block := firstBlock(body, func(block *hclsyntax.Block) bool { return offset < block.Range().End.Byte })
+	switch {
+	case block == nil || !block.Range().ContainsOffset(offset):
+		return nil
+	case block.DefRange().ContainsOffset(offset):
+		return block
 	}
-	return nil
+	return blockAt(block.Body, offset)
+}
+
+// firstBlock returns the first block that passes a test which all later ones pass too, or nil.
+func firstBlock(body *hclsyntax.Body, test func(*hclsyntax.Block) bool) *hclsyntax.Block {
+	index := sort.Search(len(body.Blocks), func(i int) bool { return test(body.Blocks[i]) })
+	if index == len(body.Blocks) {
+		return nil
+	}
+	return body.Blocks[index]
 }
 
 // inBlock sets or extends the argument that names lead to. All but the last are nested blocks.
@@ -209,13 +218,11 @@ func (f *file) realigned(splices []splice) []splice {
 
 // alignedRegion returns the lines of the outermost block around an offset, or else the whole text.
 func (f *file) alignedRegion(offset int) (start, end int) {
-	for _, block := range f.body().Blocks {
-		at := block.Range()
-		if at.Start.Byte <= offset && offset <= f.lineEnd(at.End.Byte) {
-			return f.lineStart(at.Start.Byte), f.lineEnd(at.End.Byte)
-		}
+	block := firstBlock(f.body(), func(block *hclsyntax.Block) bool { return offset <= f.lineEnd(block.Range().End.Byte) })
+	if block == nil || offset < block.Range().Start.Byte {
+		return 0, len(f.text)
 	}
-	return 0, len(f.text)
+	return f.lineStart(block.Range().Start.Byte), f.lineEnd(block.Range().End.Byte)
 }
 
 func formatted(text string) string { return string(hclwrite.Format([]byte(text))) }
