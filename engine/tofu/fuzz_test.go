@@ -40,6 +40,7 @@ func FuzzEvaluate(f *testing.F) {
 func FuzzRecords(f *testing.F) {
 	f.Add(`{"version": 4, "resources": [{"mode": "managed", "type": "a_b", "instances": [{"index_key": 1, "attributes": {"a": [1]}, "sensitive_attributes": [[{"value": "a"}]]}]}]}`)
 	f.Add(`{"resource_changes": [{"address": "a_net.one", "mode": "managed", "change": {"actions": ["update"], "before": {}, "after": {"name": 1}, "after_unknown": {"id": true}}}]}`)
+	f.Add(`{"resource_changes": [{"mode": "managed", "change": {"actions": ["delete", "create"], "after_unknown": true}}]}`)
 	tree := sourcetest.Tree(f, files("main.tf", upstream))
 	frontend, graph := tofu.New(tree, engine.Options{}), evaluateTree(f, tree, engine.Options{}, engine.Request{})
 	f.Fuzz(func(t *testing.T, text string) {

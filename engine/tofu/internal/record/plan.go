@@ -107,10 +107,10 @@ func (c resourceChange) step(sources sources) *model.Step {
 		before.tainted = c.ActionReason == "replace_because_tainted"
 		step.Before = before.resource(model.Source{Location: sources.locate(c.Address)})
 	}
+	if step.Before == nil && slices.Contains([]model.Action{model.Update, model.Replace, model.Delete, model.Forget}, step.Action) {
+		step.Before = c.stored(nil, nil).resource(model.Source{})
+	}
 	if step.Action == model.Delete || step.Action == model.Forget {
-		if step.Before == nil {
-			step.Before = c.stored(nil, nil).resource(model.Source{})
-		}
 		step.Refused = step.Action == model.Delete && sources.protects(c.Address)
 		return step
 	}
@@ -156,8 +156,10 @@ func (c resourceChange) changes(after *model.Resource) []model.Change {
 		}
 	}
 	for _, path := range flagged(c.Change.AfterUnknown, nil) {
-		name, _ := path[0].(string)
-		unknown[name] = true
+		if len(path) > 0 {
+			name, _ := path[0].(string)
+			unknown[name] = true
+		}
 	}
 	names := slices.Concat(slices.Collect(maps.Keys(c.Change.Before)), slices.Collect(maps.Keys(c.Change.After)), slices.Collect(maps.Keys(unknown)))
 	slices.Sort(names)
