@@ -128,7 +128,7 @@ func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project 
 		project.Language = terraform
 		return project
 	}
-	onlyTakesInputs := len(root.Providers.Names) == 0 && len(dir.tfvars)+len(dir.elsewhere) == 0 && !dir.listed && len(root.Variables.Names) > 0
+	onlyTakesInputs := !root.ConfiguresProviders() && len(dir.tfvars)+len(dir.elsewhere) == 0 && !dir.listed && len(root.Variables.Names) > 0
 	project.Reusable = root.Backend == nil && root.Encryption == nil && !dir.unit && (onlyTakesInputs || f.mayBeUnitSource(dir.path))
 	return project
 }

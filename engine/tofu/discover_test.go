@@ -49,6 +49,13 @@ func TestDiscover(t *testing.T) {
 			},
 			[]string{"broken opentofu", "writer opentofu"},
 		},
+		"provider blocks that stand in for a caller's make no root": {
+			[]string{
+				"lib/main.tf", "provider \"aws\" {}\nprovider \"aws\" { alias = \"dns\" }\n" + aVariable,
+				"root/main.tf", "provider \"aws\" { region = \"eu-west-1\" }\nprovider \"aws\" { alias = \"dns\" }\n" + aVariable,
+			},
+			[]string{"lib opentofu reusable", "root opentofu"},
+		},
 		"called modules are no projects": {
 			[]string{"a/main.tf", calling(`"../lib"`), "lib/main.tf", calling(`"./in"`), "lib/in/main.tf", aVariable, "spare/main.tf", aVariable},
 			[]string{"a opentofu", "spare opentofu reusable"},

@@ -59,6 +59,23 @@ func Derived[T any](m *Module, key any, compute func() T) T { return once(&m.der
 // Foreign reports whether the module is someone else's.
 func (m *Module) Foreign() bool { return m.Loader.foreign }
 
+// ConfiguresProviders is false for a module whose provider blocks only stand in for its caller's,
+// as they did before configuration_aliases.
+func (m *Module) ConfiguresProviders() bool {
+	if !slices.ContainsFunc(m.Providers.Names, m.hasOnlyAlias) {
+		return len(m.Providers.Names) > 0
+	}
+	return slices.ContainsFunc(m.Providers.Names, func(name string) bool {
+		block := m.Providers.Get(name)
+		return len(block.Attributes)+len(block.Blocks) > 0 && !m.hasOnlyAlias(name)
+	})
+}
+
+func (m *Module) hasOnlyAlias(provider string) bool {
+	block := m.Providers.Get(provider)
+	return block.Expr("alias") != nil && len(block.Attributes)+len(block.Blocks) == 1
+}
+
 // Ordered is a map that remembers the order of the source.
 type Ordered[T any] struct {
 	Names  []string

@@ -34,7 +34,7 @@ func (m *Module) needsDepth() bool {
 		return Constant(call.Expr("source")) == "" || call.Expr("version") != nil && Constant(call.Expr("version")) == ""
 	}
 	usesWorkspace := func(name string) bool { return bytes.Contains(m.Loader.file(name).text, []byte(".workspace")) }
-	return slices.ContainsFunc(m.Calls.Names, isComputed) ||
+	return slices.ContainsFunc(m.Calls.Names, isComputed) || slices.ContainsFunc(m.Providers.Names, m.hasOnlyAlias) ||
 		m.Backend != nil && (len(m.BlockReferences(m.Backend)) > 0 || slices.ContainsFunc(m.Files, usesWorkspace))
 }
 
