@@ -3,6 +3,7 @@ package config
 import (
 	"bytes"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -75,6 +76,10 @@ func (l *Loader) shallowFile(name string) *file {
 
 // parseShallow returns nil for a text that is not a row of plain blocks.
 func parseShallow(name string, text []byte) *hclsyntax.Body {
+	// HCL's scanner takes the bytes after an invalid one, even a line's end, for a part of it.
+	if !utf8.Valid(text) {
+		return nil
+	}
 	body, at := &hclsyntax.Body{}, hcl.InitialPos
 	for {
 		at = advance(text, at, spaceLength(text[at.Byte:]))

@@ -36,6 +36,7 @@ func FuzzShallowBlocksAreTheParsers(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Add([]byte("a = {}\nb \"c{\" {}\n"))
+	f.Add([]byte("a { # \xec \n}\nb {}"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		shallow := parseShallow("main.tf", text)
 		deep, problem := parse("main.tf", text)
