@@ -24,7 +24,7 @@ func (s *scope) checkInputs(schema *provider.Schema, block *config.Block, inputs
 	if block.FromJSON() {
 		check = schema.CheckPlain
 	}
-	var form schemaForm
+	form := schemaForm{planned: !s.validating}
 	refusals := check(form.fields(inputs))
 	if form.hasDynamic && s.validating {
 		// Of a dynamic block that may make none, validate looks at the names alone.
@@ -105,6 +105,8 @@ func nameAt(v *value.Value, path model.Path, otherwise hcl.Range) hcl.Range {
 type schemaForm struct {
 	// withDynamic asks for the content of the dynamic blocks whose number is unknown, and hasDynamic says that there are some.
 	withDynamic, hasDynamic bool
+	// planned says that the provider will validate the block again once its values are known.
+	planned bool
 }
 
 func (f *schemaForm) fields(mapping *value.Value) map[string]any {
@@ -126,7 +128,7 @@ func (f *schemaForm) value(v *value.Value) any {
 	case v.IsBlocks():
 		return f.blocks(v.Items(), false)
 	case v.Opaque():
-		return provider.Unknown{Type: typeOfUnknown(v)}
+		return provider.Unknown{Type: typeOfUnknown(v), Set: f.planned && isSurelyText(v)}
 	case v.IsMapping():
 		return f.fields(v)
 	case v.IsSequence():
@@ -145,6 +147,14 @@ func (f *schemaForm) blocks(items []*value.Value, open bool) provider.Blocks {
 		blocks.Items = append(blocks.Items, f.fields(item))
 	}
 	return blocks
+}
+
+// textFunctions never return null, and nor do the encoders.
+var textFunctions = []string{"format", "join", "replace", "substr", "title", "trim", "trimprefix", "trimspace", "trimsuffix"}
+
+func isSurelyText(v *value.Value) bool {
+	name, _ := v.Operation()
+	return v.CertainlyNotEmpty() || slices.Contains(encoders, name) || slices.Contains(textFunctions, name)
 }
 
 // typeOfUnknown keeps only the shape of a type that is partly unknown.
