@@ -65,7 +65,8 @@ func (e *evaluator) checkConstraints() {
 	})
 }
 
-// checkNumericVersion reports required_version = 1.5, which allows 1.5.0 alone, unless a version file asks for that release.
+// checkNumericVersion reports required_version = 1.10, which the tools read as "1.1". Any other number is
+// a pin to one release, as it would be in quotes.
 func (e *evaluator) checkNumericVersion(n *node) {
 	for _, settings := range n.Module.Blocks {
 		number, isLiteral := settings.Expr("required_version").(*hclsyntax.LiteralValueExpr)
@@ -73,7 +74,9 @@ func (e *evaluator) checkNumericVersion(n *node) {
 			continue
 		}
 		text, _ := config.LiteralText(number)
-		if release, err := version.NewVersion(text); err == nil && slices.Contains(n.Module.RequiredVersions, text) {
+		release, err := version.NewVersion(text)
+		meant, _ := version.NewVersion(n.Module.Loader.Source(number.Range()))
+		if err == nil && !release.Equal(meant) && slices.Contains(n.Module.RequiredVersions, text) {
 			data := &model.InvalidConfig{
 				Message: fmt.Sprintf("required_version is a number, so every release but %s refuses the configuration", release),
 				Fix:     `write a constraint in quotes, such as ">= 1.10"`, Name: "required_version",

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 )
@@ -133,10 +134,10 @@ func (a *analysis) checkRequirement(provider string, item hclsyntax.ObjectConsIt
 	switch key, x := config.KeyName(item.KeyExpr), item.ValueExpr; key {
 	case "":
 	case "version":
-		a.checkConstant(x, key, constantString)
+		a.checkQuoted(x, key)
 		a.checkVersionConstraint(x, provider)
 	case "source":
-		a.checkConstant(x, key, constantString)
+		a.checkQuoted(x, key)
 		text, isString := literalString(x)
 		if _, err := tfaddr.ParseProviderSource(text); isString && err != nil {
 			a.report(x.Range(), provider, "this is no provider source").fix("write it as NAMESPACE/NAME or HOST/NAMESPACE/NAME").refusedSince(v0_13)
@@ -160,4 +161,14 @@ func (a *analysis) checkRequirement(provider string, item hclsyntax.ObjectConsIt
 
 func (a *analysis) requiredNames() []string {
 	return slices.Sorted(maps.Keys(a.module.RequiredProviders))
+}
+
+// checkQuoted is for the few places where the tools convert no number to a string, and take no null.
+func (a *analysis) checkQuoted(x hclsyntax.Expression, name string) {
+	if a.checkConstant(x, name, constantString) != nil {
+		return
+	}
+	if v, isLiteral := literal(x); isLiteral && v.Type() != cty.String {
+		a.report(x.Range(), name, "%s must be a string", name).fix("write it in quotes, or leave it out")
+	}
 }
