@@ -112,6 +112,16 @@ func (p *Provider) sparse() bool {
 	return p.beta || p.pastRecorded() || p.name == "azurerm" && p.major == 3 && !p.sameMajor(p.newer)
 }
 
+// nearEndOfMajor reports whether the version in use lies between a recorded one of its major version and the
+// first release of the next. A name that both lack would have been removed within weeks of being added.
+func (p *Provider) nearEndOfMajor() bool {
+	if !p.sameMajor(p.older) || p.newer == none {
+		return false
+	}
+	last, next := p.versions[p.older].Segments(), p.versions[p.newer].Segments()
+	return last[1] > 0 && next[0] == p.major+1 && next[1] == 0
+}
+
 // pastRecorded reports whether the major version in use is newer than any recorded one.
 func (p *Provider) pastRecorded() bool { return p.newer == none && !p.sameMajor(p.older) }
 
@@ -119,11 +129,12 @@ func (p *Provider) pastRecorded() bool { return p.newer == none && !p.sameMajor(
 func (s *Schema) judge(r refusal, e evidence) (fault Fault, report bool) {
 	p := s.provider
 	fault = r.Fault
-	removed := false
+	removed, neverRecorded := false, false
 	if r.Problem.aboutName() {
 		before, after := s.versionsWith(r, e.version)
 		removed = before != none && after == none
-		r.misspelt = r.misspelt && before == none && after == none
+		neverRecorded = before == none && after == none
+		r.misspelt = r.misspelt && neverRecorded
 		// A major version may turn a list into blocks, under the singular of its name.
 		r.misspelt = r.misspelt && (!p.pastRecorded() || r.Nearest != r.Name+"s")
 		if after != none {
@@ -144,6 +155,8 @@ func (s *Schema) judge(r refusal, e evidence) (fault Fault, report bool) {
 	case e.other == silent && !p.sameMajor(e.version) && p.newer != none:
 		return fault, false
 	case removed && p.sameMajor(p.older) && e.version == p.older:
+		fault.Certain = true
+	case neverRecorded && e.other == agrees && p.nearEndOfMajor():
 		fault.Certain = true
 	default:
 		fault.Certain = p.surely(r.Problem, e)

@@ -56,6 +56,7 @@ func TestVersions(t *testing.T) {
 	aws := func(locked string) Requirement { return Requirement{Source: "aws", Locked: locked} }
 	unpinned, beta := Requirement{Source: "aws"}, Requirement{Source: "google-beta"}
 	azure3, azure4 := Requirement{Source: "azurerm", Locked: "3.117.1"}, Requirement{Source: "azurerm", Locked: "4.20.0"}
+	lateGoogle := Requirement{Source: "google", Locked: "5.45.0"}
 	group := func(name string) object { return object{"name": "a", "location": "b", name: "c"} }
 	for name, test := range map[string]struct {
 		Requirement
@@ -77,6 +78,8 @@ func TestVersions(t *testing.T) {
 		"missing, newer":          {aws("6.90.0"), "aws_sqs_queue_policy", object{"policy": "{}"}, "missing queue_url?"},
 		"wrong type, newer":       {aws("6.90.0"), queue, object{"name": []any{}}, "wrong type name"},
 		"older than any":          {aws("3.20.0"), queue, object{"tenant_policy": "a"}, "unknown argument tenant_policy?"},
+		"in neither major":        {lateGoogle, "google_compute_network", object{"name": "a", "zzz": 1}, "unknown argument zzz"},
+		"perhaps backported":      {lateGoogle, "google_compute_network", object{"name": "a", "network_profile": "b"}, "unknown argument network_profile?"},
 		"beta may have it":        {beta, "google_compute_network", object{"name": "a", "zzz": 1, "routing_mode": "ORBITAL"}, ""},
 		"misspelt in beta":        {beta, "google_compute_network", object{"name": "a", "dexcription": "b"}, "unknown argument dexcription → description"},
 		"azurerm 3 may have it":   {azure3, "azurerm_resource_group", group("zzz"), ""},
