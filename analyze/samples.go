@@ -2,21 +2,51 @@ package analyze
 
 import (
 	"context"
+	"path"
 	"slices"
+	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
-// lowerInSamples gives the severity info to the warnings in examples, fixtures and tests that nobody deploys.
+// lowerInSamples gives the severity info to the warnings in what nobody deploys: examples, fixtures, tests and unused modules.
 func (c *checker) lowerInSamples(ctx context.Context, j *job, causes []*cause) {
+	isUnused := sync.OnceValue(func() bool { return c.isUnusedModule(j.project) })
 	for _, found := range causes {
-		isDefault := c.settings.Rules[found.Rule].Severity == ""
-		if found.Severity == model.Warning && isDefault && c.isUnnamedSample(found.Location.File, j.project) && !c.isDeployed(ctx, j) {
-			found.Severity = model.Info
-			found.Fix += "\nthis is a warning, shown as info in an example or a test; name its folder as a path to see the warning"
+		if found.Severity != model.Warning || c.settings.Rules[found.Rule].Severity != "" {
+			continue
+		}
+		switch {
+		case c.isUnnamedSample(found.Location.File, j.project) && !c.isDeployed(ctx, j):
+			found.lower("an example or a test")
+		case isUnused():
+			found.lower("a module that nothing calls")
 		}
 	}
+}
+
+func (c *cause) lower(place string) {
+	c.Severity = model.Info
+	c.Fix += "\nthis is a warning, shown as info in " + place + "; name its folder as a path to see the warning"
+}
+
+// isUnusedModule reports whether a module is left over in a folder of modules that serves the repository's own roots.
+// Where no root calls any of them, they are there for other repositories.
+func (c *checker) isUnusedModule(project *model.Project) bool {
+	if !project.Reusable {
+		return false
+	}
+	for folder := range source.Upwards(path.Dir(project.Path)) {
+		if path.Base(folder) != "modules" {
+			continue
+		}
+		isInside := func(name string) bool { return source.Within(name, folder) }
+		return !slices.ContainsFunc(c.paths, isInside) && slices.ContainsFunc(c.head.projects, func(root *model.Project) bool {
+			return !root.Reusable && !isInside(root.Path) && !source.IsSample(root.Path+"/") && slices.ContainsFunc(root.Files, isInside)
+		})
+	}
+	return false
 }
 
 // isUnnamedSample reports whether a file is in a folder of samples that none of the user's paths leads into.

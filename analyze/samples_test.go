@@ -22,6 +22,16 @@ resources:
 -- .iac-advisor.yaml --
 -- modules/web/main.tf --
 GROUP
+-- estate/main.tf --
+module "used" { source = "./modules/used" }
+-- estate/modules/used/main.tf --
+GROUP
+-- estate/modules/unused/main.tf --
+variable "stage" {}
+GROUP
+-- modules/published/main.tf --
+variable "stage" {}
+GROUP
 -- examples/calls/main.tf --
 module "web" { source = "../../modules/web" }
 -- examples/plain/main.tf --
@@ -76,13 +86,16 @@ func TestWarningsInSamplesAreInfo(t *testing.T) {
 				}
 			}
 			want := map[string]Severity{
-				"examples/plain":    test.plain,
-				"examples/broken":   model.Error,
-				"examples/deployed": model.Warning,
-				"examples/shared":   model.Warning,
-				"modules/web":       model.Warning,
-				"tests/program":     model.Info,
-				"tests/stack":       model.Warning,
+				"examples/plain":        test.plain,
+				"estate/modules/used":   model.Warning,
+				"estate/modules/unused": model.Info,
+				"modules/published":     model.Warning,
+				"examples/broken":       model.Error,
+				"examples/deployed":     model.Warning,
+				"examples/shared":       model.Warning,
+				"modules/web":           model.Warning,
+				"tests/program":         model.Info,
+				"tests/stack":           model.Warning,
 			}
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Error(diff)
