@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -60,15 +61,30 @@ func (i *instance) lifecycle() model.Lifecycle {
 var placeFields = []string{"location", "project", "region", "resource_group_name", "zone"}
 
 // setsForceNew reports whether the instance sets an argument whose change would replace it under the same name.
+// One that spells out its default, or only points at another resource, is hardly ever edited.
 func (i *instance) setsForceNew() bool {
 	return i.entry != nil && slices.ContainsFunc(i.entry.ForceNew, func(field string) bool {
 		if field == i.entry.NameField || slices.Contains(placeFields, field) || slices.Contains(i.entry.ScopeFields, field) {
 			return false
 		}
 		set := false
-		eachAt(i.inputs, model.ParsePath(field), func(v *value.Value) { set = set || !isNull(v) })
+		eachAt(i.inputs, model.ParsePath(field), func(v *value.Value) {
+			set = set || !isNull(v) && !isDefault(v, i.entry.Defaults[field]) && !pointsAtResources(v)
+		})
 		return set
 	})
+}
+
+func isDefault(v *value.Value, fallback any) bool {
+	return v.Known() && fallback != nil && fmt.Sprint(v.Plain()) == fmt.Sprint(fallback)
+}
+
+func pointsAtResources(v *value.Value) bool {
+	if v.IsSequence() && !v.Opaque() {
+		return !slices.ContainsFunc(v.Items(), func(item *value.Value) bool { return !pointsAtResources(item) })
+	}
+	origin, isOrigin := v.Origin()
+	return isOrigin && origin.Kind == model.FromResource
 }
 
 func (i *instance) option(name string) *value.Value {
