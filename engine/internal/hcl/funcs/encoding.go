@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/ianaindex"
 
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
@@ -27,7 +28,7 @@ func encodingFunctions() map[string]builtin {
 		"base64gzip":       onText(1, compress),
 		"csvdecode":        pure(stdlib.CSVDecodeFunc, csvSize),
 		"jsondecode":       pure(stdlib.JSONDecodeFunc, jsonSize),
-		"jsonencode":       pure(stdlib.JSONEncodeFunc),
+		"jsonencode":       neverEmpty(pure(stdlib.JSONEncodeFunc)),
 		"textdecodebase64": onText(2, decodeCharset),
 		"textencodebase64": onText(2, encodeCharset),
 		"urldecode":        onText(1, func(args []string) (string, error) { return url.QueryUnescape(args[0]) }),
@@ -35,6 +36,19 @@ func encodingFunctions() map[string]builtin {
 		"yamldecode":       pure(yaml.YAMLDecodeFunc, yamlSize),
 		"yamlencode":       pure(yaml.YAMLEncodeFunc),
 	}
+}
+
+// neverEmpty lets a comparison with "" be decided, as the real tool does when it knows how the text starts.
+func neverEmpty(b builtin) builtin {
+	run := b.run
+	b.run = func(c call) (*value.Value, error) {
+		result, err := run(c)
+		if err == nil && isUnknown(result) && !isUnknown(c.args[0]) {
+			result = result.NotEmpty()
+		}
+		return result, err
+	}
+	return b
 }
 
 func toBase64(content []byte) string { return base64.StdEncoding.EncodeToString(content) }
