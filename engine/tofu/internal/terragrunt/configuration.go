@@ -183,7 +183,8 @@ func (c *configuration) evaluateAll() {
 	stronger := map[string]*block{}
 	for _, layer := range slices.Backward(c.layers()) {
 		for _, b := range layer.blocks("generate") {
-			if again := stronger[b.name]; again != nil && again.file != layer && !layer.mergesDeeply() && b.name != "*" {
+			again := stronger[b.name]
+			if again != nil && again.file != layer && !layer.mergesDeeply() && b.name != "*" && !pinsBefore(c.loader.Tree, refusesRepeatedGenerate) {
 				const fix = `rename one, or set merge_strategy = "deep" in the include block`
 				c.report(again.at, b.subject, refuse(fix, "the included %s has a block %s too", c.rel(layer.name), b.subject))
 			}
