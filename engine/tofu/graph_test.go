@@ -241,6 +241,18 @@ func TestInstalledModuleMustFit(t *testing.T) {
 	}
 }
 
+func TestSourceInAnotherCallsDownload(t *testing.T) {
+	const root = `module "installed" { source = "acme/m/aws" }
+module "part" { source = "./.terraform/modules/installed/part" }`
+	graph := evaluate(t, "main.tf", root, ".terraform/modules/modules.json", manifest("1.4.0"),
+		".terraform/modules/installed/main.tf", "", ".terraform/modules/installed/part/main.tf", `resource "a_b" "c" {}`)
+	resourceAt(t, graph, "module.part.a_b.c")
+	graph = evaluate(t, "main.tf", root)
+	if len(graph.Facts) > 0 || len(graph.Gaps) != 2 || graph.Gaps[1].Remedy != model.RemedyFetch {
+		t.Errorf("before the download: the facts %+v and the gaps %+v", graph.Facts, graph.Gaps)
+	}
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	// The family is one grapheme of three code points.
 	const native = "resource \"a_b\" \"c\" {\n\tv = { \"👩‍👧\" = 1, k = \"x\" }\n}"

@@ -81,6 +81,7 @@ func (s *scope) missingModule(c *call) {
 		Hides:  []string{s.prefix + "module." + name + ".", s.prefix + "module." + name + "["},
 	}
 	switch {
+	case s.node.packageOwner(c.source) != nil:
 	case modules.IsLocal(c.source) || c.source == "" || errors.Is(err, source.ErrOutside):
 		gap.Remedy = "point its source at a module in the repository"
 	case !modules.Downloadable(c.source):

@@ -59,9 +59,9 @@ func (e *evaluator) resolve(n *node, name, source, version string) (modules.Foun
 	if source == "" {
 		return modules.Found{}, errors.New("its source is not known")
 	}
-	found, err := e.Resolver.Resolve(e.ctx, modules.Call{
-		Root: e.disk.root, Key: n.callKey + name, Source: source, Version: version, From: e.caller(n, source), Own: e.Loader,
-	})
+	call := modules.Call{Root: e.disk.root, Key: n.callKey + name, Source: source, Version: version, From: e.caller(n, source), Own: e.Loader}
+	call.Owner = n.packageOwner(source)
+	found, err := e.Resolver.Resolve(e.ctx, call)
 	switch {
 	case err != nil:
 	case len(found.Module.Files) == 0:
@@ -70,6 +70,24 @@ func (e *evaluator) resolve(n *node, name, source, version string) (modules.Foun
 		err = errors.New("one of its files does not parse")
 	}
 	return found, err
+}
+
+// packageOwner returns the root's call into whose download a local source leads, or nil.
+func (n *node) packageOwner(source string) *config.Block {
+	inside, isInstalled := strings.CutPrefix(modules.LocalDir(n.Path, source), modules.InstallDir+"/")
+	if !isInstalled || !modules.IsLocal(source) || n.Module.Foreign() {
+		return nil
+	}
+	root := n
+	for root.parent != nil {
+		root = root.parent
+	}
+	name, _, _ := strings.Cut(inside, "/")
+	owner := root.Module.Calls.Get(name)
+	if owner == nil || !modules.Downloadable(config.Constant(owner.Expr("source"))) {
+		return nil
+	}
+	return owner
 }
 
 // checkLocalSource reports a call of a folder that is not there.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -58,6 +59,8 @@ type Call struct {
 	From            Found
 	// Own reads the user's own modules.
 	Own *config.Loader
+	// Owner, unless it is nil, is the root's call that downloads the folder that Source names under InstallDir.
+	Owner *config.Block
 }
 
 // Found is a module and the place that it has for the configuration.
@@ -74,6 +77,9 @@ var errNotInstalled = errors.New("it is not installed")
 
 // Resolve returns a call's module. Its errors complete the sentence "the module was not read:".
 func (r *Resolver) Resolve(ctx context.Context, call Call) (Found, error) {
+	if call.Owner != nil {
+		return r.resolveInPackage(ctx, call)
+	}
 	if IsLocal(call.Source) {
 		loader := call.Own
 		if call.From.Module.Foreign() {
@@ -99,6 +105,23 @@ func (r *Resolver) Resolve(ctx context.Context, call Call) (Found, error) {
 		return Found{}, fmt.Errorf("downloading it failed: %w", err)
 	}
 	return r.openCached(found, wanted, call)
+}
+
+// resolveInPackage serves the roots that download a repository of modules once, and call its folders by their paths.
+func (r *Resolver) resolveInPackage(ctx context.Context, call Call) (Found, error) {
+	owner, err := r.Resolve(ctx, Call{
+		Root: call.Root, Key: call.Owner.Labels[0],
+		Source: config.Constant(call.Owner.Expr("source")), Version: config.Constant(call.Owner.Expr("version")),
+	})
+	if err != nil {
+		return Found{}, err
+	}
+	wanted := LocalDir(call.From.Path, call.Source)
+	steps, err := filepath.Rel(owner.Path, wanted)
+	if err != nil {
+		return Found{}, err
+	}
+	return open(owner.Module.Loader, LocalDir(owner.Module.Dir, steps), Found{Path: wanted, Mount: owner.Mount})
 }
 
 // fetchSiblings downloads the other modules of a caller side by side, since an evaluation asks for one at a time.
