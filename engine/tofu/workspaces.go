@@ -18,6 +18,14 @@ import (
 func (f *frontend) environments(dir *folder, settings engine.Settings) (environments []environment, unused []string) {
 	environments, unused = dir.environments(settings)
 	root := f.loader.Module(dir.path)
+	if len(settings.Environments) == 0 && len(environments) == 1 && environments[0].name == model.DefaultEnvironment {
+		if found := f.alternatives(root, environments[0].files, unused); len(found) > 1 {
+			environments = found
+			unused = slices.DeleteFunc(unused, func(file string) bool {
+				return slices.ContainsFunc(found, func(e environment) bool { return slices.Contains(e.files, file) })
+			})
+		}
+	}
 	if len(settings.Environments) > 0 || root.Backend == nil {
 		return environments, unused
 	}
