@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/eval"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // workspaceKey is the key among an environment's values that sets terraform.workspace.
@@ -41,7 +43,10 @@ func (f *frontend) assignments(root *config.Module, environment environment) ([]
 		default:
 			eval.Refuse(unread, f.loader, problem)
 		}
-		assignments = append(assignments, assignmentsIn(body)...)
+		for _, assignment := range assignmentsIn(body) {
+			assignment.Assumed = func() bool { return source.IsSample(name) && hasPlaceholder(body) }
+			assignments = append(assignments, assignment)
+		}
 	}
 	for _, name := range environment.files {
 		read(name)
@@ -69,6 +74,14 @@ func (f *frontend) assignments(root *config.Module, environment environment) ([]
 		assignments = append(assignments, eval.Assignment{Name: name, Plain: text})
 	}
 	return assignments, bodies, unread
+}
+
+var placeholder = regexp.MustCompile(`<[\w -]+>|(?i:(?:change|replace).?me|\byour[_-])|EXAMPLE`)
+
+func hasPlaceholder(body *hclsyntax.Body) bool {
+	return slices.ContainsFunc(assignmentsIn(body), func(assignment eval.Assignment) bool {
+		return placeholder.MatchString(config.Constant(assignment.Expr))
+	})
 }
 
 // unknownAssignments stands in for an encrypted file. Its values change only when its content does.
