@@ -81,8 +81,9 @@ func (v *revision) anyMatches(files []string, pattern *regexp.Regexp) bool {
 	})
 }
 
+// isScript includes the pages that give people commands to run.
 func isScript(name string) bool {
-	return slices.Contains([]string{"", ".sh", ".bash", ".ps1", ".yml", ".yaml", ".mk", ".env", ".envrc", ".groovy"}, path.Ext(name))
+	return slices.Contains([]string{"", ".sh", ".bash", ".ps1", ".yml", ".yaml", ".mk", ".env", ".envrc", ".groovy", ".md"}, path.Ext(name))
 }
 
 // changedStates returns, by environment, a fact for each state whose address the change alters.
