@@ -15,6 +15,7 @@ findings contains finding if {
 	not _is_set(backend, "dynamodb_table")
 	finding := {
 		"ref": backend.ref,
+		"severity": _severity(backend),
 		"message": "the S3 backend takes no lock, so two runs at once can overwrite each other's state",
 		"fix": $"add use_lockfile = true, which needs version 1.10 or later; {_afterwards}",
 		"edits": [{"op": "set", "path": "use_lockfile", "value": true, "note": _afterwards} |
@@ -22,6 +23,11 @@ findings contains finding if {
 		],
 	}
 }
+
+# Whoever writes false knows of the lock.
+_severity(backend) := "info" if {
+	iac.setting(backend, "use_lockfile") in {false, "false"}
+} else := "warning"
 
 _afterwards := "run init -reconfigure, and let the role read, write and delete the lock object, KEY.tflock"
 

@@ -18,3 +18,9 @@ test_backends[name] if {
 	found := rule.findings with input as {"declarations": [declaration]}
 	count(found) == row[1]
 }
+
+test_a_lock_that_is_switched_off_is_info if {
+	declaration := object.union(backend, {"inputs": {"use_lockfile": false}})
+	some finding in rule.findings with input as {"declarations": [declaration]}
+	finding.severity == "info"
+}
