@@ -61,10 +61,14 @@ func (i *instance) lifecycle() model.Lifecycle {
 var placeFields = []string{"location", "project", "region", "resource_group_name", "zone"}
 
 // setsForceNew reports whether the instance sets an argument whose change would replace it under the same name.
-// One that spells out its default, or only points at another resource, is hardly ever edited.
+// One that spells out its default, or only points at another resource, is hardly ever edited. A description
+// counts only where the block asks for an order of its own.
 func (i *instance) setsForceNew() bool {
 	return i.entry != nil && slices.ContainsFunc(i.entry.ForceNew, func(field string) bool {
 		if field == i.entry.NameField || slices.Contains(placeFields, field) || slices.Contains(i.entry.ScopeFields, field) {
+			return false
+		}
+		if field == "description" && i.block.Lifecycle("create_before_destroy") == nil {
 			return false
 		}
 		set := false
@@ -76,7 +80,10 @@ func (i *instance) setsForceNew() bool {
 }
 
 func isDefault(v *value.Value, fallback any) bool {
-	return v.Known() && fallback != nil && fmt.Sprint(v.Plain()) == fmt.Sprint(fallback)
+	if fallback == nil {
+		fallback = false
+	}
+	return v.Known() && fmt.Sprint(v.Plain()) == fmt.Sprint(fallback)
 }
 
 func pointsAtResources(v *value.Value) bool {
