@@ -106,7 +106,7 @@ func (f *frontend) evaluate(ctx context.Context, request engine.Request, environ
 	graph.Gaps = append(graph.Gaps, unread.Gaps...)
 	graph.Pins = pins
 	if !graph.Failed && !request.Project.Reusable && f.loader.Module(dir.path).Backend == nil && f.mayGainBackend(dir.path) {
-		graph.Declarations = append(graph.Declarations, &model.Declaration{Kind: "added_backend", Name: dir.path})
+		graph.Declarations = append(graph.Declarations, addedBackend(dir.path))
 	}
 	for _, file := range unused {
 		graph.Notes = append(graph.Notes, fmt.Sprintf("%s is unused: no environment reads it", file))

@@ -101,6 +101,9 @@ func (f *frontend) evaluateRun(ctx context.Context, request engine.Request, envi
 		Overridden:    func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
 	})
 	run.Conclude(graph)
+	if !graph.Failed && run.BackendMayVary() {
+		graph.Declarations = append(graph.Declarations, addedBackend(project.Path))
+	}
 	graph.Gaps = append(graph.Gaps, unread.Gaps...)
 	graph.Pins = pins
 	return graph

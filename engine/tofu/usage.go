@@ -104,8 +104,16 @@ func (f *frontend) mayLackFiles(dir string, generated func(base string) bool) bo
 
 var backendBlock = regexp.MustCompile(`\bbackend \\?"(s3|gcs|azurerm|remote|http|pg|consul|kubernetes|oss|cos|oci)\\?"`)
 
-// mayGainBackend reports whether a root with no backend gets one from a script, a template or its instructions.
+func addedBackend(dir string) *model.Declaration {
+	return &model.Declaration{Kind: "added_backend", Name: dir}
+}
+
+// mayGainBackend reports whether a root with no backend gets one from a script, a template or its instructions,
+// or is a module with provider blocks, whose caller has one.
 func (f *frontend) mayGainBackend(dir string) bool {
+	if slices.Contains(strings.Split(path.Dir(dir), "/"), "modules") {
+		return true
+	}
 	entries, _ := f.tree.ReadDir(dir)
 	return f.mayLackFiles(dir, func(string) bool { return false }) || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		name := entry.Name()
