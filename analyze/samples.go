@@ -17,8 +17,13 @@ func (c *checker) lowerInSamples(ctx context.Context, j *job, causes []*cause) {
 		if found.Severity != model.Warning || c.settings.Rules[found.Rule].Severity != "" {
 			continue
 		}
+		file := found.Location.File
+		if found.Rule == "unencrypted-state" {
+			// The state is the root's, whichever module has the secret.
+			file = path.Join(j.project.Path, path.Base(file))
+		}
 		switch {
-		case c.isUnnamedSample(found.Location.File, j.project) && !c.isDeployed(ctx, j):
+		case c.isUnnamedSample(file, j.project) && !c.isDeployed(ctx, j):
 			found.lower("an example or a test")
 		case isUnused():
 			found.lower("a module that nothing calls")
@@ -38,15 +43,19 @@ func (c *checker) isUnusedModule(project *model.Project) bool {
 		return false
 	}
 	for folder := range source.Upwards(path.Dir(project.Path)) {
-		if path.Base(folder) != "modules" {
-			continue
+		if path.Base(folder) == "modules" {
+			return c.servesRoots(folder)
 		}
-		isInside := func(name string) bool { return source.Within(name, folder) }
-		return !slices.ContainsFunc(c.paths, isInside) && slices.ContainsFunc(c.head.projects, func(root *model.Project) bool {
-			return !root.Reusable && !isInside(root.Path) && !source.IsSample(root.Path+"/") && slices.ContainsFunc(root.Files, isInside)
-		})
 	}
-	return false
+	return c.servesRoots(path.Dir(project.Path))
+}
+
+// servesRoots reports whether a root calls a module in a folder that none of the user's paths leads into.
+func (c *checker) servesRoots(folder string) bool {
+	isInside := func(name string) bool { return source.Within(name, folder) }
+	return !slices.ContainsFunc(c.paths, isInside) && slices.ContainsFunc(c.head.projects, func(root *model.Project) bool {
+		return !root.Reusable && !isInside(root.Path) && !source.IsSample(root.Path+"/") && slices.ContainsFunc(root.Files, isInside)
+	})
 }
 
 // isUnnamedSample reports whether a file is in a folder of samples that none of the user's paths leads into.
@@ -72,6 +81,6 @@ func (c *checker) isDeployed(ctx context.Context, j *job) bool {
 	}
 	return slices.ContainsFunc(revision.environmentsOf(ctx, project), func(environment model.Environment) bool {
 		hasStackFile := project.Tool == model.Pulumi && !environment.Implicit
-		return hasStackFile || environment.Backend.File != ""
+		return hasStackFile || environment.Backend.File != "" && !placeholderName.MatchString(environment.State.Address)
 	})
 }

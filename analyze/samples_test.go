@@ -44,6 +44,15 @@ terraform {
   backend "consul" { path = "web" }
 }
 GROUP
+-- examples/blank/main.tf --
+terraform {
+  backend "consul" { path = "<your path>" }
+}
+GROUP
+-- modules/token/main.tf --
+resource "random_password" "token" { length = 32 }
+-- examples/token/main.tf --
+module "token" { source = "../../modules/token" }
 -- examples/shared/main.tf --
 GROUP
 -- envs/test/main.tf --
@@ -61,14 +70,14 @@ config: {}
 func TestWarningsInSamplesAreInfo(t *testing.T) {
 	root := sourcetest.Tree(t, samples).Root
 	for name, test := range map[string]struct {
-		paths []string
-		plain Severity
+		paths         []string
+		plain, others Severity
 	}{
-		"the repository":   {[]string{"."}, model.Info},
-		"another example":  {[]string{".", "examples/calls"}, model.Info},
-		"the examples":     {[]string{".", "examples"}, model.Warning},
-		"the example":      {[]string{".", "examples/plain"}, model.Warning},
-		"one of its files": {[]string{".", "examples/plain/outputs.tf"}, model.Warning},
+		"the repository":   {[]string{"."}, model.Info, model.Info},
+		"another example":  {[]string{".", "examples/calls"}, model.Info, model.Info},
+		"the examples":     {[]string{".", "examples"}, model.Warning, model.Warning},
+		"the example":      {[]string{".", "examples/plain"}, model.Warning, model.Info},
+		"one of its files": {[]string{".", "examples/plain/outputs.tf"}, model.Warning, model.Info},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var options Options
@@ -81,7 +90,7 @@ func TestWarningsInSamplesAreInfo(t *testing.T) {
 			}
 			got := map[string]Severity{}
 			for _, finding := range result.Findings {
-				if finding.Rule == "fixed-name" || finding.Severity == model.Error {
+				if finding.Rule == "fixed-name" || finding.Rule == "unencrypted-state" || finding.Severity == model.Error {
 					got[filepath.Dir(finding.Location.File)] = finding.Severity
 				}
 			}
@@ -97,6 +106,7 @@ func TestWarningsInSamplesAreInfo(t *testing.T) {
 				"tests/program":         model.Info,
 				"tests/stack":           model.Warning,
 			}
+			want["examples/blank"], want["modules/token"] = test.others, test.others
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Error(diff)
 			}

@@ -134,7 +134,17 @@ func (f *frontend) isLibrary(project *model.Project) bool {
 	documented := slices.ContainsFunc(f.tree.Under(project.Path), func(name string) bool {
 		return path.Dir(name) == project.Path && strings.HasPrefix(strings.ToLower(path.Base(name)), "readme")
 	})
-	return documented || hasWord(project.Path, []string{"module", "modules", "lib", "components"}) || f.mayBeUnitSource(project.Path)
+	return documented || hasWord(project.Path, []string{"module", "modules", "lib", "components"}) || f.mayBeUnitSource(project.Path) ||
+		path.Dir(project.Path) != "." && f.calleeParents()[path.Dir(project.Path)]
+}
+
+func (f *frontend) findCalleeParents() map[string]bool {
+	parents := map[string]bool{}
+	_, callers := f.moduleFolders()
+	for callee := range callers {
+		parents[path.Dir(callee)] = true
+	}
+	return parents
 }
 
 // overridden reports whether real runs may set a variable that takes its default here.
