@@ -3,7 +3,7 @@ package model
 // UnresolvedReference is a name or a selector that leads to nothing.
 type UnresolvedReference struct {
 	Simulated
-	// What is function, selector, connection-key, provider-config or provider.
+	// What is function, dependency, selector, connection-key, provider-config or provider.
 	What string `json:"what"`
 	// Name is the name, the key or the labels that are asked for.
 	Name string `json:"name"`

@@ -11,7 +11,7 @@ findings contains finding if {
 	some fact in input.facts.unresolved_reference
 	finding := {
 		"ref": fact.ref,
-		"severity": object.get({"provider": "warning", "provider-config": "warning"}, fact.what, "error"),
+		"severity": _severity(fact),
 		"message": _message(fact),
 		"fix": _fix(fact),
 		"cause": [fact.what, fact.field],
@@ -19,8 +19,15 @@ findings contains finding if {
 	}
 }
 
+# A cluster may get these from another repository.
+_severity(fact) := "warning" if {
+	fact.what in {"dependency", "provider", "provider-config"}
+} else := "error"
+
 _message(fact) := $"step {fact.resource} will fail: the repository installs no Function named {fact.name}" if {
 	fact.what == "function"
+} else := $"step {fact.resource} needs the Function {fact.name}, and the package brings none of that name" if {
+	fact.what == "dependency"
 } else := $"{fact.resource} will never be ready: {fact.field} selects {_selected(fact)}, and its XR composes none" if {
 	fact.what == "selector"
 } else := $"the connection detail {fact.name} of {fact.resource} will never arrive: {fact.kind} does not write it" if {
@@ -45,6 +52,7 @@ _fix(fact) := $`did you mean "{fact.nearest}"?` if {
 
 _additions := {
 	"function": "install a Function of that name",
+	"dependency": "add it to the package's dependencies",
 	"selector": "compose such a resource, or leave out matchControllerRef to select another XR's",
 	"connection-key": "take the value from a field of the resource's status",
 	"provider-config": "add it to the repository",

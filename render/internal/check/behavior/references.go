@@ -1,6 +1,8 @@
 package behavior
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -31,7 +33,8 @@ func (a *Analyzer) checkFunctions() {
 		if step.Function == "" || embedded[step.Function] != nil || slices.ContainsFunc(o.Unknown, at.HasPrefix) {
 			continue
 		}
-		if data := a.declared.Function(step.Function, step.Builtin); data != nil {
+		data := cmp.Or(a.declared.Function(step.Function, step.Builtin), a.declared.Dependency(o.File(), step.Function, slices.Collect(maps.Keys(embedded))))
+		if data != nil {
 			a.add(nil, step.Name, o.Locate(at), data)
 		}
 	}

@@ -3,7 +3,6 @@
 package reference
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -25,15 +24,17 @@ type Declared struct {
 	dependencies []string
 	// derived are the names that Crossplane gives to those packages.
 	derived []string
-	// unread says that a Configuration or a template may bring further packages.
-	unread bool
+	// packaged are the folders of the packages and projects that depend on a Function.
+	packaged []string
+	// unread says that a Configuration or a template may bring further packages, and hidden that a template may.
+	unread, hidden bool
 }
 
 // Declare reads all the environments that one sees.
 func Declare(env *load.Environment) *Declared {
 	d := &Declared{env: env, functions: env.Alternatives(".", load.Function)}
-	d.unread = slices.ContainsFunc(env.Gaps, func(gap model.Gap) bool { return len(gap.Hides) > 0 || gap.Code == model.GapKustomizeResource })
-	d.unread = d.unread || len(env.ChartPackages()["configuration"]) > 0
+	d.hidden = slices.ContainsFunc(env.Gaps, func(gap model.Gap) bool { return len(gap.Hides) > 0 || gap.Code == model.GapKustomizeResource })
+	d.unread = d.hidden || len(env.ChartPackages()["configuration"]) > 0
 	for _, o := range env.Alternatives(".", load.Other, load.Foreign) {
 		switch kind := o.Kind + "." + o.Group(); {
 		case kind == "Provider.pkg.crossplane.io":
@@ -53,6 +54,9 @@ func (d *Declared) addDependencies(o *load.Object) {
 		d.dependencies = append(d.dependencies, name)
 		d.derived = append(d.derived, path.Base(owner)+"-"+name)
 		d.unread = d.unread || dependency.Kind == "Configuration"
+		if dependency.Kind == "Function" {
+			d.packaged = append(d.packaged, path.Dir(o.File()))
+		}
 	}
 }
 
@@ -67,38 +71,6 @@ func isDeployed(o *load.Object) bool { return !o.IsSample() }
 func unresolved(what, kind, name string, choices []string) *model.UnresolvedReference {
 	choices = slices.Compact(slices.Sorted(slices.Values(choices)))
 	return &model.UnresolvedReference{What: what, Kind: kind, Name: name, Choices: append([]string{}, choices...), Nearest: suggest.Nearest(name, choices)}
-}
-
-// Function returns nil unless a step's function is none of those that the repository installs.
-// known is the name that its package would have, or "".
-func (d *Declared) Function(name, known string) *model.UnresolvedReference {
-	// Crossplane names a dependency after its repository, with the organization in front.
-	brought := slices.ContainsFunc(d.dependencies, func(repository string) bool { return strings.HasSuffix(name, repository) })
-	// Only such a name can be that of a function which another package depends on.
-	mayBeBrought := d.unread && strings.Contains(name, "-function-")
-	if brought || slices.Contains(load.Names(d.functions), name) || slices.ContainsFunc(d.functions, (*load.Object).HasOpenName) {
-		return nil
-	}
-	// The chart's packages are named in the same way.
-	if slices.ContainsFunc(d.env.ChartPackages()["function"], func(reference string) bool { return strings.HasSuffix(name, "-"+repositoryOf(reference)) }) {
-		return nil
-	}
-	if slices.ContainsFunc(d.derived, func(derived string) bool { return suggest.OneSlip(name, derived) }) {
-		return unresolved("function", "Function", name, d.derived)
-	}
-	if mayBeBrought || !slices.ContainsFunc(d.functions, isDeployed) {
-		return nil
-	}
-	data := unresolved("function", "Function", name, load.Names(d.functions))
-	for _, f := range d.functions {
-		if repositoryOf(f.Text("spec", "package")) == cmp.Or(known, name) {
-			data.Nearest = f.Name
-		}
-	}
-	if d.unread && data.Nearest == "" {
-		return nil
-	}
-	return data
 }
 
 // Provider returns nil unless none of the repository's providers serves an object's group.
