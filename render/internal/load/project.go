@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
 // A projectFormat is one tool's way to lay out a project.
@@ -34,6 +36,36 @@ func EmbeddedFunctions(tree *source.Tree, file string) map[string]*function.Embe
 		}
 	}
 	return nil
+}
+
+// Kinds are the definitions that a project's file sees. They are read only for a function whose models are absent.
+type Kinds struct {
+	// Environment may return nil.
+	Environment func() *Environment
+	From        string
+}
+
+// Groups lists the API groups of all XRDs and CRDs.
+func (k Kinds) Groups() []string {
+	if k.Environment() == nil {
+		return nil
+	}
+	x := k.Environment().index
+	groups := slices.Collect(maps.Keys(x.packages.definitions))
+	groups = slices.AppendSeq(groups, maps.Keys(x.crds.byGroup()))
+	groups = slices.AppendSeq(groups, maps.Keys(x.external.byGroup()))
+	for key := range x.definers {
+		groups = append(groups, key[0])
+	}
+	return slices.Compact(slices.Sorted(slices.Values(groups)))
+}
+
+// Type returns nil for a kind with no definition.
+func (k Kinds) Type(apiVersion, kind string) *schemas.Type {
+	if k.Environment() == nil {
+		return nil
+	}
+	return k.Environment().Type(k.From, apiVersion, kind)
 }
 
 // EmbeddedFolders returns the folders of the project's functions that an object calls, if it is a Composition.

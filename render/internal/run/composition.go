@@ -11,6 +11,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/models"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/worker"
 )
@@ -40,6 +41,8 @@ type Options struct {
 	External remote.Servers
 	// Embedded holds the functions of the Composition's project, by name.
 	Embedded map[string]*function.Embedded
+	// Kinds are what their models are generated from. It must be set if there are any.
+	Kinds models.Kinds
 	// Worker runs KCL and Python. It may be nil.
 	Worker *worker.Worker
 }

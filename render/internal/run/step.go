@@ -50,7 +50,7 @@ func compileStep(doc *yamldoc.Doc, options Options) *Step {
 		Name: function.Text(object, "step"), Location: doc.Locate(nil), Function: function.Text(object, "functionRef", "name"),
 		credentials: compileCredentials(doc), requirements: compileRequirements(object), worker: options.Worker,
 	}
-	config := function.Config{Step: step.Name, Location: step.Location, Tree: options.Tree, Embedded: options.Embedded[step.Function]}
+	config := function.Config{Step: step.Name, Location: step.Location, Tree: options.Tree, Embedded: options.Embedded[step.Function], Kinds: options.Kinds}
 	if object["input"] != nil {
 		config.Input = doc.Sub("input")
 	}

@@ -68,7 +68,8 @@ func (c *Cluster) Compile(o *load.Object) *Composition {
 			xrType = c.Type(o.File(), apiVersion, kind)
 		}
 		steps := run.Compile(o.Doc, run.Options{
-			Tree: c.Tree, Package: c.packages(o.File()), External: c.external, Embedded: load.EmbeddedFunctions(c.Tree, o.File()), Worker: c.Worker,
+			Tree: c.Tree, Package: c.packages(o.File()), External: c.external, Worker: c.Worker,
+			Embedded: load.EmbeddedFunctions(c.Tree, o.File()), Kinds: load.Kinds{Environment: func() *load.Environment { return c.Environment }, From: o.File()},
 		})
 		compiled := c.Prepare(steps, o.File(), xrType)
 		compiled.Object = o

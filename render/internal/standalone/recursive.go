@@ -21,14 +21,22 @@ const (
 	maxResources = 20_000
 )
 
-// loadCluster reads the repository's definitions, those that no Kustomize overlay holds if there are any.
-func (j *job) loadCluster() error {
+// loadEnvironment reads the repository's definitions, those that no Kustomize overlay holds if there are any.
+// It returns nil if there is no Crossplane object.
+func (j *job) loadEnvironment() *load.Environment {
 	environments := load.Manifests(j.tree, j.Engine).Environments
 	if len(environments) == 0 {
-		return errors.New("the repository holds no Crossplane object for --recursive or --until-ready to read; save the Composition in it as a YAML file")
+		return nil
 	}
 	i := slices.IndexFunc(environments, func(env *load.Environment) bool { return env.Name == model.DefaultEnvironment })
-	j.cluster = simulate.NewCluster(j.tree, environments[max(i, 0)], j.external)
+	return environments[max(i, 0)]
+}
+
+func (j *job) loadCluster() error {
+	if j.environment() == nil {
+		return errors.New("the repository holds no Crossplane object for --recursive or --until-ready to read; save the Composition in it as a YAML file")
+	}
+	j.cluster = simulate.NewCluster(j.tree, j.environment(), j.external)
 	j.cluster.Worker = j.worker
 	j.tracers = tracer.NewSet(tracer.First)
 	return nil

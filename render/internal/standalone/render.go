@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
@@ -25,6 +26,8 @@ type job struct {
 	location model.Location
 	external remote.Servers
 	worker   *worker.Worker
+	// environment reads the repository on first use, which most renders never need.
+	environment func() *load.Environment
 	// cluster and tracers are set for a tree or a simulation only.
 	cluster  *simulate.Cluster
 	tracers  *tracer.Set
@@ -54,8 +57,10 @@ func Render(ctx context.Context, request Request) (*Result, error) {
 	defer j.external.Close()
 	j.worker = worker.New(ctx, request.Engine, j.tree, modules.CacheFolder())
 	defer j.worker.Close()
+	j.environment = sync.OnceValue(j.loadEnvironment)
 	compiled := run.Compile(doc, run.Options{
-		Tree: j.tree, Package: functions.packageOf, External: j.external, Embedded: load.EmbeddedFunctions(j.tree, j.file), Worker: j.worker,
+		Tree: j.tree, Package: functions.packageOf, External: j.external, Worker: j.worker,
+		Embedded: load.EmbeddedFunctions(j.tree, j.file), Kinds: load.Kinds{Environment: j.environment, From: j.file},
 	})
 	xr, err := readComposite(request, fields(doc), compiled)
 	if err == nil {

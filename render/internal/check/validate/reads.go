@@ -3,6 +3,7 @@ package validate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/render/internal/load"
@@ -53,9 +54,17 @@ func TemplateReads(env *load.Environment, c *simulate.Composition) []*model.Fact
 		return deepest
 	}
 	for _, read := range c.Reads.UnknownFields(depth) {
+		// A generated model in Python has a field such as cert-manager under the name cert_manager.
+		if hyphenated := withHyphens(read.Path); c.Reads.Language(read.Location) == "python" && depth(hyphenated) > depth(read.Path) {
+			continue
+		}
 		add(read.Location, unknownPath(c.Type, read.Path))
 	}
 	return facts
+}
+
+func withHyphens(path model.Path) model.Path {
+	return model.ParsePath(strings.ReplaceAll(path.String(), "_", "-"))
 }
 
 // candidateSchemas returns those of all the XRDs that a Composition may be for, in all their versions.

@@ -11,6 +11,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/yamldoc"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/models"
 )
 
 // Config is what a function is bound to.
@@ -28,6 +29,8 @@ type Config struct {
 	Tree    *source.Tree
 	// Embedded is set for a function that a project builds from its own folder.
 	Embedded *Embedded
+	// Kinds are what an embedded function's models are generated from.
+	Kinds models.Kinds
 }
 
 // Header is the part that all inputs share.

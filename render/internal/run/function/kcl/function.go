@@ -18,6 +18,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/code"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/kcl/modules"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/models"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/worker"
 )
 
@@ -58,8 +59,10 @@ type arguments struct {
 	Files    []code.File       `json:"files"`
 	Packages map[string]string `json:"packages"`
 	// Needed lists the only files to compile of some of the packages.
-	Needed  map[string][]string `json:"needed"`
-	Options map[string]string   `json:"options"`
+	Needed map[string][]string `json:"needed"`
+	// Models holds the files that stand in for a project's generated models, by their paths.
+	Models  map[string]string `json:"models"`
+	Options map[string]string `json:"options"`
 	// Flags are further fields of the runtime's ExecProgramArgs.
 	Flags function.Object `json:"flags"`
 	Seed  uint64          `json:"seed"`
@@ -87,6 +90,9 @@ func New(config function.Config, runner *worker.Worker) (*Function, *function.Fa
 		return f, f.unresolved(err)
 	}
 	f.prepare(resolved)
+	if resolved.LacksModels {
+		f.arguments.Models = models.KCL(config.Kinds, resolved.OwnTexts())
+	}
 	failure := f.program.Parse(f.arguments)
 	// Only the whole dependencies show that a fault is the program's.
 	if failure != nil && len(f.arguments.Needed) > 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/code"
+	"github.com/iac-advisor/iac-advisor/render/internal/run/function/models"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/remote"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function/worker"
 )
@@ -26,9 +27,11 @@ type arguments struct {
 	Folders []string `json:"folders"`
 	Module  string   `json:"module"`
 	// Paths are further folders to import from.
-	Paths   []string `json:"paths"`
-	Request []byte   `json:"request"`
-	Seed    uint64   `json:"seed"`
+	Paths []string `json:"paths"`
+	// Models stand in for a project's generated ones, by module and kind.
+	Models  map[string]map[string]*models.Shape `json:"models"`
+	Request []byte                              `json:"request"`
+	Seed    uint64                              `json:"seed"`
 }
 
 // A Function is a step with its code loaded.
@@ -50,6 +53,7 @@ func New(config function.Config, runner *worker.Worker) (*Function, *function.Fa
 	switch {
 	case config.Embedded != nil:
 		f.readFolder(config.Tree, config.Embedded)
+		f.addModels()
 	case script != "":
 		f.arguments.Files = []code.File{config.CodeFile("<script>", script, model.Path{"script"})}
 	case strings.HasPrefix(function.Text(f.input, "apiVersion"), "python.fn.crossplane.io/"):
@@ -87,6 +91,23 @@ func (f *Function) readFolder(tree *source.Tree, embedded *function.Embedded) {
 		start := model.Location{File: name, Line: 1, Column: 1}
 		f.arguments.Files = append(f.arguments.Files, code.File{Path: tree.Abs(name), Text: string(text), Start: start, Verbatim: true})
 	}
+}
+
+// addModels gives a project's function stand-ins, unless its models have been generated.
+func (f *Function) addModels() {
+	embedded := f.config.Embedded
+	for _, folder := range []string{path.Join(embedded.Folder, "model"), path.Join(embedded.Folder, "function/model"), embedded.Models} {
+		for _, tree := range []*source.Tree{f.config.Tree, f.config.Tree.Installed} {
+			if info, err := tree.Stat(folder); err == nil && info.IsDir() {
+				return
+			}
+		}
+	}
+	var texts []string
+	for _, file := range f.arguments.Files {
+		texts = append(texts, file.Text)
+	}
+	f.arguments.Models = models.Python(f.config.Kinds, texts)
 }
 
 // absent is no fault of the program's, since the function's image may have the package.

@@ -26,6 +26,9 @@ var (
 	ErrNoFolder     = errors.New("is not in the repository")
 )
 
+// Models is the name of the module that a project's build generates.
+const Models = "models"
+
 // A Source is what a step says of its program.
 type Source struct {
 	// Text is code, a path or an address. Folder is set in its place for a project's function.
@@ -48,7 +51,10 @@ type Program struct {
 	// Options are the values of option() that settings give.
 	Options     map[string]string
 	DisableNone bool
+	// LacksModels says that it depends on a project's generated models, and that those are not there.
+	LacksModels bool
 
+	isEmbedded   bool
 	root         place
 	entries      []packageFile
 	dependencies map[string]place
@@ -58,6 +64,21 @@ type Program struct {
 // imports, which end in a slash. A dependency that is needed whole is left out.
 func (p *Program) NeededFiles() map[string][]string {
 	return neededFiles(p.dependencies, p.root, p.entries)
+}
+
+// OwnTexts returns the code of its module, and of the modules beside it in the repository that it depends on.
+func (p *Program) OwnTexts() []string {
+	var texts []string
+	for _, folder := range append(slices.Collect(maps.Values(p.dependencies)), p.root) {
+		for _, name := range folder.tree.Under(folder.name) {
+			if folder.tree == p.root.tree && path.Ext(name) == ".k" && !strings.HasSuffix(name, "_test.k") {
+				// The runtime reports a file that it cannot read.
+				text, _ := folder.tree.Text(name)
+				texts = append(texts, string(text))
+			}
+		}
+	}
+	return texts
 }
 
 // A Resolver finds programs.
@@ -150,7 +171,7 @@ func (r *Resolver) Resolve(s Source) (*Program, error) {
 		syntax, _ := errors.AsType[toml.ParseError](err)
 		return nil, fmt.Errorf("%w: %s", ErrDependencies, syntax.Message)
 	}
-	program := &Program{Packages: map[string]string{}, Options: map[string]string{}, dependencies: map[string]place{}}
+	program := &Program{Packages: map[string]string{}, Options: map[string]string{}, dependencies: map[string]place{}, isEmbedded: s.Folder != ""}
 	near := place{r.repository, path.Dir(s.From)}
 	queue := dependenciesOf(inline, near)
 	entry, err := r.entry(s, near)
@@ -268,6 +289,10 @@ func (r *Resolver) addPackages(program *Program, queue []wanted) error {
 		}
 		seen[name] = true
 		folder, err := r.dependency(queue[0])
+		if name == Models && errors.Is(err, ErrNoFolder) && program.isEmbedded {
+			program.LacksModels = true
+			continue
+		}
 		if err != nil {
 			first = cmp.Or(first, err)
 			continue

@@ -13,6 +13,7 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+import kcl_private
 from kcl_lib import api
 from kcl_syntax import Lowering
 from protocol import Fault, Node
@@ -23,11 +24,18 @@ if [int(part) for part in KCL.get_version().version.split(".")[:2]] < [0, 13]:
 
 HEADING = re.compile(r"^(?:error\[\w+\]: )?(\w+)$", re.MULTILINE)
 PLACE = re.compile(r"^---> File (.+?):(\d+)(?::(\d+))?: (.*?)(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+EXCERPT = re.compile(r"^ *--> (.+):(\d+):(\d+)\n *\|\n\d+ \|.*\n *\|[ \t]*(\^*) ?((?s:.*?))\n *\|\n", re.MULTILINE)
 WARNING = re.compile(r"^warning\[.*?(?=^error\[|\Z)", re.MULTILINE | re.DOTALL)
 VOLATILE = re.compile(r"""\b(?:crypto\.uuid|datetime\.(now|today|date|ticks))\((?:"([^"\\\n]*)")?\)""")
 TIME_FORMATS = {"now": "%a %b %d %H:%M:%S %Y", "today": "%Y-%m-%d %H:%M:%S.000000", "date": "%Y-%m-%d %H:%M:%S"}
+STAND_INS = "stand-in-models-"
+OPEN_SCHEMA = re.compile(r"^schema (\w+): # open$", re.MULTILINE)
+NAMED_SCHEMA = re.compile(r"(?:schema '|expect(?:ed)? |got )(?:\w+\.)*(\w+)")
 
 printed_whole: set[tuple[str, ...]] = set()
+# The folders of the programs that use private members. Inline code has "".
+using_private: set[str] = set()
 
 
 def parse(arguments: dict[str, Any]) -> list[Node]:
@@ -83,33 +91,57 @@ def documents_of(arguments: dict[str, Any]) -> list[Any]:
 
 
 def execute(arguments: dict[str, Any], compile_only: bool) -> str:
-    entries = [file for file in arguments["files"] if file["entry"]]
-    packages = []
-    for name, path in arguments["packages"].items():
-        if name in arguments["needed"]:
-            path = part_of(path, tuple(arguments["needed"][name]))
-        packages.append(api.ExternalPkg(pkg_name=name, pkg_path=path))
-    request = api.ExecProgramArgs(
-        work_dir=arguments["folder"],
-        k_filename_list=[file["path"] for file in entries],
-        k_code_list=[seeded(file["text"], arguments["seed"]) or "\n" for file in entries],
+    try:
+        result = KCL.exec_program(request_of(arguments, compile_only))
+    except Exception as error:
+        if kcl_private.REFUSAL in str(error) and arguments["folder"] not in using_private:
+            using_private.add(arguments["folder"])
+            return execute(arguments, compile_only)
+        # Compiling alone refuses a program for a warning too.
+        report = WARNING.sub("", plain(str(error), arguments["folder"]))
+        if compile_only and not report.strip():
+            return ""
+        raise fault("invalid" if compile_only else "failed", report, arguments) from error
+    if result.err_message:
+        raise fault("failed", plain(result.err_message, arguments["folder"]), arguments)
+    return str(result.json_result)
+
+
+def request_of(arguments: dict[str, Any], compile_only: bool) -> Any:
+    folder = arguments["folder"]
+    entries = {file["path"]: seeded(file["text"], arguments["seed"]) for file in arguments["files"] if file["entry"]}
+    packages = dict(arguments["packages"])
+    for name, needed in arguments["needed"].items():
+        packages[name] = part_of(packages[name], tuple(needed))
+    if folder in using_private:
+        packages = {name: kcl_private.public_copy(path) for name, path in packages.items()}
+        copy = folder and kcl_private.public_copy(folder)
+        entries = {path.replace(folder, copy, 1): kcl_private.with_public_uses(text) for path, text in entries.items()}
+        folder = copy
+    if arguments["models"]:
+        packages["models"] = written(tuple(arguments["models"].items()))
+    return api.ExecProgramArgs(
+        work_dir=folder,
+        k_filename_list=list(entries),
+        k_code_list=[text or "\n" for text in entries.values()],
         args=[api.Argument(name=name, value=value) for name, value in arguments["options"].items()],
-        external_pkgs=packages,
+        external_pkgs=[api.ExternalPkg(pkg_name=name, pkg_path=path) for name, path in packages.items()],
         disable_yaml_result=True,
         compile_only=compile_only,
         **arguments["flags"],
     )
-    try:
-        result = KCL.exec_program(request)
-    except Exception as error:
-        # Compiling alone refuses a program for a warning too.
-        report = WARNING.sub("", str(error))
-        if compile_only and not report.strip():
-            return ""
-        raise fault("invalid" if compile_only else "failed", report) from error
-    if result.err_message:
-        raise fault("failed", result.err_message)
-    return str(result.json_result)
+
+
+def plain(report: str, folder: str) -> str:
+    """Gives a place in a file on disk, which the runtime quotes in colour, the form of one in inline code."""
+    if folder and folder in using_private:
+        report = report.replace(kcl_private.public_copy(folder), folder)
+
+    def place(excerpt: re.Match[str]) -> str:
+        path, line, column, caret, message = excerpt.groups()
+        return f"---> File {path}:{line}{':' + column if caret else ''}: {message}\n"
+
+    return EXCERPT.sub(place, COLOUR.sub("", report))
 
 
 @functools.cache
@@ -125,6 +157,17 @@ def part_of(module: str, needed: tuple[str, ...]) -> str:
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(b"" if is_folder else Path(module, name).read_bytes())
     return str(copy)
+
+
+@functools.cache
+def written(files: tuple[tuple[str, str], ...]) -> str:
+    """Returns a new module that has some files."""
+    module = Path(tempfile.mkdtemp(prefix=STAND_INS, dir=os.getcwd()))
+    (module / "kcl.mod").touch()
+    for name, text in files:
+        (module / name).parent.mkdir(parents=True, exist_ok=True)
+        (module / name).write_text(text)
+    return str(module)
 
 
 @functools.lru_cache(maxsize=64)
@@ -145,7 +188,7 @@ def seeded(text: str, seed: int) -> str:
     return VOLATILE.sub(fixed, text)
 
 
-def fault(kind: str, report: str) -> Fault:
+def fault(kind: str, report: str, arguments: dict[str, Any]) -> Fault:
     """Reads the first error of a report. Those after it mostly follow from it."""
     first = report.strip().split("\n\n\nerror[")[0]
     heading = HEADING.search(first)
@@ -157,8 +200,17 @@ def fault(kind: str, report: str) -> Fault:
     detail = "; ".join(dict.fromkeys(text.strip() for *_, text in found))
     if heading[1] == "CannotFindModule":
         return Fault("import", detail, places)
+    if arguments["models"] and is_about_stand_ins(kind, detail, places[0]["path"], arguments["models"]):
+        return Fault("import", "pkgpath models", places)
     if "failed to access the file" in detail or "kcl_plugin" in detail:
         kind = "outside"
     elif "Check failed" in detail:
         kind = "refused"
     return Fault(kind, f"{heading[1]}: {detail}", places)
+
+
+def is_about_stand_ins(kind: str, detail: str, path: str, models: dict[str, str]) -> bool:
+    """Tells whether the real models, which know every package and field, might not have failed."""
+    if "module 'models." in detail or kind == "invalid" and STAND_INS in path:
+        return True
+    return not set(OPEN_SCHEMA.findall("".join(models.values()))).isdisjoint(NAMED_SCHEMA.findall(detail))

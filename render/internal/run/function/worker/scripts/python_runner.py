@@ -7,6 +7,7 @@ import asyncio
 import base64
 import importlib
 import inspect
+import json
 import os
 import random
 import sys
@@ -16,6 +17,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import python_models
 from crossplane.function import response
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from protocol import Fault, Node
@@ -90,10 +92,12 @@ def modules_of(arguments: dict[str, Any]) -> Iterator[None]:
     if not arguments["folders"]:
         yield
         return
-    folder = arguments["folders"][0]
-    package = types.ModuleType("function")
-    package.__path__ = arguments["folders"]
-    sys.modules.update(MODULES.get(folder, {"function": package}))
+    key = json.dumps([arguments["folders"][0], arguments["models"]])
+    if key not in MODULES:
+        package = types.ModuleType("function")
+        package.__path__ = arguments["folders"]
+        MODULES[key] = {"function": package, **python_models.modules(arguments["models"])}
+    sys.modules.update(MODULES[key])
     path = list(sys.path)
     sys.path.extend(arguments["paths"])
     try:
@@ -101,7 +105,7 @@ def modules_of(arguments: dict[str, Any]) -> Iterator[None]:
     finally:
         sys.path[:] = path
         own = [name for name in sys.modules if name.partition(".")[0] in PACKAGES]
-        MODULES[folder] = {name: sys.modules.pop(name) for name in own}
+        MODULES[key] = {name: sys.modules.pop(name) for name in own}
 
 
 @contextmanager
@@ -120,12 +124,16 @@ def fault(kind: str, error: BaseException) -> Fault:
     message = f"{type(error).__name__}: {error}"
     if isinstance(error, ModuleNotFoundError):
         return Fault("import", error.name or "", places)
+    if frames and frames[0].filename == python_models.__file__:
+        return Fault("import", "models", places)
     if isinstance(error, SyntaxError):
         places.insert(0, {"path": error.filename or "", "line": error.lineno or 1, "column": error.offset or 0})
         message = f"{type(error).__name__}: {error.msg}"
         # Python 3.12 allows more in an f-string, and the function's image has that or a later one.
         if sys.version_info < (3, 12) and "f-string" in error.msg:
             return Fault("outside", message + ", in a Python older than the function's", places)
+    if "Expected an int, got a boolean" in message:
+        return Fault("outside", message + " The function's own release of protobuf may accept one.", places)
     reads_environment = bool(frames) and frames[0].filename in ("<frozen os>", os.__file__)
     if reads_environment or needs_cluster(error):
         return Fault("outside", message, places)

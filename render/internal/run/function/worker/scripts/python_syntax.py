@@ -67,7 +67,8 @@ class Lowering:
     def on_attribute(self, at: Position, tree: ast.Attribute) -> Node:
         if isinstance(tree.value, ast.Name) and tree.value.id in self.imports:
             return node("name", at, text=f"{self.imports[tree.value.id]}.{tree.attr}")
-        return index(at, self.lower(tree.value), tree.attr)
+        # A generated model has a field such as "from" under the name from_.
+        return index(at, self.lower(tree.value), tree.attr.removesuffix("_"))
 
     def on_subscript(self, at: Position, tree: ast.Subscript) -> Node:
         return node("index", at, self.lower(tree.value), self.lower(tree.slice))
