@@ -1,8 +1,11 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -60,30 +63,79 @@ func (i *instance) lifecycle() model.Lifecycle {
 // placeFields say where a resource is. Under another value of one, its name is another name.
 var placeFields = []string{"location", "project", "region", "resource_group_name", "zone"}
 
+// keepsName reports whether a change of a field leaves a resource with the same name in the same place.
+func (i *instance) keepsName(field string) bool {
+	return field != i.entry.NameField && field != cmp.Or(i.entry.PrefixField, "name_prefix") &&
+		!slices.Contains(placeFields, field) && !slices.Contains(i.entry.ScopeFields, field)
+}
+
 // setsForceNew reports whether the instance sets an argument whose change would replace it under the same name.
-// One that spells out its default, or only points at another resource, is hardly ever edited. A description
-// counts only where the block asks for an order of its own.
+// A description counts only where the block asks for an order of its own.
 func (i *instance) setsForceNew() bool {
 	return i.entry != nil && slices.ContainsFunc(i.entry.ForceNew, func(field string) bool {
-		if field == i.entry.NameField || slices.Contains(placeFields, field) || slices.Contains(i.entry.ScopeFields, field) {
-			return false
-		}
 		if field == "description" && i.block.Lifecycle("create_before_destroy") == nil {
 			return false
 		}
-		set := false
-		eachAt(i.inputs, model.ParsePath(field), func(v *value.Value) {
-			set = set || !isNull(v) && !isDefault(v, i.entry.Defaults[field]) && !pointsAtResources(v)
-		})
-		return set
+		return i.keepsName(field) && i.sets(field, func(v *value.Value) bool { return !pointsAtResources(v) })
 	})
 }
 
+// sets reports whether a field has a value that passes a test. A switch or a default that is spelt out is hardly
+// ever edited, and does not count.
+func (i *instance) sets(field string, test func(*value.Value) bool) bool {
+	set := false
+	eachAt(i.inputs, model.ParsePath(field), func(v *value.Value) {
+		set = set || !isNull(v) && v.Kind() != value.Bool && !isDefault(v, i.entry.Defaults[field]) && test(v)
+	})
+	return set
+}
+
 func isDefault(v *value.Value, fallback any) bool {
-	if fallback == nil {
-		fallback = false
+	return v.Known() && fallback != nil && fmt.Sprint(v.Plain()) == fmt.Sprint(fallback)
+}
+
+// isRenamedWhenReplaced reports whether the edits that replace the instance also change its name: its type has
+// no others, or the name spells out each such argument that it sets.
+func (i *instance) isRenamedWhenReplaced() bool {
+	if i.entry == nil || !i.entry.Probed || i.entry.NameField == "" {
+		return false
 	}
-	return v.Known() && fmt.Sprint(v.Plain()) == fmt.Sprint(fallback)
+	fields := slices.DeleteFunc(slices.Concat(i.entry.ForceNew, i.entry.MayForceNew), func(field string) bool { return !i.keepsName(field) })
+	if len(fields) == 0 {
+		return true
+	}
+	name := ""
+	eachAt(i.inputs, model.ParsePath(i.entry.NameField), func(v *value.Value) { name = wordsOf(v) })
+	spelt := false
+	for _, field := range fields {
+		isInName := func(v *value.Value) bool {
+			words := wordsOf(v)
+			if field == "family" {
+				// Its version is what changes.
+				words = "-" + strings.TrimLeft(words, "-abcdefghijklmnopqrstuvwxyz")
+			}
+			return len(words) > len("--") && strings.Contains(name, words)
+		}
+		switch {
+		case i.sets(field, isInName):
+			spelt = true
+		case field == "description" || strings.Count(field, ".") > 2:
+			// Whoever names a resource after its settings passes over these.
+		case i.sets(field, func(*value.Value) bool { return true }):
+			return false
+		}
+	}
+	return spelt
+}
+
+var wordOrNumber = regexp.MustCompile(`[a-z]+|\d+`)
+
+// wordsOf turns "MySQL8.0" into "-mysql-8-0-", and an unknown value into "".
+func wordsOf(v *value.Value) string {
+	if !v.Known() {
+		return ""
+	}
+	return "-" + strings.Join(wordOrNumber.FindAllString(strings.ToLower(fmt.Sprint(v.Plain())), -1), "-") + "-"
 }
 
 func pointsAtResources(v *value.Value) bool {

@@ -201,6 +201,9 @@ func (e *evaluator) exportResource(i *instance, imports map[string]string) *mode
 	if lifecycle.CreateFirst && i.setsForceNew() {
 		details["sets_force_new"] = true
 	}
+	if lifecycle.CreateFirst && i.isRenamedWhenReplaced() {
+		details["renamed_when_replaced"] = true
+	}
 	resource := &model.Resource{
 		Address: i.address, Type: i.block.ResourceType, Name: i.block.Name, Parent: i.scope.address(),
 		Values: x.values, Source: i.scope.source(i.block.Block, i.inputs), Details: x.details(details),

@@ -15,14 +15,10 @@ _is_unlikely(resource) if {
 	"version" in resource.catalog.scope_fields
 }
 
-# So does a parameter group's next family, if the name spells out this one.
 _is_unlikely(resource) if {
-	iac.tool == "opentofu"
-	"family" in resource.catalog.force_new
-	contains(_letters(resource.physical.name), _letters(resource.inputs.family))
+	resource.details.renamed_when_replaced
+	count(resource.lifecycle.replace_triggers) == 0
 }
-
-_letters(text) := regex.replace(text, `[^a-z0-9]`, "")
 
 _is_replaced_by_edits(resource) if {
 	resource.details.sets_force_new
