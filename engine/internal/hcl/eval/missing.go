@@ -1,9 +1,11 @@
 package eval
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,7 +68,32 @@ func (m *missingFile) mayBeSupplied() bool {
 	base := strings.ToLower(path.Base(m.name))
 	return slices.Contains(suppliedEndings, path.Ext(base)) ||
 		slices.ContainsFunc(suppliedWords, func(word string) bool { return strings.Contains(base, word) }) ||
-		slices.ContainsFunc(strings.Split(path.Dir(m.name), "/"), func(dir string) bool { return slices.Contains(suppliedFolders, dir) })
+		slices.ContainsFunc(strings.Split(path.Dir(m.name), "/"), func(dir string) bool { return slices.Contains(suppliedFolders, dir) }) ||
+		m.isWrittenByScript()
+}
+
+var scriptEndings = []string{"", ".sh", ".bash", ".ps1", ".yml", ".yaml", ".mk", ".groovy"}
+
+// writesFile starts a command, a redirection or a pipeline's setting that names a file to copy or to write.
+const writesFile = `(?i)(?:\b(?:cp|mv|ln|rsync|tee|curl|wget|copy-item|out-file|set-content) .*|(?:>|\b(?:contents|dest|destination):| --?o(?:ut(?:put)?)?[ =]) *\S*)`
+
+func (m *missingFile) isWrittenByScript() bool {
+	base := path.Base(m.name)
+	// A folder's name is too common a word.
+	if path.Ext(base) == "" {
+		return false
+	}
+	return slices.ContainsFunc(m.tree.Files(), func(name string) bool {
+		if !slices.Contains(scriptEndings, path.Ext(name)) {
+			return false
+		}
+		text, _ := m.tree.Text(name)
+		if !bytes.Contains(text, []byte(base)) {
+			return false
+		}
+		writes, _ := regexp.Match(writesFile+`\b`+regexp.QuoteMeta(strings.TrimPrefix(base, "."))+`(?:[^\w.]|$)`, text)
+		return writes
+	})
 }
 
 // pathArgument narrows an expression to the first argument of its call at a place, if it has one there.
