@@ -27,8 +27,8 @@ type frontend struct {
 	validations *eval.Validations
 	folders     func() map[string]*folder
 	unitSources func() []unitSource
-	// calleeParents are the folders that have a called module directly under them.
-	calleeParents func() map[string]bool
+	// libraryParents are the folders that have a called module, or mostly documented ones, directly under them.
+	libraryParents func() map[string]bool
 	// fetchingEstates are by their download session.
 	fetchingEstates *sync.Map
 }
@@ -42,7 +42,7 @@ func New(tree *source.Tree, options engine.Options) engine.Frontend {
 	}
 	f.resolver = modules.NewResolver(tree, options.ModuleDownloads())
 	f.folders = sync.OnceValue(func() map[string]*folder { return f.shallowly().scan() })
-	f.calleeParents = sync.OnceValue(func() map[string]bool { return f.shallowly().findCalleeParents() })
+	f.libraryParents = sync.OnceValue(func() map[string]bool { return f.shallowly().findLibraryParents() })
 	f.estate, f.unitSources = terragrunt.New(f.loader, f.resolver, options.PassEnv), sync.OnceValue(f.guessUnitSources)
 	return f
 }

@@ -131,18 +131,36 @@ func (f *frontend) isLibrary(project *model.Project) bool {
 	if !project.Reusable {
 		return false
 	}
-	documented := slices.ContainsFunc(f.tree.Under(project.Path), func(name string) bool {
-		return path.Dir(name) == project.Path && strings.HasPrefix(strings.ToLower(path.Base(name)), "readme")
-	})
-	return documented || hasWord(project.Path, []string{"module", "modules", "lib", "components"}) || f.mayBeUnitSource(project.Path) ||
-		path.Dir(project.Path) != "." && f.calleeParents()[path.Dir(project.Path)]
+	return f.isDocumented(project.Path) || hasWord(project.Path, []string{"module", "modules", "lib", "components"}) ||
+		f.mayBeUnitSource(project.Path) || f.libraryParents()[path.Dir(project.Path)]
 }
 
-func (f *frontend) findCalleeParents() map[string]bool {
+func (f *frontend) isDocumented(dir string) bool {
+	return slices.ContainsFunc(f.tree.Under(dir), func(name string) bool {
+		return path.Dir(name) == dir && strings.HasPrefix(strings.ToLower(path.Base(name)), "readme")
+	})
+}
+
+func (f *frontend) findLibraryParents() map[string]bool {
+	dirs, callers := f.moduleFolders()
+	lead := map[string]int{}
+	for _, dir := range dirs {
+		module := f.loader.Module(dir)
+		if module.Backend == nil && !module.ConfiguresProviders() && len(module.Variables.Names) > 0 && f.isDocumented(dir) {
+			lead[path.Dir(dir)]++
+		} else {
+			lead[path.Dir(dir)]--
+		}
+	}
 	parents := map[string]bool{}
-	_, callers := f.moduleFolders()
+	for parent, documented := range lead {
+		parents[parent] = documented > 0
+	}
 	for callee := range callers {
-		parents[path.Dir(callee)] = true
+		// The top folder has roots and modules side by side.
+		if parent := path.Dir(callee); parent != "." {
+			parents[parent] = true
+		}
 	}
 	return parents
 }
