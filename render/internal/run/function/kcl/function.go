@@ -2,9 +2,11 @@
 package kcl
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,7 +101,7 @@ func New(config function.Config, runner *worker.Worker) (*Function, *function.Fa
 		f.arguments.Needed = nil
 		failure = f.program.Parse(f.arguments)
 	}
-	if blank := placeholder(f.input.Spec.Source); blank != "" && failure != nil && failure.Kind == function.InvalidInput {
+	if blank := placeholder(f.input.Spec.Source); blank != "" && resolved.Folder == "" && failure != nil && failure.Kind == function.InvalidInput {
 		failure = function.Failf(function.Unavailable, failure.Location, "its source holds %s, for another tool to fill in", blank)
 		failure.Remedy = "pipe the finished manifests to `iac-advisor check -`"
 	}
@@ -130,7 +132,33 @@ func (f *Function) Source() modules.Source {
 	if spec.Source == "" && f.config.Embedded != nil {
 		source.Folder = f.config.Embedded.Folder
 	}
+	if name := f.inserted(); name != "" {
+		source.Text = "./" + path.Base(name)
+	}
 	return source
+}
+
+// inserted returns the file that a build puts in place of a source that is only a placeholder, or "".
+// Only one step and one program beside it leave no doubt which that is.
+func (f *Function) inserted() string {
+	tree, from := f.config.Tree, f.config.Location.File
+	blank := strings.TrimSpace(f.input.Spec.Source)
+	if tree == nil || strings.ContainsAny(blank, " \n/") || placeholder(blank) == "" {
+		return ""
+	}
+	programs := slices.DeleteFunc(slices.Clone(tree.Under(path.Dir(from))), func(name string) bool {
+		return path.Dir(name) != path.Dir(from) || path.Ext(name) != ".k" || strings.HasSuffix(name, "_test.k")
+	})
+	if len(programs) != 1 {
+		return ""
+	}
+	// A file that cannot be read has neither text.
+	composition, _ := tree.Text(from)
+	program, _ := tree.Text(programs[0])
+	if bytes.Count(composition, []byte("krm.kcl.dev/v1")) != 1 || !bytes.Contains(program, []byte("option(")) {
+		return ""
+	}
+	return programs[0]
 }
 
 func (f *Function) readInput() *function.Failure {
