@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"math"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -89,7 +90,7 @@ func (d *decoder) mapping(node *yaml.Node, depth int) map[string]any {
 			d.fail(key, "a key must be a plain value, not a list or a mapping")
 		}
 		name := keyName(key, d.dialect)
-		if _, taken := object[name]; taken && d.dialect != Helm {
+		if earlier, taken := object[name]; taken && !d.dialect.allowsRepeat(earlier, value) {
 			first, _ := member(node, name)
 			d.fail(key, "duplicate key %q: it is also on line %d", name, first.Line)
 		}
@@ -107,6 +108,11 @@ func (d *decoder) mapping(node *yaml.Node, depth int) map[string]any {
 		}
 	}
 	return object
+}
+
+// allowsRepeat reports whether a key may come again. kubectl takes the last value, so an equal one loses nothing.
+func (d Dialect) allowsRepeat(earlier, later any) bool {
+	return d == Helm || d == Kubernetes && reflect.DeepEqual(earlier, later)
 }
 
 func dealias(node *yaml.Node) *yaml.Node {
