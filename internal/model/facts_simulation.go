@@ -132,6 +132,8 @@ type GuardDrop struct {
 	Dependency string `json:"dependency"`
 	Kind       string `json:"kind"`
 	HoldsData  bool   `json:"holds_data"`
+	// Others names the further resources that the same guard then leaves out, but for Usages.
+	Others []string `json:"others"`
 }
 
 // FactKind implements FactData.

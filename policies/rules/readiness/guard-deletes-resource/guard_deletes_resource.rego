@@ -14,7 +14,7 @@ findings contains finding if {
 		"severity": _severity(fact),
 		"message": concat("", [
 			$"Crossplane will delete the {fact.kind} {fact.resource}{_loss(fact)} as soon as {fact.dependency} turns unready, ",
-			"since this guard then leaves it out",
+			$"since this guard then leaves it out{_others(fact)}",
 		]),
 		"fix": concat("", [
 			"let the guard also pass once it exists: ",
@@ -35,6 +35,13 @@ _exists(fact) := $`... or "{fact.resource}" in option("params").ocds` if {
 } else := $`... or "{fact.resource}" in req.observed.resources` if {
 	fact.language == "python"
 } else := $`or (...) (hasKey ($.observed.resources | default dict) "{fact.resource}")`
+
+_others(fact) := $", along with {simulation.listing(fact.others)}" if {
+	count(fact.others) > 0
+	count(fact.others) <= 5
+} else := $", along with {concat(", ", array.slice(fact.others, 0, 4))} and {count(fact.others) - 4} more" if {
+	count(fact.others) > 5
+} else := ""
 
 _loss(fact) := ", and its data," if {
 	fact.holds_data

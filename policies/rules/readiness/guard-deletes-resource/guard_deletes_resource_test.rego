@@ -12,6 +12,16 @@ test_tells_of_the_data if {
 	contains(finding.message, "the Instance db, and its data, as soon as network")
 }
 
+test_names_what_else_goes[ending] if {
+	some ending, others in {
+		"leaves it out": [],
+		"along with a and b": ["a", "b"],
+		"along with a, b, c, d and 2 more": ["a", "b", "c", "d", "e", "f"],
+	}
+	some finding in rule.findings with input.facts.guard_drop as [object.union(fact, {"others": others})]
+	endswith(finding.message, ending)
+}
+
 test_tells_how_to_reproduce if {
 	given := object.union(fact, {"made_up": true, "xr": "an XR", "spec": "{}"})
 	some finding in rule.findings with input.facts.guard_drop as [given]

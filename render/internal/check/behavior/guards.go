@@ -97,10 +97,16 @@ func (a *Analyzer) checkGuards(ctx context.Context, x *SimulatedXR) {
 		if len(some) > 1 {
 			return output.Failure != nil || len(dropped) > 0
 		}
-		for _, r := range dropped {
+		for i, r := range dropped {
+			// A guard has one fact.
+			if slices.ContainsFunc(dropped[:i], func(earlier run.Composed) bool { return a.guardOf(earlier) == a.guardOf(r) }) {
+				continue
+			}
 			kind := a.composition.Kind(r.Object)
 			entry := catalog.Lookup(model.Crossplane, kind.Type())
-			a.add(x, r.Name, a.guardOf(r), &model.GuardDrop{Dependency: some[0], Kind: kind.Name, HoldsData: entry != nil && entry.HoldsData})
+			a.add(x, r.Name, a.guardOf(r), &model.GuardDrop{
+				Dependency: some[0], Kind: kind.Name, HoldsData: entry != nil && entry.HoldsData, Others: a.guardedWith(r, dropped),
+			})
 		}
 		return false
 	})
@@ -120,6 +126,17 @@ func (a *Analyzer) newDrops(x *SimulatedXR, output *run.Output) []run.Composed {
 		}
 	}
 	return dropped
+}
+
+// guardedWith names those of some resources that share the guard of one.
+func (a *Analyzer) guardedWith(guarded run.Composed, resources []run.Composed) []string {
+	names := []string{}
+	for _, r := range resources {
+		if r.Name != guarded.Name && !kinds.IsUsage(r.Object) && a.guardOf(r) == a.guardOf(guarded) {
+			names = append(names, r.Name)
+		}
+	}
+	return names
 }
 
 // guardsMore reports whether a resource's guard also holds one that is no Usage, and so makes for
