@@ -12,7 +12,7 @@ findings contains finding if {
 	finding := {
 		"ref": fact.ref,
 		"severity": _severity(fact),
-		"message": _message(fact),
+		"message": $"{_message(fact)}{_condition(fact)}",
 		"fix": _fix(fact),
 		"cause": [fact.what, fact.field],
 		"related": [place | fact.what == "selector"; some place in simulation.reproduce(fact, simulation.settled)],
@@ -35,6 +35,12 @@ _message(fact) := $"step {fact.resource} will fail: the repository installs no F
 } else := $"{fact.resource} names the {fact.kind} {fact.name}, which is not among those in the repository" if {
 	fact.what == "provider-config"
 } else := $"{fact.resource} needs {fact.name} for its kind {fact.kind}, and the repository installs only others"
+
+# The XR's own fields may be what asks for the selector.
+_condition(fact) := $"; that is for {fact.xr}" if {
+	fact.what == "selector"
+	fact.made_up
+} else := ""
 
 _selected(fact) := $"a resource of the kind {fact.kind}" if {
 	fact.name == ""
