@@ -34,6 +34,9 @@ else := patch.access
 
 _effect(patch) := "this expression will never find a value there" if {
 	patch.template
+} else := $"this patch will fail once {patch.known} is set" if {
+	patch.access == "read"
+	patch.known_type in {"array", "boolean", "integer", "number", "string"}
 } else := "this required patch will never find its value" if {
 	patch.required
 } else := "this patch will silently do nothing" if {
@@ -46,7 +49,9 @@ _about(patch) := patch.target if patch.access == "write"
 
 else := patch.ref
 
-_fix(patch) := $`did you mean "{patch.nearest}"?` if {
+_fix(patch) := "a field path has no JSONPath filters: use an index, or choose the item in a template" if {
+	contains(patch.path, "[?(")
+} else := $`did you mean "{patch.nearest}"?` if {
 	patch.nearest != ""
 } else := $"use one of {patch.choices}" if {
 	patch.kind == "the request"

@@ -11,6 +11,7 @@ test_says_what_will_happen[effect] if {
 	some effect, details in {
 		"silently do nothing": {},
 		"never find its value": {"required": true},
+		"fail once spec is set": {"known_type": "array"},
 		"will fail": {"access": "write"},
 		"drop what this patch writes": {"access": "write", "legacy": true},
 	}

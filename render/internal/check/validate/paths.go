@@ -1,7 +1,9 @@
 package validate
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
@@ -21,9 +23,15 @@ func (w *patchWalk) read(at model.Path, t *schemas.Type, required bool) bool {
 }
 
 func (w *patchWalk) write(at model.Path, t *schemas.Type) {
-	if fact := w.lacking(at, t, "write", false); fact != nil {
-		w.record("write "+at.String()+" "+t.APIVersion+" "+t.Kind, fact)
+	fact := w.lacking(at, t, "write", false)
+	if fact == nil {
+		return
 	}
+	key := "write " + at.String()
+	if t != nil {
+		key += " " + t.APIVersion + " " + t.Kind
+	}
+	w.record(key, fact)
 }
 
 func (w *patchWalk) record(key string, fact *model.Fact) {
@@ -37,7 +45,19 @@ func (w *patchWalk) record(key string, fact *model.Fact) {
 func (w *patchWalk) lacking(at model.Path, t *schemas.Type, access string, required bool) *model.Fact {
 	text := w.text(at)
 	path := function.ParsePath(text).Steps()
-	if t == nil || len(path) == 0 || slices.ContainsFunc(w.composition.Unknown, at.HasPrefix) {
+	if len(path) == 0 || slices.ContainsFunc(w.composition.Unknown, at.HasPrefix) {
+		return nil
+	}
+	data := cmp.Or(w.notInSchema(t, path, text), w.filtered(path))
+	if data == nil {
+		return nil
+	}
+	data.Path, data.Legacy, data.Access, data.Required = text, w.legacy, access, required
+	return &model.Fact{Address: w.composition.Address(), Source: model.Source{Location: w.composition.Locate(at)}, Data: data}
+}
+
+func (w *patchWalk) notInSchema(t *schemas.Type, path model.Path, text string) *model.UnknownPatchPath {
+	if t == nil {
 		return nil
 	}
 	found, good := t.Schema().At(path)
@@ -45,12 +65,22 @@ func (w *patchWalk) lacking(at model.Path, t *schemas.Type, access string, requi
 		return nil
 	}
 	data := unknownPath(t, path)
-	data.Path, data.Legacy, data.Access, data.Required = text, w.legacy, access, required
 	data.Target = target(w.composition.File(), t.Kind, path[:good+1])
 	if parent, _ := t.Schema().At(path[:good]); isSlip(path, model.ParsePath(data.Nearest), good, parent.Fields()) {
 		data.Misspelt = text
 	}
-	return &model.Fact{Address: w.composition.Address(), Source: model.Source{Location: w.composition.Locate(at)}, Data: data}
+	return data
+}
+
+// filtered describes a path with a filter of JSONPath. Crossplane takes that for a key, which no list has.
+func (w *patchWalk) filtered(path model.Path) *model.UnknownPatchPath {
+	const kind = "the resource"
+	for i, step := range path {
+		if key, _ := step.(string); strings.HasPrefix(key, "?(") {
+			return &model.UnknownPatchPath{Kind: kind, Known: path[:i].String(), KnownType: "array", Target: target(w.composition.File(), kind, path[:i+1])}
+		}
+	}
+	return nil
 }
 
 // unknownPath describes a path that a type lacks.
