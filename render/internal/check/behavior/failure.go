@@ -13,6 +13,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/run"
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
+	"github.com/iac-advisor/iac-advisor/render/internal/simulate/static"
 )
 
 // checkSteps reports the steps that fail whatever the XR.
@@ -119,9 +120,39 @@ func (a *Analyzer) checkFailure(x *SimulatedXR, failure *function.Failure) {
 	case a.addNoValueName(x, failure):
 	case x.Synthetic == nil:
 		a.addFailure(x, failure, false)
-	case failure.Kind == function.Failed && !x.Synthetic.Arbitrary(failure.Message):
+	case failure.Kind == function.Failed && !x.Synthetic.Arbitrary(failure.Message) && !a.readsOpenObject(x, failure.Location):
 		a.addFailure(x, failure, false)
 	}
+}
+
+// readsOpenObject reports whether a line reads into an object that may hold any fields, and that a synthetic XR leaves empty.
+func (a *Analyzer) readsOpenObject(x *SimulatedXR, at model.Location) bool {
+	return slices.ContainsFunc(static.On(a.reads.Composite, at.File, at.Line, at.Line), func(read static.Read) bool {
+		for end := 2; end < len(read.Path); end++ {
+			schema, _ := a.composition.Type.Schema().At(read.Path[:end])
+			if schema != nil && schema.Open && len(schema.Properties) == 0 {
+				return read.Path[0] == "spec" && isEmptyAt(x.Object, read.Path[:end])
+			}
+		}
+		return false
+	})
+}
+
+// isEmptyAt reports whether a value has an empty object at a path, in which static.Any stands for each item.
+func isEmptyAt(value any, at model.Path) bool {
+	object, isObject := value.(function.Object)
+	list, _ := value.([]any)
+	switch {
+	case len(at) == 0:
+		return isObject && len(object) == 0
+	case !isObject:
+	case at[0] == static.Any:
+		list = slices.Collect(maps.Values(object))
+	default:
+		key, _ := at[0].(string)
+		list = []any{object[key]}
+	}
+	return slices.ContainsFunc(list, func(item any) bool { return isEmptyAt(item, at[1:]) })
 }
 
 // certain reports whether a real control plane would fail in the same way.
