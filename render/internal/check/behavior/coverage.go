@@ -43,6 +43,9 @@ func (a *Analyzer) whyNoSyntheticXR() string {
 	if a.composition.Type == nil {
 		return "without its XRD none could be generated"
 	}
+	if slices.ContainsFunc(a.composition.Steps, func(step *run.Step) bool { return step.Failure != nil }) {
+		return "it fails for every XR"
+	}
 	if len(a.distinct) == 0 {
 		return "no valid one could be generated from its XRD"
 	}
