@@ -24,15 +24,15 @@ type Declared struct {
 	dependencies []string
 	// derived are the names that Crossplane gives to those packages.
 	derived []string
-	// packaged are the folders of the packages and projects that depend on a Function.
-	packaged []string
+	// packages says of the folder of each package and project with dependencies whether one of them is a Function.
+	packages map[string]bool
 	// unread says that a Configuration or a template may bring further packages, and hidden that a template may.
 	unread, hidden bool
 }
 
 // Declare reads all the environments that one sees.
 func Declare(env *load.Environment) *Declared {
-	d := &Declared{env: env, functions: env.Alternatives(".", load.Function)}
+	d := &Declared{env: env, functions: env.Alternatives(".", load.Function), packages: map[string]bool{}}
 	d.hidden = slices.ContainsFunc(env.Gaps, func(gap model.Gap) bool { return len(gap.Hides) > 0 || gap.Code == model.GapKustomizeResource })
 	d.unread = d.hidden || len(env.ChartPackages()["configuration"]) > 0
 	for _, o := range env.Alternatives(".", load.Other, load.Foreign) {
@@ -54,8 +54,9 @@ func (d *Declared) addDependencies(o *load.Object) {
 		d.dependencies = append(d.dependencies, name)
 		d.derived = append(d.derived, path.Base(owner)+"-"+name)
 		d.unread = d.unread || dependency.Kind == "Configuration"
-		if dependency.Kind == "Function" {
-			d.packaged = append(d.packaged, path.Dir(o.File()))
+		if strings.HasPrefix(o.Group(), "meta.") || o.Kind == "Project" {
+			folder := path.Dir(o.File())
+			d.packages[folder] = d.packages[folder] || dependency.Kind == "Function"
 		}
 	}
 }

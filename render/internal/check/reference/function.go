@@ -50,20 +50,29 @@ func (d *Declared) Function(name, known string) *model.UnresolvedReference {
 	return data
 }
 
-// Dependency returns nil unless a Composition in a file belongs to a package that depends on Functions, and
+// Dependency returns nil unless a Composition in a file belongs to a package, and
 // neither that nor the repository gives it the one of a step. own are the functions that its project builds.
 func (d *Declared) Dependency(file, name string, own []string) *model.UnresolvedReference {
 	if d.hidden || d.installs(name) || d.brings(name) {
 		return nil
 	}
 	data := unresolved("dependency", "Function", name, slices.Concat(own, slices.DeleteFunc(slices.Clone(d.derived), isNoFunction)))
-	isPackaged := slices.ContainsFunc(d.packaged, func(folder string) bool { return source.Within(file, folder) })
 	// What another package depends on has an organization in front of its name.
 	mayBeBrought := !strings.HasPrefix(name, "function-") && !d.hasAllPackages()
-	if slices.Contains(own, data.Nearest) || isPackaged && !mayBeBrought {
+	if slices.Contains(own, data.Nearest) || d.shouldBring(file, name) && !mayBeBrought {
 		return data
 	}
 	return nil
+}
+
+// shouldBring reports whether a file's package brings other Functions, or the name is of the form that a dependency gets.
+func (d *Declared) shouldBring(file, name string) bool {
+	for folder, bringsFunctions := range d.packages {
+		if source.Within(file, folder) && (bringsFunctions || strings.Contains(name, "-function-")) {
+			return true
+		}
+	}
+	return false
 }
 
 func isNoFunction(name string) bool {
