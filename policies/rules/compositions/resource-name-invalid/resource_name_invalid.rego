@@ -23,7 +23,7 @@ findings contains finding if {
 	some fact in input.facts.duplicate_name
 	finding := {
 		"ref": fact.ref,
-		"message": $"step {fact.step} uses the name {fact.resource} twice, so only the last such resource will exist",
+		"message": _twice(fact),
 		"fix": _renaming(fact),
 		"cause": "twice",
 		"related": array.concat(
@@ -32,6 +32,11 @@ findings contains finding if {
 		),
 	}
 }
+
+# The Resources mode has no steps.
+_twice(fact) := $"Composition {fact.composition} will be refused: it uses the name {fact.resource} twice" if {
+	fact.step == ""
+} else := $"step {fact.step} uses the name {fact.resource} twice, so only the last such resource will exist"
 
 _naming(fact) := "give it a metadata.name, or the annotation krm.kcl.dev/composition-resource-name" if {
 	fact.language == "kcl"

@@ -31,7 +31,7 @@ func (a *Analyzer) checkRendered(x *SimulatedXR) {
 		a.checkReferences(x)
 	}
 	for _, r := range x.Last().Resources {
-		if x.Failed == nil && x.Limit == "" {
+		if x.Limit == "" {
 			a.checkSchema(x, r)
 		}
 		if a.cluster.IsComposite(a.composition.Object.File(), r.Object) {
@@ -68,7 +68,8 @@ func (a *Analyzer) checkSchema(x *SimulatedXR, r run.Composed) {
 	}
 	result := check(a.cluster.Environment, a.attributed(x, rendered))
 	result.Facts = slices.DeleteFunc(result.Facts, func(fact *model.Fact) bool {
-		return mayBeForWantOf(x.Last().Missing, fact) || x.Synthetic != nil && isInArbitraryObject(x, r, fact)
+		return mayBeForWantOf(x.Last().Missing, fact) || x.Failed != nil && mayBeUnfinished(fact) ||
+			x.Synthetic != nil && isInArbitraryObject(x, r, fact)
 	})
 	a.addViolations(x, result)
 }
@@ -87,6 +88,12 @@ func isInArbitraryObject(x *SimulatedXR, r run.Composed, fact *model.Fact) bool 
 	value, _ := path.In(object)
 	fields, isObject := value.(function.Object)
 	return isObject && x.Synthetic.Arbitrary(fields)
+}
+
+// mayBeUnfinished reports whether a later pass, which did not get through, might have mended a violation.
+func mayBeUnfinished(fact *model.Fact) bool {
+	reason := schemas.Reason(fact.Data.(*model.ResourceViolation).Reason)
+	return reason != schemas.UnknownField && reason != "version"
 }
 
 // mayBeForWantOf reports whether a violation may be due to required objects that the repository lacks.
