@@ -2,15 +2,11 @@
 package kcl
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"maps"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/go-json-experiment/json"
@@ -76,6 +72,8 @@ type Function struct {
 	input     input
 	program   *worker.Program
 	arguments arguments
+	// inline is the step's source, which may be a path or an address.
+	inline code.File
 	// wantsList says that the program may read the option resource_list, which repeats all the others.
 	wantsList bool
 }
@@ -101,7 +99,7 @@ func New(config function.Config, runner *worker.Worker) (*Function, *function.Fa
 		f.arguments.Needed = nil
 		failure = f.program.Parse(f.arguments)
 	}
-	if blank := placeholder(f.input.Spec.Source); blank != "" && resolved.Folder == "" && failure != nil && failure.Kind == function.InvalidInput {
+	if blank := placeholder(f.inline.Text); blank != "" && failure != nil && failure.Kind == function.InvalidInput {
 		failure = function.Failf(function.Unavailable, failure.Location, "its source holds %s, for another tool to fill in", blank)
 		failure.Remedy = "pipe the finished manifests to `iac-advisor check -`"
 	}
@@ -109,61 +107,22 @@ func New(config function.Config, runner *worker.Worker) (*Function, *function.Fa
 	return f, failure
 }
 
-// placeholders matches a word in capitals that is alone on its line or in ${...}, as a build script or Flux replaces it.
-var placeholders = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[^\w\s#]*_*([A-Z][A-Z0-9_]{2,})[^\w\s]*$|\$\{([A-Z][A-Z0-9_]{2,})[}:=]`)
-})
-
-// placeholder returns the first such word that a source uses nowhere else, or "".
-func placeholder(source string) string {
-	rest := placeholders().ReplaceAllString(source, "")
-	for _, match := range placeholders().FindAllStringSubmatch(source, -1) {
-		if word := match[1] + match[2]; !strings.Contains(rest, word) {
-			return word
-		}
-	}
-	return ""
-}
-
 // Source returns what the step's program is made of.
 func (f *Function) Source() modules.Source {
 	spec := f.input.Spec
-	source := modules.Source{Text: spec.Source, Dependencies: spec.Dependencies, Settings: spec.Config.Settings, From: f.config.Location.File}
+	source := modules.Source{Text: f.inline.Text, Dependencies: spec.Dependencies, Settings: spec.Config.Settings, From: f.config.Location.File}
 	if spec.Source == "" && f.config.Embedded != nil {
 		source.Folder = f.config.Embedded.Folder
 	}
-	if name := f.inserted(); name != "" {
-		source.Text = "./" + path.Base(name)
-	}
 	return source
-}
-
-// inserted returns the file that a build puts in place of a source that is only a placeholder, or "".
-// Only one step and one program beside it leave no doubt which that is.
-func (f *Function) inserted() string {
-	tree, from := f.config.Tree, f.config.Location.File
-	blank := strings.TrimSpace(f.input.Spec.Source)
-	if tree == nil || strings.ContainsAny(blank, " \n/") || placeholder(blank) == "" {
-		return ""
-	}
-	programs := slices.DeleteFunc(slices.Clone(tree.Under(path.Dir(from))), func(name string) bool {
-		return path.Dir(name) != path.Dir(from) || path.Ext(name) != ".k" || strings.HasSuffix(name, "_test.k")
-	})
-	if len(programs) != 1 {
-		return ""
-	}
-	// A file that cannot be read has neither text.
-	composition, _ := tree.Text(from)
-	program, _ := tree.Text(programs[0])
-	if bytes.Count(composition, []byte("krm.kcl.dev/v1")) != 1 || !bytes.Contains(program, []byte("option(")) {
-		return ""
-	}
-	return programs[0]
 }
 
 func (f *Function) readInput() *function.Failure {
 	if failure := f.config.Decode(&f.input); failure != nil {
 		return failure
+	}
+	if f.input.Spec.Source != "" {
+		f.inline = f.inlineCode()
 	}
 	spec := f.input.Spec
 	if spec.Source == "" && f.config.Embedded == nil {
@@ -212,7 +171,7 @@ func (f *Function) prepare(resolved *modules.Program) {
 	f.program.Location = f.config.Locate("spec", "source")
 	files := resolved.Files
 	if resolved.Folder == "" {
-		files = []code.File{f.config.CodeFile("prog.k", spec.Source, model.Path{"spec", "source"})}
+		files = []code.File{f.inline}
 	}
 	for i, file := range files {
 		if file.Start.File == "" {
