@@ -117,13 +117,16 @@ func (a *Analyzer) withOtherValues(xr function.Object) function.Object {
 	}))
 }
 
-// altered changes strings at both ends, since names are cut from either.
+// inPieces marks each piece that a Composition may split a string into.
+var inPieces = strings.NewReplacer(",", ",x", ";", ";x", ":", ":x", "/", "/x", ".", ".x", "-", "-x")
+
+// altered changes strings at both ends and in each piece, since names are cut from any of those.
 func altered(xr function.Object, paths []model.Path) function.Object {
 	for _, path := range paths {
 		value, _ := path.In(xr)
 		switch value := value.(type) {
 		case string:
-			xr = function.WithPath(xr, path, "x"+value+"x")
+			xr = function.WithPath(xr, path, "x"+inPieces.Replace(value)+"x")
 		case int64:
 			xr = function.WithPath(xr, path, value+1)
 		}
