@@ -38,6 +38,10 @@ type RenderFailure struct {
 	Pass int `json:"pass"`
 	// Always says that the pipeline fails for every XR.
 	Always bool `json:"always"`
+	// Omitted is the optional field that the failing line reads and a synthetic XR leaves out, or "".
+	Omitted string `json:"omitted"`
+	// HasDefaults says that the XRD has defaults under Omitted, which apply only if that is there.
+	HasDefaults bool `json:"has_defaults"`
 }
 
 // FactKind implements FactData.

@@ -39,6 +39,10 @@ _fix(fact) := "correct the Composition here" if {
 	fact.reason == "map-key-missing"
 } else := "give the XR what the template asks for" if {
 	fact.reason == "refused"
+} else := $"require {fact.omitted} in the XRD, or give it the default \{} so that its fields' defaults apply" if {
+	fact.has_defaults
+} else := $"require {fact.omitted} in the XRD, give it a default, or allow for its absence here" if {
+	fact.omitted != ""
 } else := "allow for a value that is not there, with ?. or ?[]; nothing is observed on the first pass" if {
 	fact.language == "kcl"
 	regex.match(`invalid value '(Undefined|None)Type'`, fact.message)

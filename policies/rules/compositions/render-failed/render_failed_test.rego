@@ -7,6 +7,14 @@ fact := {
 	"reason": "failed", "message": "index of untyped nil", "step": "main", "subject": "", "pass": 1, "always": false,
 }
 
+test_names_the_field_that_the_xr_leaves_out[advice] if {
+	some advice, has_defaults in {"the default {} so": true, "allow for its absence": false}
+	given := object.union(fact, {"made_up": true, "omitted": "spec.network", "has_defaults": has_defaults})
+	some finding in rule.findings with input.facts.render_failure as [given]
+	startswith(finding.fix, "require spec.network in the XRD")
+	contains(finding.fix, advice)
+}
+
 test_an_error_for_a_real_xr if {
 	some finding in rule.findings with input.facts.render_failure as [fact]
 	finding.severity == "error"

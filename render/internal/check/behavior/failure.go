@@ -14,6 +14,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/render/internal/run/function"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate"
 	"github.com/iac-advisor/iac-advisor/render/internal/simulate/static"
+	"github.com/iac-advisor/iac-advisor/schemas"
 )
 
 // checkSteps reports the steps that fail whatever the XR.
@@ -51,7 +52,37 @@ func (a *Analyzer) addFailure(x *SimulatedXR, failure *function.Failure, always 
 		data.Pass = len(x.Passes) + 1
 		a.stopped(x, failure, "its Composition fails")
 	}
+	if x != nil && x.Synthetic != nil && !always {
+		if omitted := a.omittedField(x, failure.Location); omitted != nil {
+			schema, _ := a.composition.Type.Schema().At(omitted)
+			data.Omitted, data.HasDefaults = omitted.String(), hasDefaults(schema)
+		}
+	}
 	a.add(x, failure.Resource, failure.Location, data)
+}
+
+// omittedField returns the one field of its spec for want of which a line's reads of an XR find nothing, or nil.
+func (a *Analyzer) omittedField(x *SimulatedXR, at model.Location) model.Path {
+	var omitted model.Path
+	for _, read := range static.On(a.reads.Composite, at.File, at.Line, at.Line) {
+		if !read.Path.HasPrefix(model.Path{"spec"}) || !lacks(x.Start, read.Path) {
+			continue
+		}
+		field := read.Path
+		for len(field) > 2 && lacks(x.Start, field[:len(field)-1]) {
+			field = field[:len(field)-1]
+		}
+		if schema, _ := a.composition.Type.Schema().At(field); schema == nil || omitted != nil && !slices.Equal(omitted, field) {
+			return nil
+		}
+		omitted = field
+	}
+	return omitted
+}
+
+// hasDefaults reports whether an empty object would get some fields.
+func hasDefaults(schema *schemas.Schema) bool {
+	return slices.ContainsFunc(schema.Fields(), func(name string) bool { return schema.Properties[name].Default != nil })
 }
 
 // stopped records that a real XR's resources are not all known.
