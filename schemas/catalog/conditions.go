@@ -37,11 +37,11 @@ type condition struct {
 	Reason string `yaml:"reason"`
 }
 
-// conditions are by OpenTofu type and field.
-var conditions = curatedFile[map[string]map[string][]condition]("conditions.yaml")
+// conditions gives those of an OpenTofu type, by field.
+var conditions = curatedByType[map[string][]condition]("conditions.yaml")
 
-// refusals are the conditions under which a cloud refuses an update, by OpenTofu type and field.
-var refusals = curatedFile[map[string]map[string][]condition]("refusals.yaml")
+// refusals gives the conditions under which a cloud refuses an update to an OpenTofu type, by field.
+var refusals = curatedByType[map[string][]condition]("refusals.yaml")
 
 // tests compare two values. They return false for known where they cannot read them.
 var tests = map[string]func(before, after string) (holds, known bool){
@@ -54,7 +54,7 @@ var tests = map[string]func(before, after string) (holds, known bool){
 // conditional returns the fields that their conditions may let change in place.
 func (r *resourceType) conditional() []string {
 	var fields []string
-	for field, list := range conditions()[r.opentofu] {
+	for field, list := range conditions(r.opentofu) {
 		last := len(list) - 1
 		alwaysReplaces := last >= 0 && list[last].From == nil && list[last].To == nil && list[last].If == nil && list[last].Test == "" &&
 			!slices.ContainsFunc(list, func(c condition) bool { return c.Then != Replaces && c.Then != Ignored })
@@ -66,9 +66,9 @@ func (r *resourceType) conditional() []string {
 }
 
 // spellConditions returns the type's conditions with their fields as a tool spells them.
-func (r *resourceType) spellConditions(tool model.Tool, types map[string]map[string][]condition) map[string][]condition {
+func (r *resourceType) spellConditions(tool model.Tool, fields map[string][]condition) map[string][]condition {
 	spelt := map[string][]condition{}
-	for field, list := range types[r.opentofu] {
+	for field, list := range fields {
 		list = slices.Clone(list)
 		for i, c := range list {
 			list[i].If = map[string]string{}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,6 +40,47 @@ func TestEveryPublishedLineIsRead(t *testing.T) {
 		for key := range p.tables().lines {
 			if p.tables().find(p, key) == nil {
 				t.Errorf("%s wraps a type that is not there", key)
+			}
+		}
+	}
+}
+
+func TestEachCurationIsWhatTheWholeFileSays(t *testing.T) {
+	files := []string{"upjet.yaml"}
+	for _, p := range providers() {
+		if curatedText(p.file()+".yaml") != "" {
+			files = append(files, p.file()+".yaml")
+		}
+	}
+	for _, file := range files {
+		split := readCurations(file, "")
+		whole := decode[map[string]*curation](curatedText(file))
+		if len(split) != len(whole) {
+			t.Errorf("%s has %d types, but splits into %d", file, len(whole), len(split))
+		}
+		for name, want := range whole {
+			if got := split.of(name); !reflect.DeepEqual(got, want) {
+				t.Errorf("%s is %+v, want %+v", name, got, want)
+			}
+		}
+	}
+}
+
+func TestNoTwoTypesShareAnAlias(t *testing.T) {
+	for _, p := range providers() {
+		if p.tables == nil {
+			continue
+		}
+		owners := map[string]string{}
+		for _, types := range []curations{p.tables().curated, p.tables().upjet} {
+			for name := range types {
+				c := types.of(name)
+				for _, alias := range slices.Concat(c.Aliases, strings.Fields(c.Crossplane)) {
+					if owners[alias] != "" {
+						t.Errorf("%s stands for both %s and %s", alias, owners[alias], name)
+					}
+					owners[alias] = name
+				}
 			}
 		}
 	}
@@ -95,8 +137,12 @@ func TestConditionsAreSoundAndConfirmed(t *testing.T) {
 			confirmed[fmt.Sprint(resourceType, ".", edit[0])] = true
 		}
 	}
-	checkFieldsExist(t, conditions())
-	for resourceType, fields := range conditions() {
+	all := decode[map[string]map[string][]condition](curatedText("conditions.yaml"))
+	checkFieldsExist(t, all)
+	for resourceType, fields := range all {
+		if len(conditions(resourceType)) != len(fields) {
+			t.Errorf("the conditions of %s are not found", resourceType)
+		}
 		for field, list := range fields {
 			for _, c := range list {
 				if !slices.Contains([]Effect{Updates, Replaces, Ignored, Unmodelled, Unknowable}, c.Then) || c.Test != "" && tests[c.Test] == nil {
@@ -116,8 +162,9 @@ func TestConditionsAreSoundAndConfirmed(t *testing.T) {
 }
 
 func TestRefusalsNameRealFields(t *testing.T) {
-	checkFieldsExist(t, refusals())
-	for resourceType, fields := range refusals() {
+	all := decode[map[string]map[string][]condition](curatedText("refusals.yaml"))
+	checkFieldsExist(t, all)
+	for resourceType, fields := range all {
 		for field, list := range fields {
 			for _, c := range list {
 				if c.Reason == "" || tests[c.Test] == nil {

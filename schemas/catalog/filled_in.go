@@ -4,12 +4,12 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// filledIn holds the values that a cloud gives to fields that are not set, by OpenTofu type and field.
-var filledIn = curatedFile[map[string]map[string]string]("filled-in.yaml")
+// filledIn gives the values that a cloud gives to the fields of an OpenTofu type that are not set.
+var filledIn = curatedByType[map[string]string]("filled-in.yaml")
 
 func (r *resourceType) spellFilledIn(tool model.Tool) map[string]string {
 	spelt := map[string]string{}
-	for field, value := range filledIn()[r.opentofu] {
+	for field, value := range filledIn(r.opentofu) {
 		spelt[r.spell(tool, field)] = value
 	}
 	return spelt

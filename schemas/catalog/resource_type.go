@@ -73,8 +73,8 @@ func (r *resourceType) entry(tool model.Tool) *Entry {
 	}
 	entry.spelling = r.spelling(tool)
 	entry.equivalence = r.equivalence(tool)
-	entry.conditions = r.spellConditions(tool, conditions())
-	entry.refusals = r.spellConditions(tool, refusals())
+	entry.conditions = r.spellConditions(tool, conditions(r.opentofu))
+	entry.refusals = r.spellConditions(tool, refusals(r.opentofu))
 	entry.byPresence = spell(without(r.ByPresence, varying))
 	entry.filledIn = r.spellFilledIn(tool)
 	for _, defaults := range []map[string]any{r.Defaults, r.MoreDefaults} {

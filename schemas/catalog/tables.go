@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"cmp"
 	"embed"
 	"encoding/json"
@@ -10,95 +11,86 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
 //go:embed curated imports published
 var files embed.FS
 
-// tables index one provider's files. A published line is decoded only when its type is asked for.
+// tables index one provider's files. They are decoded only as far as a type is asked for.
 type tables struct {
-	curated map[string]*curation
+	curated curations
 	// upjet gives the kinds of some types that are not curated.
-	upjet map[string]*curation
+	upjet curations
 	// lines are the published lines, by OpenTofu name and by Pulumi token.
-	lines map[string]string
-	// aliases give the type that another name stands for: an older one, or Crossplane's Kind.service.
-	aliases map[string]string
-}
-
-// A curation is what no provider publishes about a type. docs/catalog.md describes the keys.
-type curation struct {
-	Name         string   `yaml:"name"`
-	Prefix       string   `yaml:"prefix"`
-	Scope        Scope    `yaml:"scope"`
-	Within       []string `yaml:"within"`
-	IDIsName     bool     `yaml:"id_is_name"`
-	DeletesFirst bool     `yaml:"deletes_first"`
-	ForceNew     []string `yaml:"force_new"`
-	MayForceNew  []string `yaml:"may_force_new"`
-	Volatile     []string `yaml:"volatile"`
-	Containers   []string `yaml:"containers"`
-	Aliases      []string `yaml:"aliases"`
-	Crossplane   string   `yaml:"crossplane"`
-	ExternalName string   `yaml:"external_name"`
+	lines map[string][]byte
+	found memo.Map[string, *resourceType]
 }
 
 func load(file string) *tables {
-	t := &tables{lines: map[string]string{}, aliases: map[string]string{}}
-	readYAML("curated/"+file+".yaml", &t.curated)
-	for name, curated := range t.curated {
-		if curated.Crossplane != "" {
-			t.aliases[curated.Crossplane] = name
-		}
-		for _, alias := range curated.Aliases {
-			t.aliases[alias] = name
-		}
-	}
-	var upjet map[string]map[string]*curation
-	readYAML("curated/upjet.yaml", &upjet)
-	t.upjet = upjet[file]
-	for name, kind := range t.upjet {
-		t.aliases[kind.Crossplane] = name
-	}
 	published, _ := files.ReadFile("published/" + file + ".tsv")
-	for line := range strings.Lines(string(published)) {
-		name, token, _ := record.Split(line)
-		t.lines[name], t.lines[token] = line, line
+	t := &tables{
+		curated: readCurations(file+".yaml", ""),
+		upjet:   readCurations("upjet.yaml", file+"_"),
+		lines:   make(map[string][]byte, 2*bytes.Count(published, []byte("\n"))),
+	}
+	for line := range bytes.Lines(published) {
+		name, rest, _ := bytes.Cut(line, []byte("\t"))
+		token, _, _ := bytes.Cut(rest, []byte("\t"))
+		t.lines[string(name)] = line
+		t.lines[string(token)] = line
 	}
 	delete(t.lines, "")
 	return t
 }
 
+// find returns nil for a type that is not published. Its result is shared.
 func (t *tables) find(p provider, key string) *resourceType {
-	line, published := t.lines[cmp.Or(t.aliases[key], key)]
-	if !published {
-		return nil
-	}
-	name, token, facts := record.Split(line)
-	found := &resourceType{provider: p, opentofu: name, pulumi: token}
-	found.curated = t.curated[found.id()]
-	found.upjet = t.upjet[found.id()]
-	must(json.Unmarshal([]byte(facts), &found.Facts), key)
-	if found.Wraps != "" {
-		return t.find(p, found.Wraps)
-	}
-	return found
+	return t.found.Get(key, func() *resourceType {
+		line, published := t.lines[cmp.Or(t.upjet.aliased(key), t.curated.aliased(key), key)]
+		if !published {
+			return nil
+		}
+		name, token, facts := record.Split(string(line))
+		found := &resourceType{provider: p, opentofu: name, pulumi: token}
+		found.curated = t.curated.of(found.id())
+		found.upjet = t.upjet.of(found.id())
+		must(json.Unmarshal([]byte(facts), &found.Facts), key)
+		if found.Wraps != "" {
+			return t.find(p, found.Wraps)
+		}
+		return found
+	})
 }
 
 // curatedFile returns a function that decodes a file under curated, once.
 func curatedFile[T any](name string) func() T {
-	return sync.OnceValue(func() (content T) {
-		readYAML("curated/"+name, &content)
-		return content
-	})
+	return sync.OnceValue(func() T { return decode[T](curatedText(name)) })
 }
 
-// readYAML decodes an embedded file, if there is one.
-func readYAML(name string, into any) {
-	if text, err := files.ReadFile(name); err == nil {
-		must(yaml.Load(text, into, yaml.WithKnownFields()), name)
+// curatedByType returns a function that gives one type's entry in a file under curated. It decodes the
+// file only for a type that is in it.
+func curatedByType[T any](name string) func(resourceType string) T {
+	text := sync.OnceValue(func() string { return curatedText(name) })
+	entries := curatedFile[map[string]T](name)
+	return func(resourceType string) (entry T) {
+		if strings.Contains(text(), "\n"+resourceType+":") {
+			entry = entries()[resourceType]
+		}
+		return entry
 	}
+}
+
+// curatedText is empty for a file that is not there.
+func curatedText(name string) string {
+	text, _ := files.ReadFile("curated/" + name)
+	return string(text)
+}
+
+func decode[T any](text string) (content T) {
+	must(yaml.Load([]byte(text), &content, yaml.WithKnownFields()), "curated data")
+	return content
 }
 
 // must stops on a fault in the embedded data, all of which the tests read.

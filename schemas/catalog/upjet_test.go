@@ -11,8 +11,9 @@ func TestUpjetKindsThatHoldDataHaveTheirTypesEntry(t *testing.T) {
 		if p.tables == nil {
 			continue
 		}
-		for name, kind := range p.tables().upjet {
-			if p.tables().curated[name] != nil {
+		for name := range p.tables().upjet {
+			kind := p.tables().upjet.of(name)
+			if p.tables().curated.of(name) != nil {
 				t.Errorf("%s is curated, so its kind belongs with its other keys", name)
 			}
 			for _, scope := range []string{".upbound.io", ".m.upbound.io"} {
