@@ -58,7 +58,7 @@ func (f *frontend) addState(ctx context.Context, described *model.Environment, r
 		return
 	}
 	arguments := constantArguments(root.Backend)
-	if len(root.BlockReferences(root.Backend)) > 0 {
+	if len(root.Backend.References()) > 0 {
 		declarations := f.evaluate(ctx, request, environment, nil).Declarations
 		if index := slices.IndexFunc(declarations, func(d *model.Declaration) bool { return d.Kind == "backend" }); index >= 0 {
 			arguments = declarations[index].Inputs

@@ -123,3 +123,13 @@ func (c *Cache[T]) Get(tree *Tree, key string, load func(*Tree) T) T {
 	tree.reads.Include(&entry.reads)
 	return entry.value()
 }
+
+// Inherit adds those entries of another tree's cache that no change between the two trees affects.
+// None of them may still be in the making.
+func (c *Cache[T]) Inherit(from *Cache[T], changes []Change) {
+	for key, entry := range from.entries.Range {
+		if !entry.(*cacheEntry[T]).reads.AffectedBy(changes...) {
+			c.entries.Store(key, entry)
+		}
+	}
+}

@@ -56,6 +56,23 @@ func TestEveryUserOfACacheReadsWhatItWasMadeFrom(t *testing.T) {
 	}
 }
 
+func TestACacheInheritsWhatNoChangeAffects(t *testing.T) {
+	tree := sourcetest.Tree(t, files)
+	get := func(cache *source.Cache[string], name, maker string) string {
+		return cache.Get(tree, name, func(tree *source.Tree) string {
+			_, _ = tree.Read(name)
+			return maker
+		})
+	}
+	var first, heir source.Cache[string]
+	get(&first, "read", "first")
+	get(&first, "other", "first")
+	heir.Inherit(&first, []source.Change{{Name: "other"}})
+	if kept, changed := get(&heir, "read", "heir"), get(&heir, "other", "heir"); kept != "first" || changed != "heir" {
+		t.Errorf("the unchanged entry is the %s's, and the changed one the %s's", kept, changed)
+	}
+}
+
 func TestOverlay(t *testing.T) {
 	disk := sourcetest.Tree(t, "-- a/saved --\nold\n")
 	tree := disk.With(map[string][]byte{"a/saved": []byte("edited"), "a/new/file": []byte("new")})

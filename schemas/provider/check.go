@@ -74,7 +74,9 @@ func (c *checker) place(path model.Path) string {
 
 // body checks a block, or an object in an attribute, which is a literal.
 func (c *checker) body(block *record.Field, path model.Path, body map[string]any, literal bool) {
-	for _, name := range slices.Sorted(maps.Keys(body)) {
+	names := slices.AppendSeq(make([]string, 0, len(body)), maps.Keys(body))
+	slices.Sort(names)
+	for _, name := range names {
 		f := block.Child(name)
 		switch {
 		case f != nil:
@@ -85,7 +87,9 @@ func (c *checker) body(block *record.Field, path model.Path, body map[string]any
 		}
 	}
 	for _, f := range block.Fields {
-		c.required(block, f, path, body, literal)
+		if literal || f.Has(record.Required) || f.MinItems > 0 {
+			c.required(block, f, path, body, literal)
+		}
 	}
 	for _, relation := range block.Relations {
 		c.relation(block, relation, path, body)

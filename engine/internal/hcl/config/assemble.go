@@ -55,8 +55,9 @@ const generatedMark = "\x00generated"
 func (l *Loader) Generate(name, text string, template hcl.Range) File {
 	name = fmt.Sprintf("%s%s %d %x/%s", template.Filename, generatedMark, template.Start.Byte, sha256.Sum256([]byte(text)), name)
 	l.files.Get(l.Tree, name, func(tree *source.Tree) *file {
-		f := &file{text: []byte(text), template: template}
-		f.body, f.problem = parse(name, f.text)
+		body, problem := parse(name, []byte(text))
+		f := newFile([]byte(text), body, problem)
+		f.template = template
 		f.templateLines = align(text, l.Through(tree).Source(template), template.Start.Line)
 		return f
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -25,10 +26,18 @@ type Block struct {
 
 	syntax  *hclsyntax.Block
 	escaped bool
+	// lengths has a bit for the length of each argument's name. It answers most questions for one that is not there.
+	lengths uint64
+
+	findReferences sync.Once
+	references     []Reference
 }
 
 func newBlock(syntax *hclsyntax.Block) *Block {
 	block := &Block{Type: syntax.Type, Labels: syntax.Labels, Attributes: InOrder(syntax.Body.Attributes), syntax: syntax}
+	for _, attribute := range block.Attributes {
+		block.lengths |= lengthBit(attribute.Name)
+	}
 	for _, nested := range syntax.Body.Blocks {
 		if nested.Type == "_" && metaNames[syntax.Type] != nil {
 			block.addEscape(newBlock(nested))
@@ -39,7 +48,10 @@ func newBlock(syntax *hclsyntax.Block) *Block {
 	return block
 }
 
+func lengthBit(name string) uint64 { return 1 << (len(name) % 64) }
+
 func (b *Block) addEscape(escape *Block) {
+	b.lengths |= escape.lengths
 	b.Escapes = append(b.Escapes, escape)
 	b.Attributes = append(b.Attributes, escape.Attributes...)
 	for _, nested := range escape.Blocks {
@@ -72,9 +84,14 @@ func (b *Block) IsMetaBlock(nested *Block) bool {
 
 // InOrder returns arguments as the source has them.
 func InOrder(attributes hclsyntax.Attributes) []*hclsyntax.Attribute {
-	return slices.SortedFunc(maps.Values(attributes), func(a, b *hclsyntax.Attribute) int {
+	if len(attributes) == 0 {
+		return nil
+	}
+	ordered := slices.AppendSeq(make([]*hclsyntax.Attribute, 0, len(attributes)), maps.Values(attributes))
+	slices.SortFunc(ordered, func(a, b *hclsyntax.Attribute) int {
 		return cmp.Or(cmp.Compare(a.SrcRange.Start.Byte, b.SrcRange.Start.Byte), cmp.Compare(a.Name, b.Name))
 	})
+	return ordered
 }
 
 // Range is that of the block's header.
@@ -96,7 +113,7 @@ func (b *Block) FromJSON() bool { return InJSON(b.syntax.TypeRange) }
 
 // Expr returns an argument's expression, or nil. The block may be nil.
 func (b *Block) Expr(name string) hclsyntax.Expression {
-	if b == nil {
+	if b == nil || b.lengths&lengthBit(name) == 0 {
 		return nil
 	}
 	if argument := b.syntax.Body.Attributes[name]; argument != nil {

@@ -19,7 +19,7 @@ type (
 func (m *Module) UsesTofuFeatures() bool {
 	return Derived(m, tofuFeaturesKey{}, func() bool {
 		return m.Encryption != nil || slices.ContainsFunc(m.Files, IsTofuFile) || slices.ContainsFunc(m.Blocks, m.onlyInTofu) ||
-			m.Backend != nil && !m.Backend.FromJSON() && len(m.BlockReferences(m.Backend)) > 0 ||
+			m.Backend != nil && !m.Backend.FromJSON() && len(m.Backend.References()) > 0 ||
 			m.usesAny("tofu.workspace", "tofu.applying", "base64gunzip", "cidrcontains", "urldecode")
 	})
 }

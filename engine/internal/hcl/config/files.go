@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
@@ -43,7 +43,7 @@ type Loader struct {
 type loaded struct {
 	files     source.Cache[*file]
 	modules   source.Cache[*Module]
-	templates sync.Map
+	templates memo.Map[string, parsedTemplate]
 	pulumi    bool
 	// deep is set for a shallow loader, to what it was made from.
 	deep *loaded
@@ -71,7 +71,9 @@ func Own(at hcl.Range) bool {
 }
 
 type file struct {
-	body    *hclsyntax.Body
+	body *hclsyntax.Body
+	// blocks are those of the body.
+	blocks  []*Block
 	problem *Problem
 	text    []byte
 	// lineStarts is nil for a file in which a byte is always a column.
@@ -83,12 +85,14 @@ type file struct {
 	refusedEncoding string
 }
 
-func once[T any](cache *sync.Map, key any, load func() T) T {
-	cached, found := cache.Load(key)
-	if !found {
-		cached, _ = cache.LoadOrStore(key, sync.OnceValue(load))
+func newFile(text []byte, body *hclsyntax.Body, problem *Problem) *file {
+	f := &file{text: text, lineStarts: lineStarts(text), body: body, problem: problem}
+	if problem == nil {
+		for _, block := range body.Blocks {
+			f.blocks = append(f.blocks, newBlock(block))
+		}
 	}
-	return cached.(func() T)()
+	return f
 }
 
 // label is the name that a file has in ranges.
@@ -117,9 +121,8 @@ func (l *Loader) file(name string) *file {
 			}}
 		}
 		f := source.Parsed(tree, label, text, func() file {
-			f := file{text: text, lineStarts: lineStarts(text)}
-			f.body, f.problem = parse(label, text)
-			return f
+			body, problem := parse(label, text)
+			return *newFile(text, body, problem)
 		})
 		f.refusedEncoding = refusedEncoding(name, content)
 		return &f
@@ -155,7 +158,7 @@ func ParseOutside(name string, content []byte) (*hclsyntax.Body, error) {
 }
 
 func lineStarts(text []byte) []int {
-	if !bytes.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == '\t' || r == '\r' }) {
+	if !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf || c == '\t' || c == '\r' }) {
 		return nil
 	}
 	starts := []int{0}

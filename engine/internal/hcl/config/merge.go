@@ -13,10 +13,12 @@ import (
 
 // A merger gathers the top-level blocks of a module's files and applies overrides to them.
 type merger struct {
-	ordered  []*hclsyntax.Block
-	position map[string]int
+	ordered  []*Block
+	position map[blockKey]int
 	locals   Ordered[*hclsyntax.Attribute]
 }
+
+type blockKey struct{ blockType, name string }
 
 // labelCount returns the number of labels of a block that has a name, and 0 for any other.
 func labelCount(blockType string) int {
@@ -29,9 +31,9 @@ func labelCount(blockType string) int {
 	return 0
 }
 
-func (m *merger) addFile(body *hclsyntax.Body, override bool) []*Problem {
+func (m *merger) addFile(f *file, override bool) []*Problem {
 	var problems []*Problem
-	for _, block := range body.Blocks {
+	for _, block := range f.blocks {
 		switch labels := labelCount(block.Type); {
 		case block.Type == "locals":
 			m.ordered = append(m.ordered, block)
@@ -40,7 +42,7 @@ func (m *merger) addFile(body *hclsyntax.Body, override bool) []*Problem {
 			m.ordered = append(m.ordered, block)
 		case labels != len(block.Labels):
 			message := fmt.Sprintf("a %s block takes %d labels, not %d", block.Type, labels, len(block.Labels))
-			problems = append(problems, &Problem{At: block.DefRange(), Message: message})
+			problems = append(problems, &Problem{At: block.Range(), Message: message})
 		default:
 			problems = append(problems, m.addNamed(block, override)...)
 		}
@@ -48,9 +50,9 @@ func (m *merger) addFile(body *hclsyntax.Body, override bool) []*Problem {
 	return problems
 }
 
-func (m *merger) addLocals(block *hclsyntax.Block, override bool) []*Problem {
+func (m *merger) addLocals(block *Block, override bool) []*Problem {
 	var problems []*Problem
-	for _, local := range InOrder(block.Body.Attributes) {
+	for _, local := range block.Attributes {
 		if first := m.locals.Get(local.Name); first != nil && !override {
 			problems = append(problems, duplicate("local value "+strconv.Quote(local.Name), first.NameRange, local.NameRange))
 		}
@@ -59,20 +61,20 @@ func (m *merger) addLocals(block *hclsyntax.Block, override bool) []*Problem {
 	return problems
 }
 
-func (m *merger) addNamed(block *hclsyntax.Block, override bool) []*Problem {
-	key := block.Type + " " + strconv.Quote(strings.Join(block.Labels, "."))
+func (m *merger) addNamed(block *Block, override bool) []*Problem {
+	key := blockKey{block.Type, strings.Join(block.Labels, ".")}
 	if block.Type == "provider" {
-		key = "provider " + strconv.Quote(providerKey(block))
+		key.name = providerKey(block.syntax)
 	}
 	i, declared := m.position[key]
 	switch {
 	case declared && override:
-		m.ordered[i] = overridden(m.ordered[i], block)
+		m.ordered[i] = newBlock(overridden(m.ordered[i].syntax, block.syntax))
 	case declared:
-		return []*Problem{duplicate(key, m.ordered[i].DefRange(), block.DefRange())}
+		return []*Problem{duplicate(key.blockType+" "+strconv.Quote(key.name), m.ordered[i].Range(), block.Range())}
 	default:
 		if m.position == nil {
-			m.position = map[string]int{}
+			m.position = map[blockKey]int{}
 		}
 		m.position[key] = len(m.ordered)
 		m.ordered = append(m.ordered, block)

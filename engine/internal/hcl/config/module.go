@@ -2,15 +2,14 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
@@ -50,11 +49,13 @@ type Module struct {
 	// Backend is a backend or cloud block.
 	Backend, Encryption *Block
 
-	derived sync.Map
+	derived memo.Map[any, any]
 }
 
 // Derived returns something that depends on the module alone, which is computed once for each key.
-func Derived[T any](m *Module, key any, compute func() T) T { return once(&m.derived, key, compute) }
+func Derived[T any](m *Module, key any, compute func() T) T {
+	return m.derived.Get(key, func() any { return compute() }).(T)
+}
 
 // Foreign reports whether the module is someone else's.
 func (m *Module) Foreign() bool { return m.Loader.foreign }
@@ -121,7 +122,7 @@ func (m *Module) load(parts []File) {
 			m.Problems = append(m.Problems, f.problem)
 			continue
 		}
-		m.Problems = append(m.Problems, blocks.addFile(f.body, isOverride(part.Name))...)
+		m.Problems = append(m.Problems, blocks.addFile(f, isOverride(part.Name))...)
 		m.Stray = append(m.Stray, InOrder(f.body.Attributes)...)
 	}
 	m.Locals = blocks.locals
@@ -155,16 +156,14 @@ func (l *Loader) configFiles(dir string) (listed, ignored []string) {
 	return listed, ignored
 }
 
-func (m *Module) add(syntax *hclsyntax.Block) {
-	read := newBlock
+func (m *Module) add(block *Block) {
 	if m.Loader.pulumi {
 		// The result of a call block is unknown, whatever it holds.
-		if syntax.Type == "call" {
+		if block.Type == "call" {
 			return
 		}
-		read = newPulumiBlock
+		block = newPulumiBlock(block.syntax)
 	}
-	block := read(syntax)
 	m.Blocks = append(m.Blocks, block)
 	switch block.Type {
 	case "resource", "data", "ephemeral":
@@ -185,7 +184,7 @@ func (m *Module) add(syntax *hclsyntax.Block) {
 	case "module":
 		m.Calls.set(block.Labels[0], block)
 	case "provider":
-		m.Providers.set(providerKey(syntax), block)
+		m.Providers.set(providerKey(block.syntax), block)
 	case "moved":
 		m.Moved = append(m.Moved, block)
 	case "removed":
@@ -199,7 +198,11 @@ func (m *Module) add(syntax *hclsyntax.Block) {
 
 func (m *Module) addResource(block, check *Block) {
 	resource := &Resource{Block: block, Mode: block.Type, ResourceType: block.Labels[0], Name: block.Labels[1], InCheck: check}
-	m.Resources.set(resource.Address(), resource)
+	resource.address = resource.ResourceType + "." + resource.Name
+	if resource.Mode != Managed {
+		resource.address = resource.Mode + "." + resource.address
+	}
+	m.Resources.set(resource.address, resource)
 }
 
 // A Resource is a resource, data or ephemeral block.
@@ -208,15 +211,11 @@ type Resource struct {
 	Mode, ResourceType, Name string
 	// InCheck is the check block that holds a data source, or nil. Only that check may refer to it.
 	InCheck *Block
+	address string
 }
 
 // Managed is the Mode of a resource block.
 const Managed = "resource"
 
 // Address is how a reference in the same module spells the resource.
-func (r *Resource) Address() string {
-	if r.Mode == Managed {
-		return r.ResourceType + "." + r.Name
-	}
-	return fmt.Sprintf("%s.%s.%s", r.Mode, r.ResourceType, r.Name)
-}
+func (r *Resource) Address() string { return r.address }

@@ -27,17 +27,18 @@ func parse(name string, text []byte) (*hclsyntax.Body, *Problem) {
 	return parsed, nil
 }
 
+type parsedTemplate struct {
+	expression hclsyntax.Expression
+	problem    *Problem
+}
+
 // Template reads the text of templatefile or templatestring, once for all projects.
 func (l *Loader) Template(text string) (hclsyntax.Expression, *Problem) {
-	type outcome struct {
-		parsed  hclsyntax.Expression
-		problem *Problem
-	}
-	found := once(&l.templates, text, func() (o outcome) {
-		o.parsed, o.problem = parseText(text)
-		return o
+	found := l.templates.Get(text, func() (t parsedTemplate) {
+		t.expression, t.problem = parseText(text)
+		return t
 	})
-	return found.parsed, found.problem
+	return found.expression, found.problem
 }
 
 func parseText(text string) (hclsyntax.Expression, *Problem) {

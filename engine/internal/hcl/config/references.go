@@ -33,13 +33,12 @@ func (m *Module) References(expression hclsyntax.Expression) []Reference {
 	return Derived(m, expression, func() []Reference { return appendReferences(nil, expression) })
 }
 
-// BlockReferences lists what one of the module's blocks refers to, at any depth.
-func (m *Module) BlockReferences(block *Block) []Reference {
-	return Derived(m, block, func() []Reference {
-		var references []Reference
-		block.Walk(func(expression hclsyntax.Expression) { references = appendReferences(references, expression) })
-		return references
+// References lists what the block refers to, at any depth.
+func (b *Block) References() []Reference {
+	b.findReferences.Do(func() {
+		b.Walk(func(expression hclsyntax.Expression) { b.references = appendReferences(b.references, expression) })
 	})
+	return b.references
 }
 
 func appendReferences(to []Reference, expression hclsyntax.Expression) []Reference {

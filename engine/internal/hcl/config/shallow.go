@@ -17,6 +17,11 @@ func (l *Loader) Shallow() *Loader {
 	return &Loader{Tree: l.Tree, loaded: &loaded{deep: l.loaded}}
 }
 
+// Inherit gives a shallow loader those modules of another tree's that no change affects.
+func (l *Loader) Inherit(from *Loader, changes []source.Change) {
+	l.modules.Inherit(&from.modules, changes)
+}
+
 // deepLoader returns the loader that a shallow one was made from, and any other itself.
 func (l *Loader) deepLoader() *Loader {
 	if l.deep == nil {
@@ -36,7 +41,7 @@ func (m *Module) needsDepth() bool {
 	}
 	usesWorkspace := func(name string) bool { return bytes.Contains(m.Loader.file(name).text, []byte(".workspace")) }
 	return slices.ContainsFunc(m.Calls.Names, isComputed) || slices.ContainsFunc(m.Providers.Names, m.hasOnlyAlias) ||
-		m.Backend != nil && (len(m.BlockReferences(m.Backend)) > 0 || slices.ContainsFunc(m.Files, usesWorkspace))
+		m.Backend != nil && (len(m.Backend.References()) > 0 || slices.ContainsFunc(m.Files, usesWorkspace))
 }
 
 func needsContent(blockType string, text []byte) bool {
@@ -67,11 +72,16 @@ func (l *Loader) shallowFile(name string) *file {
 	if err != nil || !IsConfigFile(name) || containsAny(text, "{{", "{%") {
 		return l.deepLoader().file(name)
 	}
-	body := source.Parsed(l.Tree, "shallow\x00"+name, text, func() *hclsyntax.Body { return parseShallow(name, text) })
-	if body == nil {
+	f := source.Parsed(l.Tree, "shallow\x00"+name, text, func() *file {
+		if body := parseShallow(name, text); body != nil {
+			return newFile(text, body, nil)
+		}
+		return nil
+	})
+	if f == nil {
 		return l.deepLoader().file(name)
 	}
-	return &file{body: body, text: text, lineStarts: lineStarts(text)}
+	return f
 }
 
 // parseShallow returns nil for a text that is not a row of plain blocks.

@@ -76,6 +76,7 @@ func (s *scope) checkValidations(variable *config.Variable) {
 			failed.edit = variable.Expr("default").Range()
 			failed.data.(*model.FailedCondition).Defaulted = true
 		}
+		s.awaitValidations()
 		before := len(s.faults)
 		if s.reportGiven(failed.fault, sources{subject: subject, expression: failed.condition, typed: true}) && len(s.faults) > before {
 			s.refuseVariable(variable, &s.faults[before].fault)

@@ -71,7 +71,7 @@ func (n *node) follow(r config.Reference) []*group {
 		return n.followCallOptions()
 	case blockBody:
 		block := module.Resources.Get(r[1]).Block
-		return n.needed(slices.Concat(module.BlockReferences(block), n.dependsOn(block), []config.Reference{{callOptions}})...)
+		return n.needed(slices.Concat(block.References(), n.dependsOn(block), []config.Reference{{callOptions}})...)
 	default:
 		address, _ := resourceAddress(r)
 		if block := module.Resources.Get(address); block != nil && block.Mode == config.Managed {
@@ -110,13 +110,13 @@ func (n *node) followCall(r config.Reference) []*group {
 	switch {
 	case call == nil:
 	case child == nil:
-		return n.needed(n.Module.BlockReferences(call)...)
+		return n.needed(call.References()...)
 	case r[0] == wholeModule:
 		child.walk(func(inner *node) { groups = append(groups, inner.managedGroups()...) })
 	default:
 		for _, name := range child.outputsRead(r) {
 			output := child.Module.Outputs.Get(name)
-			groups = append(groups, child.needed(slices.Concat(child.Module.BlockReferences(output), child.dependsOn(output))...)...)
+			groups = append(groups, child.needed(slices.Concat(output.References(), child.dependsOn(output))...)...)
 		}
 	}
 	return distinct(groups)

@@ -94,6 +94,8 @@ type evaluator struct {
 
 	// validating says that variables, resources and modules are unknown, and that each block has one instance.
 	validating bool
+	// begun are the validations whose faults are not reported yet.
+	begun []begunValidation
 	// versions are the constraints on the tool's own version.
 	versions []string
 	// oldLanguage says that they ask for Terraform before 0.12, of whose verdicts we know nothing.
@@ -103,7 +105,7 @@ type evaluator struct {
 	// selected and used are by a provider's source.
 	selected map[string]*provider.Provider
 	used     map[string]bool
-	schemas  map[*config.Resource]*provider.Schema
+	types    map[typeKey]foundType
 
 	faults  []placedFault
 	faulted map[faultKey]bool
@@ -120,7 +122,7 @@ func newEvaluator(ctx context.Context, input Input) *evaluator {
 		Input: input, ctx: ctx, graph: &model.Graph{Environment: input.Environment},
 		disk: newDisk(input.Loader.Tree, input.Project.Path), prior: input.Prior.ByAddress(), secrets: newKnownSecrets(),
 		byAddress: map[string]*instance{}, assigned: map[string]Assignment{}, reported: map[[2]string]int{}, undecided: map[string][]string{},
-		selected: map[string]*provider.Provider{}, schemas: map[*config.Resource]*provider.Schema{},
+		selected: map[string]*provider.Provider{}, types: map[typeKey]foundType{},
 		faulted: map[faultKey]bool{}, refusedVariables: map[nodeReference]bool{}, assumedLinks: map[*config.Resource]bool{},
 	}
 	e.library.Files, e.library.Loader = e.disk, e.Loader
@@ -152,11 +154,12 @@ func Evaluate(ctx context.Context, input Input) *model.Graph {
 func (e *evaluator) plan() {
 	e.chooseRelease()
 	e.used, e.heldBack = e.usedProviders(), e.mayBeHeldBack()
-	e.tree.walk(e.validate)
+	e.beginValidations()
 	e.root = e.newScope(e.tree, nil, member{})
 	e.root.evaluateAll()
 	// Those with a computed source are loaded by now.
-	e.tree.walk(e.validate)
+	e.beginValidations()
+	e.awaitValidations()
 	e.checkStatically()
 	e.checkConstraints()
 	e.checkEncodings()

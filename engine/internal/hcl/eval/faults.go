@@ -27,6 +27,8 @@ type fault struct {
 	data model.FactData
 	// inputs are the variables that the fault's values come from.
 	inputs []nodeReference
+	// given says that the fault showed on a plan's values, so that a mistake of the module may explain it.
+	given bool
 }
 
 type placedFault struct {
@@ -62,18 +64,23 @@ func (n *node) explained(origin hcl.Range, name string) bool {
 // reportGiven reports a fault that shows on the values that a plan has, unless those values are only
 // our assumption. It returns false for such a fault, which may be none.
 func (s *scope) reportGiven(f fault, from sources) bool {
+	isReported := func() bool {
+		return s.node.explained(f.origin, f.name) || s.faulted[faultKey{s.node, f.origin, f.edit, f.name}]
+	}
 	switch {
 	case s.oldLanguage:
 		return false
 	case s.validating:
-	case s.node.explained(f.origin, f.name), s.faulted[faultKey{s.node, f.origin, f.edit, f.name}]:
+	case isReported():
 		return true
 	default:
 		found := s.basisOf(from)
 		if found.assumed || found.assumedOutput && !from.output || found.loose && from.typed || found.resource && from.file {
-			return false
+			s.awaitValidations()
+			return isReported()
 		}
 		f.inputs = found.variables
+		f.given = true
 	}
 	s.report(s.node, f)
 	return true

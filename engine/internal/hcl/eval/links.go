@@ -62,7 +62,7 @@ func ConstantLinks(ctx context.Context, input Input) ([]*model.Link, bool) {
 	}
 	isComputed := func(name string) bool {
 		block := root.Resources.Get(name)
-		return outputAttributesOf(block) != nil && len(root.BlockReferences(block.Block)) > 0
+		return outputAttributesOf(block) != nil && len(block.References()) > 0
 	}
 	if e.graph.Failed || slices.ContainsFunc(root.Calls.Names, e.tree.mayLinkThrough) || slices.ContainsFunc(root.Resources.Names, isComputed) {
 		return nil, false

@@ -42,11 +42,12 @@ type node struct {
 }
 
 func newNode(parent *node, call *config.Block, found modules.Found) *node {
+	blocks := len(found.Module.Resources.Names)
 	n := &node{
 		Found: found, parent: parent, call: call, allMoves: movesOf(found.Module),
 		children: map[string]*node{}, missing: map[string]error{}, undecided: map[string]bool{},
-		existing: map[string]bool{}, expanded: map[*config.Block]bool{},
-		groups: map[*config.Resource]*group{}, needs: map[config.Reference][]*group{},
+		existing: make(map[string]bool, blocks), expanded: map[*config.Block]bool{},
+		groups: make(map[*config.Resource]*group, blocks), needs: make(map[config.Reference][]*group, blocks),
 	}
 	n.moves = indexMoves(n.allMoves)
 	if parent != nil {

@@ -30,20 +30,51 @@ func (i *instance) env() expr.Env { return i.member.bind(i.scope.env) }
 
 func (i *instance) uncertain() bool { return i.scope.uncertain || i.member.key.kind == unknownKey }
 
+// resource returns what a reference to a block gives.
 func (s *scope) resource(block *config.Resource) (*value.Value, error) {
+	if err := s.instantiateAll(block); err != nil {
+		return nil, err
+	}
+	return s.resources[block].value(), nil
+}
+
+// An expandedResource is a resource block with its instances in one scope.
+type expandedResource struct {
+	expansion
+	instances []*instance
+	gathered  *value.Value
+}
+
+func (r *expandedResource) value() *value.Value {
+	if r.gathered == nil {
+		values := make([]*value.Value, len(r.instances))
+		for n, i := range r.instances {
+			values[n] = i.value()
+		}
+		r.gathered = r.gather(values)
+	}
+	return r.gathered
+}
+
+func (s *scope) instantiateAll(block *config.Resource) error {
 	address := block.Address()
-	return s.memo(config.Reference{"resource", address}, func() *value.Value {
-		x := s.expand(block.Block, address)
-		if x.shape == value.Unknown {
+	_, err := s.memo(config.Reference{"resource", address}, func() *value.Value {
+		r := &expandedResource{expansion: s.expand(block.Block, address)}
+		if r.shape == value.Unknown {
 			s.doubt++
 			defer func() { s.doubt-- }()
 		}
-		values := make([]*value.Value, len(x.members))
-		for n, m := range x.members {
-			values[n] = s.instantiate(block, address, m).value()
+		for _, m := range r.members {
+			r.instances = append(r.instances, s.instantiate(block, address, m))
 		}
-		return x.gather(values)
+		// A link is followed even if nothing refers to it. Any other value can wait, and most are never needed.
+		if outputAttributesOf(block) != nil {
+			r.value()
+		}
+		s.resources[block] = r
+		return value.Nil
 	})
+	return err
 }
 
 func (s *scope) instantiate(block *config.Resource, address string, m member) *instance {

@@ -67,17 +67,41 @@ func localProvider(resource *config.Resource) string {
 	return name
 }
 
+// providersOfResources returns the local names that a module's resources and data sources use. The result is shared.
+func providersOfResources(module *config.Module) map[string]bool {
+	type key struct{}
+	return config.Derived(module, key{}, func() map[string]bool {
+		names := map[string]bool{}
+		for _, name := range module.Resources.Names {
+			names[localProvider(module.Resources.Get(name))] = true
+		}
+		return names
+	})
+}
+
+type typeKey struct {
+	module               *config.Module
+	provider, mode, name string
+}
+
+type foundType struct {
+	schema  *provider.Schema
+	unknown *provider.Fault
+}
+
 func (e *evaluator) typeOf(n *node, resource *config.Resource) (*provider.Schema, *provider.Fault) {
-	return e.providerFor(n.Module, localProvider(resource)).Type(provider.Kind(resource.Mode), resource.ResourceType)
+	key := typeKey{n.Module, localProvider(resource), resource.Mode, resource.ResourceType}
+	found, done := e.types[key]
+	if !done {
+		found.schema, found.unknown = e.providerFor(n.Module, key.provider).Type(provider.Kind(key.mode), key.name)
+		e.types[key] = found
+	}
+	return found.schema, found.unknown
 }
 
 // schemaOf returns nil for a type that is not known.
 func (e *evaluator) schemaOf(n *node, resource *config.Resource) *provider.Schema {
-	schema, done := e.schemas[resource]
-	if !done {
-		schema, _ = e.typeOf(n, resource)
-		e.schemas[resource] = schema
-	}
+	schema, _ := e.typeOf(n, resource)
 	return schema
 }
 
@@ -85,8 +109,8 @@ func (e *evaluator) schemaOf(n *node, resource *config.Resource) *provider.Schem
 func (e *evaluator) usedProviders() map[string]bool {
 	used := map[string]bool{}
 	e.tree.walk(func(n *node) {
-		for _, name := range n.Module.Resources.Names {
-			used[sourceOf(n.Module, localProvider(n.Module.Resources.Get(name)))] = true
+		for name := range providersOfResources(n.Module) {
+			used[sourceOf(n.Module, name)] = true
 		}
 	})
 	return used

@@ -27,8 +27,9 @@ type scope struct {
 	env       expr.Env
 
 	// values are memoized by reference. One that is being evaluated is nil.
-	values map[config.Reference]*value.Value
-	calls  map[string]*call
+	values    map[config.Reference]*value.Value
+	calls     map[string]*call
+	resources map[*config.Resource]*expandedResource
 	// members are the instances of the module's own resource blocks.
 	members []*instance
 	// providers are memoized by their configuration's key and instance.
@@ -36,9 +37,11 @@ type scope struct {
 }
 
 func (e *evaluator) newScope(n *node, parent *scope, m member) *scope {
+	blocks := len(n.Module.Resources.Names)
 	s := &scope{
 		evaluator: e, node: n, parent: parent, member: m,
-		values: map[config.Reference]*value.Value{}, calls: map[string]*call{}, providers: map[string]model.Provider{},
+		values: make(map[config.Reference]*value.Value, blocks), resources: make(map[*config.Resource]*expandedResource, blocks),
+		calls: map[string]*call{}, providers: map[string]model.Provider{},
 	}
 	s.env = expr.Env{Host: e, Budget: &e.budget, Scope: s}
 	if parent != nil {
@@ -55,7 +58,7 @@ func (s *scope) evaluateAll() {
 	module := s.node.Module
 	// Only what is in evaluation can be in a cycle, and here nothing is.
 	for _, name := range module.Resources.Names {
-		_, _ = s.resource(module.Resources.Get(name))
+		_ = s.instantiateAll(module.Resources.Get(name))
 	}
 	for _, name := range module.Calls.Names {
 		c, _ := s.call(name)

@@ -1,85 +1,26 @@
 package eval
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
-	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
-// Validations keeps what validation found in the modules of one tree. Its zero value is ready, and
-// it is safe for concurrent use.
-type Validations struct{ byKey sync.Map }
-
-// A validation is what is wrong with a module whatever its values.
-type validation struct {
-	faults []fault
-	hidden map[hcl.Range]bool
-}
-
-// validate finds the mistakes of a node as the real validate does: it evaluates each block once,
-// whether or not it has instances, with every variable unknown. Roots that call the same module share the work.
-func (e *evaluator) validate(n *node) {
-	if n.validated {
-		return
-	}
-	n.validated = true
-	fresh := sync.OnceValue(func() validation { return e.validation(n) })
-	cached, _ := e.Validations.byKey.LoadOrStore(e.validationKey(n), fresh)
-	found := cached.(func() validation)()
-	maps.Copy(e.secrets.hidden, found.hidden)
-	for _, f := range found.faults {
-		e.report(n, f)
-	}
-	n.mistakes = found.faults
-}
-
-func (e *evaluator) validationKey(n *node) string {
-	var key strings.Builder
-	fmt.Fprintf(&key, "%p %v", n.Module, e.versions)
-	for _, name := range n.Module.Calls.Names {
-		if child := n.children[name]; child != nil {
-			fmt.Fprintf(&key, " %s=%p", name, child.Module)
-		}
-	}
-	providers := map[string]bool{}
-	for name := range n.Module.RequiredProviders {
-		providers[name] = true
-	}
-	for _, name := range n.Module.Resources.Names {
-		providers[localProvider(n.Module.Resources.Get(name))] = true
-	}
-	for _, name := range n.Module.Providers.Names {
-		providers[n.Module.Providers.Get(name).Labels[0]] = true
-	}
-	for _, name := range slices.Sorted(maps.Keys(providers)) {
-		fmt.Fprintf(&key, " %p %t", e.providerFor(n.Module, name), e.used[sourceOf(n.Module, name)])
-	}
-	return key.String()
-}
-
-func (e *evaluator) validation(n *node) validation {
-	static.Begin(n.Module)
-	// Its graph is thrown away, and with it any gap: the plan has those that matter.
-	v := newEvaluator(context.WithoutCancel(e.ctx), Input{Project: e.Project, Loader: e.Loader, Schemas: e.Schemas, Locked: e.Locked})
-	v.validating, v.library.Files = true, noFiles{}
-	v.tree, v.versions, v.selected, v.schemas, v.used = e.tree, e.versions, e.selected, e.schemas, e.used
-	v.oldLanguage, v.heldBack = e.oldLanguage, e.heldBack
-	s, module := v.newScope(n, nil, member{}), n.Module
-	v.budget.Grant(stepsPerInstance * len(module.Resources.Names))
+// validate finds the mistakes of a validator's node as the real validate does: it evaluates each block once,
+// whether or not it has instances, with every variable unknown.
+func (e *evaluator) validate() validation {
+	s, module := e.newScope(e.tree, nil, member{}), e.tree.Module
+	e.budget.Grant(stepsPerInstance * len(module.Resources.Names))
 	for _, name := range module.Variables.Names {
 		s.validateVariable(module.Variables.Get(name))
 	}
@@ -102,8 +43,8 @@ func (e *evaluator) validation(n *node) validation {
 		s.validateAction(module.Actions.Get(name))
 	}
 	s.checkAssertions()
-	found := validation{hidden: v.secrets.hidden}
-	for _, f := range v.faults {
+	found := validation{hidden: e.secrets.hidden, expanded: e.tree.expanded}
+	for _, f := range e.faults {
 		found.faults = append(found.faults, f.fault)
 	}
 	return found

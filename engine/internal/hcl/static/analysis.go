@@ -54,14 +54,8 @@ func analyse(module *config.Module) *analysis {
 	})
 }
 
-// Begin starts, in the background, on the part of Check that needs only a module's text.
-func Begin(module *config.Module) {
-	go func() {
-		// The analysis panics again in Check, where the caller can catch it.
-		defer func() { _ = recover() }()
-		analyse(module)
-	}()
-}
+// Prepare does the part of Check that needs only a module's text.
+func Prepare(module *config.Module) { analyse(module) }
 
 // addressOf returns how references spell a top-level block, or else its type and labels.
 func addressOf(block *config.Block) string {

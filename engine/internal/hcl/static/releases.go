@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 )
 
 // A release is a minor version with all its patches.
@@ -43,29 +44,48 @@ func (r release) next() release {
 	return r + 1
 }
 
+type allowsKey struct {
+	constraints string
+	first, end  release
+}
+
+// allowed has the answers of allows. Most modules of a repository have the same few constraints.
+var allowed memo.Map[allowsKey, bool]
+
 // allows reports whether some release from first up to, and without, end meets all constraints.
 func allows(constraints []string, first, end release) bool {
-	var all version.Constraints
-	for _, text := range constraints {
-		// One that does not parse is a fault of its own.
-		parsed, _ := version.NewConstraint(text)
-		all = append(all, parsed...)
-	}
-	for r := first; r < end; r = r.next() {
-		for patch := range lastPatch + 1 {
-			if all.Check(version.Must(version.NewVersion(fmt.Sprintf("%s.%d", r, patch)))) {
+	constraints = slices.Compact(slices.Sorted(slices.Values(constraints)))
+	return allowed.Get(allowsKey{strings.Join(constraints, "\n"), first, end}, func() bool {
+		var all version.Constraints
+		for _, text := range constraints {
+			// One that does not parse is a fault of its own.
+			parsed, _ := version.NewConstraint(text)
+			all = append(all, parsed...)
+		}
+		for r := first; r < end; r = r.next() {
+			if slices.ContainsFunc(r.patches(), all.Check) {
 				return true
 			}
 		}
-	}
-	return false
+		return false
+	})
+}
+
+var patches memo.Map[release, []*version.Version]
+
+func (r release) patches() []*version.Version {
+	return patches.Get(r, func() (versions []*version.Version) {
+		for patch := range lastPatch + 1 {
+			versions = append(versions, version.Must(version.NewVersion(fmt.Sprintf("%s.%d", r, patch))))
+		}
+		return versions
+	})
 }
 
 // allowsTerraformBefore goes by all modules, since one release runs the whole tree.
 func (t *tree) allowsTerraformBefore(end release) bool {
-	allowed, known := t.allowedBefore[end]
-	if known {
-		return allowed
+	if answer, known := t.allowedBefore[end]; known {
+		return answer
 	}
 	constraints := []string{t.Release}
 	first := v0_12
@@ -75,8 +95,7 @@ func (t *tree) allowsTerraformBefore(end release) bool {
 			first = max(first, introducedIn(block))
 		}
 	}
-	slices.Sort(constraints)
-	t.allowedBefore[end] = allows(slices.Compact(constraints), first, end)
+	t.allowedBefore[end] = allows(constraints, first, end)
 	return t.allowedBefore[end]
 }
 
