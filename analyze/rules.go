@@ -41,9 +41,9 @@ func (c *checker) loadRules() {
 	})
 }
 
-// compileRules does nothing if the rules are compiled for the jobs' tools already.
+// compileRules does nothing if the rules are compiled for all of the jobs' tools already.
 func (c *checker) compileRules() {
-	var tools []model.Tool
+	tools := slices.Clone(c.tools)
 	for _, j := range c.jobs {
 		tools = append(tools, j.project.Tool)
 	}
@@ -60,8 +60,18 @@ func (c *checker) compileRules() {
 		if err != nil {
 			return nil, err
 		}
-		return library.Compile(now.runs)
+		return library.Compile(now.runs, tools)
 	})
+	if len(c.jobs) > 1 && !c.options.Affected {
+		go finish(c.rules)
+	}
+}
+
+// finish compiles the rules that compare projects while those are evaluated.
+func finish(rules func() (*policies.Set, error)) {
+	if set, err := rules(); err == nil {
+		set.Finish()
+	}
 }
 
 // runs reports whether a rule can find anything in this run.

@@ -14,6 +14,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage"
 
 	"github.com/iac-advisor/iac-advisor/internal/memo"
+	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 )
 
 // Capabilities are OPA's own, less whatever reaches the network, the clock or the machine.
@@ -44,55 +46,93 @@ var checkingStages = []ast.StageID{
 type Set struct {
 	rules    []Rule
 	compiler *ast.Compiler
-	store    storage.Store
+	// compileDeferred compiles the rules that compiler lacks, once.
+	compileDeferred func() (*ast.Compiler, error)
+	store           storage.Store
 	// typeErrors are those of the team's rules.
 	typeErrors []TypeError
 	printed    printLog
-	// queries holds a func() (rego.PreparedEvalQuery, error) for each list of rules that ran together.
-	queries sync.Map
-	// unread says whether a list of rules cannot see a field of resources.
-	unread memo.Map[string, bool]
+	// queries holds the query of each list of rules that ran together.
+	queries memo.Map[string, preparedQuery]
+	// selections are by the list of rules that they are for.
+	selections memo.Map[string, selection]
 	// runaways holds the error of each team rule that ran past a limit, so that it does so only once.
 	runaways sync.Map
 }
 
-// Compile compiles the rules that wanted selects. Leaving out the rest is most of a small run's time.
-func (l *Library) Compile(wanted func(Rule) bool) (*Set, error) {
+type preparedQuery struct {
+	rego.PreparedEvalQuery
+	err error
+}
+
+// Compile compiles the rules that wanted selects, for projects of some tools. Leaving out the rest is
+// most of a small run's time.
+func (l *Library) Compile(wanted func(Rule) bool, tools []model.Tool) (*Set, error) {
+	// A team's rule may use any built-in one.
+	defers := func(rule Rule) bool { return rule.Scope != ProjectScope && len(l.folders) == 0 }
+	compiler, err := l.compile(func(rule Rule) bool { return wanted(rule) && !defers(rule) }, tools)
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{compiler: compiler, store: l.store(), typeErrors: l.typeErrors(compiler, isCustom)}
+	set.compileDeferred = sync.OnceValues(func() (*ast.Compiler, error) {
+		return l.compile(func(rule Rule) bool { return wanted(rule) && defers(rule) }, tools)
+	})
+	for _, rule := range l.Rules {
+		if !wanted(rule) {
+			continue
+		}
+		rule.deferred = defers(rule)
+		if !rule.deferred {
+			rule.reads = readsOf(compiler, rule.findings)
+		}
+		set.rules = append(set.rules, rule)
+	}
+	return set, nil
+}
+
+// Finish compiles the rules about several projects and about comments, which are otherwise compiled when
+// they first run. It returns nothing, since any error comes again then.
+func (s *Set) Finish() {
+	if slices.ContainsFunc(s.rules, func(rule Rule) bool { return rule.deferred }) {
+		_, _ = s.compileDeferred()
+	}
+}
+
+func (l *Library) compile(wanted func(Rule) bool, tools []model.Tool) (*ast.Compiler, error) {
 	files := map[string]*file{}
 	libraries := map[string]*file{}
 	for name, f := range l.files {
-		// A team's file is compiled in any case, so that its faults show in every run.
-		if owner := l.owner(f.head); f.custom || owner != nil && wanted(*owner) {
+		switch owner := l.owner(f.head); {
+		case f.custom:
+			// A team's file is compiled in any case, so that its faults show in every run.
 			files[name] = f
-		} else if owner == nil {
+		case owner == nil:
 			libraries[name] = f
+		case wanted(*owner) && (f.tool == "" || slices.Contains(tools, f.tool)):
+			files[name] = f
 		}
 	}
 	modules, err := withLibraries(files, libraries)
 	if err != nil {
 		return nil, err
 	}
-	set := &Set{compiler: l.newCompiler(), store: l.store()}
+	compiler := l.newCompiler()
 	if len(l.folders) == 0 {
-		set.compiler.WithSkipStages(checkingStages...)
+		compiler.WithSkipStages(checkingStages...)
 	}
-	set.compiler.Compile(modules)
-	if set.compiler.Failed() {
-		return nil, fmt.Errorf("compiling the policies: %w", set.compiler.Errors)
+	compiler.Compile(modules)
+	if compiler.Failed() {
+		return nil, fmt.Errorf("compiling the policies: %w", compiler.Errors)
 	}
-	for _, rule := range l.Rules {
-		if wanted(rule) {
-			rule.reads = readsOf(set.compiler, rule.findings)
-			set.rules = append(set.rules, rule)
-		}
-	}
-	set.typeErrors = l.typeErrors(set.compiler, isCustom)
-	return set, nil
+	return compiler, nil
 }
 
 // withLibraries parses the files, and those of the libraries that they refer to at any depth.
 func withLibraries(files, libraries map[string]*file) (map[string]*ast.Module, error) {
 	modules := map[string]*ast.Module{}
+	// Each keeps its result.
+	parallel.Each(slices.Collect(maps.Values(files)), func(f *file) { _, _ = f.whole() })
 	for queue := slices.Sorted(maps.Keys(files)); len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
 		if modules[name] != nil {
@@ -158,9 +198,16 @@ func (s *Set) prepare(rules []Rule) (rego.PreparedEvalQuery, error) {
 		refs[i] = ast.NewTerm(rule.findings.Copy())
 	}
 	body := ast.NewBody(ast.NewExpr(ast.ArrayTerm(refs...)))
-	prepared, _ := s.queries.LoadOrStore(body.String(), sync.OnceValues(func() (rego.PreparedEvalQuery, error) {
-		return rego.New(rego.ParsedQuery(body), rego.Compiler(s.compiler), rego.Store(s.store), rego.Capabilities(Capabilities())).
-			PrepareForEval(context.Background())
-	}))
-	return prepared.(func() (rego.PreparedEvalQuery, error))()
+	prepared := s.queries.Get(body.String(), func() (query preparedQuery) {
+		compiler := s.compiler
+		if rules[0].deferred {
+			compiler, query.err = s.compileDeferred()
+		}
+		if query.err == nil {
+			options := rego.New(rego.ParsedQuery(body), rego.Compiler(compiler), rego.Store(s.store), rego.Capabilities(Capabilities()))
+			query.PreparedEvalQuery, query.err = options.PrepareForEval(context.Background())
+		}
+		return query
+	})
+	return prepared.PreparedEvalQuery, prepared.err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
@@ -44,6 +45,8 @@ type file struct {
 	head   *ast.Module
 	whole  func() (*ast.Module, error)
 	custom bool
+	// tool is set for a built-in file with findings whose name starts with a tool's. Runs without that tool leave it out.
+	tool model.Tool
 }
 
 // readFile leaves the body of a built-in file unparsed, since most runs need few of them.
@@ -60,9 +63,14 @@ func readFile(folder Folder, name string, custom bool) (*file, error) {
 	f.whole = sync.OnceValues(func() (*ast.Module, error) { return parse(text, custom) })
 	if custom {
 		f.head, err = f.whole()
-	} else {
-		firstParagraph, _, _ := strings.Cut(text, "\n\n")
-		f.head, err = parse(firstParagraph, true)
+		return f, err
 	}
+	for _, tool := range allTools {
+		if strings.HasPrefix(path.Base(name), string(tool)) && strings.Contains(text, "\nfindings contains ") {
+			f.tool = tool
+		}
+	}
+	firstParagraph, _, _ := strings.Cut(text, "\n\n")
+	f.head, err = parse(firstParagraph, true)
 	return f, err
 }

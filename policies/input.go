@@ -1,24 +1,16 @@
 package policies
 
 import (
-	"cmp"
-	"maps"
-	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/policies/internal/normal"
-	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
 
 // inputVersion changes only when a rule written for the present input would break.
 const inputVersion = 1
-
-// commonFields are the fields of a resource that need its provider's schema.
-var commonFields = []string{"common", "taggable", "opentofu_type"}
 
 // An Input is one environment of one project, as the rules see it.
 type Input struct {
@@ -42,20 +34,17 @@ type subject struct {
 type document struct {
 	*terms
 	subjects map[string]*subject
-	// unread selects the fields to leave out of resources, which are most of a large document. It may be nil.
-	unread func(field string, value any) bool
-	types  normal.Types
+	shown    selection
+	types    normal.Types
 }
 
-func newDocument() *document {
-	return &document{terms: newTerms(), subjects: map[string]*subject{}}
+func newDocument(shown selection) *document {
+	return &document{terms: newTerms(), subjects: map[string]*subject{}, shown: shown}
 }
-
-func (d *document) reads(field string) bool { return d.unread == nil || !d.unread(field, nil) }
 
 // Document returns the whole input of a project rule, as JSON.
 func (i *Input) Document() any {
-	doc := newDocument()
+	doc := newDocument(everything())
 	return plain(doc.of(part{document: doc, input: i}.whole()))
 }
 
@@ -72,7 +61,7 @@ func (p part) whole() object {
 		"version":      inputVersion,
 		"project":      p.project(),
 		"environment":  graph.Environment,
-		"resources":    listOf(p.terms, graph.Resources, func(r *model.Resource) any { return p.resource(r, false) }),
+		"resources":    p.resources(graph.Resources),
 		"declarations": listOf(p.terms, graph.Declarations, p.declaration),
 		"steps":        listOf(p.terms, p.input.Steps, p.step),
 		"facts":        p.facts(graph.Facts),
@@ -97,94 +86,28 @@ func (p part) register(ref string, s *subject) string {
 	return p.prefix + ref
 }
 
-func (p part) resourceRef(r *model.Resource, inBase bool) string {
-	ref := r.Address
-	if inBase {
-		ref = "base:" + ref
-	}
-	source := r.Source
-	if p.reads("common") {
-		// A finding's path may be one in the field common.
-		kind := p.types.Of(p.input.Project.Tool, r)
-		source.Field = func(path model.Path) model.Location { return r.Locate(kind.Origin(r, path)) }
-	}
-	return p.register(ref, &subject{address: r.Address, source: source, secrets: r.Secrets, inBase: inBase})
-}
-
-// identity is the part of a resource that says which physical thing it is.
-func (p part) identity(r *model.Resource, inBase bool) object {
-	entry, options := catalog.Lookup(p.input.Project.Tool, r.Type), r.Lifecycle
-	if !p.reads("lifecycle.aliases") {
-		// Without them most resources share one term.
-		options.Aliases = nil
-	}
-	return object{
-		"ref": p.resourceRef(r, inBase), "address": r.Address, "type": r.Type, "name": r.Name,
-		"mode": cmp.Or(string(r.Mode), "managed"), "uncertain": r.Uncertain,
-		"provider": r.Provider, "lifecycle": lifecycle(options),
-		"catalog": entryTerm(entry), "physical": physical(r, entry),
-		"file": r.Location.File, "line": r.Location.Line,
-	}
-}
-
-func (p part) resource(r *model.Resource, inBase bool) object {
-	fields := p.identity(r, inBase)
-	maps.Copy(fields, object{"parent": r.Parent, "details": r.Details})
-	if p.reads("dependencies") {
-		fields["dependencies"] = r.AllDependencies()
-	}
-	if p.reads("dependency_lists") {
-		fields["dependency_lists"] = dependencyLists(r)
-	}
-	values := r.Values
-	if !p.reads("unknown") {
-		values.Unknown = nil
-	}
-	p.withValues(fields, values)
-	if slices.ContainsFunc(commonFields, p.reads) {
-		kind := p.types.Of(p.input.Project.Tool, r)
-		fields["opentofu_type"], fields["taggable"] = kind.OpenTofu, kind.Taggable()
-		if p.reads("common") {
-			fields["common"] = kind.Fields(r)
-		}
-	}
-	if p.unread != nil {
-		maps.DeleteFunc(fields, p.unread)
-	}
-	return fields
-}
-
-func dependencyLists(r *model.Resource) []any {
-	var lists []any
-	if len(r.Dependencies) > 0 {
-		lists = append(lists, r.Dependencies)
-	}
-	for _, list := range r.SharedDependencies {
-		lists = append(lists, list)
-	}
-	return lists
-}
-
 func (p part) declaration(d *model.Declaration) any {
 	ref := p.register("declaration:"+d.Kind+":"+d.Name, &subject{address: d.Name, source: d.Source, secrets: d.Secrets})
-	return p.withValues(object{
+	return object{
 		"ref": ref, "kind": d.Kind, "name": d.Name, "details": d.Details, "file": d.Location.File, "line": d.Location.Line,
-	}, d.Values)
+		"inputs": d.Inputs, "unknown": p.unknowns(d.Unknown), "secrets": p.secrets(d.Secrets),
+	}
 }
 
-func (p part) withValues(fields object, values model.Values) object {
-	fields["inputs"] = values.Inputs
-	fields["unknown"] = listOf(p.terms, values.Unknown, func(u model.Unknown) any {
+func (p part) unknowns(unknowns []model.Unknown) *ast.Term {
+	return listOf(p.terms, unknowns, func(u model.Unknown) any {
 		return object{"path": u.Path, "origins": listOf(p.terms, u.Origins, func(o model.Origin) any {
 			return object{"kind": string(o.Kind), "address": o.Address, "attribute": o.Attribute}
 		})}
 	})
-	fields["secrets"] = listOf(p.terms, values.Secrets, func(s model.Secret) any {
+}
+
+func (p part) secrets(secrets []model.Secret) *ast.Term {
+	return listOf(p.terms, secrets, func(s model.Secret) any {
 		return object{
 			"path": s.Path, "evidence": string(s.Evidence), "marked": s.Marked, "source": s.Source, "literal": s.Literal.File != "",
 		}
 	})
-	return fields
 }
 
 func (p part) facts(facts []*model.Fact) object {
@@ -223,24 +146,4 @@ func (p part) step(step *model.Step) any {
 func losesProtection(step *model.Step) bool {
 	was, now := step.Before.Lifecycle, step.After.Lifecycle
 	return was.Protect && !now.Protect || was.Retain && !now.Retain
-}
-
-// entryTerms holds the term of each catalog entry, which is large and the same in every document.
-var entryTerms sync.Map
-
-func entryTerm(entry *catalog.Entry) *ast.Term {
-	term, found := entryTerms.Load(entry)
-	if !found {
-		term, _ = entryTerms.LoadOrStore(entry, newTerms().of(entry))
-	}
-	return term.(*ast.Term)
-}
-
-// lifecycle has empty lists where JSON would have null.
-func lifecycle(l model.Lifecycle) model.Lifecycle {
-	l.Aliases = append([]string{}, l.Aliases...)
-	l.IgnoreChanges = append([]model.Path{}, l.IgnoreChanges...)
-	l.ReplaceOnChanges = append([]model.Path{}, l.ReplaceOnChanges...)
-	l.ReplaceTriggers = append([]model.Origin{}, l.ReplaceTriggers...)
-	return l
 }

@@ -20,7 +20,7 @@ var inputSchemas = sync.OnceValue(func() map[Scope]object {
 	project := publishedSchema("rego-input.schema.json", "")
 	resource := publishedSchema("rego-input.schema.json", "/$defs/resource")
 	sampled := func(build func(*document) object) object {
-		doc := newDocument()
+		doc := newDocument(everything())
 		return schemaOf(plain(doc.of(build(doc))), resource)
 	}
 	bucket := &model.Resource{Address: "aws_s3_bucket.a", Type: "aws_s3_bucket", Values: model.Values{Inputs: object{"bucket": "a"}}}

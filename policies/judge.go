@@ -43,27 +43,20 @@ func (s *Set) JudgeComments(ctx context.Context, input *Input) ([]Verdict, error
 }
 
 func (s *Set) judgeOne(ctx context.Context, rules []Rule, input *Input) ([]Verdict, error) {
-	return s.judge(ctx, input.Project.Path+":"+input.Graph.Environment, rules, func(doc *document) object {
-		doc.unread = s.unreadBy(rules)
+	return s.judge(ctx, input.Project.Path+":"+input.Graph.Environment, rules, s.readBy(rules), func(doc *document) object {
 		return part{document: doc, input: input}.whole()
 	})
 }
 
-// unreadBy returns the test for a field of a resource that none of some project rules can see.
-func (s *Set) unreadBy(rules []Rule) func(field string, _ any) bool {
+// readBy returns what some project rules can see of a resource.
+func (s *Set) readBy(rules []Rule) selection {
 	var ids strings.Builder
 	for _, rule := range rules {
 		ids.WriteString(rule.ID + " ")
 	}
-	known := map[string]bool{}
-	return func(field string, _ any) bool {
-		unread, found := known[field]
-		if !found {
-			unread = s.unread.Get(ids.String()+field, func() bool { return !anyMayRead(rules, strings.Split(field, ".")) })
-			known[field] = unread
-		}
-		return unread
-	}
+	return s.selections.Get(ids.String(), func() selection {
+		return selecting(func(field string) bool { return anyMayRead(rules, strings.Split(field, ".")) })
+	})
 }
 
 func anyMayRead(rules []Rule, field []string) bool {
@@ -79,12 +72,12 @@ func (s *Set) JudgeRepository(ctx context.Context, inputs []*Input) ([]Verdict, 
 	if !slices.ContainsFunc(inputs, mayShare) {
 		rules = slices.DeleteFunc(rules, func(rule Rule) bool { return !rule.custom })
 	}
-	return s.judge(ctx, string(RepositoryScope), rules, func(doc *document) object { return doc.repository(inputs) })
+	// The index has no values.
+	shown := selecting(func(field string) bool { return field != "common" })
+	return s.judge(ctx, string(RepositoryScope), rules, shown, func(doc *document) object { return doc.repository(inputs) })
 }
 
 func (d *document) repository(inputs []*Input) object {
-	// The index has no values.
-	d.unread = func(field string, _ any) bool { return field == "common" }
 	projects := make([]any, len(inputs))
 	for i, input := range inputs {
 		projects[i] = part{d, input, strconv.Itoa(i) + "/"}.index()
@@ -96,7 +89,7 @@ func (p part) index() object {
 	var named []any
 	for _, resource := range p.input.Graph.Resources {
 		if physical(resource, catalog.Lookup(p.input.Project.Tool, resource.Type)) != nil {
-			named = append(named, p.of(p.identity(resource, false)))
+			named = append(named, p.identity(resource, false))
 		}
 	}
 	fields := p.project()
@@ -124,11 +117,11 @@ func (s *Set) selected(scope Scope, inputs ...*Input) []Rule {
 }
 
 // judge puts the label before what the rules print.
-func (s *Set) judge(ctx context.Context, label string, rules []Rule, build func(*document) object) ([]Verdict, error) {
+func (s *Set) judge(ctx context.Context, label string, rules []Rule, shown selection, build func(*document) object) ([]Verdict, error) {
 	if len(rules) == 0 {
 		return nil, nil
 	}
-	doc := newDocument()
+	doc := newDocument(shown)
 	input := doc.of(build(doc)).Value
 	var verdicts []Verdict
 	var faults []error

@@ -13,11 +13,10 @@ func (r Rule) InMigration() bool { return r.Scope == MigrationScope || r.ID == "
 // JudgeMigration runs the migration rules on the pairs between two sides.
 func (s *Set) JudgeMigration(ctx context.Context, from, to *Input, pairs []*model.Pair, obstacles []model.Obstacle) ([]Verdict, error) {
 	rules := slices.DeleteFunc(slices.Clone(s.rules), func(rule Rule) bool { return !rule.InMigration() })
-	return s.judge(ctx, string(MigrationScope), rules, func(doc *document) object {
-		doc.unread = func(field string, _ any) bool {
-			// The built-in rules read neither the common form of a resource nor what comes with it.
-			return slices.Contains(commonFields, field) && !slices.ContainsFunc(rules, func(rule Rule) bool { return rule.custom })
-		}
+	// The built-in rules read neither the common form of a resource nor what comes with it.
+	hasCustom := slices.ContainsFunc(rules, func(rule Rule) bool { return rule.custom })
+	shown := selecting(func(field string) bool { return hasCustom || !slices.Contains(commonFields, field) })
+	return s.judge(ctx, string(MigrationScope), rules, shown, func(doc *document) object {
 		return doc.migration(from, to, pairs, obstacles)
 	})
 }

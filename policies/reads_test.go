@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -32,7 +33,7 @@ func compileFolder(t *testing.T, files fstest.MapFS) *Set {
 	if err != nil {
 		t.Fatal(err)
 	}
-	set, err := library.Compile(func(rule Rule) bool { return rule.custom })
+	set, err := library.Compile(func(rule Rule) bool { return rule.custom }, allTools)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,6 +52,34 @@ func judgeDisk(t *testing.T, set *Set) []Verdict {
 		t.Fatal(err)
 	}
 	return verdicts
+}
+
+func TestEveryShareOfALongListKeepsItsOrderAndPlaces(t *testing.T) {
+	set := compileFolder(t, fstest.MapFS{"rule.rego": {Data: []byte(`# METADATA
+# custom:
+#   severity: error
+package team.ordered
+
+findings contains {"ref": r.ref, "message": r.name} if {
+	some index, r in input.resources
+	r.line == index + 1
+}
+`)}})
+	graph := &model.Graph{}
+	for i := range 3*minShare + 1 {
+		name := strconv.Itoa(i + 1)
+		at := model.Source{Location: model.Location{File: "main.tf", Line: i + 1}}
+		graph.Resources = append(graph.Resources, &model.Resource{Address: "disk." + name, Name: name, Source: at})
+	}
+	verdicts, err := set.Judge(t.Context(), &Input{Project: &model.Project{Tool: model.OpenTofu, Path: "."}, Graph: graph})
+	if err != nil || len(verdicts) != len(graph.Resources) {
+		t.Fatalf("got %d verdicts on %d resources, and %v", len(verdicts), len(graph.Resources), err)
+	}
+	for _, verdict := range verdicts {
+		if verdict.Message != strconv.Itoa(verdict.Location.Line) {
+			t.Errorf("resource %s is placed on line %d", verdict.Message, verdict.Location.Line)
+		}
+	}
 }
 
 func TestARuleGetsAFieldHoweverItReachesIt(t *testing.T) {
@@ -104,13 +133,17 @@ func TestARuleGetsAFieldHoweverItReachesIt(t *testing.T) {
 	}
 }
 
+func (s selection) has(name string) bool {
+	return slices.ContainsFunc(s.fields, func(field resourceField) bool { return field.name == name })
+}
+
 func TestWordsAskForNothing(t *testing.T) {
 	set := compileCustom(t, "import data.team.shared\n\n# Not inputs, nor data.lib.change.",
 		`some r in input.resources; shared.name(r) != "r.inputs data.lib.iac"; count(input.resources) == 1`)
 	if len(judgeDisk(t, set)) != 1 {
 		t.Error("the rule found nothing")
 	}
-	if unread := set.unreadBy(set.rules); !unread("inputs", nil) || !unread("common", nil) || unread("name", nil) {
+	if shown := set.readBy(set.rules); shown.has("inputs") || shown.common || !shown.has("name") {
 		t.Errorf("it should read a resource's name and not its inputs, but reads %v", set.rules[0].reads)
 	}
 	if len(set.compiler.Modules) != 2 {
@@ -130,17 +163,42 @@ func TestALibraryBringsThoseThatItUses(t *testing.T) {
 	}
 }
 
+// compileBuiltins defers no rule.
 func compileBuiltins(t *testing.T) (*Library, *Set) {
 	t.Helper()
 	library, err := Load()
 	if err != nil {
 		t.Fatal(err)
 	}
-	set, err := library.Compile(func(Rule) bool { return true })
+	all := func(Rule) bool { return true }
+	set, err := library.Compile(all, allTools)
+	if err != nil {
+		t.Fatal(err)
+	}
+	set.compiler, err = library.compile(all, allTools)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return library, set
+}
+
+func TestTheRulesOfOneToolNeedNoOtherToolsFile(t *testing.T) {
+	library, err := Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, tool := range allTools {
+		compiler, err := library.compile(func(Rule) bool { return true }, []model.Tool{tool})
+		if err != nil {
+			t.Fatalf("%s: %v", tool, err)
+		}
+		if len(compiler.Modules) == len(library.files) {
+			t.Errorf("%s leaves out no file", tool)
+		}
+		for _, err := range opaTypeErrors(library, &Set{compiler: compiler}) {
+			t.Errorf("%s: %v", tool, err)
+		}
+	}
 }
 
 func TestWhatBuiltinRulesRead(t *testing.T) {
@@ -149,14 +207,15 @@ func TestWhatBuiltinRulesRead(t *testing.T) {
 		if rule.Scope != ProjectScope {
 			continue
 		}
-		if !set.unreadBy([]Rule{rule})("inputs", nil) {
+		shown := set.readBy([]Rule{rule})
+		if shown.has("inputs") {
 			t.Errorf("%s reads the inputs of resources, which slows every large project down", rule.ID)
 		}
-		if !set.unreadBy([]Rule{rule})("lifecycle.aliases", nil) {
+		if shown.aliases {
 			t.Errorf("%s reads the aliases of resources, which differ for each and so share no term", rule.ID)
 		}
 		for _, field := range commonFields {
-			if !set.unreadBy([]Rule{rule})(field, nil) {
+			if shown.has(field) {
 				t.Errorf("%s reads the field %s of resources, which needs every type's schema", rule.ID, field)
 			}
 		}

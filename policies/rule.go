@@ -14,6 +14,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/suggest"
 )
@@ -54,7 +55,9 @@ type Rule struct {
 
 	findings ast.Ref
 	custom   bool
-	// reads are known once the rule is compiled.
+	// deferred marks a rule that is compiled only when it first runs, as most small runs never need it.
+	deferred bool
+	// reads are known once the rule is compiled, unless it is deferred.
 	reads []read
 }
 
@@ -131,40 +134,45 @@ func (l *Library) IDs() []string {
 }
 
 func (l *Library) add(folder Folder, custom bool) error {
-	var added []*ast.Module
+	var names []string
 	err := eachFile(folder, isRule, func(name string) error {
-		module, err := l.addFile(folder, name, custom)
-		added = append(added, module)
-		return err
+		names = append(names, name)
+		return nil
 	})
 	if err != nil {
 		return err
 	}
+	added, faults := make([]*file, len(names)), make([]error, len(names))
+	parallel.Times(len(names), func(i int) { added[i], faults[i] = readFile(folder, names[i], custom) })
+	for i, name := range names {
+		if faults[i] != nil {
+			return faults[i]
+		}
+		if err := l.addFile(folder, name, added[i]); err != nil {
+			return err
+		}
+	}
 	// A rule with no metadata would never run, and so would pass everything.
-	for _, module := range added {
-		if l.owner(module) == nil && slices.ContainsFunc(module.Rules, isFindings) {
+	for _, f := range added {
+		if module := f.head; slices.ContainsFunc(module.Rules, isFindings) && l.owner(module) == nil {
 			return fmt.Errorf("%s: this package has findings, but no METADATA block with custom.severity", module.Package.Location)
 		}
 	}
 	return nil
 }
 
-func (l *Library) addFile(folder Folder, name string, custom bool) (*ast.Module, error) {
-	f, err := readFile(folder, name, custom)
-	if err != nil {
-		return nil, err
-	}
-	module := f.head
+func (l *Library) addFile(folder Folder, name string, f *file) error {
+	module, custom := f.head, f.custom
 	if custom && (l.owner(module) != nil && !l.owner(module).custom || isLibrary(module)) {
-		return nil, fmt.Errorf("%s: %s is built in; choose another name", module.Package.Location, module.Package)
+		return fmt.Errorf("%s: %s is built in; choose another name", module.Package.Location, module.Package)
 	}
 	l.files[path.Join(folder.Name, name)] = f
 	rule, err := readMetadata(module)
 	if err != nil || rule == nil {
-		return module, err
+		return err
 	}
 	if _, taken := l.Rule(rule.ID); taken {
-		return nil, fmt.Errorf("%s: there is already a rule %q", module.Package.Location, rule.ID)
+		return fmt.Errorf("%s: there is already a rule %q", module.Package.Location, rule.ID)
 	}
 	if page, err := fs.ReadFile(folder.Files, path.Join(path.Dir(name), "README.md")); err == nil && (!custom || rule.Help == "") {
 		rule.Help = string(source.Decode(page))
@@ -174,7 +182,7 @@ func (l *Library) addFile(folder Folder, name string, custom bool) (*ast.Module,
 		rule.Category = "custom"
 	}
 	l.Rules = append(l.Rules, *rule)
-	return module, nil
+	return nil
 }
 
 // owner returns the rule whose package a module is in.

@@ -19,6 +19,7 @@ type terms struct {
 	// lists and objects go by a hash of their members' pointers, which equal members share.
 	lists, objects map[uint64]*ast.Term
 	addresses      map[*model.AddressList]*ast.Term
+	providers      map[model.Provider]*ast.Term
 	seed           maphash.Seed
 }
 
@@ -27,7 +28,7 @@ type object = map[string]any
 func newTerms() *terms {
 	return &terms{
 		strings: map[string]*ast.Term{}, encoded: map[string]*ast.Term{}, addresses: map[*model.AddressList]*ast.Term{},
-		lists: map[uint64]*ast.Term{}, objects: map[uint64]*ast.Term{}, seed: maphash.MakeSeed(),
+		lists: map[uint64]*ast.Term{}, objects: map[uint64]*ast.Term{}, providers: map[model.Provider]*ast.Term{}, seed: maphash.MakeSeed(),
 	}
 }
 
@@ -56,6 +57,11 @@ func (t *terms) of(value any) *ast.Term {
 			t.addresses[value] = t.of(value.Addresses)
 		}
 		return t.addresses[value]
+	case model.Provider:
+		if t.providers[value] == nil {
+			t.providers[value] = t.throughJSON(value)
+		}
+		return t.providers[value]
 	case []any:
 		return listOf(t, value, func(item any) any { return item })
 	case object:

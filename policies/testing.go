@@ -26,7 +26,7 @@ type TestResult struct {
 // Test type-checks the team's rules and runs their _test.rego files, with the library, the data and
 // the capabilities that rules have.
 func (l *Library) Test(ctx context.Context) ([]TestResult, error) {
-	set, err := l.Compile(func(Rule) bool { return false })
+	set, err := l.Compile(func(Rule) bool { return false }, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,10 @@ resources := {resource.address: resource | some resource in input.resources}
 managed := [resource | some resource in input.resources; resource.mode == "managed"]
 
 # METADATA
+# description: The resources that have a secret among their inputs.
+with_secrets := [resource | some resource in input.resources; resource.secrets[0]]
+
+# METADATA
 # description: Declarations by kind and then by name.
 declarations := {kind: _declarations_of(kind) | some kind in _kinds}
 

@@ -8,8 +8,9 @@ package rules.replacement["fixed-name"]
 import data.lib.iac
 
 findings contains finding if {
-	some resource in iac.managed
+	some resource in input.resources
 	resource.lifecycle.create_first
+	resource.mode == "managed"
 	is_string(resource.physical.name)
 	not _is_uploaded_file(resource)
 	finding := {

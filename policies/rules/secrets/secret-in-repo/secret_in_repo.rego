@@ -9,7 +9,7 @@ package rules.secrets["secret-in-repo"]
 import data.lib.iac
 
 findings contains finding if {
-	some subjects in [input.declarations, input.resources]
+	some subjects in [input.declarations, iac.with_secrets]
 	some subject in subjects
 	some secret in subject.secrets
 	secret.literal

@@ -23,8 +23,9 @@ _encrypted if not iac.declarations.encryption.encryption.details.state_method in
 
 # The first number puts resources before data sources, and those before what only a given state shows.
 _stored contains [1, resource.file, resource.line, resource.ref, resource.address] if {
-	some resource in iac.managed
-	_stores(resource)
+	some resources in [_generating, _taking]
+	some resource in resources
+	resource.mode == "managed"
 }
 
 _stored contains [2, source.file, source.line, source.ref, source.name] if {
@@ -34,13 +35,14 @@ _stored contains [2, source.file, source.line, source.ref, source.name] if {
 
 _stored contains [3, fact.file, fact.line, fact.ref, fact.address] if some fact in input.facts.stored_secret
 
-_stores(resource) if resource.details.generates_secret
+_generating := [resource | some resource in input.resources; resource.details.generates_secret]
 
-_stores(resource) if {
+_taking := [resource |
+	some resource in iac.with_secrets
 	some secret in resource.secrets
 	secret.evidence != "name"
 	not secret.path in object.get(resource, ["details", "unstored"], [])
-}
+]
 
 _remote if {
 	some backend in iac.declarations.backend

@@ -42,7 +42,7 @@ findings contains finding if {
 
 findings contains finding if {
 	iac.tool == "opentofu"
-	some resource in input.resources
+	some resource in iac.with_secrets
 	some secret in resource.secrets
 	secret.evidence != "name"
 	remover := resource.details.unmasked[secret.path]

@@ -3,7 +3,7 @@ package rules.secrets["unmarked-secret"]
 import data.lib.iac
 
 findings contains finding if {
-	some resource in input.resources
+	some resource in iac.with_secrets
 	resource.type == "terraform_data"
 	some secret in resource.secrets
 	secret.marked
