@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/config"
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -16,7 +15,7 @@ import (
 )
 
 // openBase waits for the working tree's projects to be found, so that no file is parsed twice.
-func (c *checker) openBase(ctx context.Context, head *sync.WaitGroup) error {
+func (c *checker) openBase(ctx context.Context, awaitHead func()) error {
 	if c.base != nil {
 		c.base = c.updatedBase()
 		return nil
@@ -24,11 +23,11 @@ func (c *checker) openBase(ctx context.Context, head *sync.WaitGroup) error {
 	if err := c.needGit("--base"); err != nil {
 		return err
 	}
-	commit, err := c.repository.MergeBase(ctx, c.options.Base)
+	listing, err := c.listBase(ctx, c.options.Base)
 	if err != nil {
 		return fmt.Errorf("--base: %w", err)
 	}
-	base, changes, err := c.copyBase(ctx, commit, c.options.lasting || c.options.fetching)
+	base, changes, err := c.copyBase(ctx, listing, c.options.lasting || c.options.fetching)
 	if err != nil {
 		return fmt.Errorf("--base: %w", err)
 	}
@@ -46,9 +45,9 @@ func (c *checker) openBase(ctx context.Context, head *sync.WaitGroup) error {
 	if c.options.ConfigFrom == "" {
 		effective.Links = slices.Concat(own.Links, effective.Links)
 	}
-	head.Wait()
-	c.base = c.openRevision(base.tree.Borrowing(base.ignored), &effective)
-	c.base.commit, c.base.changes = commit, changes
+	awaitHead()
+	c.base = c.openRevision(base.tree.Borrowing(base.ignored), &effective, changes)
+	c.base.commit = listing.commit
 	if slices.ContainsFunc(c.base.projects, func(project *model.Project) bool { return project.Tool == model.Pulumi && project.Language != "yaml" }) {
 		base.lendToPrograms(c.tree)
 	}

@@ -32,25 +32,17 @@ type baseCopy struct {
 
 // copyBase also returns the files that differ from the working tree's. Unless it is to be whole, the
 // copy borrows all that is the same there.
-func (w *workspace) copyBase(ctx context.Context, commit string, whole bool) (*baseCopy, []source.Change, error) {
+func (w *workspace) copyBase(ctx context.Context, listing *baseListing, whole bool) (*baseCopy, []source.Change, error) {
+	commit, entries := listing.commit, listing.entries
 	if w.baseCopy != nil && w.baseCopy.commit == commit {
 		return w.baseCopy, w.baseCopy.changes(w.tree, changedFiles(w.baseCopy.tree, w.tree, nil)), nil
 	}
-	checkout, err := w.repository.Checkout(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	base := &baseCopy{commit: commit, tooLarge: map[string]bool{}, sparse: checkout.IsSparse()}
-	entries, err := w.repository.Entries(ctx, commit)
-	if err != nil {
-		return nil, nil, err
-	}
-	leftOut := checkout.LeftOut()
-	entries = slices.DeleteFunc(entries, func(entry git.Entry) bool { return leftOut(entry.Name) })
+	base := &baseCopy{commit: commit, tooLarge: map[string]bool{}, sparse: listing.checkout.IsSparse()}
 	var same map[string]bool
 	if !whole {
 		same = w.sameEntries(entries)
 	}
+	var err error
 	base.tree, err = w.copyCommit(ctx, commit, "base", filter(entries, func(entry git.Entry) bool { return !same[entry.Name] }))
 	if err != nil {
 		return nil, nil, err
@@ -66,12 +58,10 @@ func (w *workspace) copyBase(ctx context.Context, commit string, whole bool) (*b
 		return err
 	})
 	changes := changedFiles(base.tree, w.tree, same)
-	if err := base.convert(ctx, w, checkout, changes); err != nil {
+	if err := base.convert(ctx, w, listing.checkout, changes); err != nil {
 		return nil, nil, err
 	}
-	if err := base.findIgnored(ctx, w); err != nil {
-		return nil, nil, err
-	}
+	base.noteIgnored(w, listing.ignored)
 	w.baseCopy = base
 	return base, base.changes(w.tree, changes), nil
 }
@@ -157,11 +147,7 @@ func isPlainFile(abs string) bool {
 	return err == nil && file.Close() == nil
 }
 
-func (b *baseCopy) findIgnored(ctx context.Context, w *workspace) error {
-	ignored, err := w.repository.Ignored(ctx)
-	if err != nil {
-		return err
-	}
+func (b *baseCopy) noteIgnored(w *workspace, ignored []string) {
 	named := map[string][]byte{}
 	for _, name := range ignored {
 		if _, err := os.Lstat(b.tree.Abs(name)); !errors.Is(err, fs.ErrNotExist) {
@@ -176,7 +162,6 @@ func (b *baseCopy) findIgnored(ctx context.Context, w *workspace) error {
 	if len(named) > 0 {
 		b.tree = b.tree.With(named)
 	}
-	return nil
 }
 
 // maxLentFiles is the most that an ignored folder may hold to be copied. A larger one is a build's or a tool's.

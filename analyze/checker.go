@@ -51,8 +51,7 @@ func open(ctx context.Context, options Options) (*checker, error) {
 	if options.Affected && options.Base == "" {
 		return nil, errors.New("--affected needs --base, the revision that the change starts from")
 	}
-	// A list of affected projects also has those that the change removes.
-	workspace, err := openWorkspace(ctx, options.Paths, options.Affected)
+	workspace, err := openWorkspace(ctx, options)
 	if err != nil {
 		return nil, err
 	}

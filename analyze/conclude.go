@@ -178,11 +178,6 @@ func (c *checker) addUnreadableFolders(result *Result) {
 	}
 }
 
-// isAsked reports whether a file or a folder lies under one of the user's paths.
-func (w *workspace) isAsked(name string) bool {
-	return slices.ContainsFunc(w.paths, func(asked string) bool { return source.Within(name, asked) })
-}
-
 // noteConfiguration tells of what the configuration leaves out, or sets to no effect.
 func (c *checker) noteConfiguration(result *Result) {
 	if excluded := c.settings.Exclude; len(excluded) > 0 {

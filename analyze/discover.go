@@ -50,7 +50,8 @@ func newRevision(tree *source.Tree, configuration *config.Config) *revision {
 	return v
 }
 
-func (c *checker) openRevision(tree *source.Tree, configuration *config.Config) *revision {
+// openRevision takes changes only for the base.
+func (c *checker) openRevision(tree *source.Tree, configuration *config.Config, changes []source.Change) *revision {
 	options := c.options.Engine
 	options.SchemaDirs = slices.Concat(options.SchemaDirs, c.settings.schemas)
 	options.EvaluatesFew = c.options.Affected
@@ -60,6 +61,7 @@ func (c *checker) openRevision(tree *source.Tree, configuration *config.Config) 
 		options.ManifestsDir = c.paths[0]
 	}
 	v := newRevision(tree, configuration)
+	v.changes = changes
 	visible := tree.Without(c.settings.Exclude.Match)
 	var group sync.WaitGroup
 	var lock sync.Mutex
@@ -71,6 +73,9 @@ func (c *checker) openRevision(tree *source.Tree, configuration *config.Config) 
 				switch {
 				case tool != model.Crossplane:
 					frontend = open(visible, options)
+					if heir, inherits := frontend.(engine.Inheritor); inherits && tree != c.tree {
+						heir.Inherit(c.head.frontends[tool], changes)
+					}
 					found = frontend.Discover()
 				case c.keepsManifests(v):
 					frontend = open(visible, options)
@@ -119,15 +124,20 @@ func catch(work func()) (crash any) {
 func (c *checker) discover(ctx context.Context) error {
 	// Git is asked for the base meanwhile.
 	var head sync.WaitGroup
-	head.Go(func() { c.head = c.openRevision(c.tree, c.settings.Config) })
+	head.Go(func() { c.head = c.openRevision(c.tree, c.settings.Config, nil) })
+	awaitHead := sync.OnceFunc(func() {
+		head.Wait()
+		for _, project := range c.selected(c.head) {
+			c.jobs = append(c.jobs, &job{project: project})
+		}
+		// The base seldom has a project of another tool.
+		c.compileRules()
+	})
 	var err error
 	if c.options.Base != "" {
-		err = c.openBase(ctx, &head)
+		err = c.openBase(ctx, awaitHead)
 	}
-	head.Wait()
-	for _, project := range c.selected(c.head) {
-		c.jobs = append(c.jobs, &job{project: project})
-	}
+	awaitHead()
 	if c.options.Base == "" || err != nil {
 		return err
 	}

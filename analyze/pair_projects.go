@@ -29,7 +29,7 @@ func (c *checker) pairWithBase(ctx context.Context) {
 		checker: c, ctx: ctx, gone: slices.Clone(c.base.projects), added: slices.Clone(c.head.projects),
 		pairs: map[*model.Project]*job{},
 	}
-	p.pairBy(p.unedited)
+	p.pairUnedited()
 	p.pairBy(p.sameState)
 	p.pairBy(samePlace)
 	p.pairTested()
@@ -74,9 +74,25 @@ func (p *projectPairing) pairBy(matches func(former, project *model.Project) boo
 	}
 }
 
-// unedited spares most projects the search for their state.
-func (p *projectPairing) unedited(former, project *model.Project) bool {
-	return samePlace(former, project) && !p.base.touches([]string{project.Path})
+// pairUnedited spares most projects the search for their state.
+func (p *projectPairing) pairUnedited() {
+	unedited := map[projectKey]*model.Project{}
+	for _, project := range p.added {
+		if !p.base.touches([]string{project.Path}) {
+			unedited[keyOf(project)] = project
+		}
+	}
+	paired := map[*model.Project]bool{}
+	for _, former := range p.gone {
+		if project := unedited[keyOf(former)]; project != nil {
+			p.pairs[former] = &job{project: project, former: former}
+			paired[former] = true
+			paired[project] = true
+		}
+	}
+	isPaired := func(project *model.Project) bool { return paired[project] }
+	p.gone = slices.DeleteFunc(p.gone, isPaired)
+	p.added = slices.DeleteFunc(p.added, isPaired)
 }
 
 // samePlace holds for any two Crossplane projects: there is one, wherever its files are.

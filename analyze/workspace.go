@@ -28,15 +28,22 @@ type workspace struct {
 	// names are what git lists, and the paths that it does not.
 	names   []string
 	exports map[string]*source.Tree
+	// earlyListing waits for what git says of the base, which it is asked while the working tree is walked.
+	// It is nil once it is used.
+	earlyListing func() (*baseListing, error)
 	// baseCopy is nil until a base is asked for.
 	baseCopy *baseCopy
 	scratch  string
 }
 
-func openWorkspace(ctx context.Context, given []string, mayBeGone bool) (*workspace, error) {
-	w, err := locate(given, mayBeGone)
+func openWorkspace(ctx context.Context, options Options) (*workspace, error) {
+	// A list of affected projects also has those that the change removes.
+	w, err := locate(options.Paths, options.Affected)
 	if err != nil {
 		return nil, err
+	}
+	if options.Base != "" && w.repository != nil {
+		w.earlyListing = inBackground(func() (*baseListing, error) { return listBase(ctx, w.repository, options.Base) })
 	}
 	w.names = w.listed(ctx)
 	w.tree, err = source.OpenListed(w.tree.Root, w.names)
@@ -159,6 +166,11 @@ func (w *workspace) listed(ctx context.Context) []string {
 		}
 	}
 	return names
+}
+
+// isAsked reports whether a file or a folder lies under one of the user's paths.
+func (w *workspace) isAsked(name string) bool {
+	return slices.ContainsFunc(w.paths, func(asked string) bool { return source.Within(name, asked) })
 }
 
 func (w *workspace) describePaths() string { return strings.Join(w.given, ", ") }

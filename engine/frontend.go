@@ -43,6 +43,12 @@ type Scoper interface {
 	MayRead(ctx context.Context, request Request, change Change) bool
 }
 
+// An Inheritor is a Frontend that can take over what it found in another revision.
+type Inheritor interface {
+	// Inherit keeps the work of the same tool's front end that no change affects. It is called before Discover.
+	Inherit(from Frontend, changes []source.Change)
+}
+
 // A Change is what differs between the base and the working tree.
 type Change struct {
 	Files []source.Change

@@ -18,6 +18,13 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
+// Inherit implements engine.Inheritor.
+func (f *frontend) Inherit(from engine.Frontend, changes []source.Change) {
+	if other, is := from.(*frontend); is && f.options.EvaluatesFew {
+		f.shallow.Inherit(other.shallow, changes)
+	}
+}
+
 // MayRead implements engine.Scoper.
 func (f *frontend) MayRead(ctx context.Context, request engine.Request, change engine.Change) bool {
 	reads := &source.Reads{}

@@ -10,6 +10,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/parallel"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
 // A folder holds a module or a Terragrunt unit, with the other files for which it is the nearest.
@@ -41,7 +42,10 @@ func (f *frontend) scan() map[string]*folder {
 			folders[dir] = &folder{path: dir}
 		}
 	}
-	parallel.Each(files, f.loader.Preload)
+	// A shallow module is quick to read, and may be inherited.
+	if !f.options.EvaluatesFew {
+		parallel.Each(files, f.loader.Preload)
+	}
 	// Both are remembered, so what follows finds them done.
 	parallel.Each(slices.Collect(maps.Keys(folders)), func(dir string) { f.loader.Module(dir).UsesTofuFeatures() })
 	f.addUnits(folders)
@@ -74,11 +78,12 @@ func attach(folders map[string]*folder, name string) {
 
 // nearestFolder returns the nearest folder above a file that has configuration, or nil.
 func nearestFolder(folders map[string]*folder, file string) *folder {
-	dir := path.Dir(file)
-	for folders[dir] == nil && dir != "." {
-		dir = path.Dir(dir)
+	for dir := range source.Upwards(path.Dir(file)) {
+		if folders[dir] != nil {
+			return folders[dir]
+		}
 	}
-	return folders[dir]
+	return nil
 }
 
 // Discover implements engine.Frontend.
