@@ -15,12 +15,18 @@ findings contains finding if {
 		"severity": _severity(fact),
 		"message": $"{_subject(fact)} will fail for {_failing_xr(fact)}: {fact.message}",
 		"fix": _fix(fact),
-		"cause": _severity(fact),
+		"cause": _certainty(fact),
 		"related": simulation.reproduce(fact, simulation.until_pass(fact.pass)),
 	}
 }
 
-_severity(fact) := "warning" if {
+# Nobody leaves out all of an XR's parameters, unless they have defaults.
+_severity(fact) := "info" if {
+	fact.omitted == "spec.parameters"
+	not fact.has_defaults
+} else := _certainty(fact)
+
+_certainty(fact) := "warning" if {
 	fact.made_up
 	not fact.always
 } else := "error"

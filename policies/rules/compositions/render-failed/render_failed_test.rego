@@ -15,6 +15,13 @@ test_names_the_field_that_the_xr_leaves_out[advice] if {
 	contains(finding.fix, advice)
 }
 
+test_an_xr_with_no_parameters[severity] if {
+	some severity, has_defaults in {"warning": true, "info": false}
+	given := object.union(fact, {"made_up": true, "omitted": "spec.parameters", "has_defaults": has_defaults})
+	some finding in rule.findings with input.facts.render_failure as [given]
+	finding.severity == severity
+}
+
 test_an_error_for_a_real_xr if {
 	some finding in rule.findings with input.facts.render_failure as [fact]
 	finding.severity == "error"
