@@ -77,7 +77,7 @@ func TestWhatIsCrossplanes(t *testing.T) {
 			[]string{"default: managed B"},
 		},
 		"a broken claim costs one document": {
-			"-- xrd.yaml --\n" + xrd + "-- a.yaml --\n" + claim + "kind: Cache\n---\n" + bucket + "---\napiVersion: v1\nkind: [\n",
+			"-- xrd.yaml --\n" + xrd + "-- a.yaml --\n" + claim + "kind: Store\n---\n" + bucket + "---\napiVersion: v1\nkind: [\n",
 			[]string{"default: managed Bucket/logs", defined, "default: error a.yaml:4"},
 		},
 		"no kind":               {"-- a.yaml --\n" + strings.Replace(bucket, "kind", "Kind", 1), []string{"default: error a.yaml:1"}},
@@ -91,7 +91,7 @@ func TestWhatIsCrossplanes(t *testing.T) {
 		"ytt":                   {"-- a.yaml --\n#@ load(\"@ytt:data\", \"data\")\n" + bucket, []string{"default: gap unexpanded-template a.yaml:2"}},
 		"a function's template": {archive: "-- a.yaml --\n{{ $xr := .observed.composite.resource }}\n" + bucket},
 		"a fault beside an inline template": {
-			"-- a.yaml --\n" + bucket + "template: |\n  {{ if .x }}\n  {{ end }}\nkind: Bucket\n", []string{"default: error a.yaml:7"},
+			"-- a.yaml --\n" + bucket + "template: |\n  {{ if .x }}\n  {{ end }}\nkind: Queue\n", []string{"default: error a.yaml:7"},
 		},
 		"a line that left its template": {
 			"-- a.yaml --\n" + bucket + "template: |\n  {{ if .x }}\n{{ end }}\nspec: {}\n", []string{"default: error a.yaml:6"},
