@@ -165,6 +165,22 @@ new RandomPet("pet", { separator: process.env.GLUE ?? "-", prefix: need("TEAM") 
 	}
 }
 
+func TestPlaceholdersGetTheAffixesThatTheProgramDemands(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, javaScriptProject+configPrelude+`
+const settings = { siteHost: config.require("siteHost") };
+const zone = config.require("dns-zone");
+if (!settings.siteHost.startsWith("www.")) {
+  throw new Error("the site is not under www");
+}
+if (!zone.endsWith(".")) throw new Error("the zone is not absolute");
+new RandomPet("pet", { prefix: settings.siteHost, separator: zone });
+`), nil)
+	if got := unknownPaths(named(t, g, "pet").Values); !slices.Equal(got, []string{"prefix", "separator"}) {
+		t.Errorf("the unknown inputs are %v", got)
+	}
+}
+
 func TestBlanksOfASampleStackGetPlaceholders(t *testing.T) {
 	t.Parallel()
 	g := evaluate(t, withSDKs(t, javaScriptProject+"-- Pulumi.README.yaml --\nconfig:\n  words:\n  team:\n"+configPrelude+`

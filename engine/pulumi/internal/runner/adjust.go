@@ -43,6 +43,7 @@ func (r *Runner) adjust(outcome *language.Outcome) bool {
 		r.correctType(output) ||
 		r.correctUse(outcome) ||
 		r.addVariables(outcome) ||
+		r.addAffixes(outcome.Failure) ||
 		r.addNeed(outcome) ||
 		hadImported && r.forgetImported() ||
 		r.addOptional() ||
@@ -134,6 +135,27 @@ func (r *Runner) correctUse(outcome *language.Outcome) bool {
 		}
 	}
 	return false
+}
+
+// addAffixes gives a guess the start or the end that the failing statement, or a block around it, tests for.
+func (r *Runner) addAffixes(failure *language.Failure) (added bool) {
+	if mistakes().MatchString(failure.Message) {
+		return false
+	}
+	for _, test := range r.Code.AffixTests(failure.Trace) {
+		for key, g := range r.guesses {
+			affix := &g.prefix
+			if test.AtEnd {
+				affix = &g.suffix
+			}
+			if g.kind == "string" && *affix == "" && test.IsOf(strings.TrimPrefix(project.KeyName(key), VariablePrefix)) {
+				*affix = test.Affix
+				r.guesses[key] = g
+				added = true
+			}
+		}
+	}
+	return added
 }
 
 // addNeed gives placeholders the key, the index or the JSON that the program did not find in one.

@@ -24,6 +24,8 @@ type guess struct {
 	// allowed are the values that the program accepts, if it has said.
 	allowed []string
 	tried   []string
+	// prefix and suffix are what the program demands around a string.
+	prefix, suffix string
 	// dir is where a placeholder file or folder is put, and from is the folder that its path starts in.
 	dir, from string
 	// imported says that an ESC environment may set the key. Only the second variant gets the placeholder,
@@ -153,6 +155,9 @@ func (g guess) value(subject *placeholder.Subject, placeholders *placeholder.Set
 	}
 	if g.dir != "" {
 		return g.path(placeholders.Text(subject, nil))
+	}
+	if g.kind == "string" {
+		return g.prefix + placeholders.Text(subject, nil) + g.suffix
 	}
 	return placeholders.Value(subject, nil, shape.Parse(cmp.Or(notations[g.kind], g.kind), nil))
 }
