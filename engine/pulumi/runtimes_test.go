@@ -343,6 +343,41 @@ new Dog("subclass", { breed: "pug" });
 	}
 }
 
+func TestOutputsThatAResourceLacks(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, typeScriptProject+`-- index.ts --
+import * as pulumi from "@pulumi/pulumi";
+import { RandomPet } from "@pulumi/random";
+import { inspect } from "util";
+
+class Kennel extends pulumi.ComponentResource {
+  readonly gate: string | undefined;
+  readonly door = "red";
+  constructor() { super("shop:index:Kennel", "kennel"); }
+}
+const pet = new RandomPet("pet");
+const kennel = new Kennel();
+export const slip = pet.prefx;
+export const guess = `+"`${pet.colour}`"+`;
+export const cast = (pet as any).prefx;
+export const own = [kennel.dor, kennel.gate];
+
+const loose = (resource: any) => resource.tags ?? resource.arn;
+const wide = (pet: { id: unknown; owner?: string }) => pet.owner;
+export const probes = [loose(pet), wide(pet), (pet as any).tags, (pet as any)["la" + "bels"], inspect(pet).length > 0, JSON.stringify(kennel).length > 0];
+export const awaited = (async () => (await pet).id)();
+`), nil)
+	var got []string
+	for _, fact := range g.Facts {
+		fault := fact.Data.(*model.InvalidInput)
+		got = append(got, fmt.Sprint(fact.Location, " ", fault.Name, " ", fault.Nearest, " ", fault.Certain))
+	}
+	want := []string{"index.ts:12:25 prefx prefix true", "index.ts:13:29 colour  true", "index.ts:14:34 prefx prefix false", "index.ts:15:28 dor door true"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestSyntaxOfANewerPythonIsNoError(t *testing.T) {
 	t.Parallel()
 	g := evaluateWith(t, withSDKs(t, pythonProject+`-- __main__.py --

@@ -176,8 +176,7 @@ func (x *Index) Argument(call model.Location, key string) (at model.Location, ch
 			argument++
 		case t.depth == 2 && argument == 1 && strings.Trim(text, `"'`) == key && f.isKey(t):
 			before := f.text[f.starts[max(call.Line-2, 0)]:start]
-			escapes := typeEscape.MatchString(before+f.statementText(start)) || strings.Contains(f.text, "@ts-nocheck")
-			return f.span(t.start, t.end), strings.HasSuffix(f.name, "ts") && !escapes
+			return f.span(t.start, t.end), f.isTypeChecked(before + f.statementText(start))
 		}
 	}
 	return model.Location{}, false

@@ -71,6 +71,9 @@ func (b *Builder) Add(runs *runner.Runs) {
 	b.declareExports()
 	b.addRefusals()
 	b.addIgnoredInputs(instances)
+	for _, absent := range runs.Main.AbsentOutputs {
+		b.addAbsentOutput(absent)
+	}
 	b.AddUnsetConfig(runs.Unset)
 	b.addGaps(instances)
 	for _, i := range instances {

@@ -19,8 +19,6 @@ func (b *Builder) addIgnoredInputs(instances []*instance) {
 			named[key] = append(named[key], i)
 		}
 	}
-	// Other loaders than Pulumi's own seldom check types.
-	typeChecked := b.project.Option("typescript") != "false" && b.project.Option("nodeargs") == ""
 	for _, ignored := range b.runs.Main.IgnoredInputs {
 		for _, i := range named[[2]string{ignored.Type, ignored.Name}] {
 			at, checked := b.code.Argument(i.source.Location, ignored.Key)
@@ -31,7 +29,7 @@ func (b *Builder) addIgnoredInputs(instances []*instance) {
 			b.addFault(i.address, provider.Fault{
 				Problem: "ignored argument", Path: model.Path{ignored.Key}, Name: ignored.Key,
 				Message: fmt.Sprintf("%s has no property %q, so the SDK leaves it out", provider.ShortToken(i.Type), ignored.Key),
-				Nearest: nearest, Obvious: suggest.Misspelling(ignored.Key, nearest, ignored.Known) != "", Certain: checked && typeChecked,
+				Nearest: nearest, Obvious: suggest.Misspelling(ignored.Key, nearest, ignored.Known) != "", Certain: checked && b.checksTypes(),
 			}, at)
 		}
 	}
@@ -44,4 +42,9 @@ func (b *Builder) isDirectCall(i *instance) bool {
 	}
 	file, _ := b.project.Tree.Rel(i.Frames[0].Path)
 	return file == i.source.Location.File
+}
+
+// checksTypes reports whether a real run checks the types of TypeScript. Other loaders than Pulumi's own seldom do.
+func (b *Builder) checksTypes() bool {
+	return b.project.Option("typescript") != "false" && b.project.Option("nodeargs") == ""
 }

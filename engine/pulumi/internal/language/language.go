@@ -41,6 +41,7 @@ type Outcome struct {
 	// UnsetVariables are the environment variables that the program looked for in vain.
 	UnsetVariables []string
 	IgnoredInputs  []IgnoredInput
+	AbsentOutputs  []AbsentOutput
 	// Isolation is nil if no process was started.
 	Isolation *process.Isolation
 }

@@ -1,6 +1,6 @@
 // Runs the Pulumi SDK's entry point, which is the first argument, after arranging to learn what
 // the protocol does not carry: the file that defines each token, the files that the program reads,
-// the commands that it starts, the environment variables that it misses, and the arguments that an SDK ignores.
+// the commands that it starts, the environment variables and outputs that it misses, and the arguments that an SDK ignores.
 "use strict";
 
 const childProcess = require("node:child_process");
@@ -14,14 +14,19 @@ const util = require("node:util");
 /** @typedef {(this: unknown, ...args: any[]) => any} AnyFunction */
 
 const TOKEN = /(?:__pulumiType = |runtime\.invoke\w*\()["']([^"']+)["']/g;
-const SUPER_CALL = /super\((\w+)\.__pulumiType, name, (resourceInputs|inputs), opts\)/g;
+const SUPER_CALL = /super\((\w+)\.__pulumiType, name, (resourceInputs|inputs), opts\b/g;
 const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/;
+// What await, JSON.stringify and libraries look for in any object.
+const PROBE = /^(?:__|then$|toJSON$)/;
 const RESOURCE_MODULE = path.join("@pulumi", "pulumi", "resource.js");
 const COMPONENT_MODULE = path.join("@pulumi", "pulumi", "provider", "experimental", "provider.js");
 const TS_NODE = /[\\/]ts-node(?:@[\d.]+)?[\\/](?:dist[\\/])?index\.js$/;
 const PACKAGES = `${path.sep}node_modules${path.sep}`;
 
+const root = String(process.env.IAC_ADVISOR_ROOT);
 const modules = usesModules(process.cwd());
+/** The classes of generated SDKs, whose instances have every output that they declare. */
+const generated = new WeakSet();
 const nodeFormat = Error.prepareStackTrace;
 const log = fs.openSync(String(process.env.IAC_ADVISOR_LOG), "a");
 
@@ -69,19 +74,20 @@ function noteRead(file) {
  * @returns {string}
  */
 function watchArguments(source) {
-  return source.replace(SUPER_CALL, "new.target === $1 && globalThis.iacAdvisorIgnored($1.__pulumiType, name, arguments[1], $2); $&");
+  return source.replace(SUPER_CALL, "new.target === $1 && globalThis.iacAdvisorIgnored($1, name, arguments[1], $2); $&");
 }
 
 /**
- * @param {string} type
+ * @param {any} Class
  * @param {string} name
  * @param {object | undefined} args
  * @param {object} inputs has a key for each property that the SDK knows
  */
-function noteIgnored(type, name, args, inputs) {
+function noteIgnored(Class, name, args, inputs) {
+  generated.add(Class);
   for (const key of Object.keys(args ?? {})) {
     if (!(key in inputs)) {
-      note({ ignored: { type, name, key, known: Object.keys(inputs) } });
+      note({ ignored: { type: Class.__pulumiType, name, key, known: Object.keys(inputs) } });
     }
   }
 }
@@ -93,19 +99,45 @@ function noteIgnored(type, name, args, inputs) {
  */
 function watchedEnvironment() {
   Object.assign(process.env, JSON.parse(process.env.IAC_ADVISOR_VARIABLES ?? "{}"));
-  const root = String(process.env.IAC_ADVISOR_ROOT);
   return new Proxy(process.env, {
     set: (variables, name, value) => Reflect.set(variables, name, value),
     get(variables, name) {
-      if (typeof name === "string" && !(name in variables)) {
-        const reader = callerOfCaller();
-        if (reader.includes(root) && !reader.includes(PACKAGES)) {
-          note({ unset: name });
-        }
+      if (typeof name === "string" && !(name in variables) && isOwn(callerOfCaller())) {
+        note({ unset: name });
       }
       return Reflect.get(variables, name);
     },
   });
+}
+
+/**
+ * Notes each read, by the repository's own code, of a name that a resource lacks. Only such a read gets
+ * as far as the end of the chain of prototypes, so the others cost nothing.
+ * @param {Function} Resource
+ */
+function watchAbsentOutputs(Resource) {
+  const told = new Set();
+  Object.setPrototypeOf(Resource.prototype, new Proxy({}, {
+    get(empty, name, resource) {
+      if (typeof name === "string" && !(name in empty) && !PROBE.test(name) && resource.__pulumiResource && isOwn(callerOfCaller())) {
+        const [at] = stackLines(3).slice(2).flatMap(position);
+        const { constructor } = resource;
+        const where = JSON.stringify([at, name]);
+        if (at && !told.has(where)) {
+          told.add(where);
+          const known = Object.keys(resource).filter((key) => !PROBE.test(key));
+          const type = generated.has(constructor) ? constructor.__pulumiType : "";
+          note({ absent: { type, class: constructor.name, name, known, file: url.fileURLToPath(at.uri), line: at.line, column: at.column } });
+        }
+      }
+      return Reflect.get(empty, name, resource);
+    },
+  }));
+}
+
+/** @param {string} file */
+function isOwn(file) {
+  return file.includes(root) && !file.includes(PACKAGES);
 }
 
 /** @returns {string} a file's path or URL */
@@ -124,21 +156,36 @@ function callerOfCaller() {
  * @returns {Position[]}
  */
 function callers() {
-  const { stackTraceLimit, prepareStackTrace } = Error;
-  Object.assign(Error, { stackTraceLimit: 64, prepareStackTrace: modules ? nodeFormat : prepareStackTrace });
-  const lines = String(new Error().stack).split("\n");
-  Object.assign(Error, { stackTraceLimit, prepareStackTrace });
+  const lines = stackLines(64);
   // Resource, then CustomResource or ComponentResource, then the resource's own class.
   const first = Math.max(lines.findIndex(isConstructor), 0);
   const constructors = lines.slice(first, first + 3).filter(isConstructor).length;
-  return lines.slice(first + constructors).flatMap((line) => {
-    const [, file, row, column] = FRAME.exec(line) ?? [];
-    if (file === undefined || file.startsWith("node:")) {
-      return [];
-    }
-    const uri = file.startsWith("file:") ? file : url.pathToFileURL(file).href;
-    return [{ uri, line: Number(row), column: Number(column) }];
-  });
+  return lines.slice(first + constructors).flatMap(position);
+}
+
+/**
+ * Returns the frames of the stack, from its own outwards, with the positions of the source.
+ * @param {number} count
+ */
+function stackLines(count) {
+  const { stackTraceLimit, prepareStackTrace } = Error;
+  Object.assign(Error, { stackTraceLimit: count, prepareStackTrace: modules ? nodeFormat : prepareStackTrace });
+  const lines = String(new Error().stack).split("\n").slice(1);
+  Object.assign(Error, { stackTraceLimit, prepareStackTrace });
+  return lines;
+}
+
+/**
+ * @param {string} frame
+ * @returns {Position[]} one, or none for a frame of Node itself
+ */
+function position(frame) {
+  const [, file, row, column] = FRAME.exec(frame) ?? [];
+  if (file === undefined || file.startsWith("node:")) {
+    return [];
+  }
+  const uri = file.startsWith("file:") ? file : url.pathToFileURL(file).href;
+  return [{ uri, line: Number(row), column: Number(column) }];
 }
 
 /** @param {string} frame */
@@ -181,6 +228,7 @@ function isOutput(value) {
  */
 function inspectModule(source, file) {
   if (file.endsWith(RESOURCE_MODULE)) {
+    watchAbsentOutputs(this.exports.Resource);
     this.exports.Resource.stackTrace = callers;
     // Older SDKs send one position, which must then be the user's own.
     this.exports.Resource.sourcePosition = () => callers().find(({ uri }) => !uri.includes("/node_modules/"));
@@ -232,7 +280,7 @@ for (const method of ["execSync", "execFile", "execFileSync", "spawn", "spawnSyn
   });
 }
 if (modules) {
-  noteRead(process.env.IAC_ADVISOR_ROOT);
+  noteRead(root);
   // TypeScript modules are compiled in another thread, so only Node itself has their source maps.
   process.setSourceMapsEnabled(true);
 }

@@ -29,6 +29,7 @@ type launcherLog struct {
 	commands []string
 	unset    []string
 	ignored  []IgnoredInput
+	absent   []AbsentOutput
 }
 
 // An IgnoredInput is a key among a resource's arguments that the SDK does not know, and so does not send.
@@ -38,7 +39,18 @@ type IgnoredInput struct {
 	Known []string
 }
 
-// An entry has Read, Command, Unset or Ignored alone, or else a Name with Module or Members.
+// An AbsentOutput is a read, by the repository's own code, of a name that a resource lacks.
+type AbsentOutput struct {
+	// Type is empty unless Class is that of a generated SDK.
+	Type, Class, Name string
+	// Known are the names that the resource has.
+	Known []string
+	// File is a path on disk.
+	File         string
+	Line, Column int
+}
+
+// An entry has Read, Command, Unset, Ignored or Absent alone, or else a Name with Module or Members.
 type entry struct {
 	// Read is a file or folder that the program read.
 	Read string
@@ -47,6 +59,7 @@ type entry struct {
 	// Unset is an environment variable that the repository's own code looked for in vain.
 	Unset   string
 	Ignored *IgnoredInput
+	Absent  *AbsentOutput
 	// Name is a token, or a type that Members refer to.
 	Name string
 	// Module is the compiled file that defines the token.
@@ -117,6 +130,8 @@ func (l *launcherLog) catchUp() {
 			l.unset = append(l.unset, e.Unset)
 		case e.Ignored != nil:
 			l.ignored = append(l.ignored, *e.Ignored)
+		case e.Absent != nil:
+			l.absent = append(l.absent, *e.Absent)
 		default:
 			l.entries[e.Name] = e
 		}

@@ -26,7 +26,7 @@ _severity(fault) := "error" if {
 _message(fault) := fault.message if {
 	fault.certain
 } else := fault.message if {
-	fault.problem == "ignored argument"
+	fault.problem in {"ignored argument", "absent output"}
 } else := $"{fault.message}, as far as the recorded versions of the provider show"
 
 _fix(fault) := $`did you mean "{fault.nearest}"?` if {
@@ -44,6 +44,7 @@ _fixes := {
 	"ignored argument": "remove it, or move it to where this version of the package takes it",
 	"unknown block": "remove it, or use the name that this version of the provider has",
 	"unknown attribute": "read an attribute that this version of the provider has",
+	"absent output": "read an output that the resource has",
 	"argument as block": "write it as NAME = VALUE",
 	"block as argument": "write it as NAME { ... }",
 	"missing": "add it",
