@@ -200,8 +200,8 @@ func TestFailures(t *testing.T) {
 			typeScriptProject + "-- tsconfig.json --\n{\"extends\": \"@acme/tsconfig/base.json\"}\n-- index.ts --\nexport const x = 1;\n",
 			"packages-missing", "Pulumi.yaml:2:10", "@acme/tsconfig/base.json is not installed", model.Failed,
 		},
-		"file that is built": {
-			pythonProject + "-- .gitignore --\ndist\n-- __main__.py --\nopen('dist/app.zip')\n", "program-failed", "__main__.py:1:1", "git leaves out dist/app.zip", model.Failed,
+		"file that git would have": {
+			pythonProject + "-- .gitignore --\ndist\n-- __main__.py --\nopen('src/app.zip')\n", "program-failed", "__main__.py:1:1", "src/app.zip", model.Failed,
 		},
 		"placeholder config": {
 			javaScriptProject + "-- index.js --\nconst tier = new (require('@pulumi/pulumi').Config)().require('tier');\nthrow new Error(`no tier ${tier} in ${__dirname}`);\n",
@@ -375,6 +375,35 @@ export const awaited = (async () => (await pet).id)();
 	want := []string{"index.ts:12:25 prefx prefix true", "index.ts:13:29 colour  true", "index.ts:14:34 prefx prefix false", "index.ts:15:28 dor door true"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestFilesThatGitLeavesOutGetPlaceholders(t *testing.T) {
+	const ignore = "-- .gitignore --\ndist\nkey\n"
+	for name, archive := range map[string]string{
+		"JSON": pythonProject + ignore + `-- __main__.py --
+import json
+from pulumi_random import RandomPet
+RandomPet("pet", prefix=json.load(open("dist/build.json"))["version"])`,
+		"folder":              javaScriptProject + ignore + configPrelude + `new RandomPet("pet", { prefix: require("fs").readdirSync("dist")[0] });`,
+		"file with no ending": javaScriptProject + ignore + configPrelude + `new RandomPet("pet", { prefix: require("fs").readFileSync("key", "utf8") });`,
+		"function of YAML":    yamlProject + "resources: {pet: {type: 'random:RandomPet', properties: {prefix: {'fn::readFile': dist/name.txt}}}}\n" + ignore,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tree := withSDKs(t, archive)
+			g := evaluateWith(t, tree, engine.Options{}, engine.Request{})
+			if g.Failed && !slices.ContainsFunc(g.Notes, func(note string) bool { return strings.Contains(note, "no write access") }) {
+				t.Skip("only a confined program gets placeholder files")
+			}
+			got := []any{gapCodes(g), unknownPaths(named(t, g, "pet").Values)}
+			if diff := cmp.Diff([]any{[]string{model.GapUntrackedFile}, []string{"prefix"}}, got); diff != "" {
+				t.Errorf("(-want +got):\n%s%+v", diff, g.Gaps)
+			}
+			if _, err := os.Stat(tree.Abs("dist")); err == nil {
+				t.Error("the placeholder is in the repository")
+			}
+		})
 	}
 }
 

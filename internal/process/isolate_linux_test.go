@@ -121,3 +121,23 @@ func TestToolchainsInTheHomeStillRun(t *testing.T) {
 		})
 	}
 }
+
+func TestExtraFilesReachOnlyTheChild(t *testing.T) {
+	home := dummyHome(t, map[string]string{"repository/source": "source", "repository/out": "->~/cache", "cache/old": "cached"})
+	repository := filepath.Join(home, "repository")
+	sandbox := Sandbox{Shield: []string{repository}, Write: []string{filepath.Join(home, "cache")}, Extra: map[string]string{}}
+	names := []string{"repository/dist/app", "repository/out/linked", "repository/../cache/above", "cache/outside"}
+	for _, name := range names {
+		sandbox.Extra[home+"/"+name] = "extra"
+	}
+	command := shell("cat source dist/app")
+	command.Dir = repository
+	if got := runIsolated(t, command, sandbox); got != "source\nextra" {
+		t.Errorf("the program read %q", got)
+	}
+	for _, name := range names {
+		if _, err := os.Stat(filepath.Join(home, name)); err == nil {
+			t.Errorf("%s was written", name)
+		}
+	}
+}

@@ -49,12 +49,26 @@ func (m mount) apply(original *os.File) error {
 		return err
 	}
 	if m.Kind == asShielded && discardWrites(source, m.Path) == nil {
+		m.writeExtra()
 		return nil
 	}
 	if err := unix.Mount(source, m.Path, "", unix.MS_BIND|unix.MS_REC, ""); err != nil || m.Kind == asWritable {
 		return err
 	}
 	return unix.MountSetattr(unix.AT_FDCWD, m.Path, unix.AT_RECURSIVE, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
+}
+
+// writeExtra follows no link out of the overlay. The child finds out about a file that cannot be written.
+func (m mount) writeExtra() {
+	root, err := os.OpenRoot(m.Path)
+	if err != nil {
+		return
+	}
+	defer func() { _ = root.Close() }()
+	for name, content := range m.Extra {
+		_ = root.MkdirAll(filepath.Dir(name), 0o755)
+		_ = root.WriteFile(name, []byte(content), 0o600)
+	}
 }
 
 func makeMountPoint(path string, original *os.File) error {

@@ -18,6 +18,9 @@ type Sandbox struct {
 	// Read are further files and folders that the child needs, such as its packages, and Write those
 	// that it may change too. Links in them are followed, so the repository must not choose them.
 	Read, Write []string
+	// Extra holds the content of files, by absolute path, that only the child sees. They appear only in a
+	// shielded folder whose writes are discarded.
+	Extra map[string]string
 }
 
 // Isolation says what a child was kept from.

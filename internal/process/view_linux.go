@@ -34,6 +34,8 @@ type mount struct {
 	// Path has no links in it, but for the last name of a link.
 	Path   string
 	Target string `json:",omitempty"`
+	// Extra holds the content of further files of a shielded folder, by their names in it.
+	Extra map[string]string `json:",omitempty"`
 }
 
 // planMounts returns the steps that leave a command the repository, its toolchain and the paths that
@@ -66,8 +68,31 @@ func planMounts(command Command) []mount {
 			want(asHidden, path)
 		}
 	}
-	slices.SortFunc(wanted, func(a, b mount) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind)) })
-	return withEffect(slices.Compact(wanted))
+	order := func(a, b mount) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind)) }
+	slices.SortFunc(wanted, order)
+	steps := withEffect(slices.CompactFunc(wanted, func(a, b mount) bool { return order(a, b) == 0 }))
+	for i, step := range steps {
+		if step.Kind == asShielded {
+			steps[i].Extra = sandbox.extraIn(step.Path)
+		}
+	}
+	return steps
+}
+
+// extraIn returns the extra files of the shielded folder whose path, with no links in it, is target.
+func (s *Sandbox) extraIn(target string) map[string]string {
+	files := map[string]string{}
+	for _, folder := range s.Shield {
+		if followed, _ := follow(folder); followed != target {
+			continue
+		}
+		for path, content := range s.Extra {
+			if name, inside := strings.CutPrefix(path, folder+"/"); inside {
+				files[name] = content
+			}
+		}
+	}
+	return files
 }
 
 // withEffect drops the steps that the mounts around them make needless.

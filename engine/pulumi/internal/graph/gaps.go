@@ -72,6 +72,12 @@ func (b *Builder) addGaps(instances []*instance) {
 			Remedy: "give an example of it under values in .iac-advisor.yaml",
 		})
 	}
+	for _, name := range b.runs.PlaceholderFiles {
+		b.addGap(model.Gap{
+			Code: model.GapUntrackedFile, Subject: name, Hides: []string{""},
+			Reason: "git leaves out " + name + ", so the program ran with a placeholder for it", Remedy: "build or create it before the check",
+		})
+	}
 	if b.runs.Failure != nil {
 		b.Fail(b.runs.Failure)
 	}
@@ -155,6 +161,9 @@ func (b *Builder) Fail(failure *language.Failure) {
 		gap.partial = b.runs != nil && b.runs.Main.Failure == nil
 	case failure.Cause == language.Crash && b.runs != nil && b.runs.MayBePlaceholder:
 		gap = placeholderCrash
+	}
+	if failure.UntrackedFile != "" {
+		gap.remedy = "git leaves out " + b.placeholders.ScrubMessage(failure.UntrackedFile) + ", so build or create it before the check"
 	}
 	b.Graph.Failed = !gap.partial
 	b.addGap(model.Gap{

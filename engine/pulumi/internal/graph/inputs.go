@@ -86,7 +86,7 @@ func (b *Builder) checkResource(checker inputs.Checker, i *instance, resource *m
 
 // configIsIncomplete reports whether an input may be absent only because a config value was not available.
 func (b *Builder) configIsIncomplete() bool {
-	return len(b.runs.PlaceholderObjects) > 0 || b.runs.UnsetConfig
+	return len(b.runs.PlaceholderObjects) > 0 || len(b.runs.PlaceholderFiles) > 0 || b.runs.UnsetConfig
 }
 
 var versionNumber = regexp.MustCompile(`\d+(\.\d+){0,2}`)

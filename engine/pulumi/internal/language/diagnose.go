@@ -95,8 +95,8 @@ func (c *child) diagnose(logged []string, result *process.Result) *Failure {
 		failure.Message = "the package ts-node, which loads TypeScript in an ES module, is not installed"
 	} else if known().offline.MatchString(output) {
 		failure.Cause = Offline
-	} else if name := c.ignoredFile(failure.Message); name != "" {
-		failure.Remedy = "git leaves out " + name + ", so build or create it before the check"
+	} else {
+		failure.UntrackedFile = c.ignoredFile(failure.Message)
 	}
 	if result.Isolation.Files {
 		c.explainHidden(failure, missing)

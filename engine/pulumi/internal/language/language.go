@@ -80,6 +80,8 @@ type Failure struct {
 	Trace []model.Location
 	// LoginTool is a command that the program ran before it failed, and that works only with a login.
 	LoginTool string
+	// UntrackedFile is a file or folder that the program did not find, and that git leaves out.
+	UntrackedFile string
 	// HoldsPlaceholder says that the error quoted one.
 	HoldsPlaceholder bool
 }

@@ -35,6 +35,8 @@ type Settings struct {
 	SecretKeys []string
 	// Variables are placeholders for the environment variables that the program has failed without.
 	Variables map[string]string
+	// Files are placeholders for the files that git leaves out and the program has failed without, by their names in the tree.
+	Files map[string]string
 
 	Placeholders *placeholder.Set
 	// FirstPreview leaves computed outputs unknown, as they are before anything is deployed.

@@ -141,7 +141,7 @@ func (s *Set) format(core string, subject *Subject, path model.Path, entropy []b
 		return strings.ReplaceAll("arn:aws:*:*:*:*/*", "*", core)
 	case endsIn("url", "uri", "issuer"):
 		return "https://" + core + ".invalid/" + core
-	case endsIn("secretstring"), s.Needs.JSON && (endsIn("value", "body", "content", "data", "text", "stdout") || subject.evidence(path) != ""):
+	case endsIn("secretstring", ".json", ".yaml", ".yml"), s.Needs.JSON && (endsIn("value", "body", "content", "data", "text", "stdout") || subject.evidence(path) != ""):
 		return s.document(core, subject, path)
 	case endsIn("json", "policy", "kubeconfig"):
 		return `{"` + core + `":"` + core + `"}`

@@ -42,6 +42,7 @@ func (r *Runner) adjust(outcome *language.Outcome) bool {
 	return r.addMissing(output) ||
 		r.correctType(output) ||
 		r.correctUse(outcome) ||
+		r.addFile(outcome) ||
 		r.addVariables(outcome) ||
 		r.addAffixes(outcome.Failure) ||
 		r.addNeed(outcome) ||
@@ -161,7 +162,7 @@ func (r *Runner) addAffixes(failure *language.Failure) (added bool) {
 // addNeed gives placeholders the key, the index or the JSON that the program did not find in one.
 func (r *Runner) addNeed(outcome *language.Outcome) bool {
 	output := outcome.Failure.Output
-	if len(outcome.Resources) == 0 && !outcome.GavePlaceholder && len(r.guesses) == 0 {
+	if len(outcome.Resources) == 0 && !outcome.GavePlaceholder && len(r.guesses) == 0 && len(r.files) == 0 {
 		return false
 	}
 	if match := patterns().mapKey.FindStringSubmatch(output); match != nil && !slices.Contains(r.needs.MapKeys, match[1]) {

@@ -30,7 +30,7 @@ func (r *Runner) blamesPlaceholder(first, second *language.Outcome, inCallback b
 		return true
 	case mistakes().MatchString(a.Message) && mistakes().MatchString(b.Message):
 		return false
-	case a.Message != b.Message || a.Location != b.Location:
+	case a.Message != b.Message || a.Location != b.Location || len(r.files.given(a)) > 0:
 		return true
 	case r.RanInBase:
 		return false

@@ -36,6 +36,9 @@ type Runner struct {
 	required map[string]model.Location
 	// forgotten are the keys that an ESC environment may set, and for which no placeholder would do.
 	forgotten []string
+	files     untracked
+	// newestFile is the one among files that may yet turn out to be of the other type.
+	newestFile string
 	// scratch are the folders that hold placeholder files.
 	scratch []string
 }
@@ -60,6 +63,8 @@ type Runs struct {
 	UnsetConfig bool
 	// Unset are the required keys that got a placeholder.
 	Unset []project.Unset
+	// PlaceholderFiles are the files and folders that git leaves out, and that got a placeholder.
+	PlaceholderFiles []string
 	// Untried are the keys that an ESC environment may set, and that no run had.
 	Untried []string
 }
@@ -99,6 +104,7 @@ func (r *Runner) Run(ctx context.Context) *Runs {
 		runs.Failure = runs.Control.Failure
 		runs.MayBePlaceholder = true
 	}
+	runs.PlaceholderFiles = r.files.given(runs.Failure)
 	r.blameLogin(runs.Failure)
 	return runs
 }
@@ -107,6 +113,7 @@ func (r *Runner) runUntilConfigured(ctx context.Context) *Runs {
 	r.reads = r.Code.ConfigReads()
 	r.needs.ParsedKeys = r.Code.ParsedKeys()
 	r.setIn, r.required = r.Settings.Project.OtherStacks(r.Settings.Stack), map[string]model.Location{}
+	r.files = untracked{}
 	r.guessFirst()
 	r.Settings.StackOutputs = r.Code.StackOutputs()
 	for round := 1; ; round++ {
@@ -144,6 +151,7 @@ func (r *Runner) run(ctx context.Context, variant placeholder.Variant, firstPrev
 	}()
 	settings.Config, settings.SecretKeys = r.guesses.render(settings.Stack, settings.Placeholders)
 	settings.Variables = takeVariables(settings.Config)
+	settings.Files = r.files.render(settings.Placeholders)
 	outcome = r.Program.Run(ctx, settings)
 	if outcome.Failure != nil {
 		outcome.Failure.HoldsPlaceholder = settings.Placeholders.Quotes(outcome.Failure.Message)

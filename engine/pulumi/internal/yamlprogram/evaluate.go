@@ -39,6 +39,8 @@ type evaluator struct {
 	budget int
 	// fault is the first failure.
 	fault error
+	// untrackedFile is the file that it misses, if git leaves that out.
+	untrackedFile string
 }
 
 // A symbol is an evaluated variable or resource.

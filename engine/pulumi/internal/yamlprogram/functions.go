@@ -5,7 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -193,6 +195,12 @@ func (e *evaluator) readFile(function, file string, at model.Path) any {
 		name, _ = e.project.Tree.Rel(file)
 	}
 	content, err := e.project.Tree.Read(name)
+	if text, given := e.monitor.Settings.Files[name]; given {
+		content, err = []byte(text), nil
+	}
+	if e.fault == nil && errors.Is(err, fs.ErrNotExist) && e.project.Tree.MayBeUntracked(name) {
+		e.untrackedFile = name
+	}
 	switch {
 	case err != nil:
 		return e.fail(at, "%s cannot read %s: %v", at[len(at)-1], file, err)

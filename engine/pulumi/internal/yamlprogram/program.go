@@ -51,6 +51,7 @@ func (p *program) Run(ctx context.Context, settings monitor.Settings) *language.
 	p.project.Tree.NoteRead(outcome.Reads...)
 	if e.fault != nil {
 		outcome.Failure = failureOf(e.fault, language.Crash)
+		outcome.Failure.UntrackedFile = e.untrackedFile
 	}
 	return outcome
 }
