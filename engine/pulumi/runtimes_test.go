@@ -325,20 +325,24 @@ func TestArgumentsThatTheSDKIgnores(t *testing.T) {
 	t.Parallel()
 	g := evaluate(t, withSDKs(t, typeScriptProject+`-- index.ts --
 import { RandomPet } from "@pulumi/random";
-
+import { getRegion, getRegionOutput } from "@pulumi/aws/getRegion";
 const shared = { length: 2, protect: true };
 new RandomPet("slip", { prefx: "a" });
 new RandomPet("cast", { colour: "red" } as any);
 new RandomPet("spread", { ...shared }, { protect: true });
 class Dog extends RandomPet {}
 new Dog("subclass", { breed: "pug" });
+new RandomPet("option", {}, { protected: true, retainOnDelete: true });
+getRegionOutput({ nme: "eu-west-1" });
+getRegion({ ...shared, name: "eu-west-1" });
 `), nil)
 	var got []string
 	for _, fact := range g.Facts {
 		fault := fact.Data.(*model.InvalidInput)
 		got = append(got, fmt.Sprintln(fact.Location, fault.Name, fault.Nearest, fault.Certain))
 	}
-	if diff := cmp.Diff([]string{"index.ts:4:25 prefx prefix true\n", "index.ts:5:25 colour  false\n"}, got); diff != "" {
+	want := []string{"index.ts:4:25 prefx prefix true\n", "index.ts:5:25 colour  false\n", "index.ts:9:31 protected protect true\n", "index.ts:10:19 nme name true\n"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
@@ -373,6 +377,33 @@ export const awaited = (async () => (await pet).id)();
 		got = append(got, fmt.Sprint(fact.Location, " ", fault.Name, " ", fault.Nearest, " ", fault.Certain))
 	}
 	want := []string{"index.ts:12:25 prefx prefix true", "index.ts:13:29 colour  true", "index.ts:14:34 prefx prefix false", "index.ts:15:28 dor door true"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestFieldsThatAnOutputLacks(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, typeScriptProject+`-- index.ts --
+import { Cluster } from "@pulumi/aws/elasticache/cluster";
+import { getRegionOutput } from "@pulumi/aws/getRegion";
+
+const cache = new Cluster("cache", { engine: "redis" });
+const region = getRegionOutput();
+export const nested = cache.cacheNodes[0].host;
+export const result = region.title;
+export const declared = [cache.cacheNodes[0].address.length, cache.cacheNodes.length, cache.tagsAll.team, region.name];
+export const computed = region.apply((found) => ({ title: found.name })).title;
+`), nil)
+	var got []string
+	for _, fact := range g.Facts {
+		fault := fact.Data.(*model.InvalidInput)
+		got = append(got, fmt.Sprint(fact.Location, " ", fault.Message, " ", fault.Certain))
+	}
+	want := []string{
+		`index.ts:6:43 aws:elasticache:Cluster has no output "cacheNodes[0].host", so this is undefined true`,
+		`index.ts:7:30 aws:getRegion has no output "title", so this is undefined true`,
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

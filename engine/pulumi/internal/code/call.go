@@ -164,9 +164,9 @@ func fold(name string) string {
 
 var typeEscape = regexp.MustCompile(`\bas\s+\w|<any>|@ts-(?:ignore|expect-error)`)
 
-// Argument returns where a key is written in the object that a constructor call has as its second argument,
-// or nothing. checked says that TypeScript would refuse the key if the object's type lacks it.
-func (x *Index) Argument(call model.Location, key string) (at model.Location, checked bool) {
+// Argument returns where a key is written in the object that a call has as its argument at a position,
+// from 0, or nothing. checked says that TypeScript would refuse the key if the object's type lacks it.
+func (x *Index) Argument(call model.Location, position int, key string) (at model.Location, checked bool) {
 	f := x.file(call.File)
 	start, _ := f.offset(call.Line, call.Column)
 	argument := 0
@@ -174,7 +174,7 @@ func (x *Index) Argument(call model.Location, key string) (at model.Location, ch
 		switch text := f.text[t.start:t.end]; {
 		case t.depth == 1 && text == ",":
 			argument++
-		case t.depth == 2 && argument == 1 && strings.Trim(text, `"'`) == key && f.isKey(t):
+		case t.depth == 2 && argument == position && strings.Trim(text, `"'`) == key && f.isKey(t):
 			before := f.text[f.starts[max(call.Line-2, 0)]:start]
 			return f.span(t.start, t.end), f.isTypeChecked(before + f.statementText(start))
 		}

@@ -67,7 +67,7 @@ func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
 	result, err := c.serve(ctx, m, log)
 	outcome := &Outcome{Reads: slices.Concat(log.readsIn(c.tree), c.reads, m.Close())}
 	outcome.Record = m.Record()
-	outcome.UnsetVariables, outcome.IgnoredInputs, outcome.AbsentOutputs = log.unset, log.ignored, log.absent
+	outcome.UnsetVariables, outcome.IgnoredInputs, outcome.AbsentOutputs = log.unset, log.ignored, log.absentOutputs(c.outputs)
 	// Not every read of a process is seen, so its own folders count as read.
 	c.project.Tree.NoteRead(c.project.Dir, c.dir)
 	c.project.Tree.NoteRead(outcome.Reads...)

@@ -15,10 +15,14 @@ const util = require("node:util");
 
 const TOKEN = /(?:__pulumiType = |runtime\.invoke\w*\()["']([^"']+)["']/g;
 const SUPER_CALL = /super\((\w+)\.__pulumiType, name, (resourceInputs|inputs), opts\b/g;
+const FUNCTION_ARGUMENT = /^ +"(\w+)": .*\bargs\b/gm;
+const OPTIONS_INTERFACE = /^export interface \w*ResourceOptions\b[^]*?^\}/gm;
+const INTERFACE_MEMBER = /^ {4}(\w+)\?:/gm;
 const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/;
 // What await, JSON.stringify and libraries look for in any object.
 const PROBE = /^(?:__|then$|toJSON$)/;
 const RESOURCE_MODULE = path.join("@pulumi", "pulumi", "resource.js");
+const OUTPUT_MODULE = path.join("@pulumi", "pulumi", "output.js");
 const COMPONENT_MODULE = path.join("@pulumi", "pulumi", "provider", "experimental", "provider.js");
 const TS_NODE = /[\\/]ts-node(?:@[\d.]+)?[\\/](?:dist[\\/])?index\.js$/;
 const PACKAGES = `${path.sep}node_modules${path.sep}`;
@@ -27,12 +31,26 @@ const root = String(process.env.IAC_ADVISOR_ROOT);
 const modules = usesModules(process.cwd());
 /** The classes of generated SDKs, whose instances have every output that they declare. */
 const generated = new WeakSet();
+/** @type {WeakMap<object, {token: string, path: string[]}>} the part of a resource or a result that an Output stands for */
+const origins = new WeakMap();
+/** The resource options that the installed SDK declares. */
+const optionNames = new Set();
+const toldOnce = new Set();
 const nodeFormat = Error.prepareStackTrace;
 const log = fs.openSync(String(process.env.IAC_ADVISOR_LOG), "a");
 
 /** @param {object} entry */
 function note(entry) {
   fs.writeSync(log, JSON.stringify(entry) + "\n");
+}
+
+/** @param {object} entry */
+function noteOnce(entry) {
+  const text = JSON.stringify(entry);
+  if (!toldOnce.has(text)) {
+    toldOnce.add(text);
+    note(entry);
+  }
 }
 
 /**
@@ -74,22 +92,100 @@ function noteRead(file) {
  * @returns {string}
  */
 function watchArguments(source) {
-  return source.replace(SUPER_CALL, "new.target === $1 && globalThis.iacAdvisorIgnored($1, name, arguments[1], $2); $&");
+  return source.replace(SUPER_CALL, "new.target === $1 && globalThis.iacAdvisorIgnored($1, name, arguments[1], arguments[2], $2); $&");
 }
 
 /**
  * @param {any} Class
  * @param {string} name
  * @param {object | undefined} args
+ * @param {object | undefined} options
  * @param {object} inputs has a key for each property that the SDK knows
  */
-function noteIgnored(Class, name, args, inputs) {
+function noteIgnored(Class, name, args, options, inputs) {
   generated.add(Class);
   for (const key of Object.keys(args ?? {})) {
     if (!(key in inputs)) {
       note({ ignored: { type: Class.__pulumiType, name, key, known: Object.keys(inputs) } });
     }
   }
+  for (const key of Object.keys(options ?? {})) {
+    if (optionNames.size > 0 && !optionNames.has(key)) {
+      note({ ignored: { type: Class.__pulumiType, name, key, known: [...optionNames], option: true } });
+    }
+  }
+}
+
+/** @param {string} file the SDK's module of resources */
+function learnOptionNames(file) {
+  const declarations = file.replace(/js$/, "d.ts");
+  const text = fs.existsSync(declarations) ? fs.readFileSync(declarations, "utf8") : "";
+  for (const [body] of text.matchAll(OPTIONS_INTERFACE)) {
+    for (const [, name] of body.matchAll(INTERFACE_MEMBER)) {
+      optionNames.add(name);
+    }
+  }
+}
+
+/**
+ * Makes the functions of a generated module tell of the arguments that they do not know, and of what they return.
+ * @param {any} exported
+ * @param {string} source
+ * @param {string} token
+ */
+function watchFunctions(exported, source, token) {
+  const known = [...new Set([...source.matchAll(FUNCTION_ARGUMENT)].map(([, key]) => key))];
+  for (const [, name, parameter] of source.matchAll(/^function (\w+)\((args|opts)\b/gm)) {
+    if (!Object.getOwnPropertyDescriptor(exported, name)?.writable) {
+      continue;
+    }
+    wrap(exported, name, (original) => function (...args) {
+      const ignored = parameter === "args" ? Object.keys(args[0] ?? {}).filter((key) => !known.includes(key)) : [];
+      if (ignored.length > 0 && isOwn(callerOfCaller())) {
+        const at = placeOfCaller();
+        ignored.forEach((key) => noteOnce({ ignored: { type: token, key, known, at } }));
+      }
+      const result = original.apply(this, args);
+      if (result?.__pulumiOutput) {
+        origins.set(result, { token, path: [] });
+      }
+      return result;
+    });
+  }
+}
+
+/**
+ * Stands in for the proxy of an Output, and notes each field that the repository's own code reads through it,
+ * as in service.statuses[0].url.
+ * @param {object} target
+ * @param {{get: AnyFunction}} handler
+ */
+function watchFields(target, handler) {
+  return new Proxy(target, {
+    ...handler,
+    get(_, name, output) {
+      const field = handler.get(target, name, output);
+      const isOwnRead = typeof name === "string" && !(name in target) && field?.__pulumiOutput && isOwn(callerOfCaller());
+      const origin = isOwnRead && (origins.get(output) ?? ownerOf(output));
+      if (origin) {
+        const inner = { token: origin.token, path: [...origin.path, name] };
+        origins.set(field, inner);
+        noteOnce({ field: { ...inner, at: placeOfCaller() } });
+      }
+      return field;
+    },
+  });
+}
+
+/** @param {any} output */
+function ownerOf(output) {
+  for (const resource of output.resources()) {
+    const name = generated.has(resource.constructor) && Object.keys(resource).find((key) => resource[key] === output);
+    if (name) {
+      return { token: resource.constructor.__pulumiType, path: [name] };
+    }
+  }
+  return undefined;
 }
 
 /**
@@ -116,19 +212,13 @@ function watchedEnvironment() {
  * @param {Function} Resource
  */
 function watchAbsentOutputs(Resource) {
-  const told = new Set();
   Object.setPrototypeOf(Resource.prototype, new Proxy({}, {
     get(empty, name, resource) {
       if (typeof name === "string" && !(name in empty) && !PROBE.test(name) && resource.__pulumiResource && isOwn(callerOfCaller())) {
-        const [at] = stackLines(3).slice(2).flatMap(position);
         const { constructor } = resource;
-        const where = JSON.stringify([at, name]);
-        if (at && !told.has(where)) {
-          told.add(where);
-          const known = Object.keys(resource).filter((key) => !PROBE.test(key));
-          const type = generated.has(constructor) ? constructor.__pulumiType : "";
-          note({ absent: { type, class: constructor.name, name, known, file: url.fileURLToPath(at.uri), line: at.line, column: at.column } });
-        }
+        const known = Object.keys(resource).filter((key) => !PROBE.test(key));
+        const type = generated.has(constructor) ? constructor.__pulumiType : "";
+        noteOnce({ absent: { type, class: constructor.name, name, known, at: placeOfCaller() } });
       }
       return Reflect.get(empty, name, resource);
     },
@@ -138,6 +228,12 @@ function watchAbsentOutputs(Resource) {
 /** @param {string} file */
 function isOwn(file) {
   return file.includes(root) && !file.includes(PACKAGES);
+}
+
+/** Returns the place in the source from which the calling function was called. */
+function placeOfCaller() {
+  const [at] = stackLines(4).slice(3).flatMap(position);
+  return at && { file: url.fileURLToPath(at.uri), line: at.line, column: at.column };
 }
 
 /** @returns {string} a file's path or URL */
@@ -228,6 +324,7 @@ function isOutput(value) {
  */
 function inspectModule(source, file) {
   if (file.endsWith(RESOURCE_MODULE)) {
+    learnOptionNames(file);
     watchAbsentOutputs(this.exports.Resource);
     this.exports.Resource.stackTrace = callers;
     // Older SDKs send one position, which must then be the user's own.
@@ -238,8 +335,11 @@ function inspectModule(source, file) {
     // The SDK's entry point for plugins asks for types to be checked, whatever the environment says.
     wrap(this.exports, "register", (register) => (options) => register({ ...options, typeCheck: false, transpileOnly: true }));
   } else if (source.includes("__pulumiType") || source.includes("runtime.invoke")) {
-    for (const [, name] of source.matchAll(TOKEN)) {
+    for (const name of new Set([...source.matchAll(TOKEN)].map(([, token]) => token))) {
       note({ name, module: file });
+      if (!source.includes("__pulumiType") && source.includes("*** WARNING: this file was generated")) {
+        watchFunctions(this.exports, source, name);
+      }
     }
   }
 }
@@ -262,9 +362,11 @@ wrap(util, "inspect", (inspect) => function (value, ...options) {
   return value instanceof Error && options[0]?.colors ? inspect(value) : inspect(value, ...options);
 });
 Object.defineProperty(globalThis, "iacAdvisorIgnored", { value: noteIgnored });
+Object.defineProperty(globalThis, "iacAdvisorFields", { value: watchFields });
 process.env = watchedEnvironment();
-wrap(Module.prototype, "_compile", (compile) => function (source, ...rest) {
-  return compile.call(this, watchArguments(source), ...rest);
+wrap(Module.prototype, "_compile", (compile) => function (source, file, ...rest) {
+  const watched = file.endsWith(OUTPUT_MODULE) ? source.replace("return new Proxy(this, {", "return globalThis.iacAdvisorFields(this, {") : watchArguments(source);
+  return compile.call(this, watched, file, ...rest);
 });
 after(Module.prototype, "_compile", inspectModule);
 for (const method of ["readFileSync", "readFile", "readdirSync", "createReadStream"]) {

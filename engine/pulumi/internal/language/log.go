@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
+	"github.com/iac-advisor/iac-advisor/internal/model"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
@@ -30,27 +33,66 @@ type launcherLog struct {
 	unset    []string
 	ignored  []IgnoredInput
 	absent   []AbsentOutput
+	fields   []fieldRead
 }
 
-// An IgnoredInput is a key among a resource's arguments that the SDK does not know, and so does not send.
-type IgnoredInput struct {
-	Type, Name, Key string
-	// Known are the keys that the SDK knows.
-	Known []string
-}
-
-// An AbsentOutput is a read, by the repository's own code, of a name that a resource lacks.
-type AbsentOutput struct {
-	// Type is empty unless Class is that of a generated SDK.
-	Type, Class, Name string
-	// Known are the names that the resource has.
-	Known []string
-	// File is a path on disk.
+// A Place is a position in a file on disk.
+type Place struct {
 	File         string
 	Line, Column int
 }
 
-// An entry has Read, Command, Unset, Ignored or Absent alone, or else a Name with Module or Members.
+// An IgnoredInput is a key among the arguments of a resource or a function that the SDK does not know, and so does not send.
+type IgnoredInput struct {
+	Type, Name, Key string
+	// Known are the keys that it knows.
+	Known []string
+	// Option says that the key is among the resource's options.
+	Option bool
+	// At is the call of a function. It is nil for a resource.
+	At *Place
+}
+
+// An AbsentOutput is a read, by the repository's own code, of a name that a resource or a function's result lacks.
+type AbsentOutput struct {
+	// Type is empty unless Class is that of a generated SDK. Class is empty if the read went through an Output.
+	Type, Class, Name string
+	// Within leads to the object that lacks the name.
+	Within model.Path
+	// Known are the names that the object has.
+	Known []string
+	At    Place
+}
+
+// A fieldRead is a path that the repository's own code followed through an Output of a resource or a function.
+type fieldRead struct {
+	Token string
+	Path  []string
+	At    Place
+}
+
+// absentOutputs adds to the reads that the launcher saw fail those that end outside the type that the SDK declares.
+func (l *launcherLog) absentOutputs(outputs func(*launcherLog, string) shape.Type) []AbsentOutput {
+	absent := l.absent
+	for _, read := range l.fields {
+		declared, within := outputs(l, read.Token), model.Path{}
+		last := len(read.Path) - 1
+		for _, step := range read.Path[:last] {
+			if index, err := strconv.Atoi(step); err == nil && declared.Kind == shape.List {
+				declared, within = *declared.Element, within.Child(index)
+			} else {
+				declared, within = declared.Fields()[step], within.Child(step)
+			}
+		}
+		known := slices.Sorted(maps.Keys(declared.Fields()))
+		if name := read.Path[last]; len(known) > 0 && !slices.Contains(known, name) {
+			absent = append(absent, AbsentOutput{Type: read.Token, Name: name, Within: within, Known: known, At: read.At})
+		}
+	}
+	return absent
+}
+
+// An entry has Read, Command, Unset, Ignored, Absent or Field alone, or else a Name with Module or Members.
 type entry struct {
 	// Read is a file or folder that the program read.
 	Read string
@@ -60,6 +102,7 @@ type entry struct {
 	Unset   string
 	Ignored *IgnoredInput
 	Absent  *AbsentOutput
+	Field   *fieldRead
 	// Name is a token, or a type that Members refer to.
 	Name string
 	// Module is the compiled file that defines the token.
@@ -132,6 +175,8 @@ func (l *launcherLog) catchUp() {
 			l.ignored = append(l.ignored, *e.Ignored)
 		case e.Absent != nil:
 			l.absent = append(l.absent, *e.Absent)
+		case e.Field != nil && len(e.Field.Path) > 0:
+			l.fields = append(l.fields, *e.Field)
 		default:
 			l.entries[e.Name] = e
 		}
