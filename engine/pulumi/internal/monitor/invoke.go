@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/placeholder"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/property"
@@ -24,6 +25,9 @@ func (m *Monitor) Invoke(token string, args map[string]any) *Result {
 		Origin: model.Origin{Kind: model.FromData, Address: token, Version: secret.Digest(args)},
 		Seed:   token + fingerprint(args), Label: urn.Member(token), Secret: evidence(token, entry, nil),
 	}
+	if key, isStore := parameterStores[token]; isStore {
+		subject.Secret = parameterEvidence(subject.Secret, args, key)
+	}
 	result := &Result{Subject: subject, placeholders: m.Placeholders, known: m.compute(token, args, subject), withheld: property.HasUnknown(args)}
 	if entry != nil {
 		result.marked = entry.Secrets
@@ -31,6 +35,31 @@ func (m *Monitor) Invoke(token string, args map[string]any) *Result {
 	maps.Copy(result.known, m.fixture(token))
 	m.update(func(record *Record) { record.GavePlaceholder = true })
 	return result
+}
+
+// parameterStores are the functions that read settings and secrets alike, each with the argument that says which.
+var parameterStores = map[string]string{
+	"aws:ssm/getParameter:getParameter":                                            "name",
+	"aws:ssm/getParametersByPath:getParametersByPath":                              "path",
+	"gcp:parametermanager/getParameterVersion:getParameterVersion":                 "parameter",
+	"gcp:parametermanager/getRegionalParameterVersion:getRegionalParameterVersion": "parameter",
+}
+
+// parameterEvidence keeps a schema's evidence for a parameter that is named as a secret. That the program asks for
+// decryption is weaker, since plain parameters allow it too.
+func parameterEvidence(bySchema func(model.Path) model.Evidence, args map[string]any, key string) func(model.Path) model.Evidence {
+	name, _ := args[key].(string)
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '/' })
+	if len(parts) > 0 && secret.Named(parts[len(parts)-1]) {
+		return bySchema
+	}
+	likely := args["withDecryption"] == true || slices.Contains(parts, "secrets")
+	return func(path model.Path) model.Evidence {
+		if likely && bySchema(path) != "" {
+			return model.ByName
+		}
+		return ""
+	}
 }
 
 // compute returns what is known of a function's result without its provider.
