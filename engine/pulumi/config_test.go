@@ -2,6 +2,7 @@ package pulumi
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -162,6 +163,20 @@ new RandomPet("pet", { separator: process.env.GLUE ?? "-", prefix: need("TEAM") 
 				t.Errorf("the values are %+v, and the facts %+v", pet.Values, g.Facts)
 			}
 		})
+	}
+}
+
+func TestMoreVariablesThanRoundsGetPlaceholders(t *testing.T) {
+	t.Setenv("GLUE", "+")
+	var checks strings.Builder
+	for _, name := range strings.Fields("A B C D E F G H I J K L M N GLUE") {
+		checks.WriteString("if (!process.env." + name + ")\n  throw Error('" + name + " is not set');\n")
+	}
+	g := evaluateWith(t, withSDKs(t, javaScriptProject+configPrelude+checks.String()+`
+new RandomPet("pet", { prefix: process.env.N, separator: process.env.GLUE });
+`), engine.Options{PassEnv: []string{"GLUE"}}, engine.Request{})
+	if pet := named(t, g, "pet"); pet.Inputs["separator"] != "+" || !slices.Equal(unknownPaths(pet.Values), []string{"prefix"}) {
+		t.Errorf("the values are %+v", pet.Values)
 	}
 }
 

@@ -125,3 +125,29 @@ func (x *Index) PassedToSecret(at model.Location) bool {
 	before := strings.TrimRight(strings.ToLower(f.text[max(start-40, 0):start]), "\"'` \t\r\n(:")
 	return strings.HasSuffix(strings.TrimSuffix(before, "(pulumi.string"), "secret")
 }
+
+// NamedAlike finds the call in the statements at some places whose only argument quotes a name, as need("TEAM") or
+// Error("set TEAM") do. It returns the names in capitals that other calls have in the same place.
+func (x *Index) NamedAlike(places []model.Location, name string) []string {
+	call := regexp.MustCompile(`\b(\w+)([(\[]["'][^"'\n]*)\b` + regexp.QuoteMeta(name) + `\b([^"'\n]*["'][)\]])`)
+	var names []string
+	for _, at := range places {
+		f := x.file(at.File)
+		start, found := f.offset(at.Line, 0)
+		form := call.FindStringSubmatch(f.statementText(start))
+		// These two allow for a variable that is not set.
+		if !found || form == nil || form[1] == "get" || form[1] == "getenv" {
+			continue
+		}
+		alike, err := regexp.Compile(`\b` + regexp.QuoteMeta(form[1]+form[2]) + `([A-Z][A-Z0-9_]*)` + regexp.QuoteMeta(form[3]))
+		if err != nil {
+			continue
+		}
+		for other := range x.programs {
+			for _, match := range alike.FindAllStringSubmatch(other.text, -1) {
+				names = append(names, match[1])
+			}
+		}
+	}
+	return names
+}

@@ -194,7 +194,7 @@ function ownerOf(output) {
  * @returns {NodeJS.ProcessEnv}
  */
 function watchedEnvironment() {
-  Object.assign(process.env, JSON.parse(process.env.IAC_ADVISOR_VARIABLES ?? "{}"));
+  Object.assign(process.env, JSON.parse(process.env.IAC_ADVISOR_VARIABLES ?? "{}"), { ...process.env });
   return new Proxy(process.env, {
     set: (variables, name, value) => Reflect.set(variables, name, value),
     get(variables, name) {

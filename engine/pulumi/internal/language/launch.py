@@ -215,7 +215,8 @@ def run(entry: str) -> None:
     configure(pulumi)
     describe_outputs(pulumi)
     report_own_frames()
-    os.environ.update(json.loads(os.environ.get("IAC_ADVISOR_VARIABLES", "{}")))
+    for name, value in json.loads(os.environ.get("IAC_ADVISOR_VARIABLES", "{}")).items():
+        os.environ.setdefault(name, value)
     note_unset_variables()
     sys.addaudithook(note_read)
     if os.name == "posix":  # Windows gives the hook one line instead of its words.

@@ -34,9 +34,14 @@ func (r *Runner) addVariables(outcome *language.Outcome) bool {
 	}
 	if len(named) == 0 {
 		named = used
+	} else {
+		// Each round finds one variable, and a program may insist on more of them than there are rounds.
+		named = append(named, r.Code.NamedAlike(failure.Trace, named[0])...)
 	}
 	for _, name := range named {
-		r.guesses[VariablePrefix+name] = guess{kind: "string"}
+		if _, guessed := r.guesses[VariablePrefix+name]; !guessed {
+			r.guesses[VariablePrefix+name] = guess{kind: "string"}
+		}
 	}
 	return len(named) > 0
 }
