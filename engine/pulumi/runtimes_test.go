@@ -416,6 +416,8 @@ func TestFilesThatGitLeavesOutGetPlaceholders(t *testing.T) {
 import json
 from pulumi_random import RandomPet
 RandomPet("pet", prefix=json.load(open("dist/build.json"))["version"])`,
+		"module of JSON": javaScriptProject + ignore + "-- lib/build.js --\nmodule.exports = require('../dist/build.json');\n" + configPrelude +
+			`new RandomPet("pet", { prefix: Object.keys(require("./lib/build"))[0] });`,
 		"folder":              javaScriptProject + ignore + configPrelude + `new RandomPet("pet", { prefix: require("fs").readdirSync("dist")[0] });`,
 		"file with no ending": javaScriptProject + ignore + configPrelude + `new RandomPet("pet", { prefix: require("fs").readFileSync("key", "utf8") });`,
 		"function of YAML":    yamlProject + "resources: {pet: {type: 'random:RandomPet', properties: {prefix: {'fn::readFile': dist/name.txt}}}}\n" + ignore,

@@ -22,7 +22,7 @@ const maxReport = 32 << 10
 const wrappedCause = " has risen: "
 
 type patterns struct {
-	colour, missing, offline, nodeFrame, pythonFrame, pythonError, address, noise, newerPython, absentFile *regexp.Regexp
+	colour, missing, offline, nodeFrame, pythonFrame, pythonError, address, noise, newerPython, absentFile, absentJSON *regexp.Regexp
 	// Each of syntax captures a file, a line, a column and a message.
 	syntax []*regexp.Regexp
 }
@@ -35,6 +35,7 @@ var known = sync.OnceValue(func() patterns {
 			`(?:Could not (?:transfer artifact|resolve)|descriptor for) ([\w.-]+:[\w.-]+)|NU1\d01: Unable to find package (\S+)\.|` +
 			`TS6053: File '([^'./][^']*)' not found`),
 		absentFile: regexp.MustCompile(`(?i)no such file or directory(?:, \w+|:) '([^']+)'`),
+		absentJSON: regexp.MustCompile(`Cannot find module '([./][^']*\.json)'`),
 		offline: regexp.MustCompile(`ENOTFOUND|ENOTCACHED|EAI_AGAIN|ENETUNREACH|fetch failed|name resolution|Name or service not known|` +
 			`(?i:network is unreachable)|Unable to locate credentials|Could not load credentials|must specify a region|dial tcp`),
 		nodeFrame:   regexp.MustCompile(`(?m)(?:^|[\s(])((?:file://|[A-Z]:|\.)?[^\s(:]*\.(?:[cm]?[jt]sx?|go|cs|fs)):(?:line )?(\d+)`),
@@ -96,7 +97,7 @@ func (c *child) diagnose(logged []string, result *process.Result) *Failure {
 	} else if known().offline.MatchString(output) {
 		failure.Cause = Offline
 	} else {
-		failure.UntrackedFile = c.ignoredFile(failure.Message)
+		failure.UntrackedFile = c.ignoredFile(failure)
 	}
 	if result.Isolation.Files {
 		c.explainHidden(failure, missing)
@@ -105,12 +106,17 @@ func (c *child) diagnose(logged []string, result *process.Result) *Failure {
 }
 
 // ignoredFile returns the file that an error says is missing, if a checkout is not expected to have it.
-func (c *child) ignoredFile(message string) string {
-	match := known().absentFile.FindStringSubmatch(message)
-	if match == nil {
-		return ""
+func (c *child) ignoredFile(failure *Failure) string {
+	var file string
+	if match := known().absentFile.FindStringSubmatch(failure.Message); match != nil {
+		file = match[1]
+	} else if match := known().absentJSON.FindStringSubmatch(failure.Message); match != nil && failure.Location.File != "" {
+		file = match[1]
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(filepath.Dir(c.tree.Abs(failure.Location.File)), file)
+		}
 	}
-	if name, inside := c.inTree(match[1]); inside && c.tree.MayBeUntracked(name) {
+	if name, inside := c.inTree(file); file != "" && inside && c.tree.MayBeUntracked(name) {
 		return name
 	}
 	return ""
