@@ -207,6 +207,22 @@ func TestFailures(t *testing.T) {
 			javaScriptProject + "-- index.js --\nconst tier = new (require('@pulumi/pulumi').Config)().require('tier');\nthrow new Error(`no tier ${tier} in ${__dirname}`);\n",
 			"placeholder-crash", "index.js:2:1", "no tier <tier> in <repository>", model.Partial,
 		},
+		"required property left out": {
+			javaScriptProject + secureStack + configPrelude + "const { RandomId } = require('@pulumi/random');\nnew RandomId('a', { prefix: config.require('tier') });\n",
+			"program-failed", "index.js:5:1", "byteLength", model.Failed,
+		},
+		"required property from a placeholder": {
+			javaScriptProject + secureStack + configPrelude + "const { RandomId } = require('@pulumi/random');\nnew RandomId('a', { byteLength: { small: 4 }[config.require('tier')] });\n",
+			"placeholder-crash", "index.js:5:1", "byteLength", model.Partial,
+		},
+		"id as a dependency": {
+			javaScriptProject + secureStack + configPrelude + "const a = new RandomPet(config.require('tier'));\nnew RandomPet('b', {}, { dependsOn: [a.id] });\n",
+			"program-failed", "index.js:5:38", "not a Resource", model.Failed,
+		},
+		"output that a resource lacks": {
+			pythonProject + secureStack + "-- __main__.py --\nimport pulumi, pulumi_random\npulumi_random.RandomPet('a', prefix=pulumi.Config().require('tier')).colour\n",
+			"program-failed", "__main__.py:2:1", "colour", model.Failed,
+		},
 		"python without a login": {
 			pythonProject + "-- __main__.py --\nimport json, subprocess\njson.loads(subprocess.run('./sops -d keys', shell=True, capture_output=True).stdout)\n",
 			"needs-network", "__main__.py:2:1", "after it ran sops", model.Partial,

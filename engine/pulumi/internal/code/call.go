@@ -3,6 +3,7 @@ package code
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
@@ -180,4 +181,31 @@ func (x *Index) Argument(call model.Location, position int, key string) (at mode
 		}
 	}
 	return model.Location{}, false
+}
+
+// inlineArguments matches a call with a name and then an object, or Python's keywords.
+var inlineArguments = regexp.MustCompile(`\w\(\s*(?:f?"[^"]*"|f?'[^']*'|` + "`[^`]*`" + `|[\w.]+)\s*,\s*(?:\{|(\w+)\s*=[^=>])`)
+
+// Omits reports whether the statement at a place writes all of a resource's arguments out, and a key is not among them.
+func (x *Index) Omits(at model.Location, key string) bool {
+	f := x.file(at.File)
+	start, found := f.offset(at.Line, 0)
+	text := f.statementText(start)
+	match := inlineArguments.FindStringSubmatch(text)
+	if !found || match == nil || match[1] == "args" || strings.Contains(text, "...") || strings.Contains(text, "**") {
+		return false
+	}
+	return !slices.ContainsFunc(f.statement(start), func(t token) bool { return fold(f.text[t.start:t.end]) == fold(key) && f.isKey(t) })
+}
+
+var outputAsDependency = regexp.MustCompile(`\bdepends(?:On|_on)\s*[:=]\s*(?:\[[^\]]*?|[\w.]*?)(\w+\.(?:id|arn|urn|name))\s*[,\])}]`)
+
+// OutputAsDependency returns the first place where the option dependsOn is given a resource's id or name, or nothing.
+func (x *Index) OutputAsDependency() model.Location {
+	for f := range x.programs {
+		if at := f.lastGroup(outputAsDependency, "depends"); at.File != "" {
+			return at
+		}
+	}
+	return model.Location{}
 }

@@ -140,7 +140,7 @@ func (r *Runner) correctUse(outcome *language.Outcome) bool {
 
 // addAffixes gives a guess the start or the end that the failing statement, or a block around it, tests for.
 func (r *Runner) addAffixes(failure *language.Failure) (added bool) {
-	if mistakes().MatchString(failure.Message) {
+	if r.isMistake(failure) {
 		return false
 	}
 	for _, test := range r.Code.AffixTests(failure.Trace) {

@@ -106,6 +106,7 @@ func (r *Runner) Run(ctx context.Context) *Runs {
 	}
 	runs.PlaceholderFiles = r.files.given(runs.Failure)
 	r.blameLogin(runs.Failure)
+	r.locateDependency(runs.Failure)
 	return runs
 }
 

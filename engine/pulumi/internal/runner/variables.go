@@ -17,7 +17,7 @@ var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 // the failing statement depends on. The others stay unset, since the program may have defaults for them.
 func (r *Runner) addVariables(outcome *language.Outcome) bool {
 	failure := outcome.Failure
-	if mistakes().MatchString(failure.Message) {
+	if r.isMistake(failure) {
 		return false
 	}
 	var named, used []string
