@@ -45,6 +45,27 @@ func TestBlamesAPlaceholderOnlyOnEvidence(t *testing.T) {
 	}
 }
 
+func TestConfigThatIsMisspelt(t *testing.T) {
+	t.Parallel()
+	g := evaluate(t, withSDKs(t, javaScriptProject+`-- Pulumi.dev.yaml --
+config: {accessKeyId: a, clusterName: b, subnetA: c, pagerAddress: d}
+`+configPrelude+`config.require("accesKeyId");
+config.require("clusterName");
+config.require("clusterNme");
+config.require("subnetB");
+if (pulumi.getStack() === "prod") config.require("pagerAdress");
+`), nil)
+	got := map[string]string{}
+	for _, fact := range g.Facts {
+		if unset := fact.Data.(*model.UnsetConfig); unset.Nearest != "" {
+			got[unset.Key] = unset.Nearest
+		}
+	}
+	if diff := cmp.Diff(map[string]string{"shop:accesKeyId": "shop:accessKeyId"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestConfigThatOtherStacksSet(t *testing.T) {
 	t.Parallel()
 	tree := withSDKs(t, javaScriptProject+`-- Pulumi.dev.yaml --

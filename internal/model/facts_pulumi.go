@@ -36,6 +36,8 @@ type UnsetConfig struct {
 	Stack string `json:"stack"`
 	// SetIn are the other stacks that set it. It is empty where something else may supply the key.
 	SetIn []string `json:"set_in"`
+	// Nearest is a key of the stack that nothing reads, and that differs from Key by a slip of the hand.
+	Nearest string `json:"nearest"`
 }
 
 // FactKind implements FactData.

@@ -12,7 +12,7 @@ import (
 func (b *Builder) AddUnsetConfig(keys []project.Unset) {
 	file := model.Location{File: cmp.Or(b.project.StackFiles()[b.stack.Name], b.project.Doc.File()), Line: 1, Column: 1}
 	for _, unset := range keys {
-		data := &model.UnsetConfig{Key: unset.Key, Stack: b.stack.Name, SetIn: append([]string{}, unset.SetIn...)}
+		data := &model.UnsetConfig{Key: unset.Key, Stack: b.stack.Name, SetIn: append([]string{}, unset.SetIn...), Nearest: unset.Nearest}
 		if b.baseDidWithout(unset.Key) {
 			data.SetIn = []string{}
 		}

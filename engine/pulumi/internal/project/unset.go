@@ -13,6 +13,8 @@ type Unset struct {
 	Key string
 	// SetIn are the other stacks that set it. It is empty unless the stack is known to fail for want of the key.
 	SetIn []string
+	// Nearest is the stack's key that seems to be meant, under the same condition.
+	Nearest string
 	// Location is where the program requires it, if that is known.
 	Location model.Location
 }

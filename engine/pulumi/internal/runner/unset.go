@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
+	"github.com/iac-advisor/iac-advisor/internal/suggest"
 )
 
 // maxProven bounds the missing keys that are shown by a run that fails, since each takes a round.
@@ -39,10 +40,30 @@ func (r *Runner) guessRequired(except map[string][]string) {
 	for name, read := range r.reads {
 		key := r.Settings.Project.FullKey(name)
 		// A placeholder object is a gap, so none is added before the program asks for it.
-		if !read.Optional && r.isUnnamed(name) && read.Type != "object" && except[key] == nil && r.isOpen(key) {
+		if !read.Optional && r.isUnnamed(name) && read.Type != "object" && except[key] == nil && r.isOpen(key) && r.misspeltAs(key) == "" {
 			r.guesses[key] = guess{kind: read.Type}
 		}
 	}
+}
+
+// misspeltAs returns the key of the stack that the code does not read, and that is a slip away from one that it lacks.
+func (r *Runner) misspeltAs(key string) string {
+	stack, name := r.Settings.Stack, project.KeyName(key)
+	if !r.Settings.Project.HasAllConfig(stack) {
+		return ""
+	}
+	namespace := strings.TrimSuffix(key, name)
+	var unread []string
+	for other, setting := range stack.Settings {
+		if _, read := r.reads[setting.Name()]; !read && other == namespace+setting.Name() && other != key {
+			unread = append(unread, setting.Name())
+		}
+	}
+	nearest := suggest.Nearest(name, unread)
+	if suggest.Misspelling(name, nearest, unread) == "" || r.Code.CallNaming(nearest).Location.File != "" {
+		return ""
+	}
+	return namespace + nearest
 }
 
 // isUnnamed reports whether the stack has no key of a name, in any namespace.
@@ -65,7 +86,7 @@ func (r *Runner) unset() []project.Unset {
 		unset := project.Unset{Key: key}
 		// Pulumi refuses a stack without a key that the project declares, whether or not the program reads it.
 		if at, proven := r.required[key]; proven || setting != nil {
-			unset.SetIn, unset.Location = r.setIn[key], at
+			unset.SetIn, unset.Nearest, unset.Location = r.setIn[key], r.misspeltAs(key), at
 		}
 		all = append(all, unset)
 	}

@@ -17,3 +17,17 @@ findings contains finding if {
 		"fix": $"set it in Pulumi.{fact.stack}.yaml with `pulumi config set`, or give it a default in Pulumi.yaml",
 	}
 }
+
+findings contains finding if {
+	some fact in input.facts.unset_config
+	count(fact.set_in) == 0
+	fact.nearest != ""
+	finding := {
+		"ref": fact.ref,
+		"message": concat("", [
+			$`stack {fact.stack} will fail: it does not set the required config key "{fact.key}", `,
+			$`but sets "{fact.nearest}", which nothing reads`,
+		]),
+		"fix": $"spell the key in the same way in the program and in Pulumi.{fact.stack}.yaml",
+	}
+}
