@@ -17,6 +17,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
 	"github.com/iac-advisor/iac-advisor/internal/tooltest"
+	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
 func TestESModuleBehindMain(t *testing.T) {
@@ -358,6 +359,37 @@ getRegion({ ...shared, name: "eu-west-1" });
 		got = append(got, fmt.Sprintln(fact.Location, fault.Name, fault.Nearest, fault.Certain))
 	}
 	want := []string{"index.ts:4:25 prefx prefix true\n", "index.ts:5:25 colour  false\n", "index.ts:9:31 protected protect true\n", "index.ts:10:19 nme name true\n"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestArgumentsThatTheCompilerRefuses(t *testing.T) {
+	t.Parallel()
+	g := evaluateWith(t, withSDKs(t, typeScriptProject+`-- index.ts --
+import { RandomPet, RandomShuffle } from "@pulumi/random";
+
+const pet = new RandomPet("text", { length: "2", prefix: 7 });
+new RandomPet("resource", { prefix: pet });
+new RandomShuffle("single", { inputs: "a" });
+const loose: any = pet;
+new RandomPet("unchecked", { length: JSON.parse('"2"'), prefix: loose });
+new RandomPet("cast", { length: "2" as any });
+new RandomShuffle("right", { inputs: ["a"], resultCount: "ab".length, seed: pet.id });
+class Dog extends RandomPet {
+  constructor(name: string, args: { length: string }) { super(name, { length: Number(args.length) }); }
+}
+new Dog("subclass", { length: "2" });
+`), engine.Options{}, engine.Request{Schemas: provider.New()})
+	var got []string
+	for _, fact := range g.Facts {
+		got = append(got, fmt.Sprint(fact.Location, " ", strings.TrimSuffix(fact.Data.(*model.InvalidInput).Message, ", so the program does not compile")))
+	}
+	slices.Sort(got)
+	want := []string{
+		`index.ts:3:37 "length" must be a number, not a string`, `index.ts:3:50 "prefix" must be a string, not a number`,
+		`index.ts:4:29 "prefix" must be a string, not a resource`, `index.ts:5:31 "inputs" must be a list, not a string`,
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

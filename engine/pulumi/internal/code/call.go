@@ -209,3 +209,23 @@ func (x *Index) OutputAsDependency() model.Location {
 	}
 	return model.Location{}
 }
+
+// ValueAfter returns the source of the value of a key that Argument has found, to the end of its line at most.
+func (x *Index) ValueAfter(key model.Location) string {
+	f := x.file(key.File)
+	start, _ := f.offset(key.Line, key.Column)
+	rest, _, _ := strings.Cut(f.text[min(f.tokenEnd(start), len(f.text)):], "\n")
+	value, hasColon := strings.CutPrefix(strings.TrimSpace(rest), ":")
+	if !hasColon {
+		return ""
+	}
+	return strings.TrimSpace(value)
+}
+
+// Constructs reports whether the call at a place makes an instance of a class that the code does not define itself.
+func (x *Index) Constructs(call model.Location, class string) bool {
+	f := x.file(call.File)
+	start, _ := f.offset(call.Line, call.Column)
+	callee, _, _ := strings.Cut(f.statementText(start), "(")
+	return strings.HasPrefix(callee, "new ") && (callee == "new "+class && !x.Mentions("class "+class+" ") || strings.HasSuffix(callee, "."+class))
+}

@@ -26,9 +26,16 @@ func (b *Builder) CheckInputs(library *provider.Library) {
 		if i.Custom && !i.Read && (i.Parameterized || !checker.Knows(b.typeOf(i.Type, i.Version))) {
 			unchecked[urn.Package(i.Type)] = true
 		}
+		var reported []provider.Fault
+		if arguments := b.runs.Main.Arguments; arguments != nil && b.checksTypes() && !i.Read && b.isDirectCall(i) {
+			reported = b.mistypedArguments(i, arguments(i.Type))
+		}
+		for _, fault := range reported {
+			b.addFault(i.address, fault, i.source.Locate(fault.Path))
+		}
 		// With no second run, a value that comes of a placeholder looks like the program's own.
 		if i.Custom && !i.Read && !i.Parameterized && !i.OpenInputs && i.twin != nil {
-			b.checkResource(checker, i, resources[i.address])
+			b.checkResource(checker, i, resources[i.address], reported)
 		}
 	}
 	if len(unchecked) > 0 {
@@ -54,7 +61,7 @@ func (b *Builder) checkUses(checker inputs.Checker) {
 	}
 }
 
-func (b *Builder) checkResource(checker inputs.Checker, i *instance, resource *model.Resource) {
+func (b *Builder) checkResource(checker inputs.Checker, i *instance, resource *model.Resource, reported []provider.Fault) {
 	values := resource.Values
 	values.Inputs = model.Copy(values.Inputs, func(value any) any {
 		// The rule output-to-string names the cause.
@@ -72,7 +79,8 @@ func (b *Builder) checkResource(checker inputs.Checker, i *instance, resource *m
 		values.Inputs = resource.Inputs
 	}
 	for _, fault := range checker.Check(b.typeOf(i.Type, i.Version), values) {
-		if fault.Problem == provider.Missing && b.configIsIncomplete() {
+		explained := slices.ContainsFunc(reported, func(other provider.Fault) bool { return fault.Path.HasPrefix(other.Path) })
+		if explained || fault.Problem == provider.Missing && b.configIsIncomplete() {
 			continue
 		}
 		fault.Certain = fault.Certain && !i.uncounted

@@ -18,6 +18,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/monitor"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/project"
 	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/shape"
+	"github.com/iac-advisor/iac-advisor/engine/pulumi/internal/urn"
 	"github.com/iac-advisor/iac-advisor/internal/process"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
@@ -68,6 +69,11 @@ func (c *child) Run(ctx context.Context, settings monitor.Settings) *Outcome {
 	outcome := &Outcome{Reads: slices.Concat(log.readsIn(c.tree), c.reads, m.Close())}
 	outcome.Record = m.Record()
 	outcome.UnsetVariables, outcome.IgnoredInputs, outcome.AbsentOutputs = log.unset, log.ignored, log.absentOutputs(c.outputs)
+	if c.project.Runtime == "nodejs" {
+		outcome.Arguments = func(token string) shape.Members {
+			return c.typeScript.Arguments(log.lookup(token).Module, urn.Member(token))
+		}
+	}
 	// Not every read of a process is seen, so its own folders count as read.
 	c.project.Tree.NoteRead(c.project.Dir, c.dir)
 	c.project.Tree.NoteRead(outcome.Reads...)

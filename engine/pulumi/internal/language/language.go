@@ -42,6 +42,8 @@ type Outcome struct {
 	UnsetVariables []string
 	IgnoredInputs  []IgnoredInput
 	AbsentOutputs  []AbsentOutput
+	// Arguments returns what a TypeScript SDK declares for a resource type. It is nil for other runtimes.
+	Arguments func(token string) shape.Members
 	// Isolation is nil if no process was started.
 	Isolation *process.Isolation
 }

@@ -34,6 +34,11 @@ func (ts *TypeScript) Outputs(module, member string) Type {
 	return Type{}
 }
 
+// Arguments returns the notation of each argument of a resource class that a compiled module defines.
+func (ts *TypeScript) Arguments(module, member string) Members {
+	return members(ts.file(strings.TrimSuffix(module, filepath.Ext(module)) + ".d.ts")[member+"Args"])
+}
+
 // sharedTypes finds types/output.d.ts at the root of the package that holds a folder.
 func (ts *TypeScript) sharedTypes(dir string) map[string]string {
 	for ; filepath.Base(dir) != "node_modules" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
