@@ -200,7 +200,7 @@ func (x *Index) Omits(at model.Location, key string) bool {
 
 var outputAsDependency = regexp.MustCompile(`\bdepends(?:On|_on)\s*[:=]\s*(?:\[[^\]]*?|[\w.]*?)(\w+\.(?:id|arn|urn|name))\s*[,\])}]`)
 
-// OutputAsDependency returns the first place where the option dependsOn is given a resource's id or name, or nothing.
+// OutputAsDependency returns a place where the option dependsOn is given a resource's id or name, or nothing.
 func (x *Index) OutputAsDependency() model.Location {
 	for f := range x.programs {
 		if at := f.lastGroup(outputAsDependency, "depends"); at.File != "" {

@@ -58,17 +58,23 @@ func (b *Builder) flattenAsset(asset property.Asset) map[string]any {
 	if written == "" {
 		return fields
 	}
-	dir, _, _ := b.project.Entry()
-	name := path.Join(dir, filepath.ToSlash(written))
-	if rest, rooted := strings.CutPrefix(filepath.ToSlash(written), repositoryMark); rooted {
-		name = path.Join(".", rest)
-	} else if filepath.IsAbs(written) {
-		name, _ = b.project.Tree.Rel(written)
-	}
-	if hash := b.hash(name); hash != "" {
+	if hash := b.hash(b.assetName(written)); hash != "" {
 		fields["hash"] = hash
 	}
 	return fields
+}
+
+// assetName returns the name in the tree of the path of an asset.
+func (b *Builder) assetName(written string) string {
+	if rest, rooted := strings.CutPrefix(filepath.ToSlash(written), repositoryMark); rooted {
+		return path.Join(".", rest)
+	}
+	if filepath.IsAbs(written) {
+		name, _ := b.project.Tree.Rel(written)
+		return name
+	}
+	dir, _, _ := b.project.Entry()
+	return path.Join(dir, filepath.ToSlash(written))
 }
 
 // hash is "" for what is not among the tree's files, such as a build's output.

@@ -67,6 +67,7 @@ func (b *Builder) Add(runs *runner.Runs) {
 	instances := b.identify()
 	for _, i := range instances {
 		b.addResource(i)
+		b.addAbsentAssets(i)
 	}
 	b.declareExports()
 	b.addRefusals()

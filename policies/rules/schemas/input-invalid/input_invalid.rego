@@ -26,11 +26,13 @@ _severity(fault) := "error" if {
 _message(fault) := fault.message if {
 	fault.certain
 } else := fault.message if {
-	fault.problem in {"ignored argument", "absent output"}
+	fault.problem in {"ignored argument", "absent output", "absent asset"}
 } else := $"{fault.message}, as far as the recorded versions of the provider show"
 
 _fix(fault) := $`did you mean "{fault.nearest}"?` if {
 	fault.nearest != ""
+} else := "correct the path, or list it in .gitignore if a build creates it" if {
+	fault.problem == "absent asset"
 } else := "check it against your version of the package" if {
 	not fault.certain
 	input.project.tool == "pulumi"
