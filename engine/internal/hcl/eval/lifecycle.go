@@ -63,6 +63,9 @@ func (i *instance) lifecycle() model.Lifecycle {
 // placeFields say where a resource is. Under another value of one, its name is another name.
 var placeFields = []string{"location", "project", "region", "resource_group_name", "zone"}
 
+// settledFields are hardly ever edited once they are written.
+var settledFields = []string{"description", "ip_address_version", "ip_version"}
+
 // keepsName reports whether a change of a field leaves a resource with the same name in the same place.
 func (i *instance) keepsName(field string) bool {
 	return field != i.entry.NameField && field != cmp.Or(i.entry.PrefixField, "name_prefix") &&
@@ -70,10 +73,10 @@ func (i *instance) keepsName(field string) bool {
 }
 
 // setsForceNew reports whether the instance sets an argument whose change would replace it under the same name.
-// A description counts only where the block asks for an order of its own.
+// One of settledFields counts only where the block asks for an order of its own.
 func (i *instance) setsForceNew() bool {
 	return i.entry != nil && slices.ContainsFunc(i.entry.ForceNew, func(field string) bool {
-		if field == "description" && i.block.Lifecycle("create_before_destroy") == nil {
+		if slices.Contains(settledFields, field) && i.block.Lifecycle("create_before_destroy") == nil {
 			return false
 		}
 		return i.keepsName(field) && i.sets(field, func(v *value.Value) bool { return !pointsAtResources(v) })
@@ -101,6 +104,11 @@ func (i *instance) isRenamedWhenReplaced() bool {
 		return false
 	}
 	fields := slices.DeleteFunc(slices.Concat(i.entry.ForceNew, i.entry.MayForceNew), func(field string) bool { return !i.keepsName(field) })
+	// A block that it lacks is a feature that it does not use.
+	fields = slices.DeleteFunc(fields, func(field string) bool {
+		block, _, isNested := strings.Cut(field, ".")
+		return isNested && !i.sets(block, func(v *value.Value) bool { return !v.IsSequence() || v.Opaque() || len(v.Items()) > 0 })
+	})
 	if len(fields) == 0 {
 		return true
 	}
