@@ -104,6 +104,7 @@ func (f *frontend) evaluate(ctx context.Context, request engine.Request, environ
 		Locked: locked, Static: f.staticOptions(request.Project), Library: f.isLibrary(request.Project),
 		FindObstacles: request.FindObstacles,
 		Overridden:    func(variable *config.Variable) bool { return f.overridden(dir, unused, variable) },
+		KeepsLock:     func() bool { return f.keepsLock(request.Project) },
 		Copied:        func() bool { return f.isCopied(dir.path) },
 	})
 	graph.Gaps = append(graph.Gaps, unread.Gaps...)

@@ -190,6 +190,14 @@ func (f *frontend) isSharedValues(file string) bool {
 	return owner == nil || holdsValues(owner, f.loader.Module(owner.path))
 }
 
+// keepsLock reports whether a root is initialised with its lock file. Callers ignore that of a module, and a
+// script may upgrade or remove it.
+func (f *frontend) keepsLock(project *model.Project) bool {
+	isScript := func(file string) bool { return mayRunTheTool(file) && path.Ext(file) != ".md" }
+	return f.loader.Module(project.Path).Backend != nil && !f.dialectOptions(project).Disputed &&
+		!f.mentions(isScript, `(init\b.*-|[\s"'=])NAME\b`, "-upgrade") && !f.mentions(isScript, `\b(rm|find|Remove-Item) .*NAME`, lockFile)
+}
+
 // setByCommand reports whether a script, a pipeline or a page of the repository sets a variable.
 func (f *frontend) setByCommand(name string) bool {
 	return f.mentions(mayRunTheTool, `TF_VAR_NAME\b|-var[ =]+["'\\]*NAME=`, name)

@@ -54,7 +54,9 @@ type Input struct {
 	Schemas *provider.Library
 	// Locked has the lock file's version of each provider, by its provider.ShortSource.
 	Locked map[string]string
-	Static static.Options
+	// KeepsLock reports whether real runs of init have to take those versions. It may be nil.
+	KeepsLock func() bool
+	Static    static.Options
 	// FindObstacles asks for what OpenTofu would refuse, or read in another way than Terraform.
 	FindObstacles bool
 	// Library says that the root module is only ever called, so that its defaults are no one's values.

@@ -60,9 +60,30 @@ func (e *evaluator) checkConstraints() {
 			add(n, tool, constraint, "required_version")
 		}
 		for _, name := range slices.Sorted(maps.Keys(n.Module.RequiredProviders)) {
-			add(n, sourceOf(n.Module, name), n.Module.RequiredProviders[name].Version, name)
+			source := sourceOf(n.Module, name)
+			add(n, source, n.Module.RequiredProviders[name].Version, name)
+			refused[source] = refused[source] || e.refuseLock(n, name)
 		}
 	})
+}
+
+// refuseLock reports a constraint on a provider that its locked version does not meet.
+func (e *evaluator) refuseLock(n *node, name string) bool {
+	source, constraint := sourceOf(n.Module, name), n.Module.RequiredProviders[name].Version
+	locked := e.Locked[source]
+	if locked == "" || constraint == "" || static.Satisfiable([]string{constraint, locked}) || e.KeepsLock == nil || !e.KeepsLock() {
+		return false
+	}
+	// The version that init downloads of a module may be another than the one that we have.
+	if n.Module.Foreign() {
+		return false
+	}
+	data := &model.InvalidConfig{
+		Message: fmt.Sprintf("the lock file has version %s of %s, which does not meet %q", locked, source, constraint),
+		Fix:     "run init -upgrade, and commit the lock file", Name: name,
+	}
+	e.report(n, fault{subject: "terraform", origin: settingAt(n.Module, name), name: source, data: data})
+	return true
 }
 
 // checkNumericVersion reports required_version = 1.10, which the tools read as "1.1". Any other number is
