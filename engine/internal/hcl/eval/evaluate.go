@@ -172,11 +172,14 @@ func (e *evaluator) export() {
 	imports := e.imports()
 	e.passOnCreateFirst()
 	e.findSecretFlows()
+	var owners []owner
 	for _, i := range e.instances {
 		if i.block.Mode == config.Managed {
-			e.graph.Resources = append(e.graph.Resources, e.exportResource(i, imports))
+			resource := e.exportResource(i, imports)
+			e.graph.Resources, owners = append(e.graph.Resources, resource), append(owners, owner{i, resource})
 		}
 	}
+	e.findSharedResources(owners)
 	for _, d := range declarations {
 		e.exportDeclaration(d)
 	}

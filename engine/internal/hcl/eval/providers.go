@@ -14,7 +14,14 @@ import (
 )
 
 // provider returns where an instance is created. Its own region or project wins over its provider's.
-func (i *instance) provider() model.Provider {
+// A configuredProvider is one instance of a provider block, or the provider of a root that has no such block.
+type configuredProvider struct {
+	model.Provider
+	// id is empty if the instance is not known.
+	id string
+}
+
+func (i *instance) provider() configuredProvider {
 	reference := step{name: providerName(i.block.ResourceType)}
 	if named := i.block.Expr("provider"); named != nil {
 		reference = providerReference(named, i.env())
@@ -42,7 +49,7 @@ func providerReference(expression hclsyntax.Expression, env expr.Env) step {
 	return reference
 }
 
-func (s *scope) provider(reference step) model.Provider {
+func (s *scope) provider(reference step) configuredProvider {
 	id := reference.name + reference.key.String()
 	provider, found := s.providers[id]
 	if !found {
@@ -52,16 +59,20 @@ func (s *scope) provider(reference step) model.Provider {
 	return provider
 }
 
-func (s *scope) findProvider(reference step) model.Provider {
+func (s *scope) findProvider(reference step) configuredProvider {
+	id := s.prefix + reference.name + reference.key.String()
+	if reference.key.kind == unknownKey {
+		id = ""
+	}
 	block := s.node.Module.Providers.Get(reference.name)
 	if block != nil && (s.parent == nil || len(block.Blocks) > 0 || len(block.Attributes) > strings.Count(reference.name, ".")) {
 		arguments := s.providerArguments(block, reference)
 		provider := scopeOf(arguments)
 		provider.DefaultTags = s.defaultTags(arguments)
-		return provider
+		return configuredProvider{provider, id}
 	}
 	if s.parent == nil {
-		return model.Provider{}
+		return configuredProvider{id: id}
 	}
 	if passed, isMap := s.node.call.Expr("providers").(*hclsyntax.ObjectConsExpr); isMap {
 		env := s.member.bind(s.parent.env)

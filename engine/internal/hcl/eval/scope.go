@@ -33,7 +33,7 @@ type scope struct {
 	// members are the instances of the module's own resource blocks.
 	members []*instance
 	// providers are memoized by their configuration's key and instance.
-	providers map[string]model.Provider
+	providers map[string]configuredProvider
 }
 
 func (e *evaluator) newScope(n *node, parent *scope, m member) *scope {
@@ -41,7 +41,7 @@ func (e *evaluator) newScope(n *node, parent *scope, m member) *scope {
 	s := &scope{
 		evaluator: e, node: n, parent: parent, member: m,
 		values: make(map[config.Reference]*value.Value, blocks), resources: make(map[*config.Resource]*expandedResource, blocks),
-		calls: map[string]*call{}, providers: map[string]model.Provider{},
+		calls: map[string]*call{}, providers: map[string]configuredProvider{},
 	}
 	s.env = expr.Env{Host: e, Budget: &e.budget, Scope: s}
 	if parent != nil {

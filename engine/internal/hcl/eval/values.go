@@ -207,7 +207,7 @@ func (e *evaluator) exportResource(i *instance, imports map[string]string) *mode
 	resource := &model.Resource{
 		Address: i.address, Type: i.block.ResourceType, Name: i.block.Name, Parent: i.scope.address(),
 		Values: x.values, Source: i.scope.source(i.block.Block, i.inputs), Details: x.details(details),
-		Lifecycle: lifecycle, Provider: i.provider(), Uncertain: i.uncertain(),
+		Lifecycle: lifecycle, Provider: i.provider().Provider, Uncertain: i.uncertain(),
 	}
 	resource.Dependencies, resource.SharedDependencies = i.dependencies(x.values.Unknown)
 	if i.schema != nil {

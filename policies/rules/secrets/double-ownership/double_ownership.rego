@@ -31,7 +31,7 @@ findings contains finding if {
 		"ref": fact.ref,
 		"severity": {true: "error", false: "warning"}[fact.certain],
 		"message": $`{fact.address} manages "{fact.name}", which {fact.other} manages too: each undoes the other`,
-		"fix": $"keep one owner; {_reading.crossplane}",
+		"fix": $"keep one owner; {_reading[project.tool]}",
 		"related": [{"ref": fact.ref, "path": "other", "message": $"{fact.other} has the same name"}],
 	}
 }
