@@ -218,7 +218,7 @@ func TestFailures(t *testing.T) {
 		},
 		"id as a dependency": {
 			javaScriptProject + secureStack + configPrelude + "const a = new RandomPet(config.require('tier'));\nnew RandomPet('b', {}, { dependsOn: [a.id] });\n",
-			"program-failed", "index.js:5:38", "not a Resource", model.Failed,
+			"program-failed", "index.js:5:38", "failed: Error: 'dependsOn'", model.Failed,
 		},
 		"output that a resource lacks": {
 			pythonProject + secureStack + "-- __main__.py --\nimport pulumi, pulumi_random\npulumi_random.RandomPet('a', prefix=pulumi.Config().require('tier')).colour\n",

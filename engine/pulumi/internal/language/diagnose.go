@@ -160,7 +160,8 @@ func headline(output string) string {
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
 		if line != "" && !known().noise.MatchString(line) {
-			return strings.TrimPrefix(line, "* ")
+			// Node marks an error that refers to itself.
+			return strings.TrimPrefix(strings.TrimPrefix(line, "* "), "<ref *1> ")
 		}
 	}
 	return ""
