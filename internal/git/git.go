@@ -51,16 +51,14 @@ func (r Repository) feed(ctx context.Context, input string, args ...string) (str
 
 // Files lists the tracked files, and the untracked ones that are not ignored. A submodule is one entry.
 func (r Repository) Files(ctx context.Context) ([]string, error) {
-	out, err := r.run(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	if err != nil {
-		return nil, fmt.Errorf("listing the repository's files: %w", err)
-	}
-	return records(out), nil
+	return r.list(ctx, "--others", "--exclude-standard")
 }
 
 // Tracked lists the tracked files. A submodule is one entry.
-func (r Repository) Tracked(ctx context.Context) ([]string, error) {
-	out, err := r.run(ctx, "ls-files", "-z", "--cached")
+func (r Repository) Tracked(ctx context.Context) ([]string, error) { return r.list(ctx) }
+
+func (r Repository) list(ctx context.Context, flags ...string) ([]string, error) {
+	out, err := r.run(ctx, append([]string{"ls-files", "-z", "--cached"}, flags...)...)
 	if err != nil {
 		return nil, fmt.Errorf("listing the repository's files: %w", err)
 	}

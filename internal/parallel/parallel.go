@@ -34,3 +34,13 @@ func Times(count int, work func(index int)) {
 		panic(*cause)
 	}
 }
+
+// Begin starts some work, and returns a function that waits for its result. A panic goes on in whoever waits.
+func Begin[T any](work func() T) func() T {
+	wait := sync.OnceValue(work)
+	go func() {
+		defer func() { _ = recover() }()
+		wait()
+	}()
+	return wait
+}

@@ -27,3 +27,13 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 	}()
 	Times(3, func(int) { panic("broken") })
 }
+
+func TestAPanicOfBegunWorkReachesWhoeverWaits(t *testing.T) {
+	wait := Begin(func() int { panic("broken") })
+	defer func() {
+		if cause := recover(); cause != "broken" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	wait()
+}

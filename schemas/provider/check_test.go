@@ -241,7 +241,7 @@ func TestField(t *testing.T) {
 	if _, found := database.Field("s3_import", "zzz", "zzz"); found {
 		t.Error("found a field that is not there")
 	}
-	if of := database.Type().AttributeType("vpc_security_group_ids"); !of.Equals(cty.Set(cty.String)) {
-		t.Errorf("vpc_security_group_ids is a %s", of.FriendlyName())
+	if groups, _ := database.Field("vpc_security_group_ids"); !groups.Type.Equals(cty.Set(cty.String)) {
+		t.Errorf("vpc_security_group_ids is a %s", groups.Type.FriendlyName())
 	}
 }

@@ -43,14 +43,6 @@ func (s *Schema) subject() string {
 	return s.key.Kind + "." + s.key.Name
 }
 
-// Type returns the type of an instance, in the nearest recorded version.
-func (s *Schema) Type() cty.Type {
-	if s == nil {
-		return cty.DynamicPseudoType
-	}
-	return s.nearest().Type()
-}
-
 // A Field describes an attribute or a nested block.
 type Field struct {
 	// Type is that of the whole field, so it tells a list of blocks from a set of them and from a single one.

@@ -134,19 +134,27 @@ func newEvaluator(ctx context.Context, input Input) *evaluator {
 	return e
 }
 
-// Evaluate returns the graph of a root module.
-func Evaluate(ctx context.Context, input Input) *model.Graph {
+// loadTree returns an evaluator that has read the root module and those that it calls.
+func loadTree(ctx context.Context, input Input) *evaluator {
 	e := newEvaluator(ctx, input)
 	e.tree = e.rootNode()
 	if e.accept(e.tree.Module) {
 		e.loadCalls(e.tree)
 	}
+	return e
+}
+
+// Evaluate returns the graph of a root module.
+func Evaluate(ctx context.Context, input Input) *model.Graph {
+	e := loadTree(ctx, input)
 	if !e.graph.Failed {
 		e.plan()
 	}
+	finishInputChecks := e.beginInputChecks()
 	if !e.graph.Failed {
 		e.export()
 	}
+	finishInputChecks()
 	e.announceProviders()
 	e.exportFaults()
 	e.hideSecrets()

@@ -11,26 +11,54 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/schemas/provider"
 )
 
+// beginInputChecks holds the planned instances against their schemas while the caller goes on.
+// The function that it returns waits for that, and reports the faults.
+func (e *evaluator) beginInputChecks() func() {
+	instances := slices.DeleteFunc(slices.Clone(e.instances), func(i *instance) bool { return !i.checked })
+	wait := parallel.Begin(func() [][]provider.Fault {
+		refusals := make([][]provider.Fault, len(instances))
+		for n, i := range instances {
+			refusals[n] = refusalsOf(i.schema, i.block.Block, i.inputs, false)
+		}
+		return refusals
+	})
+	return func() {
+		for n, refusals := range wait() {
+			i := instances[n]
+			i.scope.reportRefusals(refusals, i.schema, i.block.Block, i.inputs, i.block.Address())
+		}
+	}
+}
+
 // checkInputs reports what a provider's schema, which may be nil, refuses in a block's evaluated arguments.
 func (s *scope) checkInputs(schema *provider.Schema, block *config.Block, inputs *value.Value, subject string) {
+	s.reportRefusals(refusalsOf(schema, block, inputs, s.validating), schema, block, inputs, subject)
+}
+
+func refusalsOf(schema *provider.Schema, block *config.Block, inputs *value.Value, validating bool) []provider.Fault {
 	if schema == nil {
-		return
+		return nil
 	}
 	check := schema.Check
 	if block.FromJSON() {
 		check = schema.CheckPlain
 	}
-	form := schemaForm{planned: !s.validating}
+	form := schemaForm{planned: !validating}
 	refusals := check(form.fields(inputs))
-	if form.hasDynamic && s.validating {
+	if form.hasDynamic && validating {
 		// Of a dynamic block that may make none, validate looks at the names alone.
 		form.withDynamic = true
 		refusals = append(refusals, slices.DeleteFunc(check(form.fields(inputs)), aboutValue)...)
 	}
+	return refusals
+}
+
+func (s *scope) reportRefusals(refusals []provider.Fault, schema *provider.Schema, block *config.Block, inputs *value.Value, subject string) {
 	for _, refused := range refusals {
 		f := fault{subject: subject, name: refused.Name + " " + string(refused.Problem), data: invalidInput(refused)}
 		from := sources{subject: subject, typed: refused.Problem == provider.WrongType}

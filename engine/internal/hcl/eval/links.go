@@ -40,11 +40,7 @@ func outputAttributesOf(block *config.Resource) []string {
 
 // Links returns the links of a root module. It evaluates only what their arguments need, and follows none.
 func Links(ctx context.Context, input Input) []*model.Link {
-	e := newEvaluator(ctx, input)
-	e.tree = e.rootNode()
-	if e.accept(e.tree.Module) {
-		e.loadCalls(e.tree)
-	}
+	e := loadTree(ctx, input)
 	if !e.graph.Failed {
 		e.root = e.newScope(e.tree, nil, member{})
 		e.root.evaluateLinks()
@@ -54,12 +50,8 @@ func Links(ctx context.Context, input Input) []*model.Link {
 
 // ConstantLinks is Links for a module that may be shallow. It reports false if they may depend on any other block.
 func ConstantLinks(ctx context.Context, input Input) ([]*model.Link, bool) {
-	e := newEvaluator(ctx, input)
-	e.tree = e.rootNode()
+	e := loadTree(ctx, input)
 	root := e.tree.Module
-	if e.accept(root) {
-		e.loadCalls(e.tree)
-	}
 	isComputed := func(name string) bool {
 		block := root.Resources.Get(name)
 		return outputAttributesOf(block) != nil && len(block.References()) > 0

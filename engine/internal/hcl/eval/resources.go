@@ -24,6 +24,8 @@ type instance struct {
 	entry *catalog.Entry
 	// schema is nil for a type whose provider is not known.
 	schema *provider.Schema
+	// checked says that a plan surely shows the inputs to the provider.
+	checked bool
 }
 
 func (i *instance) env() expr.Env { return i.member.bind(i.scope.env) }
@@ -80,8 +82,8 @@ func (s *scope) instantiateAll(block *config.Resource) error {
 func (s *scope) instantiate(block *config.Resource, address string, m member) *instance {
 	i := &instance{scope: s, block: block, member: m, address: s.prefix + address + m.key.String()}
 	i.inputs, i.schema = s.arguments(i.env(), block.Block, address), s.schemaOf(s.node, block)
-	if s.certain() && block.InCheck == nil {
-		s.checkInputs(i.schema, block.Block, i.inputs, address)
+	i.checked = s.certain() && block.InCheck == nil
+	if i.checked {
 		s.checkEphemeral(i.schema, block, i.inputs)
 	}
 	if output := i.inputs.Field("output_path"); block.Mode == "data" && block.ResourceType == "archive_file" && output != nil && output.Known() {

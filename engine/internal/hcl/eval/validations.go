@@ -12,6 +12,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/static"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 )
 
 // Validations keeps what validation found in the modules of one tree. Its zero value is ready, and
@@ -45,14 +46,15 @@ func (e *evaluator) beginValidations() {
 		}
 		e.begun = append(e.begun, begunValidation{n, shared.(func() validation)})
 	})
-	go func(begun []begunValidation) {
-		// A panic comes again in awaitValidations or in the static checks, where the caller can catch it.
-		defer func() { _ = recover() }()
+	begun := e.begun
+	// A panic comes again in awaitValidations or in the static checks.
+	parallel.Begin(func() bool {
 		for _, b := range begun {
 			b.wait()
 			static.Prepare(b.node.Module)
 		}
-	}(e.begun)
+		return true
+	})
 }
 
 // awaitValidations reports the mistakes that the modules have whatever their values, and drops
