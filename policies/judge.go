@@ -55,13 +55,18 @@ func (s *Set) readBy(rules []Rule) selection {
 		ids.WriteString(rule.ID + " ")
 	}
 	return s.selections.Get(ids.String(), func() selection {
-		return selecting(func(field string) bool { return anyMayRead(rules, strings.Split(field, ".")) })
+		// Most reads are of facts and declarations, or of the rules' own values.
+		var all Rule
+		for _, rule := range rules {
+			all.reads = append(all.reads, rule.reads...)
+		}
+		all.reads = slices.DeleteFunc(all.reads, func(r read) bool { return !r.mayReach("resources") && !r.mayReach("steps") })
+		return selecting(func(name string) bool {
+			field := strings.Split(name, ".")
+			now, before := append([]string{"resources", anyKey}, field...), append([]string{"steps", anyKey, "before"}, field...)
+			return all.mayRead(now...) || all.mayRead(before...)
+		})
 	})
-}
-
-func anyMayRead(rules []Rule, field []string) bool {
-	now, before := append([]string{"resources", anyKey}, field...), append([]string{"steps", anyKey, "before"}, field...)
-	return slices.ContainsFunc(rules, func(rule Rule) bool { return rule.mayRead(now...) || rule.mayRead(before...) })
 }
 
 // JudgeRepository runs the repository rules on an index of the resources that have a physical name.

@@ -32,10 +32,12 @@ type read struct {
 
 // mayRead reports whether leaving a field out of the input could change the rule's findings.
 func (r Rule) mayRead(field ...string) bool {
-	return slices.ContainsFunc(r.reads, func(read read) bool {
-		shared := min(len(read.path), len(field))
-		return (read.whole || shared == len(field)) && slices.EqualFunc(read.path[:shared], field[:shared], sameKey)
-	})
+	return slices.ContainsFunc(r.reads, func(read read) bool { return read.mayReach(field...) })
+}
+
+func (r read) mayReach(field ...string) bool {
+	shared := min(len(r.path), len(field))
+	return (r.whole || shared == len(field)) && slices.EqualFunc(r.path[:shared], field[:shared], sameKey)
 }
 
 func sameKey(a, b string) bool { return a == b || a == anyKey || b == anyKey }

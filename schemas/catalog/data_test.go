@@ -140,8 +140,8 @@ func TestConditionsAreSoundAndConfirmed(t *testing.T) {
 	all := decode[map[string]map[string][]condition](curatedText("conditions.yaml"))
 	checkFieldsExist(t, all)
 	for resourceType, fields := range all {
-		if len(conditions(resourceType)) != len(fields) {
-			t.Errorf("the conditions of %s are not found", resourceType)
+		if !reflect.DeepEqual(conditions(resourceType), fields) {
+			t.Errorf("the conditions of %s are not those of the whole file", resourceType)
 		}
 		for field, list := range fields {
 			for _, c := range list {

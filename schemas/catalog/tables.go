@@ -70,15 +70,21 @@ func curatedFile[T any](name string) func() T {
 }
 
 // curatedByType returns a function that gives one type's entry in a file under curated. It decodes the
-// file only for a type that is in it.
+// whole file only for an entry that may use another's anchor.
 func curatedByType[T any](name string) func(resourceType string) T {
-	text := sync.OnceValue(func() string { return curatedText(name) })
-	entries := curatedFile[map[string]T](name)
-	return func(resourceType string) (entry T) {
-		if strings.Contains(text(), "\n"+resourceType+":") {
-			entry = entries()[resourceType]
-		}
-		return entry
+	texts := sync.OnceValue(func() curations { return readCurations(name, "") })
+	whole := curatedFile[map[string]T](name)
+	var entries memo.Map[string, T]
+	return func(resourceType string) T {
+		return entries.Get(resourceType, func() (entry T) {
+			switch text, has := texts()[resourceType]; {
+			case strings.Contains(text, "*"):
+				entry = whole()[resourceType]
+			case has:
+				entry = decode[T](text)
+			}
+			return entry
+		})
 	}
 }
 

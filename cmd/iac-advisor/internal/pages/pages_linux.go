@@ -8,9 +8,10 @@ import (
 
 const (
 	// size is about what a small run allocates.
-	size     = 24 << 20
-	hugePage = 2 << 20
-	// populateWrite is MADV_POPULATE_WRITE, which the package syscall lacks.
+	size = 20 << 20
+	// step is small, since a call holds up every other change to the process's mappings.
+	step = 256 << 10
+	// populateWrite is MADV_POPULATE_WRITE. Huge pages would be slower, in a virtual machine that gives free memory back.
 	populateWrite = 23
 )
 
@@ -19,15 +20,9 @@ func init() {
 	start := uintptr(unsafe.Pointer(unsafe.SliceData(make([]byte, size))))
 	runtime.GC()
 	go func() {
-		advise(start, size, syscall.MADV_HUGEPAGE)
-		// One long call would hold up every other change to the process's mappings.
-		for at := start; at < start+size; at += hugePage {
-			advise(at, hugePage, populateWrite)
+		for at := start; at < start+size; at += step {
+			// This changes no content, so it does not matter if the kernel refuses.
+			_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, at, step, populateWrite)
 		}
 	}()
-}
-
-// advise changes no content, so it does not matter if the kernel refuses.
-func advise(start, length, advice uintptr) {
-	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, length, advice)
 }
