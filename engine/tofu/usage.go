@@ -88,7 +88,7 @@ func (f *frontend) isCopied(dir string) bool {
 // mayLackFiles reports whether git ignores configuration files, other than overrides and those
 // that are known to be generated, that a folder may have.
 func (f *frontend) mayLackFiles(dir string, generated func(base string) bool) bool {
-	for above := dir; ; above = path.Dir(above) {
+	for above := range source.Upwards(dir) {
 		for _, pattern := range f.tree.IgnorePatterns(above) {
 			name := path.Join(dir, strings.ReplaceAll(path.Base(pattern), "*", "x"))
 			expected := strings.Contains(pattern, "override") || generated(path.Base(name))
@@ -96,10 +96,8 @@ func (f *frontend) mayLackFiles(dir string, generated func(base string) bool) bo
 				return true
 			}
 		}
-		if above == "." {
-			return false
-		}
 	}
+	return false
 }
 
 var backendBlock = regexp.MustCompile(`\bbackend \\?"(s3|gcs|azurerm|remote|http|pg|consul|kubernetes|oss|cos|oci)\\?"`)
