@@ -67,7 +67,7 @@ func (c *checker) compileRules() {
 	}
 }
 
-// finish compiles the rules that compare projects while those are evaluated.
+// finish compiles the rules that wait for their first use, while the projects are evaluated.
 func finish(rules func() (*policies.Set, error)) {
 	if set, err := rules(); err == nil {
 		set.Finish()

@@ -44,11 +44,10 @@ var checkingStages = []ast.StageID{
 
 // A Set is compiled rules. It is safe for concurrent use.
 type Set struct {
-	rules    []Rule
+	rules []Rule
+	// compiler has the team's rules.
 	compiler *ast.Compiler
-	// compileDeferred compiles the rules that compiler lacks, once.
-	compileDeferred func() (*ast.Compiler, error)
-	store           storage.Store
+	store    storage.Store
 	// typeErrors are those of the team's rules.
 	typeErrors []TypeError
 	printed    printLog
@@ -65,37 +64,70 @@ type preparedQuery struct {
 	err error
 }
 
+// A unit is some rules that are compiled together, once, and so can run together.
+type unit struct {
+	compiler func() (*ast.Compiler, error)
+	reads    memo.Map[string, reads]
+}
+
+// reads are empty if the rule does not compile, which running it tells.
+func (r Rule) reads() reads {
+	return r.unit.reads.Get(r.ID, func() reads {
+		compiler, err := r.unit.compiler()
+		if err != nil {
+			return nil
+		}
+		return readsOf(compiler, r.findings)
+	})
+}
+
+// unitName is empty for a rule that is compiled at once. The others, which a small run seldom needs, wait for their first use.
+func (l *Library) unitName(rule Rule) string {
+	switch {
+	case len(l.folders) > 0:
+		// A team's rule may use any built-in one.
+		return ""
+	case rule.Scope != ProjectScope:
+		return string(rule.Scope)
+	case rule.needs != nil:
+		return rule.Category
+	}
+	return ""
+}
+
 // Compile compiles the rules that wanted selects, for projects of some tools. Leaving out the rest is
 // most of a small run's time.
 func (l *Library) Compile(wanted func(Rule) bool, tools []model.Tool) (*Set, error) {
-	// A team's rule may use any built-in one.
-	defers := func(rule Rule) bool { return rule.Scope != ProjectScope && len(l.folders) == 0 }
-	compiler, err := l.compile(func(rule Rule) bool { return wanted(rule) && !defers(rule) }, tools)
+	var units memo.Map[string, *unit]
+	named := func(name string) *unit {
+		return units.Get(name, func() *unit {
+			return &unit{compiler: sync.OnceValues(func() (*ast.Compiler, error) {
+				return l.compile(func(rule Rule) bool { return wanted(rule) && l.unitName(rule) == name }, tools)
+			})}
+		})
+	}
+	compiler, err := named("").compiler()
 	if err != nil {
 		return nil, err
 	}
 	set := &Set{compiler: compiler, store: l.store(), typeErrors: l.typeErrors(compiler, isCustom)}
-	set.compileDeferred = sync.OnceValues(func() (*ast.Compiler, error) {
-		return l.compile(func(rule Rule) bool { return wanted(rule) && defers(rule) }, tools)
-	})
 	for _, rule := range l.Rules {
 		if !wanted(rule) {
 			continue
 		}
-		rule.deferred = defers(rule)
-		if !rule.deferred {
-			rule.reads = readsOf(compiler, rule.findings)
-		}
+		rule.unit = named(l.unitName(rule))
 		set.rules = append(set.rules, rule)
+		if rule.unit == named("") {
+			rule.reads()
+		}
 	}
 	return set, nil
 }
 
-// Finish compiles the rules about several projects and about comments, which are otherwise compiled when
-// they first run. It returns nothing, since any error comes again then.
+// Finish compiles the rules that otherwise wait for their first use. Any error comes again then.
 func (s *Set) Finish() {
-	if slices.ContainsFunc(s.rules, func(rule Rule) bool { return rule.deferred }) {
-		_, _ = s.compileDeferred()
+	for _, rule := range s.rules {
+		_, _ = rule.unit.compiler()
 	}
 }
 
@@ -199,10 +231,8 @@ func (s *Set) prepare(rules []Rule) (rego.PreparedEvalQuery, error) {
 	}
 	body := ast.NewBody(ast.NewExpr(ast.ArrayTerm(refs...)))
 	prepared := s.queries.Get(body.String(), func() (query preparedQuery) {
-		compiler := s.compiler
-		if rules[0].deferred {
-			compiler, query.err = s.compileDeferred()
-		}
+		var compiler *ast.Compiler
+		compiler, query.err = rules[0].unit.compiler()
 		if query.err == nil {
 			options := rego.New(rego.ParsedQuery(body), rego.Compiler(compiler), rego.Store(s.store), rego.Capabilities(Capabilities()))
 			query.PreparedEvalQuery, query.err = options.PrepareForEval(context.Background())

@@ -56,15 +56,15 @@ func (s *Set) readBy(rules []Rule) selection {
 	}
 	return s.selections.Get(ids.String(), func() selection {
 		// Most reads are of facts and declarations, or of the rules' own values.
-		var all Rule
+		var all reads
 		for _, rule := range rules {
-			all.reads = append(all.reads, rule.reads...)
+			all = append(all, rule.reads()...)
 		}
-		all.reads = slices.DeleteFunc(all.reads, func(r read) bool { return !r.mayReach("resources") && !r.mayReach("steps") })
+		all = slices.DeleteFunc(all, func(r read) bool { return !r.mayReach("resources") && !r.mayReach("steps") })
 		return selecting(func(name string) bool {
 			field := strings.Split(name, ".")
 			now, before := append([]string{"resources", anyKey}, field...), append([]string{"steps", anyKey, "before"}, field...)
-			return all.mayRead(now...) || all.mayRead(before...)
+			return all.mayReach(now...) || all.mayReach(before...)
 		})
 	})
 }
@@ -115,9 +115,7 @@ func sharedResources(input *Input) []*model.Fact {
 
 func (s *Set) selected(scope Scope, inputs ...*Input) []Rule {
 	return slices.DeleteFunc(slices.Clone(s.rules), func(rule Rule) bool {
-		return rule.Scope != scope || !slices.ContainsFunc(inputs, func(input *Input) bool {
-			return slices.Contains(rule.Tools, input.Project.Tool)
-		})
+		return rule.Scope != scope || !slices.ContainsFunc(inputs, rule.mayFindIn)
 	})
 }
 
@@ -147,22 +145,21 @@ func (s *Set) judge(ctx context.Context, label string, rules []Rule, shown selec
 	return supersede(verdicts, rules), errors.Join(faults...)
 }
 
-// batches keeps the built-in rules together, so that they share the library's indexes, and each of
+// batches keeps the built-in rules of a unit together, so that they share the library's indexes, and each of
 // a team's alone, so that its fault costs no other rule.
 func batches(rules []Rule) [][]Rule {
-	var builtins []Rule
-	var all [][]Rule
+	var all, builtins [][]Rule
 	for _, rule := range rules {
-		if rule.custom {
+		switch i := slices.IndexFunc(builtins, func(batch []Rule) bool { return batch[0].unit == rule.unit }); {
+		case rule.custom:
 			all = append(all, []Rule{rule})
-		} else {
-			builtins = append(builtins, rule)
+		case i < 0:
+			builtins = append(builtins, []Rule{rule})
+		default:
+			builtins[i] = append(builtins[i], rule)
 		}
 	}
-	if len(builtins) > 0 {
-		all = append(all, builtins)
-	}
-	return all
+	return append(all, builtins...)
 }
 
 func supersede(verdicts []Verdict, rules []Rule) []Verdict {

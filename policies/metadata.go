@@ -14,7 +14,7 @@ import (
 )
 
 // readMetadata returns the rule that a module's package annotation declares, or nil.
-func readMetadata(module *ast.Module) (*Rule, error) {
+func readMetadata(module *ast.Module, custom bool) (*Rule, error) {
 	index := slices.IndexFunc(module.Annotations, func(a *ast.Annotations) bool {
 		return a.Scope == "package" && a.Custom["severity"] != nil
 	})
@@ -27,6 +27,9 @@ func readMetadata(module *ast.Module) (*Rule, error) {
 	err := decodeCustom(annotation.Custom, rule)
 	if err == nil {
 		err = rule.validate()
+	}
+	if err == nil && !custom {
+		rule.needs, err = readNeeds(annotation.Custom)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: in the rule's metadata: %w", annotation.Location, err)

@@ -30,9 +30,11 @@ type read struct {
 	replaced bool
 }
 
-// mayRead reports whether leaving a field out of the input could change the rule's findings.
-func (r Rule) mayRead(field ...string) bool {
-	return slices.ContainsFunc(r.reads, func(read read) bool { return read.mayReach(field...) })
+type reads []read
+
+// mayReach reports whether leaving a field out of the input could change the findings of the rule with these reads.
+func (all reads) mayReach(field ...string) bool {
+	return slices.ContainsFunc(all, func(r read) bool { return r.mayReach(field...) })
 }
 
 func (r read) mayReach(field ...string) bool {

@@ -123,7 +123,7 @@ func TestARuleGetsAFieldHoweverItReachesIt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			set := compileCustom(t, c.imports, c.condition)
-			if !set.rules[0].mayRead("resources", anyKey, "inputs") && !set.rules[0].mayRead("steps", anyKey, "before", "inputs") {
+			if !set.rules[0].reads().mayReach("resources", anyKey, "inputs") && !set.rules[0].reads().mayReach("steps", anyKey, "before", "inputs") {
 				t.Error("the rule is taken not to read inputs")
 			}
 			if name != "past the limit of steps" && len(judgeDisk(t, set)) != 1 {
@@ -144,7 +144,7 @@ func TestWordsAskForNothing(t *testing.T) {
 		t.Error("the rule found nothing")
 	}
 	if shown := set.readBy(set.rules); shown.has("inputs") || shown.common || !shown.has("name") {
-		t.Errorf("it should read a resource's name and not its inputs, but reads %v", set.rules[0].reads)
+		t.Errorf("it should read a resource's name and not its inputs, but reads %v", set.rules[0].reads())
 	}
 	if len(set.compiler.Modules) != 2 {
 		t.Errorf("it needs no built-in library, but got %v", slices.Sorted(maps.Keys(set.compiler.Modules)))
@@ -163,7 +163,7 @@ func TestALibraryBringsThoseThatItUses(t *testing.T) {
 	}
 }
 
-// compileBuiltins defers no rule.
+// compileBuiltins gives the set one compiler with every rule.
 func compileBuiltins(t *testing.T) (*Library, *Set) {
 	t.Helper()
 	library, err := Load()
@@ -201,6 +201,30 @@ func TestTheRulesOfOneToolNeedNoOtherToolsFile(t *testing.T) {
 	}
 }
 
+func TestARuleWaitsForWhatItNeeds(t *testing.T) {
+	_, set := compileBuiltins(t)
+	secret := model.Values{Secrets: []model.Secret{{}}}
+	for _, c := range []struct {
+		rule  string
+		graph model.Graph
+	}{
+		{"invalid-config", model.Graph{Facts: []*model.Fact{{}}}},
+		{"unlocked-state", model.Graph{Declarations: []*model.Declaration{{Kind: "backend"}}}},
+		{"fixed-name", model.Graph{Resources: []*model.Resource{{Lifecycle: model.Lifecycle{CreateFirst: true}}}}},
+		{"secret-in-repo", model.Graph{Declarations: []*model.Declaration{{Values: secret}}}},
+		{"unmarked-secret", model.Graph{Resources: []*model.Resource{{Values: secret}}}},
+		{"unencrypted-state", model.Graph{Resources: []*model.Resource{{Details: map[string]any{"generates_secret": true}}}}},
+	} {
+		runs := func(graph *model.Graph) bool {
+			selected := set.selected(ProjectScope, &Input{Project: &model.Project{Tool: model.OpenTofu}, Graph: graph})
+			return slices.ContainsFunc(selected, func(rule Rule) bool { return rule.ID == c.rule })
+		}
+		if plain := (&model.Graph{Resources: []*model.Resource{{}}}); !runs(&c.graph) || runs(plain) {
+			t.Errorf("%s runs with what it needs: %t, and without: %t", c.rule, runs(&c.graph), runs(plain))
+		}
+	}
+}
+
 func TestWhatBuiltinRulesRead(t *testing.T) {
 	_, set := compileBuiltins(t)
 	for _, rule := range set.rules {
@@ -219,7 +243,7 @@ func TestWhatBuiltinRulesRead(t *testing.T) {
 				t.Errorf("%s reads the field %s of resources, which needs every type's schema", rule.ID, field)
 			}
 		}
-		if readsChange := rule.mayRead("steps") || rule.mayRead("facts", "xrd_change", anyKey, "change"); readsChange != rule.NeedsBase {
+		if readsChange := rule.reads().mayReach("steps") || rule.reads().mayReach("facts", "xrd_change", anyKey, "change"); readsChange != rule.NeedsBase {
 			t.Errorf("%s has needs_base: %v, but that it reads a change is %v", rule.ID, rule.NeedsBase, readsChange)
 		}
 	}

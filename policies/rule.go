@@ -55,10 +55,9 @@ type Rule struct {
 
 	findings ast.Ref
 	custom   bool
-	// deferred marks a rule that is compiled only when it first runs, as most small runs never need it.
-	deferred bool
-	// reads are known once the rule is compiled, unless it is deferred.
-	reads []read
+	needs    []func(*model.Graph) bool
+	// unit is nil outside a Set.
+	unit *unit
 }
 
 // A Library is Rego: the built-in rules and any that a team adds.
@@ -167,7 +166,7 @@ func (l *Library) addFile(folder Folder, name string, f *file) error {
 		return fmt.Errorf("%s: %s is built in; choose another name", module.Package.Location, module.Package)
 	}
 	l.files[path.Join(folder.Name, name)] = f
-	rule, err := readMetadata(module)
+	rule, err := readMetadata(module, custom)
 	if err != nil || rule == nil {
 		return err
 	}

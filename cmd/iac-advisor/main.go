@@ -16,7 +16,6 @@ import (
 	"github.com/spf13/cobra"
 
 	_ "github.com/iac-advisor/iac-advisor/cmd/iac-advisor/internal/collector"
-	_ "github.com/iac-advisor/iac-advisor/cmd/iac-advisor/internal/pages"
 	"github.com/iac-advisor/iac-advisor/internal/secret"
 	"github.com/iac-advisor/iac-advisor/reports"
 )

@@ -3,6 +3,7 @@
 # custom:
 #   severity: error
 #   tools: [opentofu, pulumi]
+#   needs: [facts]
 package rules.projects["output-missing"]
 
 findings contains finding if {

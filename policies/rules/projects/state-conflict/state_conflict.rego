@@ -3,6 +3,7 @@
 # custom:
 #   severity: error
 #   tools: [opentofu]
+#   needs: [facts]
 package rules.projects["state-conflict"]
 
 findings contains finding if {

@@ -3,6 +3,7 @@
 # custom:
 #   severity: warning
 #   tools: [opentofu, pulumi]
+#   needs: [create_first]
 package rules.replacement["fixed-name"]
 
 import data.lib.iac

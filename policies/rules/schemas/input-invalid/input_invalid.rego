@@ -3,6 +3,7 @@
 # custom:
 #   severity: error
 #   tools: [opentofu, pulumi]
+#   needs: [facts]
 package rules.schemas["input-invalid"]
 
 import data.lib.edit

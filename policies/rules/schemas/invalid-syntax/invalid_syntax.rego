@@ -3,6 +3,7 @@
 # custom:
 #   severity: error
 #   tools: [opentofu, pulumi, crossplane]
+#   needs: [facts]
 package rules.schemas["invalid-syntax"]
 
 findings contains finding if {

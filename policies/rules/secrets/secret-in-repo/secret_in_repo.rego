@@ -3,6 +3,7 @@
 # custom:
 #   severity: error
 #   tools: [opentofu, pulumi, crossplane]
+#   needs: [secrets]
 #   supersedes: [unmarked-secret]
 package rules.secrets["secret-in-repo"]
 

@@ -3,6 +3,7 @@
 # custom:
 #   severity: warning
 #   tools: [opentofu]
+#   needs: [facts, secrets]
 package rules.secrets["unencrypted-state"]
 
 import data.lib.iac

@@ -3,6 +3,7 @@
 # custom:
 #   severity: warning
 #   tools: [opentofu]
+#   needs: [backend]
 package rules.secrets["unlocked-state"]
 
 import data.lib.iac

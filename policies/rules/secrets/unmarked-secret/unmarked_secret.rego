@@ -4,4 +4,5 @@
 # custom:
 #   severity: error
 #   tools: [opentofu, pulumi, crossplane]
+#   needs: [facts, secrets]
 package rules.secrets["unmarked-secret"]

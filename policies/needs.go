@@ -1,0 +1,51 @@
+package policies
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/iac-advisor/iac-advisor/internal/model"
+)
+
+// needs are what a built-in rule may list under custom.needs in its metadata. It can find nothing in a graph
+// that has none of them, so it is neither compiled nor run for that.
+var needs = map[string]func(*model.Graph) bool{
+	"facts":        func(g *model.Graph) bool { return len(g.Facts) > 0 },
+	"backend":      hasBackend,
+	"create_first": createsFirst,
+	"secrets":      hasSecrets,
+}
+
+func hasBackend(g *model.Graph) bool {
+	return slices.ContainsFunc(g.Declarations, func(d *model.Declaration) bool { return d.Kind == "backend" })
+}
+
+func createsFirst(g *model.Graph) bool {
+	return slices.ContainsFunc(g.Resources, func(r *model.Resource) bool { return r.Lifecycle.CreateFirst })
+}
+
+func hasSecrets(g *model.Graph) bool {
+	has := func(values model.Values, details map[string]any) bool {
+		return len(values.Secrets) > 0 || details["generates_secret"] != nil
+	}
+	return slices.ContainsFunc(g.Resources, func(r *model.Resource) bool { return has(r.Values, r.Details) }) ||
+		slices.ContainsFunc(g.Declarations, func(d *model.Declaration) bool { return has(d.Values, d.Details) })
+}
+
+func readNeeds(custom map[string]any) (tests []func(*model.Graph) bool, err error) {
+	names, _ := custom["needs"].([]any)
+	for _, name := range names {
+		test := needs[fmt.Sprint(name)]
+		if test == nil {
+			return nil, fmt.Errorf("needs has no word %q", name)
+		}
+		tests = append(tests, test)
+	}
+	return tests, nil
+}
+
+// mayFindIn reports whether a rule has to run on an input.
+func (r Rule) mayFindIn(input *Input) bool {
+	isMet := func(test func(*model.Graph) bool) bool { return test(input.Graph) }
+	return slices.Contains(r.Tools, input.Project.Tool) && (r.needs == nil || slices.ContainsFunc(r.needs, isMet))
+}
