@@ -62,16 +62,6 @@ func (c *checker) compileRules() {
 		}
 		return library.Compile(now.runs, tools)
 	})
-	if len(c.jobs) > 1 && !c.options.Affected {
-		go finish(c.rules)
-	}
-}
-
-// finish compiles the rules that wait for their first use, while the projects are evaluated.
-func finish(rules func() (*policies.Set, error)) {
-	if set, err := rules(); err == nil {
-		set.Finish()
-	}
 }
 
 // runs reports whether a rule can find anything in this run.

@@ -124,13 +124,6 @@ func (l *Library) Compile(wanted func(Rule) bool, tools []model.Tool) (*Set, err
 	return set, nil
 }
 
-// Finish compiles the rules that otherwise wait for their first use. Any error comes again then.
-func (s *Set) Finish() {
-	for _, rule := range s.rules {
-		_, _ = rule.unit.compiler()
-	}
-}
-
 func (l *Library) compile(wanted func(Rule) bool, tools []model.Tool) (*ast.Compiler, error) {
 	files := map[string]*file{}
 	libraries := map[string]*file{}
