@@ -27,11 +27,9 @@ func (w *workspace) listBase(ctx context.Context, revision string) (*baseListing
 }
 
 func listBase(ctx context.Context, repository *git.Repository, revision string) (*baseListing, error) {
+	awaitIgnored := inBackground(func() ([]string, error) { return repository.Ignored(ctx) })
+	awaitCheckout := inBackground(func() (*git.Checkout, error) { return repository.Checkout(ctx) })
 	commit, err := repository.MergeBase(ctx, revision)
-	if err != nil {
-		return nil, err
-	}
-	checkout, err := repository.Checkout(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +37,12 @@ func listBase(ctx context.Context, repository *git.Repository, revision string) 
 	if err != nil {
 		return nil, err
 	}
+	checkout, err := awaitCheckout()
+	if err != nil {
+		return nil, err
+	}
 	leftOut := checkout.LeftOut()
 	entries = slices.DeleteFunc(entries, func(entry git.Entry) bool { return leftOut(entry.Name) })
-	ignored, err := repository.Ignored(ctx)
+	ignored, err := awaitIgnored()
 	return &baseListing{commit: commit, checkout: checkout, entries: entries, ignored: ignored}, err
 }

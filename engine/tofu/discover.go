@@ -91,21 +91,31 @@ func (f *frontend) Discover() []*model.Project {
 	f = f.shallowly()
 	folders := f.folders()
 	dirs, callers := f.moduleFolders()
-	var projects []*model.Project
+	projects, called := make([]*model.Project, len(dirs)), make([][]*config.Module, len(dirs))
+	parallel.Times(len(dirs), func(i int) {
+		if f.isRoot(folders[dirs[i]], callers[dirs[i]]) {
+			projects[i], called[i] = f.project(folders[dirs[i]])
+		}
+	})
 	covered := map[string]bool{}
-	// Folders that only call each other come second: no root leads to them, but they must not go unseen.
-	for _, wantRoot := range []bool{true, false} {
-		for _, dir := range dirs {
-			if f.isRoot(folders[dir], callers[dir]) == wantRoot && (wantRoot || !covered[dir]) {
-				projects = append(projects, f.project(folders[dir], covered))
-			}
+	cover := func(modules []*config.Module) {
+		for _, module := range modules {
+			covered[module.Dir] = true
 		}
 	}
-	slices.SortFunc(projects, func(a, b *model.Project) int { return strings.Compare(a.Path, b.Path) })
-	return projects
+	cover(slices.Concat(called...))
+	// No root leads to folders that only call each other, but they must not go unseen.
+	for i, dir := range dirs {
+		if projects[i] == nil && !covered[dir] {
+			projects[i], called[i] = f.project(folders[dir])
+			cover(called[i])
+		}
+	}
+	return slices.DeleteFunc(projects, func(project *model.Project) bool { return project == nil })
 }
 
-func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project {
+// project also returns the modules that it runs.
+func (f *frontend) project(dir *folder) (*model.Project, []*config.Module) {
 	root := f.loader.Module(dir.path)
 	files := slices.Concat(dir.tfvars, dir.states, dir.stack, dir.atlantisFiles())
 	for _, values := range dir.elsewhere {
@@ -120,9 +130,6 @@ func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project 
 		files, sources = slices.Concat(files, outline.Files, outline.Fragments), outline.Modules
 	}
 	called := modules.WithLocalCallees(f.loader, append([]string{dir.path}, sources...)...)
-	for _, module := range called {
-		covered[module.Dir] = true
-	}
 	// A Stack's components stay projects of their own, since nothing else would check them.
 	for _, module := range slices.Concat(called, modules.WithLocalCallees(f.loader, f.components(dir)...)) {
 		files = append(files, module.Files...)
@@ -131,9 +138,9 @@ func (f *frontend) project(dir *folder, covered map[string]bool) *model.Project 
 	project := &model.Project{Tool: model.OpenTofu, Path: dir.path, Files: slices.Compact(files), Language: f.dialect(called), Sources: sources}
 	if len(dir.stack) > 0 {
 		project.Language = terraform
-		return project
+		return project, called
 	}
 	onlyTakesInputs := !root.ConfiguresProviders() && len(dir.tfvars)+len(dir.elsewhere) == 0 && !dir.listed && len(root.Variables.Names) > 0
 	project.Reusable = root.Backend == nil && root.Encryption == nil && !dir.unit && (onlyTakesInputs || f.mayBeUnitSource(dir.path))
-	return project
+	return project, called
 }

@@ -56,7 +56,8 @@ func (f *frontend) Tested(dir string) *model.Project {
 	if !slices.Contains(dirs, dir) || len(callers[dir]) == 0 || !onlyTests(callers[dir], dir) {
 		return nil
 	}
-	return f.project(f.folders()[dir], map[string]bool{})
+	project, _ := f.project(f.folders()[dir])
+	return project
 }
 
 // isScaffold reports whether a folder is a template of a module, which parses only once it is filled in.
