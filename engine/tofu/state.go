@@ -78,11 +78,16 @@ var serverArguments = []string{
 func setState(environment *model.Environment, backend string, arguments map[string]any, dir, workspace string) {
 	environment.State = engine.BackendState(backend, arguments, dir, workspace)
 	environment.StateName = engine.NameState(backend, arguments, dir, workspace)
-	var server []any
+	server := map[string]any{}
 	for _, name := range serverArguments {
-		server = append(server, arguments[name])
+		if arguments[name] != nil {
+			server[name] = arguments[name]
+		}
 	}
-	environment.Server = secret.Digest(server)
+	environment.Server = ""
+	if len(server) > 0 {
+		environment.Server = secret.Digest(server)
+	}
 }
 
 // workspaceTags returns the tags of a cloud block, which are a list, or the values of a map.

@@ -51,7 +51,7 @@ type Environment struct {
 	// StateName is as much of the state as is known, and Tags are those that select its remote workspaces.
 	StateName StateName
 	Tags      []string
-	// Server is a digest of the backend's other arguments that can set two states of one address apart.
+	// Server is a digest of the backend's other arguments that can set two states of one address apart, or "".
 	Server string
 	// StateMayVary says that real runs may choose a workspace, or give the backend other arguments.
 	StateMayVary bool

@@ -64,9 +64,8 @@ func (r *Reads) Include(other *Reads) {
 	r.included[other] = true
 }
 
-// all returns the names of these reads and of those that they include.
-func (r *Reads) all() map[string]bool {
-	names := map[string]bool{}
+// each yields the names of these reads and of those that they include. A name may come more than once.
+func (r *Reads) each(yield func(name string, content bool) bool) {
 	seen := map[*Reads]bool{nil: true}
 	for queue := []*Reads{r}; len(queue) > 0; queue = queue[1:] {
 		next := queue[0]
@@ -75,27 +74,43 @@ func (r *Reads) all() map[string]bool {
 		}
 		seen[next] = true
 		next.lock.Lock()
+		goesOn := true
 		for name, content := range next.names {
-			names[name] = names[name] || content
+			goesOn = goesOn && yield(name, content)
 		}
-		queue = slices.AppendSeq(queue, maps.Keys(next.included))
+		for included := range next.included {
+			queue = append(queue, included)
+		}
 		next.lock.Unlock()
+		if !goesOn {
+			return
+		}
 	}
-	return names
 }
 
 // Names lists, in order, the files and folders that were read, listed or looked for.
-func (r *Reads) Names() []string { return slices.Sorted(maps.Keys(r.all())) }
+func (r *Reads) Names() []string { return slices.Sorted(maps.Keys(maps.Collect(r.each))) }
 
 // AffectedBy reports whether the work might have another result after some changes.
 func (r *Reads) AffectedBy(changes ...Change) bool {
-	names := r.all()
+	return r.affectedBy(reachOf(changes))
+}
+
+// reachOf returns the names that changes lie in. Each is true if it has gained or lost a file.
+func reachOf(changes []Change) map[string]bool {
+	reach := map[string]bool{}
 	for _, change := range changes {
 		for name := range Upwards(change.Name) {
-			content, found := names[name]
-			if content || found && change.AddedOrRemoved {
-				return true
-			}
+			reach[name] = reach[name] || change.AddedOrRemoved
+		}
+	}
+	return reach
+}
+
+func (r *Reads) affectedBy(reach map[string]bool) bool {
+	for name, content := range r.each {
+		if addedOrRemoved, found := reach[name]; addedOrRemoved || found && content {
+			return true
 		}
 	}
 	return false
@@ -127,8 +142,9 @@ func (c *Cache[T]) Get(tree *Tree, key string, load func(*Tree) T) T {
 // Inherit adds those entries of another tree's cache that no change between the two trees affects.
 // None of them may still be in the making.
 func (c *Cache[T]) Inherit(from *Cache[T], changes []Change) {
+	reach := reachOf(changes)
 	for key, entry := range from.entries.Range {
-		if !entry.(*cacheEntry[T]).reads.AffectedBy(changes...) {
+		if !entry.(*cacheEntry[T]).reads.affectedBy(reach) {
 			c.entries.Store(key, entry)
 		}
 	}

@@ -50,8 +50,11 @@ func Links(ctx context.Context, input Input) []*model.Link {
 
 // ConstantLinks is Links for a module that may be shallow. It reports false if they may depend on any other block.
 func ConstantLinks(ctx context.Context, input Input) ([]*model.Link, bool) {
+	root := input.Loader.Module(input.Project.Path)
+	if len(root.Problems)+len(root.Calls.Names) == 0 && !hasLinks(root) {
+		return nil, true
+	}
 	e := loadTree(ctx, input)
-	root := e.tree.Module
 	isComputed := func(name string) bool {
 		block := root.Resources.Get(name)
 		return outputAttributesOf(block) != nil && len(block.References()) > 0
@@ -87,9 +90,11 @@ func (n *node) mayLinkThrough(call string) bool {
 	if child == nil {
 		return !loaded
 	}
-	resources := child.Module.Resources
-	return slices.ContainsFunc(resources.Names, func(name string) bool { return outputAttributesOf(resources.Get(name)) != nil }) ||
-		slices.ContainsFunc(child.Module.Calls.Names, child.mayLinkThrough)
+	return hasLinks(child.Module) || slices.ContainsFunc(child.Module.Calls.Names, child.mayLinkThrough)
+}
+
+func hasLinks(module *config.Module) bool {
+	return slices.ContainsFunc(module.Resources.Names, func(name string) bool { return outputAttributesOf(module.Resources.Get(name)) != nil })
 }
 
 // withOutputs adds to an instance that reads another project that project's outputs, unless a fixture has given them.
