@@ -32,20 +32,21 @@ func hasSecrets(g *model.Graph) bool {
 		slices.ContainsFunc(g.Declarations, func(d *model.Declaration) bool { return has(d.Values, d.Details) })
 }
 
-func readNeeds(custom map[string]any) (tests []func(*model.Graph) bool, err error) {
-	names, _ := custom["needs"].([]any)
-	for _, name := range names {
-		test := needs[fmt.Sprint(name)]
-		if test == nil {
-			return nil, fmt.Errorf("needs has no word %q", name)
+func readNeeds(custom map[string]any) ([]string, error) {
+	written, _ := custom["needs"].([]any)
+	var words []string
+	for _, item := range written {
+		word := fmt.Sprint(item)
+		if needs[word] == nil {
+			return nil, fmt.Errorf("needs has no word %q", word)
 		}
-		tests = append(tests, test)
+		words = append(words, word)
 	}
-	return tests, nil
+	return words, nil
 }
 
 // mayFindIn reports whether a rule has to run on an input.
 func (r Rule) mayFindIn(input *Input) bool {
-	isMet := func(test func(*model.Graph) bool) bool { return test(input.Graph) }
+	isMet := func(word string) bool { return needs[word](input.Graph) }
 	return slices.Contains(r.Tools, input.Project.Tool) && (r.needs == nil || slices.ContainsFunc(r.needs, isMet))
 }

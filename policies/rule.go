@@ -55,7 +55,7 @@ type Rule struct {
 
 	findings ast.Ref
 	custom   bool
-	needs    []func(*model.Graph) bool
+	needs    []string
 	// unit is nil outside a Set.
 	unit *unit
 }
