@@ -108,7 +108,7 @@ func (c *child) serve(ctx context.Context, m *monitor.Monitor, log *launcherLog)
 	command := c.command(c.path, c.args(address, m.Settings)...)
 	command.Env = slices.Concat(command.Env, c.pulumiEnv(address, m.Settings), c.ownEnv(home, log, m.Settings))
 	command.Sandbox.Extra = map[string]string{}
-	for name, content := range m.Settings.Files {
+	for name, content := range m.Files {
 		command.Sandbox.Extra[c.tree.Abs(name)] = content
 	}
 	running, err := process.Start(ctx, command)

@@ -85,18 +85,19 @@ func (c *child) diagnose(logged []string, result *process.Result) *Failure {
 	failure.Location = cmp.Or(failure.Trace...)
 	failure.Message = cmp.Or(headline(output), "it exited with status "+strconv.Itoa(result.ExitCode))
 	var missing string
-	if match := known().missing.FindStringSubmatch(output); match != nil {
+	switch match := known().missing.FindStringSubmatch(output); {
+	case match != nil:
 		missing = cmp.Or(match[1:]...)
 		failure.Cause = NoPackages
 		failure.Remedy = c.remedy()
 		failure.Message = "the package " + missing + " is not installed"
-	} else if strings.Contains(output, `Unknown file extension ".ts"`) {
+	case strings.Contains(output, `Unknown file extension ".ts"`):
 		failure.Cause = NoPackages
 		failure.Remedy = "add ts-node to the project's packages, and " + c.remedy()
 		failure.Message = "the package ts-node, which loads TypeScript in an ES module, is not installed"
-	} else if known().offline.MatchString(output) {
+	case known().offline.MatchString(output):
 		failure.Cause = Offline
-	} else {
+	default:
 		failure.UntrackedFile = c.ignoredFile(failure)
 	}
 	if result.Isolation.Files {

@@ -195,7 +195,7 @@ func (e *evaluator) readFile(function, file string, at model.Path) any {
 		name, _ = e.project.Tree.Rel(file)
 	}
 	content, err := e.project.Tree.Read(name)
-	if text, given := e.monitor.Settings.Files[name]; given {
+	if text, given := e.monitor.Files[name]; given {
 		content, err = []byte(text), nil
 	}
 	if e.fault == nil && errors.Is(err, fs.ErrNotExist) && e.project.Tree.MayBeUntracked(name) {
