@@ -11,7 +11,7 @@ import (
 // Most runs are short and small, and end before their first collection. Near the soft limit the
 // collector works harder, so that a large run stays within a small CI runner's memory.
 const (
-	firstCollection = 96 << 20
+	firstCollection = 192 << 20
 	percent         = 400
 	softLimit       = 840 << 20
 )
