@@ -24,7 +24,7 @@ type tables struct {
 	// upjet gives the kinds of some types that are not curated.
 	upjet curations
 	// lines are the published lines, by OpenTofu name and by Pulumi token.
-	lines map[string][]byte
+	lines map[string]string
 	found memo.Map[string, *resourceType]
 }
 
@@ -33,13 +33,12 @@ func load(file string) *tables {
 	t := &tables{
 		curated: readCurations(file+".yaml", ""),
 		upjet:   readCurations("upjet.yaml", file+"_"),
-		lines:   make(map[string][]byte, 2*bytes.Count(published, []byte("\n"))),
+		lines:   make(map[string]string, 2*bytes.Count(published, []byte("\n"))),
 	}
-	for line := range bytes.Lines(published) {
-		name, rest, _ := bytes.Cut(line, []byte("\t"))
-		token, _, _ := bytes.Cut(rest, []byte("\t"))
-		t.lines[string(name)] = line
-		t.lines[string(token)] = line
+	for line := range strings.Lines(string(published)) {
+		name, token, _ := record.Split(line)
+		t.lines[name] = line
+		t.lines[token] = line
 	}
 	delete(t.lines, "")
 	return t
@@ -52,7 +51,7 @@ func (t *tables) find(p provider, key string) *resourceType {
 		if !published {
 			return nil
 		}
-		name, token, facts := record.Split(string(line))
+		name, token, facts := record.Split(line)
 		found := &resourceType{provider: p, opentofu: name, pulumi: token}
 		found.curated = t.curated.of(found.id())
 		found.upjet = t.upjet.of(found.id())

@@ -69,13 +69,13 @@ func (e *evaluator) checkConstraints() {
 
 // refuseLock reports a constraint on a provider that its locked version does not meet.
 func (e *evaluator) refuseLock(n *node, name string) bool {
+	// The version that init downloads of a module may be another than the one that we have.
+	if n.Module.Foreign() {
+		return false
+	}
 	source, constraint := sourceOf(n.Module, name), n.Module.RequiredProviders[name].Version
 	locked := e.Locked[source]
 	if locked == "" || constraint == "" || static.Satisfiable([]string{constraint, locked}) || e.KeepsLock == nil || !e.KeepsLock() {
-		return false
-	}
-	// The version that init downloads of a module may be another than the one that we have.
-	if n.Module.Foreign() {
 		return false
 	}
 	data := &model.InvalidConfig{

@@ -118,7 +118,7 @@ func (a *Analyzer) newDrops(x *SimulatedXR, output *run.Output) []run.Composed {
 	for _, name := range output.Deleted {
 		r, _ := x.Last().Resource(name)
 		// Crossplane keeps a deleted Usage in force for as long as its user exists.
-		if kinds.IsUsage(r.Object) && (function.Get[any](r.Object, "spec", "by") != nil || a.guardsMore(x, r)) {
+		if kinds.IsUsage(r.Object) && (function.Get[any](r.Object, "spec", "by") != nil || len(a.guardedWith(r, x.Last().Resources)) > 0) {
 			continue
 		}
 		if a.counts[cause{kind: new(model.GuardDrop).FactKind(), at: a.guardOf(r)}] == 0 {
@@ -128,7 +128,7 @@ func (a *Analyzer) newDrops(x *SimulatedXR, output *run.Output) []run.Composed {
 	return dropped
 }
 
-// guardedWith names those of some resources that share the guard of one.
+// guardedWith names those of some resources that share the guard of one and are no Usage, which makes for a better message.
 func (a *Analyzer) guardedWith(guarded run.Composed, resources []run.Composed) []string {
 	names := []string{}
 	for _, r := range resources {
@@ -137,12 +137,6 @@ func (a *Analyzer) guardedWith(guarded run.Composed, resources []run.Composed) [
 		}
 	}
 	return names
-}
-
-// guardsMore reports whether a resource's guard also holds one that is no Usage, and so makes for
-// a better message.
-func (a *Analyzer) guardsMore(x *SimulatedXR, guarded run.Composed) bool {
-	return slices.ContainsFunc(x.Last().Resources, func(r run.Composed) bool { return !kinds.IsUsage(r.Object) && a.guardOf(r) == a.guardOf(guarded) })
 }
 
 // checkUsages lists the resources whose creation is ordered, with what no Usage orders of their deletion.

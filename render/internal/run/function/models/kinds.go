@@ -31,10 +31,10 @@ const (
 	kubernetesParts = "k8s.apimachinery."
 )
 
+var separators = strings.NewReplacer(".", "", "-", "", "_", "")
+
 // letters returns what the generators keep of a name.
-func letters(name string) string {
-	return strings.ToLower(strings.NewReplacer(".", "", "-", "", "_", "").Replace(name))
-}
+func letters(name string) string { return strings.ToLower(separators.Replace(name)) }
 
 // kubernetesVersion returns the apiVersion of a package such as io.k8s.api.rbac.v1, or "".
 func kubernetesVersion(pkg string) string {
