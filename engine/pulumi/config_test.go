@@ -187,6 +187,38 @@ new RandomPet("pet", { separator: process.env.GLUE ?? "-", prefix: need("TEAM") 
 	}
 }
 
+func TestCodeBehindAValueThatNoRunHasIsAGap(t *testing.T) {
+	const (
+		node   = javaScriptProject + configPrelude
+		python = pythonProject + "-- __main__.py --\nimport os\nfrom pulumi_random import RandomPet\n"
+		branch = "if (stage === 'prod') new RandomPet('pet');\n"
+	)
+	for name, test := range map[string]struct {
+		archive string
+		passed  []string
+		want    string
+	}{
+		"optional variable": {node + "const stage = process.env.TIER;\n" + branch, nil, "TIER index.js:5:1"},
+		"required variable": {python + "if os.environ['TIER'] == 'prod':\n    RandomPet('pet')\n", nil, "TIER __main__.py:3:1"},
+		"required key":      {node + "const stage = config.require('tier');\n" + branch, nil, "shop:tier index.js:5:1"},
+		"passed unset":      {node + "const stage = process.env.TIER;\n" + branch, []string{"TIER"}, ""},
+		"set by the code":   {node + "process.env.TIER = 'dev';\nconst stage = process.env.TIER;\n" + branch, nil, ""},
+		"taken":             {node + "const stage = process.env.TIER ?? 'prod';\n" + branch, nil, ""},
+		"taken in python":   {python + "def add():\n    RandomPet('pet')\nif not os.getenv('TIER'):\n    add()\n", nil, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var got []string
+			for _, gap := range evaluateWith(t, withSDKs(t, test.archive), engine.Options{PassEnv: test.passed}, engine.Request{}).Gaps {
+				got = append(got, gap.Subject, gap.Location.String())
+			}
+			if strings.Join(got, " ") != test.want {
+				t.Errorf("the gaps are %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
 func TestMoreVariablesThanRoundsGetPlaceholders(t *testing.T) {
 	t.Setenv("GLUE", "+")
 	var checks strings.Builder

@@ -145,7 +145,8 @@ func (e *evaluation) runStack(ctx context.Context, stack *project.Stack, stacks 
 		settings.OpenPlugin = func(m *monitor.Monitor, name, version string) (monitor.Plugin, error) {
 			return e.plugins.Open(ctx, m, name, version)
 		}
-		builder.Add((&runner.Runner{Program: e.program, Settings: settings, Code: e.code, RanInBase: ranToItsEnd(base)}).Run(ctx))
+		r := runner.Runner{Program: e.program, Settings: settings, Code: e.code, RanInBase: ranToItsEnd(base), PassEnv: e.options.PassEnv}
+		builder.Add(r.Run(ctx))
 		if e.request.Schemas != nil {
 			builder.CheckInputs(e.request.Schemas)
 		}

@@ -57,8 +57,15 @@ func (x *Index) DependsOn(places []model.Location, source *regexp.Regexp) bool {
 	for f := range x.programs {
 		bindings = append(bindings, f.bindings()...)
 	}
+	uses := follow(bindings, source)
+	return slices.ContainsFunc(places, func(at model.Location) bool { return uses(x.file(at.File).withBlockHeads(at.Line)) })
+}
+
+// follow returns a test for text that holds a match of a pattern, or a name that the bindings derive from one.
+func follow(bindings []binding, source *regexp.Regexp) (uses func(text string) bool) {
+	bindings = slices.Clone(bindings)
 	derived := map[string]bool{}
-	uses := func(text string) bool {
+	uses = func(text string) bool {
 		return source.MatchString(text) || slices.ContainsFunc(flow().word.FindAllString(text, -1), func(word string) bool { return derived[word] })
 	}
 	for count := -1; count != len(bindings); {
@@ -71,7 +78,7 @@ func (x *Index) DependsOn(places []model.Location, source *regexp.Regexp) bool {
 			return used
 		})
 	}
-	return slices.ContainsFunc(places, func(at model.Location) bool { return uses(x.file(at.File).withBlockHeads(at.Line)) })
+	return uses
 }
 
 // withBlockHeads returns the statement on a line, and the lines above it that are each indented less.

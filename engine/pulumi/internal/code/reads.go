@@ -48,6 +48,21 @@ func (x *Index) ConfigReads() map[string]ConfigRead {
 	return reads
 }
 
+var variableCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:\bos\.(?:Getenv|LookupEnv)|\bSystem\.getenv|\.GetEnvironmentVariable)\("(\w+)"`)
+})
+
+// VariableReads lists the environment variables that code in Go, Java and .NET reads, where no launcher watches.
+func (x *Index) VariableReads() []string {
+	var names []string
+	for f := range x.programs {
+		for _, match := range variableCall().FindAllStringSubmatch(f.text, -1) {
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
 var outputCall = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\.(?i:get|require)_?(?i:string|id|int|float64)?(?i:output)_?(?i:value|details)?` +
 		`\(\s*(?:(?:pulumi\.String\()?["']([^"'\n]+)["']\s*\))?`)

@@ -52,6 +52,9 @@ func (b *Builder) addGaps(instances []*instance) {
 		}
 	}
 	b.addAbsent(instances)
+	for _, branch := range b.runs.Untaken {
+		b.addUntaken(branch)
+	}
 	for _, key := range b.runs.Untried {
 		b.addGap(model.Gap{
 			Code: model.GapUnknownConfig, Subject: key, Hides: []string{""},
@@ -109,6 +112,18 @@ func (b *Builder) addAbsent(instances []*instance) {
 			Remedy: giveValue,
 		})
 	}
+}
+
+func (b *Builder) addUntaken(branch runner.Untaken) {
+	name, isVariable := strings.CutPrefix(branch.Key, runner.VariablePrefix)
+	what, remedy := fmt.Sprintf("config key %q", name), "give its value under values in .iac-advisor.yaml"
+	if isVariable {
+		what, remedy = "the environment variable "+name, "pass it with --env "+name+", set or unset as in a real run"
+	}
+	b.addGap(model.Gap{
+		Code: model.GapUnknownCount, Subject: name, Location: branch.Location, Hides: []string{""},
+		Reason: what + " decides whether resources are made here, and that code did not run", Remedy: remedy,
+	})
 }
 
 // chartLocation returns the first of the Kubernetes SDK's components that render manifests.

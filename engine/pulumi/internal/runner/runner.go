@@ -27,6 +27,8 @@ type Runner struct {
 	Code     *code.Index
 	// RanInBase says that the base's program ran to its end.
 	RanInBase bool
+	// PassEnv are the variables that the program gets as they are, even if that is not set.
+	PassEnv []string
 
 	reads   map[string]code.ConfigRead
 	guesses guesses
@@ -67,6 +69,8 @@ type Runs struct {
 	PlaceholderFiles []string
 	// Untried are the keys that an ESC environment may set, and that no run had.
 	Untried []string
+	// Untaken are the branches that no run took, and that a value which no run had decides.
+	Untaken []Untaken
 }
 
 // Run runs the program as often as it takes.
@@ -105,6 +109,7 @@ func (r *Runner) Run(ctx context.Context) *Runs {
 		runs.MayBePlaceholder = true
 	}
 	runs.PlaceholderFiles = r.files.given(runs.Failure)
+	runs.Untaken = r.untaken(runs)
 	r.blameLogin(runs.Failure)
 	r.locateDependency(runs.Failure)
 	return runs
