@@ -5,10 +5,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -61,7 +59,7 @@ func (w *workspace) copyBase(ctx context.Context, listing *baseListing, whole bo
 	if err := base.convert(ctx, w, listing.checkout, changes); err != nil {
 		return nil, nil, err
 	}
-	base.noteIgnored(w, listing.ignored)
+	base.noteIgnored(w)
 	w.baseCopy = base
 	return base, base.changes(w.tree, changes), nil
 }
@@ -145,70 +143,4 @@ func isPlainFile(abs string) bool {
 	}
 	file, err := os.Open(abs)
 	return err == nil && file.Close() == nil
-}
-
-func (b *baseCopy) noteIgnored(w *workspace, ignored []string) {
-	named := map[string][]byte{}
-	for _, name := range ignored {
-		if _, err := os.Lstat(b.tree.Abs(name)); !errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		b.ignored = append(b.ignored, name)
-		// An ignored file is listed only if the user names it.
-		if w.tree.Has(name) && slices.Contains(w.paths, name) {
-			named[name], _ = w.tree.Read(name)
-		}
-	}
-	if len(named) > 0 {
-		b.tree = b.tree.With(named)
-	}
-}
-
-// maxLentFiles is the most that an ignored folder may hold to be copied. A larger one is a build's or a tool's.
-const maxLentFiles = 50
-
-// lendToPrograms copies ignored files to the base's disk, which is all that a program sees. It leaves
-// out code: built from the working tree, that would make the base's program the same as the change's.
-func (b *baseCopy) lendToPrograms(head *source.Tree) {
-	root, err := os.OpenRoot(b.tree.Root)
-	if err != nil {
-		return
-	}
-	defer func() { _ = root.Close() }()
-	for _, entry := range b.ignored {
-		for _, name := range dataFiles(head, entry) {
-			// A program that misses the file fails, and that is a gap.
-			if content, err := head.Read(name); err == nil && root.MkdirAll(path.Dir(name), 0o700) == nil {
-				_ = root.WriteFile(name, content, 0o600)
-			}
-		}
-	}
-}
-
-// dataFiles lists a file, or a folder's files. It returns none if there are too many, or if one is code.
-func dataFiles(tree *source.Tree, start string) []string {
-	var files []string
-	code := []string{".js", ".mjs", ".cjs", ".ts", ".py", ".pyc", ".go", ".dll", ".jar", ".class", ".exe"}
-	err := filepath.WalkDir(tree.Abs(start), func(abs string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		info, err := entry.Info()
-		if err != nil || source.IsForeign(entry.Name()) || len(files) == maxLentFiles {
-			return fs.ErrInvalid
-		}
-		if entry.IsDir() {
-			return nil
-		}
-		if info.Mode()&0o111 != 0 || slices.Contains(code, path.Ext(abs)) {
-			return fs.ErrInvalid
-		}
-		name, _ := tree.Rel(abs)
-		files = append(files, name)
-		return nil
-	})
-	if err != nil {
-		return nil
-	}
-	return files
 }

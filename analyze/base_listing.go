@@ -13,7 +13,6 @@ type baseListing struct {
 	checkout *git.Checkout
 	// entries are those of the commit that a sparse checkout does not leave out.
 	entries []git.Entry
-	ignored []string
 }
 
 // listBase asks git again, but for the first time.
@@ -27,7 +26,6 @@ func (w *workspace) listBase(ctx context.Context, revision string) (*baseListing
 }
 
 func listBase(ctx context.Context, repository *git.Repository, revision string) (*baseListing, error) {
-	awaitIgnored := inBackground(func() ([]string, error) { return repository.Ignored(ctx) })
 	awaitCheckout := inBackground(func() (*git.Checkout, error) { return repository.Checkout(ctx) })
 	commit, err := repository.MergeBase(ctx, revision)
 	if err != nil {
@@ -43,6 +41,5 @@ func listBase(ctx context.Context, repository *git.Repository, revision string) 
 	}
 	leftOut := checkout.LeftOut()
 	entries = slices.DeleteFunc(entries, func(entry git.Entry) bool { return leftOut(entry.Name) })
-	ignored, err := awaitIgnored()
-	return &baseListing{commit: commit, checkout: checkout, entries: entries, ignored: ignored}, err
+	return &baseListing{commit: commit, checkout: checkout, entries: entries}, nil
 }

@@ -25,7 +25,7 @@ type workspace struct {
 	given      []string
 	// paths are the given paths, from the root.
 	paths []string
-	// names are what git lists, and the paths that it does not.
+	// names are what git lists.
 	names   []string
 	exports map[string]*source.Tree
 	// earlyListing waits for what git says of the base, which it is asked while the working tree is walked.
@@ -46,7 +46,7 @@ func openWorkspace(ctx context.Context, options Options) (*workspace, error) {
 		w.earlyListing = inBackground(func() (*baseListing, error) { return listBase(ctx, w.repository, options.Base) })
 	}
 	w.names = w.listed(ctx)
-	w.tree, err = source.OpenListed(w.tree.Root, w.names)
+	w.tree, err = w.openTree(w.names)
 	if err == nil && w.repository != nil {
 		w.tree.LeftOut = leftOut(ctx, w.repository)
 	}
@@ -150,8 +150,7 @@ func rootWithoutGit(paths []string) string {
 	return common
 }
 
-// listed is everything when git cannot say what is ignored. A path that the user names is walked
-// even if git ignores it.
+// listed is everything when git cannot say what is ignored.
 func (w *workspace) listed(ctx context.Context) []string {
 	if w.repository == nil {
 		return []string{"."}
@@ -160,12 +159,15 @@ func (w *workspace) listed(ctx context.Context) []string {
 	if err != nil {
 		return []string{"."}
 	}
-	for _, asked := range w.paths {
-		if !slices.ContainsFunc(names, func(name string) bool { return source.Within(name, asked) }) {
-			names = append(names, asked)
-		}
-	}
 	return names
+}
+
+// openTree also walks a path that the user names, even if git ignores it.
+func (w *workspace) openTree(listed []string) (*source.Tree, error) {
+	unlisted := filter(w.paths, func(asked string) bool {
+		return !slices.ContainsFunc(listed, func(name string) bool { return name == "." || source.Within(name, asked) })
+	})
+	return source.OpenListed(w.tree.Root, slices.Concat(listed, unlisted))
 }
 
 // isAsked reports whether a file or a folder lies under one of the user's paths.

@@ -154,16 +154,3 @@ func (r Repository) hash(ctx context.Context, files []string, flags ...string) (
 	}
 	return strings.Fields(out), nil
 }
-
-// Ignored lists the files and folders that git ignores, without the content of those folders.
-func (r Repository) Ignored(ctx context.Context) ([]string, error) {
-	out, err := r.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	if err != nil {
-		return nil, fmt.Errorf("listing the ignored files: %w", err)
-	}
-	names := records(out)
-	for i, name := range names {
-		names[i] = path.Clean(name)
-	}
-	return names, nil
-}

@@ -28,14 +28,18 @@ func (t *Tree) Listing(names []string) *Tree {
 	view := *t
 	listed := slices.Concat(t.files, t.templates)
 	for _, name := range names {
-		info, err := t.Stat(name)
-		// A link that leads outside is listed if the working tree lists it.
-		if err == nil && info.Mode().IsRegular() || errors.Is(err, ErrOutside) && t.Installed.Has(name) {
+		if t.holder(name).isWalkedFile(name) || t.leadsToFile(name) {
 			listed = append(listed, name)
 		}
 	}
 	view.classify(listed)
 	return &view
+}
+
+// leadsToFile holds for a link that leads outside if the working tree lists it.
+func (t *Tree) leadsToFile(name string) bool {
+	info, err := t.Stat(name)
+	return err == nil && info.Mode().IsRegular() || errors.Is(err, ErrOutside) && t.Installed.Has(name)
 }
 
 // holder returns the tree on whose disk a name is.

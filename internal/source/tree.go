@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,8 @@ var (
 	ErrOutside  = errors.New("it is outside the repository")
 	ErrNotText  = errors.New("it holds NUL bytes, as UTF-16 with no byte order mark does; save it as UTF-8")
 	ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", MaxFileSize>>20)
+
+	errNotRegular = errors.New("it is not a regular file")
 )
 
 // A Tree is one revision of a repository on disk. Names are from its root, with forward slashes.
@@ -127,7 +130,7 @@ func (t *Tree) stat(resolved string) (fs.FileInfo, error) {
 	if info, found := t.overlaid(resolved); found {
 		return info, nil
 	}
-	info, err := t.holder(resolved).statOnDisk(resolved)
+	info, err := os.Stat(t.holder(resolved).Abs(resolved))
 	return info, withoutPath(err)
 }
 
@@ -152,15 +155,13 @@ func (t *Tree) Read(name string) ([]byte, error) {
 		return nil, err
 	}
 	t.NoteRead(path.Clean(name), resolved)
-	info, err := t.stat(resolved)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > MaxFileSize:
-		return nil, ErrTooLarge
-	case t.overlay[resolved] != nil:
+	if info, found := t.overlaid(resolved); found {
+		switch {
+		case info.IsDir():
+			return nil, errNotRegular
+		case info.Size() > MaxFileSize:
+			return nil, ErrTooLarge
+		}
 		return t.overlay.ReadFile(resolved)
 	}
 	content, err := t.holder(resolved).readFromDisk(resolved)

@@ -32,11 +32,17 @@ func OpenListed(root string, names []string) (*Tree, error) {
 	}
 	tree := &Tree{Root: abs, parsed: &sync.Map{}, walked: map[string]*walkedEntry{}, kept: &atomic.Int32{}}
 	tree.Installed = tree
-	var found []string
+	tree.remember(names)
+	var found, further []string
 	for _, name := range names {
-		found = tree.walk(path.Clean(name), found)
+		if tree.isWalkedFile(name) {
+			found = append(found, name)
+		} else {
+			further = tree.walk(path.Clean(name), further)
+		}
 	}
-	tree.classify(found)
+	tree.remember(further)
+	tree.classify(append(found, further...))
 	return tree, nil
 }
 
@@ -59,7 +65,6 @@ func (t *Tree) walk(start string, found []string) []string {
 			return fs.SkipDir
 		case entry.Type().IsRegular() && entry.Name() != ".git":
 			found = append(found, name)
-			t.rememberFile(name, entry)
 		case entry.Type()&fs.ModeSymlink != 0:
 			// A link that leads outside stays listed, so that reading it is a gap and not silence.
 			if info, err := os.Stat(abs); err == nil && info.Mode().IsRegular() {

@@ -1,14 +1,17 @@
 package source
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
+	"syscall"
+
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 )
 
 // A file is read to compare it with the base, and again for each revision. These bound the memory that spares that.
@@ -20,9 +23,9 @@ const (
 // A walkedEntry is a regular file or a folder that the walk found, and to which no link leads the
 // way. Asking the disk about each step of its path again would take longer than reading it.
 type walkedEntry struct {
-	fs.DirEntry
-	// list is nil for a file.
-	list func() ([]fs.DirEntry, error)
+	isFolder bool
+	// entries are a folder's.
+	entries []fs.DirEntry
 	// content is that of a small file, once it has been read.
 	content atomic.Pointer[[]byte]
 }
@@ -30,24 +33,50 @@ type walkedEntry struct {
 // ForgetDisk makes a tree that is to outlive changes on disk ask the disk each time. It must be called before the tree is shared.
 func (t *Tree) ForgetDisk() { t.walked = nil }
 
-func (t *Tree) rememberFile(name string, entry fs.DirEntry) {
-	if t.walked != nil && t.rememberFolder(path.Dir(name)) {
-		t.walked[name] = &walkedEntry{DirEntry: entry}
+// remember lists the folders above some names, which tells their types in fewer calls than asking for each.
+// It leaves out what lies behind a link, or in a folder that cannot be listed.
+func (t *Tree) remember(names []string) {
+	wanted := make(map[string]bool, len(names))
+	for _, name := range names {
+		for ; !wanted[name] && name != "."; name = path.Dir(name) {
+			wanted[name] = true
+		}
+	}
+	for level := []string{"."}; len(level) > 0 && len(wanted) > 0; {
+		folders := make([]*walkedEntry, len(level))
+		parallel.Times(len(level), func(i int) {
+			if entries, err := t.listOnDisk(level[i]); err == nil {
+				folders[i] = &walkedEntry{isFolder: true, entries: entries}
+			}
+		})
+		var next []string
+		for i, folder := range folders {
+			if folder != nil {
+				next = append(next, t.rememberFolder(level[i], folder, wanted)...)
+			}
+		}
+		level = next
 	}
 }
 
-// rememberFolder reports false for a link, or a folder behind one, whose files git may still list.
-func (t *Tree) rememberFolder(dir string) bool {
-	if t.walked[dir] != nil {
-		return true
+// rememberFolder returns the wanted folders in it.
+func (t *Tree) rememberFolder(dir string, folder *walkedEntry, wanted map[string]bool) (inner []string) {
+	t.walked[dir] = folder
+	for _, entry := range folder.entries {
+		switch name := path.Join(dir, entry.Name()); {
+		case !wanted[name] || IsForeign(entry.Name()):
+		case entry.IsDir():
+			inner = append(inner, name)
+		case entry.Type().IsRegular():
+			t.walked[name] = &walkedEntry{}
+		}
 	}
-	abs := t.Abs(dir)
-	info, err := os.Lstat(abs)
-	if err != nil || info.Mode().Type() != fs.ModeDir || dir != "." && !t.rememberFolder(path.Dir(dir)) {
-		return false
-	}
-	t.walked[dir] = &walkedEntry{DirEntry: fs.FileInfoToDirEntry(info), list: sync.OnceValues(func() ([]fs.DirEntry, error) { return os.ReadDir(abs) })}
-	return true
+	return inner
+}
+
+func (t *Tree) isWalkedFile(name string) bool {
+	entry := t.walked[name]
+	return entry != nil && !entry.isFolder
 }
 
 // followLinks returns the name that a name leads to on the tree's own disk.
@@ -71,17 +100,9 @@ func (t *Tree) followLinks(name string) (string, error) {
 	return resolved, nil
 }
 
-func (t *Tree) statOnDisk(resolved string) (fs.FileInfo, error) {
-	if entry := t.walked[resolved]; entry != nil {
-		return entry.Info()
-	}
-	return os.Stat(t.Abs(resolved))
-}
-
 func (t *Tree) listOnDisk(resolved string) ([]fs.DirEntry, error) {
-	if entry := t.walked[resolved]; entry != nil && entry.IsDir() {
-		entries, err := entry.list()
-		return slices.Clone(entries), err
+	if entry := t.walked[resolved]; entry != nil && entry.isFolder {
+		return slices.Clone(entry.entries), nil
 	}
 	return os.ReadDir(t.Abs(resolved))
 }
@@ -91,9 +112,30 @@ func (t *Tree) readFromDisk(resolved string) ([]byte, error) {
 	if entry != nil && entry.content.Load() != nil {
 		return slices.Clone(*entry.content.Load()), nil
 	}
-	content, err := os.ReadFile(t.Abs(resolved))
+	content, err := readRegular(t.Abs(resolved))
 	if entry != nil && err == nil && len(content) <= maxKeptFile && t.kept.Add(1) <= maxKeptFiles {
 		entry.content.Store(new(slices.Clone(content)))
 	}
+	return content, err
+}
+
+func readRegular(abs string) ([]byte, error) {
+	// Opening a pipe would wait for its writer.
+	file, err := os.OpenFile(abs, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errNotRegular
+	case info.Size() > MaxFileSize:
+		return nil, ErrTooLarge
+	}
+	content := make([]byte, info.Size())
+	_, err = io.ReadFull(file, content)
 	return content, err
 }
