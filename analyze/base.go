@@ -15,8 +15,9 @@ import (
 )
 
 // openBase waits for the working tree's projects to be found, so that no file is parsed twice.
-func (c *checker) openBase(ctx context.Context, awaitHead func()) error {
+func (c *checker) openBase(ctx context.Context, awaitHead func() *revision) error {
 	if c.base != nil {
+		awaitHead()
 		c.base = c.updatedBase()
 		return nil
 	}

@@ -74,10 +74,10 @@ func (b *baseCopy) changes(head *source.Tree, candidates []source.Change) []sour
 // convert gives a file that git calls unchanged the working tree's bytes, even if it has moved. Any
 // other gets the line endings that it would have there.
 func (b *baseCopy) convert(ctx context.Context, w *workspace, checkout *git.Checkout, changes []source.Change) error {
-	var before, files, after []string
+	var before, after []string
 	for _, change := range changes {
 		if isPlainFile(b.tree.Abs(change.Name)) {
-			before, files = append(before, change.Name), append(files, b.tree.Abs(change.Name))
+			before = append(before, change.Name)
 		}
 		if isPlainFile(w.tree.Abs(change.Name)) {
 			after = append(after, change.Name)
@@ -85,10 +85,6 @@ func (b *baseCopy) convert(ctx context.Context, w *workspace, checkout *git.Chec
 	}
 	if len(before) == 0 || len(after) == 0 {
 		return nil
-	}
-	ids, err := w.repository.IDs(ctx, files)
-	if err != nil {
-		return err
 	}
 	stored, err := checkout.Stored(ctx, after)
 	if err != nil {
@@ -104,12 +100,16 @@ func (b *baseCopy) convert(ctx context.Context, w *workspace, checkout *git.Chec
 			}
 		}
 	}
-	for i, name := range before {
+	for _, name := range before {
+		id, err := git.IDOf(b.tree.Abs(name), b.commit)
+		if err != nil {
+			return err
+		}
 		counterpart := name
 		if !w.tree.Has(name) && stored[name].ID == "" {
-			counterpart = cmp.Or(added[ids[i]], added["*"+path.Ext(name)])
+			counterpart = cmp.Or(added[id], added["*"+path.Ext(name)])
 		}
-		if err := b.convertFile(name, w.tree, counterpart, stored[counterpart].ID == ids[i], stored[counterpart].Converted); err != nil {
+		if err := b.convertFile(name, w.tree, counterpart, stored[counterpart].ID == id, stored[counterpart].Converted); err != nil {
 			return err
 		}
 	}

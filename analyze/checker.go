@@ -51,6 +51,10 @@ func open(ctx context.Context, options Options) (*checker, error) {
 	if options.Affected && options.Base == "" {
 		return nil, errors.New("--affected needs --base, the revision that the change starts from")
 	}
+	if !options.SkipRules {
+		// The built-in rules are read once, while git lists the files.
+		inBackground(func() (*policies.Library, error) { return policies.Load() })
+	}
 	workspace, err := openWorkspace(ctx, options)
 	if err != nil {
 		return nil, err

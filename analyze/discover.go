@@ -13,6 +13,7 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/config"
 	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/model"
+	"github.com/iac-advisor/iac-advisor/internal/parallel"
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
@@ -123,15 +124,14 @@ func catch(work func()) (crash any) {
 
 func (c *checker) discover(ctx context.Context) error {
 	// Git is asked for the base meanwhile.
-	var head sync.WaitGroup
-	head.Go(func() { c.head = c.openRevision(c.tree, c.settings.Config, nil) })
-	awaitHead := sync.OnceFunc(func() {
-		head.Wait()
+	awaitHead := parallel.Begin(func() *revision {
+		c.head = c.openRevision(c.tree, c.settings.Config, nil)
 		for _, project := range c.selected(c.head) {
 			c.jobs = append(c.jobs, &job{project: project})
 		}
 		// The base seldom has a project of another tool.
 		c.compileRules()
+		return c.head
 	})
 	var err error
 	if c.options.Base != "" {

@@ -69,6 +69,10 @@ func (c *checker) evaluateAll(ctx context.Context) error {
 			return err
 		})
 	}
+	if c.unaffected > 0 && slices.ContainsFunc(jobs, func(j *job) bool { return j.project.Tool == model.OpenTofu }) {
+		// The conclusion needs every root's state, and a few jobs leave a core free.
+		c.head.states(ctx, model.OpenTofu)
+	}
 	if err := group.Wait(); err != nil {
 		return err
 	}

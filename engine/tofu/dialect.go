@@ -36,8 +36,8 @@ func (f *frontend) evidentDialect(root *config.Module, tofuFeatures bool) string
 	if tofuFeatures {
 		return openTofu
 	}
-	if name := path.Join(root.Dir, lockFile); f.tree.Has(name) {
-		text, _ := f.tree.Text(name)
+	if f.hasIn(root.Dir, lockFile) {
+		text, _ := f.tree.Text(path.Join(root.Dir, lockFile))
 		if strings.Contains(string(text), "registry.opentofu.org/") {
 			return openTofu
 		}
@@ -47,11 +47,16 @@ func (f *frontend) evidentDialect(root *config.Module, tofuFeatures bool) string
 	}
 	for dir := range source.Upwards(root.Dir) {
 		switch {
-		case f.tree.Has(path.Join(dir, ".opentofu-version")):
+		case f.hasIn(dir, ".opentofu-version"):
 			return openTofu
-		case f.tree.Has(path.Join(dir, ".terraform-version")), dir == "." && root.Backend != nil && root.Backend.Type == "cloud":
+		case f.hasIn(dir, ".terraform-version"), dir == "." && root.Backend != nil && root.Backend.Type == "cloud":
 			return terraform
 		}
 	}
 	return ""
+}
+
+// hasIn spares the cleaning of a path, since it is asked several times for each root.
+func (f *frontend) hasIn(dir, file string) bool {
+	return f.tree.Has(strings.TrimPrefix(dir+"/"+file, "./"))
 }

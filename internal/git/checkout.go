@@ -100,12 +100,12 @@ func (c *Checkout) Stored(ctx context.Context, names []string) (map[string]Store
 	if err != nil {
 		return nil, err
 	}
-	raw, err := c.repository.IDs(ctx, plain)
-	if err != nil {
-		return nil, err
-	}
 	for i, name := range plain {
-		stored[name] = Stored{ID: ids[i], Converted: ids[i] != raw[i]}
+		raw, err := IDOf(filepath.Join(c.repository.Root, name), ids[i])
+		if err != nil {
+			return nil, err
+		}
+		stored[name] = Stored{ID: ids[i], Converted: ids[i] != raw}
 	}
 	return stored, nil
 }
@@ -134,12 +134,8 @@ func (c *Checkout) filtered(ctx context.Context, names []string) (map[string]boo
 	return filtered, nil
 }
 
-// IDs returns the ids that the very bytes of some files on disk have.
-func (r Repository) IDs(ctx context.Context, files []string) ([]string, error) {
-	return r.hash(ctx, files, "--no-filters")
-}
-
-func (r Repository) hash(ctx context.Context, files []string, flags ...string) ([]string, error) {
+// hash returns the ids that git would give some files.
+func (r Repository) hash(ctx context.Context, files []string) ([]string, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
@@ -148,7 +144,7 @@ func (r Repository) hash(ctx context.Context, files []string, flags ...string) (
 	for _, file := range files {
 		lines.WriteString(`"` + escape.Replace(file) + "\"\n")
 	}
-	out, err := r.feed(ctx, lines.String(), append([]string{"hash-object", "--stdin-paths"}, flags...)...)
+	out, err := r.feed(ctx, lines.String(), "hash-object", "--stdin-paths")
 	if err != nil {
 		return nil, fmt.Errorf("hashing the changed files: %w", err)
 	}

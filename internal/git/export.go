@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"os"
 	"path"
@@ -35,13 +36,35 @@ func (e Entry) IsLink() bool { return e.mode == linkMode }
 
 // Holds reports whether the entry has exactly some content.
 func (e Entry) Holds(content []byte) bool {
-	digest := sha1.New()
-	if len(e.id) == hex.EncodedLen(sha256.Size) {
-		digest = sha256.New()
-	}
-	digest.Write(fmt.Appendf(nil, "blob %d\x00", len(content)))
+	digest := newDigest(e.id, int64(len(content)))
 	digest.Write(content)
 	return hex.EncodeToString(digest.Sum(nil)) == e.id
+}
+
+// IDOf returns the id of the very bytes of a file on disk, in a repository that has some other id.
+func IDOf(abs, other string) (string, error) {
+	file, err := os.Open(abs)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	digest := newDigest(other, info.Size())
+	_, err = io.Copy(digest, file)
+	return hex.EncodeToString(digest.Sum(nil)), err
+}
+
+// newDigest starts the id of a blob, with the algorithm that made another id.
+func newDigest(other string, size int64) hash.Hash {
+	digest := sha1.New()
+	if len(other) == hex.EncodedLen(sha256.Size) {
+		digest = sha256.New()
+	}
+	_, _ = fmt.Fprintf(digest, "blob %d\x00", size)
+	return digest
 }
 
 // Entries lists those of a commit.

@@ -3,9 +3,11 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,11 +44,26 @@ func (r Repository) run(ctx context.Context, args ...string) (string, error) {
 func (r Repository) feed(ctx context.Context, input string, args ...string) (string, error) {
 	cmd := r.command(ctx, args...)
 	cmd.Stdin = strings.NewReader(input)
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		err = errors.New(string(bytes.TrimSpace(exit.Stderr)))
+	var complaint bytes.Buffer
+	cmd.Stderr = &complaint
+	out, err := outputOf(cmd)
+	if _, exited := errors.AsType[*exec.ExitError](err); exited && complaint.Len() > 0 {
+		err = errors.New(strings.TrimSpace(complaint.String()))
 	}
 	return strings.TrimRight(string(out), "\r\n"), err
+}
+
+// outputOf reads to the end before it waits. Waiting for a process keeps a core from other goroutines, and reading does not.
+func outputOf(cmd *exec.Cmd) ([]byte, error) {
+	pipe, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	out, err := io.ReadAll(pipe)
+	return out, cmp.Or(cmd.Wait(), err)
 }
 
 // Files lists the tracked files, and the untracked ones that are not ignored. A submodule is one entry.

@@ -3,6 +3,7 @@ package config
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -10,14 +11,20 @@ import (
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/expr"
 )
 
-type (
-	tofuFeaturesKey      struct{}
-	terraformFeaturesKey struct{}
-)
+// A flag is a property of a module that is computed once.
+type flag struct {
+	once  sync.Once
+	value bool
+}
+
+func (f *flag) get(compute func() bool) bool {
+	f.once.Do(func() { f.value = compute() })
+	return f.value
+}
 
 // UsesTofuFeatures reports whether the module has something that Terraform would not accept.
 func (m *Module) UsesTofuFeatures() bool {
-	return Derived(m, tofuFeaturesKey{}, func() bool {
+	return m.tofuFeatures.get(func() bool {
 		return m.Encryption != nil || slices.ContainsFunc(m.Files, IsTofuFile) || slices.ContainsFunc(m.Blocks, m.onlyInTofu) ||
 			m.Backend != nil && !m.Backend.FromJSON() && len(m.Backend.References()) > 0 ||
 			m.usesAny("tofu.workspace", "tofu.applying", "base64gunzip", "cidrcontains", "urldecode")
@@ -51,7 +58,7 @@ func (m *Module) usesPlainVariable(expression hclsyntax.Expression) bool {
 
 // UsesTerraformFeatures reports whether the module has something that OpenTofu would not accept.
 func (m *Module) UsesTerraformFeatures() bool {
-	return Derived(m, terraformFeaturesKey{}, func() bool {
+	return m.terraformFeatures.get(func() bool {
 		return slices.ContainsFunc(m.Blocks, onlyInTerraform) || m.usesAny("convert")
 	})
 }

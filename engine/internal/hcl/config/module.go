@@ -49,7 +49,8 @@ type Module struct {
 	// Backend is a backend or cloud block.
 	Backend, Encryption *Block
 
-	derived memo.Map[any, any]
+	derived                         memo.Map[any, any]
+	tofuFeatures, terraformFeatures flag
 }
 
 // Derived returns something that depends on the module alone, which is computed once for each key.

@@ -72,6 +72,9 @@ func (m *Module) Sources() []string {
 	for _, name := range m.Calls.Names {
 		sources = append(sources, m.constantOrDefault(m.Calls.Get(name).Expr("source")))
 	}
+	if len(m.Problems) == 0 {
+		return sources
+	}
 	for _, name := range m.Files {
 		if f := m.Loader.file(name); f.problem != nil {
 			for _, match := range sourceLine().FindAllSubmatch(f.text, -1) {

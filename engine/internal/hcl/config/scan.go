@@ -30,10 +30,16 @@ func isNotOfName(r rune) bool {
 	return r != '_' && r != '-' && (r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r))
 }
 
+// significant are the bytes that may open, close or escape something.
+var significant = [256]bool{'\\': true, '$': true, '%': true, '"': true, '{': true, '}': true, '#': true, '/': true, '<': true}
+
 // endOfBraces returns the offset after the brace that closes the one at start, or 0.
 func endOfBraces(text []byte, start int) int {
 	open := []byte{'{'}
 	for i := start + 1; i < len(text); i++ {
+		if !significant[text[i]] {
+			continue
+		}
 		c, rest, quoted := text[i], text[i:], open[len(open)-1] == '"'
 		switch {
 		case quoted && c == '\\':

@@ -46,19 +46,20 @@ func (m *Module) needsDepth() bool {
 
 func needsContent(blockType string, text []byte) bool {
 	// A path, or a function that takes one.
-	words := []string{"..", "file"}
-	switch blockType {
-	case "variable", "locals":
-	case "provider":
-		words = append(words, "alias", "for_each")
-	case "output":
-		words = append(words, "type")
-	case "resource", "data", "ephemeral":
-		words = append(words, "lifecycle", "terraform_remote_state", "tfe_outputs")
-	default:
+	if containsAny(text, "..", "file") {
 		return true
 	}
-	return containsAny(text, words...)
+	switch blockType {
+	case "variable", "locals":
+		return false
+	case "provider":
+		return containsAny(text, "alias", "for_each")
+	case "output":
+		return containsAny(text, "type")
+	case "resource", "data", "ephemeral":
+		return containsAny(text, "lifecycle", "terraform_remote_state", "tfe_outputs")
+	}
+	return true
 }
 
 func containsAny(text []byte, words ...string) bool {
@@ -84,6 +85,9 @@ func (l *Loader) shallowFile(name string) *file {
 	return f
 }
 
+// noContent is the body of every block that is left empty.
+var noContent = &hclsyntax.Body{}
+
 // parseShallow returns nil for a text that is not a row of plain blocks.
 func parseShallow(name string, text []byte) *hclsyntax.Body {
 	// HCL's scanner takes the bytes after an invalid one, even a line's end, for a part of it.
@@ -102,7 +106,7 @@ func parseShallow(name string, text []byte) *hclsyntax.Body {
 		}
 		own := text[at.Byte : at.Byte+length]
 		whole := hcl.Range{Filename: name, Start: at, End: advance(text, at, length)}
-		block := &hclsyntax.Block{Type: header[0], Labels: header[1:], Body: &hclsyntax.Body{}, TypeRange: whole, CloseBraceRange: whole}
+		block := &hclsyntax.Block{Type: header[0], Labels: header[1:], Body: noContent, TypeRange: whole, CloseBraceRange: whole}
 		if needsContent(block.Type, own) {
 			block = parseBlock(own, whole)
 		}
