@@ -23,7 +23,7 @@ func scanBlock(text []byte) (header []string, length int) {
 			return nil, 0
 		}
 	}
-	return header, endOfBraces(text, len(start))
+	return header, endOfOpen(text, len(start)+1, '{')
 }
 
 func isNotOfName(r rune) bool {
@@ -31,17 +31,20 @@ func isNotOfName(r rune) bool {
 }
 
 // significant are the bytes that may open, close or escape something.
-var significant = [256]bool{'\\': true, '$': true, '%': true, '"': true, '{': true, '}': true, '#': true, '/': true, '<': true}
+var significant = [256]bool{
+	'\\': true, '$': true, '%': true, '"': true, '#': true, '/': true, '<': true, '\n': true,
+	'{': true, '}': true, '(': true, ')': true, '[': true, ']': true,
+}
 
-// endOfBraces returns the offset after the brace that closes the one at start, or 0.
-func endOfBraces(text []byte, start int) int {
-	open := []byte{'{'}
-	for i := start + 1; i < len(text); i++ {
+// endOfOpen returns the offset after the end of what is open at start, which is a brace or a line, or 0.
+func endOfOpen(text []byte, start int, opener byte) int {
+	open := append(make([]byte, 0, 16), opener)
+	for i := start; i < len(text); i++ {
 		if !significant[text[i]] {
 			continue
 		}
-		c, rest, quoted := text[i], text[i:], open[len(open)-1] == '"'
-		switch {
+		c, rest, innermost := text[i], text[i:], open[len(open)-1]
+		switch quoted := innermost == '"'; {
 		case quoted && c == '\\':
 			i++
 		case quoted && (hasPrefix(rest, "$${") || hasPrefix(rest, "%%{")):
@@ -49,19 +52,39 @@ func endOfBraces(text []byte, start int) int {
 		case quoted && (hasPrefix(rest, "${") || hasPrefix(rest, "%{")):
 			open = append(open, '{')
 			i++
-		case quoted && c == '"', !quoted && c == '}':
+		case quoted && c != '"':
+		case quoted, c == '}' || c == ')' || c == ']', c == '\n' && innermost == '\n':
 			open = open[:len(open)-1]
 			if len(open) == 0 {
 				return i + 1
 			}
-		case quoted:
-		case c == '{' || c == '"':
+		case c == '{' || c == '(' || c == '[' || c == '"':
 			open = append(open, c)
 		case c == '#' || c == '/' || c == '<':
 			i += max(commentLength(rest), heredocLength(rest), 1) - 1
 		}
 	}
 	return 0
+}
+
+// withItems returns a block's text with blanks for the arguments and nested blocks that fail a test. The test
+// may get several at once. The others keep their places.
+func withItems(block []byte, keep func(item []byte) bool) []byte {
+	block = bytes.Clone(block)
+	for rest := block[bytes.IndexByte(block, '{')+1 : len(block)-1]; ; {
+		end := endOfOpen(rest, 0, '\n')
+		if end == 0 {
+			return block
+		}
+		if item := rest[:end]; !keep(item) {
+			for i, c := range item {
+				if c != '\n' {
+					item[i] = ' '
+				}
+			}
+		}
+		rest = rest[end:]
+	}
 }
 
 func hasPrefix(text []byte, prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) }

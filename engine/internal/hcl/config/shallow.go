@@ -11,8 +11,8 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 )
 
-// Shallow returns a loader whose modules have all their blocks, but with content only where that may
-// tell a module's calls, state, links or dialect, or the files that it reads. It spares most of the parsing.
+// Shallow returns a loader whose modules have only what may tell their calls, state, links or dialect,
+// or the files that they read. It spares most of the parsing.
 func (l *Loader) Shallow() *Loader {
 	return &Loader{Tree: l.Tree, loaded: &loaded{deep: l.loaded}}
 }
@@ -30,7 +30,7 @@ func (l *Loader) deepLoader() *Loader {
 	return &Loader{Tree: l.Tree, loaded: l.deep}
 }
 
-// IsShallow reports whether some of the module's blocks may lack their content.
+// IsShallow reports whether the module may lack blocks, or some of their content.
 func (m *Module) IsShallow() bool { return m.Loader.deep != nil }
 
 // needsDepth reports whether a module's calls or environments may depend on blocks that were left empty.
@@ -45,8 +45,7 @@ func (m *Module) needsDepth() bool {
 }
 
 func needsContent(blockType string, text []byte) bool {
-	// A path, or a function that takes one.
-	if containsAny(text, "..", "file") {
+	if mayHoldPath(text) {
 		return true
 	}
 	switch blockType {
@@ -60,6 +59,24 @@ func needsContent(blockType string, text []byte) bool {
 		return containsAny(text, "lifecycle", "terraform_remote_state", "tfe_outputs")
 	}
 	return true
+}
+
+// mayHoldPath is true too of a function that takes one.
+func mayHoldPath(text []byte) bool { return containsAny(text, "..", "file") }
+
+// neededText blanks what nothing asks of the two types of block that most root modules have, and that are always parsed.
+func neededText(blockType string, text []byte) []byte {
+	switch blockType {
+	case "module":
+		return withItems(text, func(item []byte) bool {
+			return mayHoldPath(item) || containsAny(item, "source", "version", "lifecycle", "ignore_nested_deprecations")
+		})
+	case "terraform":
+		return withItems(text, func(item []byte) bool {
+			return !hasPrefix(bytes.TrimSpace(item), "required_providers") || containsAny(item, "pulumi", "backend", "cloud", "encryption", "required_version")
+		})
+	}
+	return text
 }
 
 func containsAny(text []byte, words ...string) bool {
@@ -95,6 +112,8 @@ func parseShallow(name string, text []byte) *hclsyntax.Body {
 		return nil
 	}
 	body, at := &hclsyntax.Body{}, hcl.InitialPos
+	// The names of variables and providers matter. Of any other type, one empty block tells as much as all.
+	emptied := map[string]bool{}
 	for {
 		at = advance(text, at, spaceLength(text[at.Byte:]))
 		if at.Byte == len(text) {
@@ -106,14 +125,18 @@ func parseShallow(name string, text []byte) *hclsyntax.Body {
 		}
 		own := text[at.Byte : at.Byte+length]
 		whole := hcl.Range{Filename: name, Start: at, End: advance(text, at, length)}
-		block := &hclsyntax.Block{Type: header[0], Labels: header[1:], Body: noContent, TypeRange: whole, CloseBraceRange: whole}
-		if needsContent(block.Type, own) {
-			block = parseBlock(own, whole)
+		at = whole.End
+		switch blockType := header[0]; {
+		case needsContent(blockType, own):
+			block := parseBlock(neededText(blockType, own), whole)
+			if block == nil {
+				return nil
+			}
+			body.Blocks = append(body.Blocks, block)
+		case blockType == "variable" || blockType == "provider" || !emptied[blockType]:
+			emptied[blockType] = true
+			body.Blocks = append(body.Blocks, &hclsyntax.Block{Type: blockType, Labels: header[1:], Body: noContent, TypeRange: whole, CloseBraceRange: whole})
 		}
-		if block == nil {
-			return nil
-		}
-		body.Blocks, at = append(body.Blocks, block), whole.End
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/config"
+	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/modules"
 	"github.com/iac-advisor/iac-advisor/engine/internal/hcl/value"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -51,7 +52,7 @@ func Links(ctx context.Context, input Input) []*model.Link {
 // ConstantLinks is Links for a module that may be shallow. It reports false if they may depend on any other block.
 func ConstantLinks(ctx context.Context, input Input) ([]*model.Link, bool) {
 	root := input.Loader.Module(input.Project.Path)
-	if len(root.Problems)+len(root.Calls.Names) == 0 && !hasLinks(root) {
+	if !slices.ContainsFunc(modules.WithLocalCallees(input.Loader, root.Dir), mayHaveLinks) {
 		return nil, true
 	}
 	e := loadTree(ctx, input)
@@ -91,6 +92,14 @@ func (n *node) mayLinkThrough(call string) bool {
 		return !loaded
 	}
 	return hasLinks(child.Module) || slices.ContainsFunc(child.Module.Calls.Names, child.mayLinkThrough)
+}
+
+// mayHaveLinks holds too if the module calls one that is not plainly a folder of the repository.
+func mayHaveLinks(module *config.Module) bool {
+	return len(module.Problems) > 0 || hasLinks(module) || slices.ContainsFunc(module.Calls.Names, func(name string) bool {
+		source := config.Constant(module.Calls.Get(name).Expr("source"))
+		return !modules.IsLocal(source) || strings.Contains(source, modules.InstallDir)
+	})
 }
 
 func hasLinks(module *config.Module) bool {
