@@ -23,7 +23,6 @@ type baseCopy struct {
 	ignored []string
 	// tooLarge are unchanged files that cannot be compared.
 	tooLarge map[string]bool
-	sparse   bool
 	// complete writes out what the tree borrows, since the disk is all that a program sees.
 	complete func() error
 }
@@ -31,11 +30,15 @@ type baseCopy struct {
 // copyBase also returns the files that differ from the working tree's. Unless it is to be whole, the
 // copy borrows all that is the same there.
 func (w *workspace) copyBase(ctx context.Context, listing *baseListing, whole bool) (*baseCopy, []source.Change, error) {
-	commit, entries := listing.commit, listing.entries
+	commit := listing.commit
 	if w.baseCopy != nil && w.baseCopy.commit == commit {
 		return w.baseCopy, w.baseCopy.changes(w.tree, changedFiles(w.baseCopy.tree, w.tree, nil)), nil
 	}
-	base := &baseCopy{commit: commit, tooLarge: map[string]bool{}, sparse: listing.checkout.IsSparse()}
+	if w.checkout == nil {
+		return nil, nil, errors.New("git cannot list the repository's files")
+	}
+	entries := slices.DeleteFunc(listing.entries, func(entry git.Entry) bool { return w.tree.LeftOut(entry.Name) })
+	base := &baseCopy{commit: commit, tooLarge: map[string]bool{}}
 	var same map[string]bool
 	if !whole {
 		same = w.sameEntries(entries)
@@ -56,7 +59,7 @@ func (w *workspace) copyBase(ctx context.Context, listing *baseListing, whole bo
 		return err
 	})
 	changes := changedFiles(base.tree, w.tree, same)
-	if err := base.convert(ctx, w, listing.checkout, changes); err != nil {
+	if err := base.convert(ctx, w, changes); err != nil {
 		return nil, nil, err
 	}
 	base.noteIgnored(w)
@@ -73,7 +76,7 @@ func (b *baseCopy) changes(head *source.Tree, candidates []source.Change) []sour
 
 // convert gives a file that git calls unchanged the working tree's bytes, even if it has moved. Any
 // other gets the line endings that it would have there.
-func (b *baseCopy) convert(ctx context.Context, w *workspace, checkout *git.Checkout, changes []source.Change) error {
+func (b *baseCopy) convert(ctx context.Context, w *workspace, changes []source.Change) error {
 	var before, after []string
 	for _, change := range changes {
 		if isPlainFile(b.tree.Abs(change.Name)) {
@@ -86,7 +89,7 @@ func (b *baseCopy) convert(ctx context.Context, w *workspace, checkout *git.Chec
 	if len(before) == 0 || len(after) == 0 {
 		return nil
 	}
-	stored, err := checkout.Stored(ctx, after)
+	stored, err := w.checkout.Stored(ctx, after)
 	if err != nil {
 		return err
 	}

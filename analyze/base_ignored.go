@@ -16,8 +16,8 @@ import (
 // noteIgnored takes for ignored what the working tree has and git does not list. Asking git would have it walk the tree again.
 func (b *baseCopy) noteIgnored(w *workspace) {
 	// It is true for what git lists, and false for the folders above that.
-	listed := make(map[string]bool, len(w.names))
-	for _, name := range w.names {
+	listed := make(map[string]bool, len(w.checkout.Files))
+	for _, name := range w.checkout.Files {
 		name = path.Clean(name)
 		listed[name] = true
 		for dir := range source.Upwards(path.Dir(name)) {
@@ -27,9 +27,7 @@ func (b *baseCopy) noteIgnored(w *workspace) {
 			listed[dir] = false
 		}
 	}
-	if !listed["."] {
-		b.findIgnored(w.tree, ".", listed)
-	}
+	b.findIgnored(w.tree, ".", listed)
 	// An ignored file is listed only if the user names it.
 	named := map[string][]byte{}
 	for _, name := range w.paths {

@@ -2,16 +2,13 @@ package analyze
 
 import (
 	"context"
-	"slices"
 
 	"github.com/iac-advisor/iac-advisor/internal/git"
 )
 
-// A baseListing is what git says of the base, and of the checkout that is compared with it.
+// A baseListing is what git says of the base.
 type baseListing struct {
-	commit   string
-	checkout *git.Checkout
-	// entries are those of the commit that a sparse checkout does not leave out.
+	commit  string
 	entries []git.Entry
 }
 
@@ -26,20 +23,10 @@ func (w *workspace) listBase(ctx context.Context, revision string) (*baseListing
 }
 
 func listBase(ctx context.Context, repository *git.Repository, revision string) (*baseListing, error) {
-	awaitCheckout := inBackground(func() (*git.Checkout, error) { return repository.Checkout(ctx) })
 	commit, err := repository.MergeBase(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
 	entries, err := repository.Entries(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	checkout, err := awaitCheckout()
-	if err != nil {
-		return nil, err
-	}
-	leftOut := checkout.LeftOut()
-	entries = slices.DeleteFunc(entries, func(entry git.Entry) bool { return leftOut(entry.Name) })
-	return &baseListing{commit: commit, checkout: checkout, entries: entries}, nil
+	return &baseListing{commit, entries}, err
 }

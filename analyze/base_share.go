@@ -57,7 +57,7 @@ func (w *workspace) isInPlace(name string) bool {
 
 // borrowSame gives a copy of the other entries the same ones. It borrows a whole folder where it can.
 func (w *workspace) borrowSame(tree *source.Tree, entries []git.Entry, same map[string]bool) (*source.Tree, error) {
-	names := slices.Concat(w.names, w.tree.Files())
+	names := slices.Concat(w.checkout.Files, w.tree.Files())
 	for _, entry := range entries {
 		names = append(names, entry.Name)
 	}

@@ -26,7 +26,7 @@ func (c *checker) conclude(ctx context.Context) (*Result, error) {
 		if c.unaffected > 0 {
 			result.Notes = append(result.Notes, fmt.Sprintf("not checked, as the change cannot affect them: %d of %d projects", c.unaffected, c.unaffected+len(c.jobs)))
 		}
-		if c.baseCopy.sparse {
+		if c.checkout.IsSparse() {
 			result.Notes = append(result.Notes, "what this sparse checkout leaves out was neither checked nor compared")
 		}
 	}

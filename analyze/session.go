@@ -163,7 +163,7 @@ func (s *Session) follow(base string) error {
 // changedOnDisk returns those files with no content, as update takes them.
 func (s *Session) changedOnDisk() map[string][]byte {
 	changed := map[string][]byte{}
-	tree, err := s.checker.openTree(s.checker.listed(s.lifetime))
+	tree, err := s.checker.openTree(s.checker.list(s.lifetime))
 	if err != nil {
 		return changed
 	}

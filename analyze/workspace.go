@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/iac-advisor/iac-advisor/internal/config"
 	"github.com/iac-advisor/iac-advisor/internal/git"
@@ -25,9 +24,9 @@ type workspace struct {
 	given      []string
 	// paths are the given paths, from the root.
 	paths []string
-	// names are what git lists.
-	names   []string
-	exports map[string]*source.Tree
+	// checkout is nil outside git, and if git cannot list the files.
+	checkout *git.Checkout
+	exports  map[string]*source.Tree
 	// earlyListing waits for what git says of the base, which it is asked while the working tree is walked.
 	// It is nil once it is used.
 	earlyListing func() (*baseListing, error)
@@ -45,24 +44,12 @@ func openWorkspace(ctx context.Context, options Options) (*workspace, error) {
 	if options.Base != "" && w.repository != nil {
 		w.earlyListing = inBackground(func() (*baseListing, error) { return listBase(ctx, w.repository, options.Base) })
 	}
-	w.names = w.listed(ctx)
-	w.tree, err = w.openTree(w.names)
-	if err == nil && w.repository != nil {
-		w.tree.LeftOut = leftOut(ctx, w.repository)
+	w.checkout = w.list(ctx)
+	w.tree, err = w.openTree(w.checkout)
+	if err == nil && w.checkout != nil {
+		w.tree.LeftOut = w.checkout.LeftOut()
 	}
 	return w, err
-}
-
-// leftOut reads git's index only when it is asked about a file, which most runs never do.
-func leftOut(ctx context.Context, repository *git.Repository) func(name string) bool {
-	test := sync.OnceValue(func() func(string) bool {
-		checkout, err := repository.Checkout(context.WithoutCancel(ctx))
-		if err != nil {
-			return func(string) bool { return false }
-		}
-		return checkout.LeftOut()
-	})
-	return func(name string) bool { return test()(name) }
 }
 
 // locate finds the repository. Its tree can be read, but lists no files yet.
@@ -150,24 +137,24 @@ func rootWithoutGit(paths []string) string {
 	return common
 }
 
-// listed is everything when git cannot say what is ignored.
-func (w *workspace) listed(ctx context.Context) []string {
+// list returns nil when git cannot say what is ignored.
+func (w *workspace) list(ctx context.Context) *git.Checkout {
 	if w.repository == nil {
-		return []string{"."}
+		return nil
 	}
-	names, err := w.repository.Files(ctx)
-	if err != nil {
-		return []string{"."}
-	}
-	return names
+	checkout, _ := w.repository.Checkout(ctx)
+	return checkout
 }
 
-// openTree also walks a path that the user names, even if git ignores it.
-func (w *workspace) openTree(listed []string) (*source.Tree, error) {
+// openTree walks everything if checkout is nil. A path that the user names is walked even if git ignores it.
+func (w *workspace) openTree(checkout *git.Checkout) (*source.Tree, error) {
+	if checkout == nil {
+		return source.Open(w.tree.Root)
+	}
 	unlisted := filter(w.paths, func(asked string) bool {
-		return !slices.ContainsFunc(listed, func(name string) bool { return name == "." || source.Within(name, asked) })
+		return !slices.ContainsFunc(checkout.Files, func(name string) bool { return source.Within(name, asked) })
 	})
-	return source.OpenListed(w.tree.Root, slices.Concat(listed, unlisted))
+	return source.OpenListed(w.tree.Root, slices.Concat(checkout.Files, unlisted))
 }
 
 // isAsked reports whether a file or a folder lies under one of the user's paths.

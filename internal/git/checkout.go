@@ -13,37 +13,31 @@ import (
 // A Checkout tells how the working tree differs from what git stores. It runs no filter, which
 // could be a script of the repository's.
 type Checkout struct {
+	// Files are the tracked files, and the untracked ones that are not ignored. A submodule is one entry.
+	Files []string
+
 	repository Repository
-	index      map[string]indexEntry
+	// tags has the tag of each of Files.
+	tags []byte
 }
 
-type indexEntry struct {
-	id string
-	// stamp is the time and size that the file had when git last found it to match id.
-	stamp string
+const (
+	untracked = '?'
 	// skipped marks a file that a sparse checkout need not have.
-	skipped bool
-}
+	skipped = 'S'
+)
 
-// Checkout reads the index.
+// Checkout lists the working tree.
 func (r Repository) Checkout(ctx context.Context) (*Checkout, error) {
-	out, err := r.run(ctx, "ls-files", "-z", "-t", "--stage", "--debug")
+	tagged, err := r.list(ctx, "-t", "--others", "--exclude-standard")
 	if err != nil {
-		return nil, fmt.Errorf("reading the index: %w", err)
+		return nil, err
 	}
-	c := &Checkout{repository: r, index: map[string]indexEntry{}}
-	// An entry is "TAG MODE ID STAGE\tNAME\0", and then five lines, of which the second has the time and the last the size.
-	for out != "" {
-		record, rest, _ := strings.Cut(out, "\x00")
-		header, name, _ := strings.Cut(record, "\t")
-		_, rest, _ = strings.Cut(rest, "mtime: ")
-		modified, rest, _ := strings.Cut(rest, "\n")
-		_, rest, _ = strings.Cut(rest, "size: ")
-		size, rest, _ := strings.Cut(rest, "\t")
-		_, out, _ = strings.Cut(rest, "\n")
-		if fields := strings.Fields(header); len(fields) == 4 {
-			c.index[name] = indexEntry{id: fields[2], stamp: modified + " " + size, skipped: fields[0] == "S"}
-		}
+	c := &Checkout{repository: r}
+	for _, record := range tagged {
+		_, name, _ := strings.Cut(record, " ")
+		c.Files = append(c.Files, name)
+		c.tags = append(c.tags, record[0])
 	}
 	return c, nil
 }
@@ -51,9 +45,15 @@ func (r Repository) Checkout(ctx context.Context) (*Checkout, error) {
 // LeftOut returns a test for the names that a sparse checkout leaves out. It also holds for a file
 // that was deleted from a folder which is left out.
 func (c *Checkout) LeftOut() func(name string) bool {
+	if !c.IsSparse() {
+		return func(string) bool { return false }
+	}
 	absent, onlyAbsent := map[string]bool{}, map[string]bool{}
-	for name, entry := range c.index {
-		if entry.skipped {
+	for i, name := range c.Files {
+		switch c.tags[i] {
+		case untracked:
+			continue
+		case skipped:
 			_, err := os.Lstat(filepath.Join(c.repository.Root, name))
 			absent[name] = err != nil
 		}
@@ -64,13 +64,34 @@ func (c *Checkout) LeftOut() func(name string) bool {
 }
 
 // IsSparse reports whether git may leave files out of the working tree.
-func (c *Checkout) IsSparse() bool {
-	for _, entry := range c.index {
-		if entry.skipped {
-			return true
+func (c *Checkout) IsSparse() bool { return slices.Contains(c.tags, skipped) }
+
+type indexEntry struct {
+	id string
+	// stamp is the time and size that the file had when git last found it to match id.
+	stamp string
+}
+
+func (r Repository) index(ctx context.Context) (map[string]indexEntry, error) {
+	out, err := r.run(ctx, "ls-files", "-z", "--stage", "--debug")
+	if err != nil {
+		return nil, fmt.Errorf("reading the index: %w", err)
+	}
+	index := map[string]indexEntry{}
+	// An entry is "MODE ID STAGE\tNAME\0", and then five lines, of which the second has the time and the last the size.
+	for out != "" {
+		record, rest, _ := strings.Cut(out, "\x00")
+		header, name, _ := strings.Cut(record, "\t")
+		_, rest, _ = strings.Cut(rest, "mtime: ")
+		modified, rest, _ := strings.Cut(rest, "\n")
+		_, rest, _ = strings.Cut(rest, "size: ")
+		size, rest, _ := strings.Cut(rest, "\t")
+		_, out, _ = strings.Cut(rest, "\n")
+		if fields := strings.Fields(header); len(fields) == 3 {
+			index[name] = indexEntry{id: fields[1], stamp: modified + " " + size}
 		}
 	}
-	return false
+	return index, nil
 }
 
 // Stored is what git would store for a file of the working tree.
@@ -87,12 +108,19 @@ func (c *Checkout) Stored(ctx context.Context, names []string) (map[string]Store
 	if err != nil {
 		return nil, err
 	}
+	var index map[string]indexEntry
+	if len(filtered) > 0 {
+		index, err = c.repository.index(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
 	stored := map[string]Stored{}
 	var plain []string
 	for _, name := range names {
 		if !filtered[name] {
 			plain = append(plain, name)
-		} else if entry := c.index[name]; entry.stamp == c.stamp(name) {
+		} else if entry := index[name]; entry.stamp == c.stamp(name) {
 			stored[name] = Stored{ID: entry.id}
 		}
 	}

@@ -66,11 +66,6 @@ func outputOf(cmd *exec.Cmd) ([]byte, error) {
 	return out, cmp.Or(cmd.Wait(), err)
 }
 
-// Files lists the tracked files, and the untracked ones that are not ignored. A submodule is one entry.
-func (r Repository) Files(ctx context.Context) ([]string, error) {
-	return r.list(ctx, "--others", "--exclude-standard")
-}
-
 // Tracked lists the tracked files. A submodule is one entry.
 func (r Repository) Tracked(ctx context.Context) ([]string, error) { return r.list(ctx) }
 

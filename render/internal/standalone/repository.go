@@ -64,8 +64,8 @@ func openRepository(ctx context.Context, composition string, listed bool) (*repo
 	if found, ok := git.Find(root); ok {
 		root = found.Root
 		if listed {
-			if files, err := found.Files(ctx); err == nil {
-				names = files
+			if checkout, err := found.Checkout(ctx); err == nil {
+				names = checkout.Files
 			}
 		}
 	} else if _, inside := (&source.Tree{Root: cwd}).Rel(file); inside {
