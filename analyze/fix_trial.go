@@ -86,13 +86,11 @@ var errNoTrialLeft = errors.New("no trial is left")
 
 func (s *selection) choose(ctx context.Context, repairs []*repair) error {
 	var apart []*repair
-	var all edit.Patch
+	all := edit.Patch{}
 	for _, r := range repairs {
-		merged, fits := all.Merge(r.patch)
 		switch {
 		case r.objection != "":
-		case fits:
-			all = merged
+		case all.Add(r.patch):
 			apart = append(apart, r)
 		default:
 			s.deferred = append(s.deferred, r)
@@ -147,13 +145,11 @@ func (s *selection) tryAlone(ctx context.Context, r *repair) error {
 
 // try keeps the repairs, or else says what is wrong with them. The snapshot is nil if they were not checked.
 func (s *selection) try(ctx context.Context, repairs []*repair) (objection string, after *snapshot, err error) {
-	patch := s.patch
+	patch := s.patch.Clone()
 	for _, r := range repairs {
-		merged, fits := patch.Merge(r.patch)
-		if !fits {
+		if !patch.Add(r.patch) {
 			return "its edit overlaps another", nil, nil
 		}
-		patch = merged
 	}
 	if s.trialsLeft != nil {
 		if *s.trialsLeft == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/iac-advisor/iac-advisor/engine"
 	"github.com/iac-advisor/iac-advisor/engine/tofu"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/internal/source/sourcetest"
 )
 
@@ -55,6 +56,10 @@ workflows:
 				if err := os.Symlink(filepath.FromSlash(test.link), tree.Abs("app/envs")); err != nil {
 					t.Skip(err)
 				}
+			}
+			tree, err := source.Open(tree.Root)
+			if err != nil {
+				t.Fatal(err)
 			}
 			frontend, got := tofu.New(tree, engine.Options{}), map[string]any{}
 			for _, project := range frontend.Discover() {

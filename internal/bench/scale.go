@@ -23,6 +23,7 @@ func (b *bench) scale(ctx context.Context) error {
 	inputs := []scaled{
 		{what: "projects", size: b.size(50), generate: func(size int) (map[string]string, int) { return roots(size, 2) }},
 		{what: "resources", size: b.size(100) * 50, generate: func(size int) (map[string]string, int) { return roots(5, size/50) }},
+		{what: "named resources in five roots", size: b.size(500) * 5, generate: namedBuckets},
 		{what: "resources in two counted modules", size: b.size(400) * 4, generate: dependentModules},
 		{what: "renamed blocks", size: b.size(500), generate: queues("new"), base: queues("old")},
 		{what: "lines of a heredoc", size: b.size(10_000), generate: heredoc},
@@ -72,6 +73,16 @@ func roots(count, tens int) (files map[string]string, resources int) {
 		resources += each
 	}
 	return files, resources
+}
+
+// namedBuckets have names of which no two may be alike, in any root.
+func namedBuckets(size int) (files map[string]string, resources int) {
+	const text = "resource \"aws_s3_bucket\" \"data\" {\n  count  = %d\n  bucket = \"data-%d-${count.index}\"\n}\n"
+	files = map[string]string{}
+	for i := range 5 {
+		files[fmt.Sprintf("root-%d/main.tf", i)] = fmt.Sprintf(text, size/5, i)
+	}
+	return files, size
 }
 
 const queueModule = `variable "name" {

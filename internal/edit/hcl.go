@@ -206,9 +206,9 @@ func (f *file) realigned(splices []splice) []splice {
 			return append(all, splices...)
 		}
 		text, inside := f.text[start:end], shifted(splices[:count], -start)
-		if formatted(text) == text {
-			edited := apply(text, inside)
-			inside = compose(text, inside, spacing(edited, formatted(edited)))
+		edited := apply(text, inside)
+		if spaces := spacing(edited, formatted(edited)); len(spaces) > 0 && formatted(text) == text {
+			inside = compose(text, inside, spaces)
 		}
 		all = append(all, shifted(inside, start)...)
 		splices = splices[count:]

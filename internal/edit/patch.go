@@ -2,7 +2,6 @@ package edit
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -22,22 +21,38 @@ func compareSplices(a, b splice) int {
 	return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end))
 }
 
-// Merge returns both patches as one. It fails if they change the same or adjacent text in different ways.
-func (p Patch) Merge(other Patch) (Patch, bool) {
-	merged := Patch{}
-	maps.Copy(merged, p)
+// Clone returns a patch that can be added to apart from this one.
+func (p Patch) Clone() Patch {
+	clone := Patch{}
+	for name, splices := range p {
+		clone[name] = slices.Clone(splices)
+	}
+	return clone
+}
+
+// Add takes in another patch, unless they change the same or adjacent text in different ways.
+func (p Patch) Add(other Patch) bool {
 	for name, splices := range other {
-		all := slices.Concat(p[name], splices)
-		slices.SortStableFunc(all, compareSplices)
-		all = slices.Compact(all)
-		for i := 1; i < len(all); i++ {
-			if all[i].start <= all[i-1].end {
-				return nil, false
+		if slices.ContainsFunc(splices, func(s splice) bool { return clashes(p[name], s) }) {
+			return false
+		}
+	}
+	for name, splices := range other {
+		for _, s := range splices {
+			if i, found := slices.BinarySearchFunc(p[name], s, compareSplices); !found {
+				p[name] = slices.Insert(p[name], i, s)
 			}
 		}
-		merged[name] = all
 	}
-	return merged, true
+	return true
+}
+
+func clashes(splices []splice, s splice) bool {
+	i, found := slices.BinarySearchFunc(splices, s, compareSplices)
+	if found {
+		return splices[i] != s
+	}
+	return i > 0 && s.start <= splices[i-1].end || i < len(splices) && splices[i].start <= s.end
 }
 
 // inOrder sorts the splices of one finding, and joins those that are adjacent. It fails if two overlap.

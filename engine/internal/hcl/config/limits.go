@@ -44,7 +44,7 @@ func tooDeep(at hcl.Range) *Problem {
 }
 
 func estimate(text []byte) (tokens, openers int) {
-	inWord := false
+	inWord, last := false, byte(0)
 	for _, c := range text {
 		word := c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
 		if c != ' ' && (!word || !inWord) {
@@ -52,9 +52,19 @@ func estimate(text []byte) (tokens, openers int) {
 		}
 		inWord = word
 		switch c {
-		case '(', '[', '{', '?', '!', '-', '+', '*', '/', '%', '&', '|', '<', '>', '=':
+		case '(', '[', '{', '?', '!', '+', '*', '/', '%', '&', '|', '<', '>':
 			openers++
+		case '=':
+			if last == '=' {
+				openers++
+			}
+		case '-':
+			// After a letter it is part of a name.
+			if last|0x20 < 'a' || last|0x20 > 'z' {
+				openers++
+			}
 		}
+		last = c
 	}
 	return tokens, openers
 }

@@ -8,6 +8,7 @@ package rules.replacement["disruptive-change"]
 
 import data.lib.change
 import data.lib.iac
+import data.lib.pairs
 
 findings contains finding if {
 	some step in _removals
@@ -78,11 +79,9 @@ _goes_unnoticed(resource) if resource.provider.name in {
 # A revision keeps working for those that have it.
 _goes_unnoticed(resource) if regex.match(`_(definition|version|object)$`, resource.catalog.id)
 
-# OPA evaluates a rule with keys again for each key that is looked up, but this only once.
-# regal ignore:pointless-reassignment
-_readers := _updated_by
+_readers := pairs.grouped(_updated_by)
 
-_updated_by[edit.cause] contains other.address if {
+_updated_by contains [edit.cause, other.address] if {
 	some other in change.steps
 	other.action == "update"
 	some edit in other.changes

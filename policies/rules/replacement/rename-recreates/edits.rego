@@ -1,6 +1,7 @@
 package rules.replacement["rename-recreates"]
 
 import data.lib.iac
+import data.lib.pairs
 
 # No moved block can put an instance at an index that is taken, so the instances need keys first.
 _edits(step) := [{"op": "key-by-value"}] if {
@@ -21,9 +22,9 @@ _moved_ref(step) := _calls[trim_prefix($"{_block(step.move.module)}.{call}", "."
 	some call in regex.find_n(`^module\.[^.\[]+`, step.move.to, 1)
 } else := step.successor
 
-_calls := {block: sort(refs) | some block, refs in _call_refs}
+_calls := {block: sort(refs) | some block, refs in pairs.grouped(_call_refs)}
 
-_call_refs[_block(call.name)] contains call.ref if some call in iac.declarations.module
+_call_refs contains [_block(call.name), call.ref] if some call in iac.declarations.module
 
 _alias_edit(step) := {"op": "append", "path": _alias_paths[input.project.language], "value": _alias_value(step)}
 

@@ -2,6 +2,7 @@ package rules.replacement["rename-recreates"]
 
 import data.lib.iac
 import data.lib.migration
+import data.lib.pairs
 
 _renamed_call(step) := iac.declarations.module[_block(address)] if {
 	regex.match(`^(\.?module\.[^.]+)+$`, _block(step.move.to))
@@ -22,17 +23,16 @@ _shift_fix(block) := concat("\n", [
 
 _move_fix(holder, block) := $"add to {holder}:\n{_move_texts[block]}"
 
-# OPA evaluates a rule with keys again for each key that is looked up, but these only once.
-_move_texts := {block: concat("\n", moves) | some block, moves in _moves}
+_move_texts := {block: concat("\n", moves) | some block, moves in pairs.grouped(_moves)}
 
-_survivor_texts := {block: concat("\n", moves) | some block, moves in _survivor_moves}
+_survivor_texts := {block: concat("\n", moves) | some block, moves in pairs.grouped(_survivor_moves)}
 
 _holder(move) := "the root module" if move.module == ""
 
 _holder(move) := $"the source of {_block(move.module)}" if move.module != ""
 
 # The instances of one block are one finding, so its fix lists the moves of them all.
-_moves[_block(step.move.to)] contains _moved_block(step.move.from, step.move.to) if some step in _renames
+_moves contains [_block(step.move.to), _moved_block(step.move.from, step.move.to)] if some step in _renames
 
 _shifted(step) if {
 	regex.match(`\[\d+\]$`, step.before.address)
@@ -41,7 +41,7 @@ _shifted(step) if {
 
 _without_index(address) := regex.replace(address, `\[\d+\]$`, "")
 
-_survivor_moves[_block(step.address)] contains _moved_block(from, to) if {
+_survivor_moves contains [_block(step.address), _moved_block(from, to)] if {
 	some step in input.steps
 	regex.match(`\[\d+\]$`, step.address)
 	survivor := _survivor(step)

@@ -7,9 +7,10 @@
 package rules.secrets["double-ownership"]
 
 import data.lib.iac
+import data.lib.pairs
 
 findings contains finding if {
-	some owners in _owners
+	some owners in pairs.grouped(_owners)
 	count(owners) > 1
 	some owner in owners
 	others := {other | some other in owners; other.project != owner.project}
@@ -38,7 +39,7 @@ findings contains finding if {
 
 _related(other) := {"ref": other.ref, "path": other.path, "message": $"{other.label} has the same name"}
 
-_owners[key] contains owner if {
+_owners contains [key, owner] if {
 	some project in input.projects
 	not project.reusable
 	some resource in project.resources
