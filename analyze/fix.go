@@ -12,8 +12,11 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// maxListingTrials bounds the evaluations that a run spends on edits that it only lists.
-const maxListingTrials = 32
+// These bound the evaluations that a run spends on edits that it only lists, and the findings of them all.
+const (
+	maxListingTrials   = 32
+	maxListingFindings = 10_000
+)
 
 // Fixes are the safe edits of a repository. They are for the command line, and not part of the API.
 type Fixes struct {
@@ -136,7 +139,7 @@ func (s *snapshot) diff(files []FixedFile) (string, error) {
 
 // listEdits gives some of the snapshot's findings their edits, if those are safe.
 func (s *snapshot) listEdits(ctx context.Context, repairs []*repair) error {
-	trials := maxListingTrials
+	trials := min(maxListingTrials, 1+maxListingFindings/max(len(s.result.Findings), 1))
 	for len(repairs) > 0 {
 		chosen := &selection{before: s, trialsLeft: &trials}
 		err := chosen.choose(ctx, repairs)

@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,45 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog"
 )
+
+// A stepIndex finds the steps of the base's resources that a new resource may be.
+type stepIndex struct {
+	steps []placedStep
+	// These hold positions in steps. A resource with no known name is under "".
+	byName, byAddress map[typedKey][]int
+}
+
+type typedKey struct{ resourceType, key string }
+
+func indexSteps(steps []placedStep) *stepIndex {
+	x := &stepIndex{steps: steps, byName: map[typedKey][]int{}, byAddress: map[typedKey][]int{}}
+	for i, step := range steps {
+		r := step.Before
+		name, address := typedKey{r.Type, strings.ToLower(physicalName(r))}, typedKey{r.Type, localAddress(r)}
+		x.byName[name] = append(x.byName[name], i)
+		x.byAddress[address] = append(x.byAddress[address], i)
+	}
+	return x
+}
+
+// mayMatch returns, in order, the steps for which any of the tests below may hold.
+func (x *stepIndex) mayMatch(to placedStep) []placedStep {
+	r := to.After
+	names := idParts(r.Lifecycle.ImportID)
+	if name := physicalName(r); name != "" {
+		names = append(names, strings.ToLower(name), "")
+	}
+	positions := slices.Clone(x.byAddress[typedKey{r.Type, localAddress(r)}])
+	for _, name := range names {
+		positions = append(positions, x.byName[typedKey{r.Type, name}]...)
+	}
+	slices.Sort(positions)
+	var steps []placedStep
+	for _, i := range slices.Compact(positions) {
+		steps = append(steps, x.steps[i])
+	}
+	return steps
+}
 
 // mayMove reports whether two steps are in two roots that may deploy to one place.
 func mayMove(from, to placedStep) bool {
@@ -70,7 +108,28 @@ func sameContent(from, to placedStep) bool {
 
 // idHolds reports whether an id has a name as one of its parts, as an ARN or a path does.
 func idHolds(id, name string) bool {
-	return name != "" && regexp.MustCompile(`(?i)(?:^|[/:,|_])`+regexp.QuoteMeta(name)+`(?:$|[/:,|@_])`).MatchString(id)
+	name = strings.ToLower(name)
+	return id != "" && strings.Contains(strings.ToLower(id), name) && slices.Contains(idParts(id), name)
+}
+
+// idParts returns, in lower case, each run of an id that starts and ends at a separator or with the id.
+func idParts(id string) []string {
+	// No name has more separators, and a very long id would have too many runs.
+	const maxPieces = 32
+	id = strings.ToLower(id)
+	var starts []int
+	var parts []string
+	for i := 0; i <= len(id); i++ {
+		if i == len(id) || strings.IndexByte("/:,|@_", id[i]) >= 0 {
+			for _, start := range starts[max(len(starts)-maxPieces, 0):] {
+				parts = append(parts, id[start:i])
+			}
+		}
+		if i == 0 || strings.IndexByte("/:,|_", id[i-1]) >= 0 {
+			starts = append(starts, i)
+		}
+	}
+	return parts
 }
 
 // namedInID are types of aws whose id is a URL or an ARN that holds the name.

@@ -3,7 +3,6 @@ package analyze
 import (
 	"cmp"
 	"context"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +30,11 @@ func (c *checker) findMoves(ctx context.Context) []move {
 	if len(arrivals) == 0 {
 		return nil
 	}
-	imported := slices.Collect(maps.Keys(groupByType(stepsOf(c.jobs, model.Import))))
+	var imported []string
+	for _, step := range stepsOf(c.jobs, model.Import) {
+		imported = append(imported, step.After.Type)
+	}
+	imported = slices.Compact(slices.Sorted(slices.Values(imported)))
 	mention := regexp.MustCompile(typePattern(imported))
 	mayHold := func(pair job) bool {
 		return len(imported) > 0 && pair.former != nil && c.base.anyMatches(pair.former.Files, mention)
@@ -44,31 +47,29 @@ func (c *checker) findMoves(ctx context.Context) []move {
 	arrivals = slices.Concat(stepsOf(jobs, model.Import), stepsOf(jobs, model.Create))
 	departures := slices.DeleteFunc(stepsOf(jobs, model.Forget, model.Delete), func(from placedStep) bool { return from.Successor != "" })
 	var moves []move
+	index, taken := indexSteps(departures), map[*model.Step]bool{}
 	for _, matches := range []func(from, to placedStep) bool{sameName, importsByName, sameContent, importsAtSameAddress} {
-		byType := groupByType(departures)
 		arrivals = slices.DeleteFunc(arrivals, func(to placedStep) bool {
-			found := filter(byType[to.After.Type], func(from placedStep) bool { return mayMove(from, to) && matches(from, to) })
+			found := filter(index.mayMatch(to), func(from placedStep) bool { return !taken[from.Step] && mayMove(from, to) && matches(from, to) })
 			if len(found) == 0 {
 				return false
 			}
 			from := slices.MaxFunc(found, func(a, b placedStep) int { return nearness(a, to) - nearness(b, to) })
-			isTaken := func(other placedStep) bool { return other.Step == from.Step }
-			byType[to.After.Type] = slices.DeleteFunc(byType[to.After.Type], isTaken)
-			departures = slices.DeleteFunc(departures, isTaken)
+			taken[from.Step] = true
 			moves = append(moves, move{from, to})
 			return true
 		})
 	}
 	holders := filter(jobs, func(j *job) bool { return mayHold(*j) })
-	return append(moves, findCopies(groupByType(stepsOf(holders, model.Same, model.Update, model.Move)), arrivals)...)
+	return append(moves, findCopies(indexSteps(stepsOf(holders, model.Same, model.Update, model.Move)), arrivals)...)
 }
 
 // findCopies finds the imports of what another root goes on managing. Another account may have a
 // resource of the same name, so the two must be alike in all else too.
-func findCopies(staying map[string][]placedStep, arrivals []placedStep) []move {
+func findCopies(staying *stepIndex, arrivals []placedStep) []move {
 	var moves []move
 	for _, to := range arrivals {
-		found := filter(staying[to.After.Type], func(from placedStep) bool {
+		found := filter(staying.mayMatch(to), func(from placedStep) bool {
 			return to.Action == model.Import && mayMove(from, to) && sameName(from, to) && sameContent(from, to)
 		})
 		if len(found) == 1 {
@@ -113,14 +114,6 @@ func typePattern(types []string) string {
 		quoted = append(quoted, regexp.QuoteMeta(resourceType))
 	}
 	return `\b(?:` + strings.Join(quoted, "|") + `)\b`
-}
-
-func groupByType(steps []placedStep) map[string][]placedStep {
-	byType := map[string][]placedStep{}
-	for _, step := range steps {
-		byType[step.Resource().Type] = append(byType[step.Resource().Type], step)
-	}
-	return byType
 }
 
 // step returns what the new root does with the object once it has it.

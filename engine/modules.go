@@ -3,6 +3,7 @@ package engine
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
@@ -24,6 +25,7 @@ func (d *differ) renamedModules() []*model.Fact {
 		}
 	}
 	var facts []*model.Fact
+	accounted := d.accountedBlocks()
 	for _, address := range slices.Sorted(maps.Keys(before)) {
 		if after[address] != nil {
 			continue
@@ -36,7 +38,7 @@ func (d *differ) renamedModules() []*model.Fact {
 		from, to := widen(splitAddress(address), splitAddress(added[index]), func(from, to []string) bool {
 			return after[joinAddress(from)] == nil && before[joinAddress(to)] == nil
 		})
-		if !d.accountsFor(before[address].Name) {
+		if !d.accountsFor(before[address].Name, accounted) {
 			move := movedBlock(from, to)
 			facts = append(facts, &model.Fact{Address: added[index], Source: successor.Source, Data: &model.RenamedModule{
 				Former: address, ModuleSource: model.ScalarText(successor.Details["source"]),
@@ -86,10 +88,22 @@ func (d *differ) sameUnreadCall(before, after *model.Declaration) bool {
 }
 
 // accountsFor reports whether a moved or removed block says what becomes of a module's resources.
-func (d *differ) accountsFor(call string) bool {
-	block := BlockOf(call)
-	inside := func(address string) bool { return inBlock(address, block) }
-	return hasAnyPrefix(call+".", d.hiddenAfter) || slices.ContainsFunc(d.hiddenAfter, inside) ||
-		slices.ContainsFunc(d.after.Removals, func(removal model.Removal) bool { return inBlock(call, removal.Address) }) ||
-		slices.ContainsFunc(d.after.Resources, func(r *model.Resource) bool { return slices.ContainsFunc(r.Lifecycle.Aliases, inside) })
+func (d *differ) accountsFor(call string, accounted map[string]bool) bool {
+	return accounted[BlockOf(call)] || hasAnyPrefix(call+".", d.hiddenAfter) ||
+		slices.ContainsFunc(d.after.Removals, func(removal model.Removal) bool { return inBlock(call, removal.Address) })
+}
+
+// accountedBlocks are those that hold an address which a gap hides, or which a resource had before.
+func (d *differ) accountedBlocks() map[string]bool {
+	addresses := slices.Clone(d.hiddenAfter)
+	for _, resource := range d.after.Resources {
+		addresses = append(addresses, resource.Lifecycle.Aliases...)
+	}
+	blocks := map[string]bool{}
+	for _, address := range addresses {
+		for block := BlockOf(address); block != ""; block = block[:max(strings.LastIndexByte(block, '.'), 0)] {
+			blocks[block] = true
+		}
+	}
+	return blocks
 }

@@ -49,9 +49,10 @@ func (f *frontend) addValuesElsewhere(folders map[string]*folder) {
 	loose := slices.DeleteFunc(slices.Clone(f.tree.Files()), func(name string) bool {
 		return !isTfvars(name) || owners[name] != nil && !holdsValues(owners[name], f.loader.Module(owners[name].path))
 	})
+	index := indexLoose(roots, loose)
 	for _, file := range loose {
 		if !taken[file] {
-			taken[file] = f.addLooseValues(file, roots, loose)
+			taken[file] = f.addLooseValues(file, index)
 		}
 	}
 	for file, owner := range owners {
@@ -96,58 +97,4 @@ func (f *frontend) addLinkedValues(root *folder) []string {
 func (f *frontend) namesOtherFolder(file string, root *folder) bool {
 	other := path.Join(path.Dir(root.path), stem(file))
 	return other != root.path && len(f.loader.Module(other).Files) > 0
-}
-
-// addLooseValues gives a file to the root that its path names, or else to the one root beside its tree
-// that declares all that it sets. It reports whether there is such a root.
-func (f *frontend) addLooseValues(file string, roots []*folder, loose []string) bool {
-	body, problem := f.loader.Body(file)
-	if problem != nil {
-		return false
-	}
-	type match struct {
-		root        *folder
-		environment string
-	}
-	var named, fitting []match
-	for _, root := range roots {
-		shared := source.CommonDir([]string{file, path.Join(root.path, "main.tf")})
-		steps := strings.Split(path.Join(path.Dir(strings.TrimPrefix(file, shared+"/")), stem(file)), "/")
-		others := slices.DeleteFunc(slices.Clone(steps), func(step string) bool { return step == path.Base(root.path) })
-		declared := 0
-		for name := range body.Attributes {
-			if f.loader.Module(root.path).Variables.Get(name) != nil {
-				declared++
-			}
-		}
-		switch name := looseEnvironment(others); {
-		case name == "":
-		case len(others) < len(steps) && 2*declared >= len(body.Attributes):
-			named = append(named, match{root, name})
-		case declared > 0 && declared == len(body.Attributes) && path.Dir(root.path) == shared && !hasWord(root.path, []string{"module", "modules"}):
-			fitting = append(fitting, match{root, name})
-		}
-	}
-	switch {
-	case len(named) == 1:
-		for _, other := range loose {
-			if path.Dir(other) == path.Dir(file) && slices.Contains([]string{"common", "shared", "global", "globals", "defaults"}, stem(other)) {
-				named[0].root.addTo(named[0].environment, other)
-			}
-		}
-		named[0].root.addTo(named[0].environment, file)
-	case len(named) == 0 && len(fitting) == 1:
-		fitting[0].root.addTo(fitting[0].environment, file)
-	default:
-		return false
-	}
-	return true
-}
-
-// looseEnvironment is environmentOf for the steps of a path, which may have none.
-func looseEnvironment(steps []string) string {
-	if len(steps) == 0 {
-		return ""
-	}
-	return environmentOf(path.Join(steps...) + ".tfvars")
 }

@@ -24,6 +24,8 @@ type file struct {
 	newline    string
 	// body is nil unless the file is HCL that parses.
 	body func() *hclsyntax.Body
+	// documents are those of a YAML file.
+	documents func() []yamlDocument
 }
 
 // open follows links, so that a file that several folders share is edited once, and stays shared.
@@ -66,6 +68,7 @@ func newFile(name string, text []byte) *file {
 		f.newline = "\r\n"
 	}
 	f.body = sync.OnceValue(func() *hclsyntax.Body { return parseHCL(text) })
+	f.documents = sync.OnceValue(f.splitYAML)
 	return f
 }
 

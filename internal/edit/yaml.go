@@ -3,7 +3,9 @@ package edit
 import (
 	"bytes"
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -14,24 +16,39 @@ import (
 // A yamlDocument is one document of a file. Its nodes count lines from its own start.
 type yamlDocument struct {
 	*file
-	root      *yaml.Node
 	firstLine int
+	// root gives nil for a document that does not parse.
+	root func() *yaml.Node
+	// compact reports whether its lists are written with no indentation.
+	compact func() bool
+}
+
+func (f *file) splitYAML() []yamlDocument {
+	var documents []yamlDocument
+	for _, part := range yamldoc.Split([]byte(f.text)) {
+		root := sync.OnceValue(func() *yaml.Node {
+			var node yaml.Node
+			if yaml.Unmarshal(part.Text, &node) != nil {
+				return nil
+			}
+			return &node
+		})
+		compact := sync.OnceValue(func() bool { return hasCompactList(root()) })
+		documents = append(documents, yamlDocument{f, part.Line, root, compact})
+	}
+	return documents
 }
 
 // inYAML inserts text, since writing the nodes out again would lose the file's layout.
 func (f *file) inYAML(edit model.Edit) []splice {
-	d := yamlDocument{file: f, root: &yaml.Node{}}
-	var text []byte
-	for _, part := range yamldoc.Split([]byte(f.text)) {
-		if part.Line <= edit.At.Line {
-			text, d.firstLine = part.Text, part.Line
-		}
-	}
+	documents := f.documents()
+	next := sort.Search(len(documents), func(i int) bool { return documents[i].firstLine > edit.At.Line })
 	isField := edit.Operation == model.Set || edit.Operation == model.Append
-	if !isField || len(edit.Path) == 0 || yaml.Unmarshal(text, d.root) != nil {
+	if !isField || len(edit.Path) == 0 || next == 0 || documents[next-1].root() == nil {
 		return nil
 	}
-	node := d.mappingAt(d.root, f.start(edit.At))
+	d := documents[next-1]
+	node := d.mappingAt(d.root(), f.start(edit.At))
 	for names := edit.Path.Names(); node != nil && !isShared(node); names = names[1:] {
 		switch {
 		case len(names) == 0 && node.Kind == yaml.SequenceNode && edit.Operation == model.Append:
@@ -54,7 +71,9 @@ func (d yamlDocument) startOf(node *yaml.Node) int {
 
 // mappingAt returns the item or document that starts at an offset, or the value of the key there.
 func (d yamlDocument) mappingAt(parent *yaml.Node, offset int) *yaml.Node {
-	for i, node := range parent.Content {
+	from := sort.Search(len(parent.Content), func(i int) bool { return d.startOf(parent.Content[i]) >= offset })
+	for i := max(from-1, 0); i < len(parent.Content) && d.startOf(parent.Content[i]) <= offset; i++ {
+		node := parent.Content[i]
 		isKey := parent.Kind == yaml.MappingNode && i%2 == 0
 		switch {
 		case d.startOf(node) != offset:
@@ -133,7 +152,7 @@ func (d yamlDocument) encode(value any, style yaml.Style) string {
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
-	if hasCompactList(d.root) {
+	if d.compact() {
 		encoder.CompactSeqIndent()
 	}
 	// Neither fails on a value that came from JSON.

@@ -21,7 +21,7 @@ func Assembled(value any, origin func(model.Path) (*Doc, model.Path)) *Doc {
 // Moved returns a parsed document whose text was generated from a file, with a function that
 // turns places in the text into places in that file.
 func (d *Doc) Moved(file string, move func(model.Location) model.Location) *Doc {
-	return &Doc{Value: d.Value, file: file, key: d.key, node: d.node, text: d.text, move: move}
+	return &Doc{Value: d.Value, file: file, key: d.key, node: d.node, text: d.text, indexes: d.indexes, move: move}
 }
 
 // written returns the parsed document that holds the value at a path, and the path in it.

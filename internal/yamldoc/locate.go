@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/iac-advisor/iac-advisor/internal/memo"
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
@@ -23,7 +24,7 @@ func (d *Doc) Sub(path ...any) *Doc {
 		return Assembled(value, func(rest model.Path) (*Doc, model.Path) { return d.origin(model.Path(path).Child(rest...)) })
 	}
 	key, node := d.descend(path)
-	return &Doc{Value: value, file: d.file, key: key, node: node, move: d.move}
+	return &Doc{Value: value, file: d.file, key: key, node: node, indexes: d.indexes, move: d.move}
 }
 
 // Locate returns the place of the value at a path, or of its nearest ancestor. That is the value
@@ -117,7 +118,7 @@ func (d *Doc) descend(path model.Path) (key, node *yaml.Node) {
 		var nextKey, next *yaml.Node
 		switch parent := dealias(node); step := step.(type) {
 		case string:
-			nextKey, next = member(parent, step)
+			nextKey, next = d.indexes.member(parent, step)
 		case int:
 			if parent.Kind == yaml.SequenceNode && step >= 0 && step < len(parent.Content) {
 				next = parent.Content[step]
@@ -129,6 +130,32 @@ func (d *Doc) descend(path model.Path) (key, node *yaml.Node) {
 		key, node = nextKey, next
 	}
 	return key, node
+}
+
+// indexes hold, for each long mapping of a document, where its keys are written.
+type indexes struct {
+	byMapping memo.Map[*yaml.Node, map[string]int]
+}
+
+func (x *indexes) member(mapping *yaml.Node, name string) (key, value *yaml.Node) {
+	const long = 64
+	if x == nil || mapping.Kind != yaml.MappingNode || len(mapping.Content) < long {
+		return member(mapping, name)
+	}
+	index := x.byMapping.Get(mapping, func() map[string]int {
+		index := map[string]int{}
+		for i := len(mapping.Content) - 2; i >= 0; i -= 2 {
+			if key := dealias(mapping.Content[i]); !isMergeKey(key) {
+				index[key.Value] = i
+				index[keyName(key, Kubernetes)] = i
+			}
+		}
+		return index
+	})
+	if i, found := index[name]; found {
+		return mapping.Content[i], mapping.Content[i+1]
+	}
+	return member(mapping, name)
 }
 
 // member finds a key in a mapping, or else in what the mapping merges.

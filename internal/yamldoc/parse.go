@@ -44,6 +44,8 @@ type Doc struct {
 	key, node *yaml.Node
 	// text is set if node has lost its content, which is then parsed again on demand.
 	text *Document
+	// indexes may be nil.
+	indexes *indexes
 	// origin and move are set for a value that a tool made from other files.
 	origin func(model.Path) (*Doc, model.Path)
 	move   func(model.Location) model.Location
@@ -82,6 +84,8 @@ func parse(file string, text []byte, dialect Dialect, compactBelow int) ([]*Doc,
 				if len(part.Text) < compactBelow {
 					doc.text = &Document{bytes.Clone(part.Text), part.Line}
 					node.Content = nil
+				} else {
+					doc.indexes = &indexes{}
 				}
 				docs = append(docs, doc)
 			}

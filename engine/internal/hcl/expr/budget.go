@@ -3,6 +3,8 @@ package expr
 import (
 	"fmt"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
@@ -19,6 +21,8 @@ const (
 // A Budget bounds the time and memory of one evaluation. The zero value is a full one.
 type Budget struct {
 	spent, depth int
+	// results spare the work on long collections that instances would repeat.
+	results map[hclsyntax.Expression]*lastResult
 }
 
 // Limit returns the error for going past a limit.

@@ -44,7 +44,7 @@ func (e Env) call(x *hclsyntax.FunctionCallExpr) (*value.Value, error) {
 			args = append(args, item.Under(last))
 		}
 	}
-	return e.Host.Call(e, x, args)
+	return e.once(x, args, func(e Env) (*value.Value, error) { return e.Host.Call(e, x, args) })
 }
 
 func (e Env) try(candidates []hclsyntax.Expression) (*value.Value, error) {

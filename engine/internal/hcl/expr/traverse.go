@@ -94,6 +94,14 @@ func (e Env) splat(x *hclsyntax.SplatExpr) (*value.Value, error) {
 	case !source.IsSequence():
 		source = value.Sequence(value.Tuple, []*value.Value{source}).DecidedBy(source)
 	}
+	// An index in the steps may differ between instances.
+	if len(source.Items()) < minRepeatedItems || len(x.Each.Variables()) > 0 {
+		return e.splatOfSequence(x, source)
+	}
+	return e.once(x, []*value.Value{source}, func(e Env) (*value.Value, error) { return e.splatOfSequence(x, source) })
+}
+
+func (e Env) splatOfSequence(x *hclsyntax.SplatExpr, source *value.Value) (_ *value.Value, err error) {
 	items := make([]*value.Value, len(source.Items()))
 	for i, item := range source.Items() {
 		items[i], err = e.With(splatItem, item).Eval(x.Each)

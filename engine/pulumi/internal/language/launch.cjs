@@ -23,6 +23,7 @@ const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/;
 const PROBE = /^(?:__|then$|toJSON$)/;
 const RESOURCE_MODULE = path.join("@pulumi", "pulumi", "resource.js");
 const OUTPUT_MODULE = path.join("@pulumi", "pulumi", "output.js");
+const PROMISE_MODULE = path.join("@pulumi", "pulumi", "runtime", "debuggable.js");
 const COMPONENT_MODULE = path.join("@pulumi", "pulumi", "provider", "experimental", "provider.js");
 const TS_NODE = /[\\/]ts-node(?:@[\d.]+)?[\\/](?:dist[\\/])?index\.js$/;
 const PACKAGES = `${path.sep}node_modules${path.sep}`;
@@ -84,6 +85,22 @@ function noteRead(file) {
   if (typeof name === "string" && !name.includes(PACKAGES)) {
     note({ read: path.resolve(name) });
   }
+}
+
+/**
+ * @param {string} source
+ * @param {string} file
+ * @returns {string}
+ */
+function adapted(source, file) {
+  if (file.endsWith(OUTPUT_MODULE)) {
+    return source.replace("return new Proxy(this, {", "return globalThis.iacAdvisorFields(this, {");
+  }
+  if (file.endsWith(PROMISE_MODULE)) {
+    // The SDK formats a stack trace for each of its promises, which is much of a large program's time.
+    return source.replace("value: new Error().stack", 'value: ""');
+  }
+  return watchArguments(source);
 }
 
 /**
@@ -365,8 +382,7 @@ Object.defineProperty(globalThis, "iacAdvisorIgnored", { value: noteIgnored });
 Object.defineProperty(globalThis, "iacAdvisorFields", { value: watchFields });
 process.env = watchedEnvironment();
 wrap(Module.prototype, "_compile", (compile) => function (source, file, ...rest) {
-  const watched = file.endsWith(OUTPUT_MODULE) ? source.replace("return new Proxy(this, {", "return globalThis.iacAdvisorFields(this, {") : watchArguments(source);
-  return compile.call(this, watched, file, ...rest);
+  return compile.call(this, adapted(source, file), file, ...rest);
 });
 after(Module.prototype, "_compile", inspectModule);
 for (const method of ["readFileSync", "readFile", "readdirSync", "createReadStream"]) {

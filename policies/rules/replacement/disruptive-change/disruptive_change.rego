@@ -87,14 +87,25 @@ _updated_by contains [edit.cause, other.address] if {
 	some edit in other.changes
 }
 
+_users_by_name(step) := object.get(_group_users, step.address, set()) if {
+	step.address in _groups
+} else := set()
+
 # A parameter group and its like are used by name, which the replacement keeps.
-_users_by_name(step) := {other.address |
+_groups := {step.address |
+	some step in _removals
 	regex.match(`_(parameter|option|subnet|security)_group$`, step.before.catalog.id)
+}
+
+_group_users := pairs.grouped({[address, other.address] |
 	some other in input.steps
 	other.action in {"same", "move", "update"}
 	some addresses in iac.resources[other.address].dependency_lists
-	step.address in addresses
-}
+	some address in _groups_among(addresses)
+})
+
+# OPA remembers what a function returned, so a list that many resources share is searched once.
+_groups_among(addresses) := {address | some address in addresses; address in _groups}
 
 _order_fix := {
 	"opentofu": "set create_before_destroy, with a name that changes with the resource",

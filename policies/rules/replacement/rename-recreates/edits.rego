@@ -41,6 +41,6 @@ _no_parent := {"yaml": "noParent", "hcl": "no_parent"}
 # Pulumi refuses an alias that several instances have.
 _is_only_instance(resource) if [resource.file, resource.line] in _lone_places
 
-_lone_places := {place | some place, addresses in _written_at; count(addresses) == 1}
+_lone_places := {place | some place, addresses in pairs.grouped(_written_at); count(addresses) == 1}
 
-_written_at[[resource.file, resource.line]] contains resource.address if some resource in input.resources
+_written_at contains [[resource.file, resource.line], resource.address] if some resource in input.resources

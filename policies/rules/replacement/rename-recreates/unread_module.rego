@@ -1,6 +1,7 @@
 package rules.replacement["rename-recreates"]
 
 import data.lib.iac
+import data.lib.pairs
 
 findings contains finding if {
 	some call in input.facts.renamed_module
@@ -14,12 +15,11 @@ findings contains finding if {
 }
 
 # Calls of one source that look alike were paired by their order.
-_has_twin(call) if {
-	some other in input.facts.renamed_module
-	other.source == call.source
-	other.to != call.to
-	iac.declarations.module[other.address].inputs == iac.declarations.module[call.address].inputs
-}
+_has_twin(call) if count(_targets[_looks(call)]) > 1
+
+_targets := pairs.grouped({[_looks(call), call.to] | some call in input.facts.renamed_module})
+
+_looks(call) := [call.source, iac.declarations.module[call.address].inputs]
 
 # The module was not read, so only its names can say that it holds data.
 _module_severity(call) := "error" if {
