@@ -27,10 +27,36 @@ func everythingIn(tree *source.Tree, dir string) []string {
 	return found
 }
 
-func TestABaseThatBorrowsIsTheWholeOne(t *testing.T) {
+// changedRepository runs one shell command before the base is committed, and another after.
+func changedRepository(t *testing.T, base, change string) string {
+	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("the changes are shell commands, and make links")
 	}
+	root := sourcetest.Tree(t, twoRoots).Root
+	script := base + " && git init && git add -A && git -c user.name=test -c user.email=test@example.org commit -m base && " + change
+	shell := exec.CommandContext(t.Context(), "sh", "-c", script)
+	shell.Dir = root
+	if out, err := shell.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, out)
+	}
+	return root
+}
+
+func TestTheBaseTakesWhatGitIgnoresAndNothingNew(t *testing.T) {
+	root := changedRepository(t, "printf '*.tfvars\\nbuild/\\n' > .gitignore",
+		"mkdir -p build/deep new && touch build/deep/a app/a.tfvars app/new.tf new/main.tf new/b.tfvars && git rm -r dns && mkdir dns && touch dns/c.tfvars")
+	c, err := open(t.Context(), Options{Paths: []string{root}, Base: "HEAD", SkipRules: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.close()
+	if diff := cmp.Diff([]string{"app/a.tfvars", "build", "dns/c.tfvars", "new/b.tfvars"}, c.baseCopy.ignored); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+func TestABaseThatBorrowsIsTheWholeOne(t *testing.T) {
 	const links = "ln -s ../dns/main.tf app/dns.tf && ln -s modules/db db"
 	for _, test := range []struct{ base, change string }{
 		{"true", "echo '# more' >> modules/db/main.tf"},
@@ -43,13 +69,7 @@ func TestABaseThatBorrowsIsTheWholeOne(t *testing.T) {
 		{links, "rm db && ln -s dns db"},
 		{"ln -s ../dns/new.tf app/new.tf", "touch dns/new.tf"},
 	} {
-		root := sourcetest.Tree(t, twoRoots).Root
-		script := test.base + " && git init && git add -A && git -c user.name=test -c user.email=test@example.org commit -m base && " + test.change
-		shell := exec.CommandContext(t.Context(), "sh", "-c", script)
-		shell.Dir = root
-		if out, err := shell.CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", script, err, out)
-		}
+		root := changedRepository(t, test.base, test.change)
 		describe := func(whole bool) []string {
 			c, err := open(t.Context(), Options{Paths: []string{root}, Base: "HEAD", SkipRules: true, lasting: whole})
 			if err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -111,5 +112,29 @@ func TestSyntaxErrorsHaveTheirPlace(t *testing.T) {
 		} else if fact := graph.Facts[0]; fact.Location.String() != test.want || strings.Contains(fmt.Sprint(fact.Data), "hunter") {
 			t.Errorf("%s: got %s %v, want %s", test.content, fact.Location, fact.Data, test.want)
 		}
+	}
+}
+
+// Made anew for each instance, these lists would use up the evaluation's steps.
+func TestInstancesShareALongList(t *testing.T) {
+	graph := evaluate(t, "main.tf", `
+locals {
+  rows = flatten([for i in range(40) : [for j in range(100) : { name = "n${i * 100 + j}", sizes = [0, 1] }]])
+}
+resource "a_b" "c" {
+  count = length(local.rows)
+  name  = element(reverse(local.rows[*].name), count.index)
+}
+resource "a_b" "d" {
+  count = 2
+  size  = element(local.rows[*].sizes[count.index], 0)
+  first = element(slice(local.rows[*].name, count.index, 2), 0)
+}`)
+	got := []any{
+		resourceAt(t, graph, "a_b.c[0]").Inputs["name"], resourceAt(t, graph, "a_b.c[3999]").Inputs["name"],
+		fmt.Sprint(resourceAt(t, graph, "a_b.d[0]").Inputs), fmt.Sprint(resourceAt(t, graph, "a_b.d[1]").Inputs),
+	}
+	if want := []any{"n3999", "n0", "map[first:n0 size:0]", "map[first:n1 size:1]"}; !slices.Equal(got, want) || len(graph.Gaps) > 0 {
+		t.Errorf("got %v, with the gaps %+v", got, graph.Gaps)
 	}
 }

@@ -26,6 +26,9 @@ func (b *bench) scale(ctx context.Context) error {
 		{what: "named resources in five roots", size: b.size(500) * 5, generate: namedBuckets},
 		{what: "resources in two counted modules", size: b.size(400) * 4, generate: dependentModules},
 		{what: "renamed blocks", size: b.size(500), generate: queues("new"), base: queues("old")},
+		{what: "blocks moved to another root", size: b.size(500), generate: queuesIn("b", "a"), base: queuesIn("a", "b")},
+		{what: "instances that index a splat", size: b.size(500) * 2, generate: splats},
+		{what: "renamed resources in Pulumi YAML", size: b.size(300), generate: yamlQueues("new"), base: yamlQueues("old")},
 		{what: "lines of a heredoc", size: b.size(10_000), generate: heredoc},
 		{what: "lines of a loop in a template file", size: b.size(10_000), generate: templateFile},
 		{what: "XRs", size: b.size(1000), generate: platform},
@@ -130,6 +133,38 @@ func queues(prefix string) generator {
 		}
 		return map[string]string{"main.tf": text.String()}, size
 	}
+}
+
+func queuesIn(root, other string) generator {
+	return func(size int) (map[string]string, int) {
+		files, resources := queues("jobs")(size)
+		return map[string]string{root + "/main.tf": files["main.tf"], other + "/main.tf": "terraform {}\n"}, resources
+	}
+}
+
+func yamlQueues(prefix string) generator {
+	return func(size int) (map[string]string, int) {
+		var text strings.Builder
+		text.WriteString("name: queues\nruntime: yaml\nresources:\n")
+		for i := range size {
+			fmt.Fprintf(&text, "  %s%d:\n    type: aws:sqs:Queue\n    properties: {name: queue-%[2]d}\n", prefix, i)
+		}
+		return map[string]string{"Pulumi.yaml": text.String()}, size
+	}
+}
+
+const splatText = `resource "aws_sqs_queue" "failed" {
+  count = %[1]d
+}
+
+resource "aws_sqs_queue" "jobs" {
+  count = %[1]d
+  tags  = { Failed = element(aws_sqs_queue.failed[*].arn, count.index) }
+}
+`
+
+func splats(size int) (files map[string]string, resources int) {
+	return map[string]string{"main.tf": fmt.Sprintf(splatText, size/2)}, size
 }
 
 const heredocText = `resource "aws_s3_object" "settings" {

@@ -81,3 +81,18 @@ func TestReleasesBeforeMovedBlocks(t *testing.T) {
 		}
 	}
 }
+
+func TestPatchesAddUpUnlessTheyTouch(t *testing.T) {
+	all := Patch{"a": {{2, 4, "x"}, {8, 8, "y"}}}
+	for _, c := range []struct {
+		added splice
+		fits  bool
+	}{{splice{2, 4, "x"}, true}, {splice{2, 4, "z"}, false}, {splice{4, 5, "z"}, false}, {splice{5, 8, "z"}, false}, {splice{5, 7, "z"}, true}} {
+		if got := all.Add(Patch{"a": {c.added}}); got != c.fits {
+			t.Errorf("%v fits: %t", c.added, got)
+		}
+	}
+	if got := apply("0123456789", all["a"]); got != "01x4z7y89" {
+		t.Errorf("the text is %q", got)
+	}
+}

@@ -120,3 +120,20 @@ func TestCompactDocumentsKeepTheirPlaces(t *testing.T) {
 		}
 	}
 }
+
+func TestPlacesInALongMapping(t *testing.T) {
+	var text strings.Builder
+	text.WriteString("shared: &shared {inherited: 1}\nlong:\n  <<: *shared\n  on: 1\n")
+	for i := range 200 {
+		fmt.Fprintf(&text, "  key%d: 1\n", i)
+	}
+	doc, fault := ParseOne("a.yaml", []byte(text.String()), Kubernetes)
+	if fault != nil {
+		t.Fatal(fault)
+	}
+	for key, want := range map[string]int{"key0": 5, "key199": 204, "true": 4, "inherited": 1, "absent": 2} {
+		if got := doc.Sub("long").Locate(model.Path{key}).Line; got != want {
+			t.Errorf("%s is on line %d, want %d", key, got, want)
+		}
+	}
+}
