@@ -7,29 +7,34 @@ import (
 	"github.com/iac-advisor/iac-advisor/internal/model"
 )
 
-// needs are what a built-in rule may list under custom.needs in its metadata. It can find nothing in a graph
+// needs are what a built-in rule may list under custom.needs in its metadata. It can find nothing in an input
 // that has none of them, so it is neither compiled nor run for that.
-var needs = map[string]func(*model.Graph) bool{
-	"facts":        func(g *model.Graph) bool { return len(g.Facts) > 0 },
+var needs = map[string]func(*Input) bool{
+	"facts":        func(in *Input) bool { return len(in.Graph.Facts) > 0 },
 	"backend":      hasBackend,
 	"create_first": createsFirst,
+	"renames":      hasRenames,
 	"secrets":      hasSecrets,
 }
 
-func hasBackend(g *model.Graph) bool {
-	return slices.ContainsFunc(g.Declarations, func(d *model.Declaration) bool { return d.Kind == "backend" })
+func hasBackend(in *Input) bool {
+	return slices.ContainsFunc(in.Graph.Declarations, func(d *model.Declaration) bool { return d.Kind == "backend" })
 }
 
-func createsFirst(g *model.Graph) bool {
-	return slices.ContainsFunc(g.Resources, func(r *model.Resource) bool { return r.Lifecycle.CreateFirst })
+func createsFirst(in *Input) bool {
+	return slices.ContainsFunc(in.Graph.Resources, func(r *model.Resource) bool { return r.Lifecycle.CreateFirst })
 }
 
-func hasSecrets(g *model.Graph) bool {
+func hasRenames(in *Input) bool {
+	return slices.ContainsFunc(in.Steps, func(step *model.Step) bool { return step.Successor != "" })
+}
+
+func hasSecrets(in *Input) bool {
 	has := func(values model.Values, details map[string]any) bool {
 		return len(values.Secrets) > 0 || details["generates_secret"] != nil
 	}
-	return slices.ContainsFunc(g.Resources, func(r *model.Resource) bool { return has(r.Values, r.Details) }) ||
-		slices.ContainsFunc(g.Declarations, func(d *model.Declaration) bool { return has(d.Values, d.Details) })
+	return slices.ContainsFunc(in.Graph.Resources, func(r *model.Resource) bool { return has(r.Values, r.Details) }) ||
+		slices.ContainsFunc(in.Graph.Declarations, func(d *model.Declaration) bool { return has(d.Values, d.Details) })
 }
 
 func readNeeds(custom map[string]any) ([]string, error) {
@@ -47,6 +52,6 @@ func readNeeds(custom map[string]any) ([]string, error) {
 
 // mayFindIn reports whether a rule has to run on an input.
 func (r Rule) mayFindIn(input *Input) bool {
-	isMet := func(word string) bool { return needs[word](input.Graph) }
+	isMet := func(word string) bool { return needs[word](input) }
 	return slices.Contains(r.Tools, input.Project.Tool) && (r.needs == nil || slices.ContainsFunc(r.needs, isMet))
 }

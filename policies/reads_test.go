@@ -225,6 +225,16 @@ func TestARuleWaitsForWhatItNeeds(t *testing.T) {
 	}
 }
 
+func TestTheRuleOnRenamesWaitsForOne(t *testing.T) {
+	_, set := compileBuiltins(t)
+	for successor, want := range map[string]bool{"": false, "a.b": true} {
+		input := &Input{Project: &model.Project{Tool: model.OpenTofu}, Graph: &model.Graph{}, Steps: []*model.Step{{Successor: successor}}}
+		if got := slices.ContainsFunc(set.selected(ProjectScope, input), func(rule Rule) bool { return rule.ID == "rename-recreates" }); got != want {
+			t.Errorf("with the successor %q, it runs: %t", successor, got)
+		}
+	}
+}
+
 func TestWhatBuiltinRulesRead(t *testing.T) {
 	_, set := compileBuiltins(t)
 	for _, rule := range set.rules {

@@ -95,15 +95,13 @@ func (r Repository) Commit(ctx context.Context, revision string) (string, error)
 
 // MergeBase returns the commit that a pull request from HEAD into a revision is compared with.
 func (r Repository) MergeBase(ctx context.Context, revision string) (string, error) {
-	commit, err := r.Commit(ctx, revision)
-	if err != nil {
+	if id, err := r.run(ctx, "merge-base", "--end-of-options", revision, "HEAD"); err == nil {
+		return id, nil
+	}
+	if _, err := r.Commit(ctx, revision); err != nil {
 		return "", err
 	}
-	id, err := r.run(ctx, "merge-base", commit, "HEAD")
-	switch {
-	case err == nil:
-		return id, nil
-	case r.shallow(ctx):
+	if r.shallow(ctx) {
 		return "", fmt.Errorf("this shallow clone lacks the commit where HEAD left %s; run: %s", revision, r.fetchCommand(ctx, revision))
 	}
 	return "", fmt.Errorf("HEAD and %s have no commit in common", revision)

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"bytes"
 	"cmp"
 	"embed"
 	"encoding/json"
@@ -12,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/iac-advisor/iac-advisor/internal/memo"
+	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/schemas/catalog/internal/record"
 )
 
@@ -29,13 +29,13 @@ type tables struct {
 }
 
 func load(file string) *tables {
-	published, _ := files.ReadFile("published/" + file + ".tsv")
+	published := source.Embedded(files, "published/" + file + ".tsv")
 	t := &tables{
 		curated: readCurations(file+".yaml", ""),
 		upjet:   readCurations("upjet.yaml", file+"_"),
-		lines:   make(map[string]string, 2*bytes.Count(published, []byte("\n"))),
+		lines:   make(map[string]string, 2*strings.Count(published, "\n")),
 	}
-	for line := range strings.Lines(string(published)) {
+	for line := range strings.Lines(published) {
 		name, token, _ := record.Split(line)
 		t.lines[name] = line
 		t.lines[token] = line
@@ -88,10 +88,7 @@ func curatedByType[T any](name string) func(resourceType string) T {
 }
 
 // curatedText is empty for a file that is not there.
-func curatedText(name string) string {
-	text, _ := files.ReadFile("curated/" + name)
-	return string(text)
-}
+func curatedText(name string) string { return source.Embedded(files, "curated/"+name) }
 
 func decode[T any](text string) (content T) {
 	must(yaml.Load([]byte(text), &content, yaml.WithKnownFields()), "curated data")

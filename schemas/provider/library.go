@@ -13,6 +13,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
+	"github.com/iac-advisor/iac-advisor/internal/source"
 	"github.com/iac-advisor/iac-advisor/schemas/provider/internal/record"
 )
 
@@ -68,13 +69,13 @@ func with[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 }
 
 func (l *Library) choose(r Requirement) *Provider {
-	source, name := schemaSource(r.Source)
-	if added := l.added[source]; added != nil {
+	address, name := schemaSource(r.Source)
+	if added := l.added[address]; added != nil {
 		return &Provider{name: name, recording: added}
 	}
-	if source == "pulumi/"+name {
+	if address == "pulumi/"+name {
 		name = "pulumi-" + name
-	} else if source != "hashicorp/"+name {
+	} else if address != "hashicorp/"+name {
 		return nil
 	}
 	if name == "terraform" {
@@ -85,11 +86,11 @@ func (l *Library) choose(r Requirement) *Provider {
 		name = "google"
 	}
 	if l.embedded[name] == nil {
-		file, err := data.ReadFile("data/" + name + ".schemas")
-		if err != nil {
+		file := source.Embedded(data, "data/"+name+".schemas")
+		if file == "" {
 			return nil
 		}
-		l.embedded = with(l.embedded, name, fromArchive(record.Open(string(file))))
+		l.embedded = with(l.embedded, name, fromArchive(record.Open(file)))
 	}
 	p.recording = l.embedded[name]
 	if !p.place(r) {

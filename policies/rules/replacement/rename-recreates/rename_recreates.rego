@@ -4,6 +4,7 @@
 #   severity: error
 #   tools: [opentofu, pulumi, crossplane]
 #   needs_base: true
+#   needs: [renames, facts]
 #   supersedes: [fixed-name]
 package rules.replacement["rename-recreates"]
 
