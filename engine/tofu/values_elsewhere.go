@@ -30,6 +30,9 @@ func (d *folder) addTo(environment string, files ...string) {
 
 // addValuesElsewhere gives the roots their tfvars files from other trees, and drops the folders that only hold those.
 func (f *frontend) addValuesElsewhere(folders map[string]*folder) {
+	if !slices.ContainsFunc(f.tree.Files(), isTfvars) {
+		return
+	}
 	owners, taken := map[string]*folder{}, map[string]bool{}
 	var roots []*folder
 	for _, name := range slices.Sorted(maps.Keys(folders)) {

@@ -19,9 +19,6 @@ type looseIndex struct {
 }
 
 func indexLoose(roots []*folder, loose []string) *looseIndex {
-	if len(loose) == 0 {
-		return nil
-	}
 	x := &looseIndex{byName: map[string][]*folder{}, byParent: map[string][]*folder{}, shared: map[string][]string{}}
 	for _, root := range roots {
 		parent, name := path.Dir(root.path), path.Base(root.path)
