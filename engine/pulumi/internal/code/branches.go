@@ -36,7 +36,7 @@ var branching = sync.OnceValue(func() branchPatterns {
 			".go": calls(`\bNew(\w+)\(\s*ctx\b`),
 			"":    calls(`\bnew (?:\w+\.)*([A-Z]\w*)\(`),
 		},
-		notResource: regexp.MustCompile(`(?:Error|Exception|Exit|Args|Options|Asset|Archive|Timeouts)$|^(?:Config|Date|Map|Set|URL|RegExp|Promise|Path|Session)$`),
+		notResource: regexp.MustCompile(`(?:Error|Exception|Exit|Args|Options|Asset|Archive|Timeouts)$|^(?:Config|StackReference|Date|Map|Set|URL|RegExp|Promise|Path|Session)$`),
 		definition:  regexp.MustCompile(`^(?:\w+ )*?(?:(?:function|def|func(?: \([^)]*\))?|private|protected|public) (?:async )?(\w+)\(|const (\w+) = (?:async )?(?:\(|function\b))`),
 		function:    regexp.MustCompile(`^.*(?:=> \{|\bfunction\b|\bfunc\()`),
 		object:      regexp.MustCompile(`^[^=\n]*=\s*&?[\w.]*\{`),

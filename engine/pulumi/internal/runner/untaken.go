@@ -55,6 +55,10 @@ func (r *Runner) unknownReads(outcomes []*language.Outcome, unset []project.Unse
 		}
 	}
 	for _, u := range unset {
+		// An object that is missing is a gap in any case.
+		if r.guesses[u.Key].kind == "object" {
+			continue
+		}
 		reads[u.Key] = `\(\s*(?:ctx,\s*)?["'](?:[\w-]+:)?` + regexp.QuoteMeta(project.KeyName(u.Key)) + `["']`
 	}
 	return reads
