@@ -29,7 +29,7 @@ type tables struct {
 }
 
 func load(file string) *tables {
-	published := source.Embedded(files, "published/" + file + ".tsv")
+	published := source.Embedded(files, "published/"+file+".tsv")
 	t := &tables{
 		curated: readCurations(file+".yaml", ""),
 		upjet:   readCurations("upjet.yaml", file+"_"),
