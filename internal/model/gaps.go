@@ -56,7 +56,7 @@ var (
 	GapPlanDiffers       = hclGap.code("plan-differs", "The plan that was given lacks resources of the configuration.")
 
 	GapOpaqueComponent    = pulumiGap.code("opaque-component", "The plugin that builds the component (awsx, eks) is absent or failed, or a plugin renders the manifests (Helm, Kustomize).")
-	GapUnknownCount       = pulumiGap.code("unknown-count", "A placeholder for an unknown value decides whether, or how often, a resource is made.")
+	GapUnknownCount       = pulumiGap.code("unknown-count", "A placeholder, or an environment variable that was not passed, decides whether or how often a resource is made.")
 	GapUnknownConfig      = pulumiGap.code("unknown-config", "A config object is encrypted as a whole or not set, so its fields are missing; or the program fails on placeholders for the keys that ESC may set.")
 	GapUntrackedFile      = pulumiGap.code("untracked-file", "The program needs a file or folder that git leaves out, such as a build's output, and ran with a placeholder for it.")
 	GapPlaceholderCrash   = pulumiGap.code("placeholder-crash", "The program raised an error that a placeholder may have caused.")

@@ -50,6 +50,7 @@ func TestAgainstHelm(t *testing.T) {
 	if _, err := runHelm(t, tree, "package", "packed", "--destination", "chart/charts"); err != nil {
 		t.Fatal(err)
 	}
+	tree.ForgetDisk()
 	packed, _ := tree.Read("chart/charts/packed-2.0.0.tgz")
 	for word, want := range map[string]bool{"Queue": true, "Bucket": false} {
 		if got := ArchiveHolds(packed, func(text []byte) bool { return strings.Contains(string(text), word) }); got != want {
