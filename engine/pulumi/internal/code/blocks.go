@@ -3,11 +3,14 @@ package code
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // This file tells blocks by their indentation.
 
-var continuation = regexp.MustCompile(`^(?:[)\]{}]|(?:else|elif|case|default)\b)`)
+var continuation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[)\]{}]|(?:else|elif|case|default)\b)`)
+})
 
 func (f *file) lineText(line int) string {
 	return strings.TrimSpace(f.text[f.starts[line-1]:f.starts[line]])
@@ -22,7 +25,7 @@ func (f *file) indent(line int) int {
 func (f *file) blockEnd(line int) int {
 	own := f.indent(line)
 	return f.endOfRun(line, func(next int) bool {
-		return f.indent(next) > own || f.indent(next) == own && continuation.MatchString(f.lineText(next))
+		return f.indent(next) > own || f.indent(next) == own && continuation().MatchString(f.lineText(next))
 	})
 }
 

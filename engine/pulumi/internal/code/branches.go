@@ -100,7 +100,11 @@ func (f *file) branchAt(line int) (test string, start, end int) {
 	if f.lineText(line) == "" || f.startsComment(start+f.indent(line)) {
 		return "", 0, 0
 	}
-	if lead := branching().trailing.FindString(rest); lead != "" && path.Ext(f.name) == ".py" {
+	var lead string
+	if path.Ext(f.name) == ".py" {
+		lead = branching().trailing.FindString(rest)
+	}
+	if lead != "" {
 		end = f.headEnd(start + len(lead))
 		if test = f.text[start+len(lead) : end]; !strings.Contains(test, ":") {
 			return test, f.expressionStart(line), end

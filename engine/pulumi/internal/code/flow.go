@@ -91,12 +91,12 @@ func (f *file) withBlockHeads(line int) string {
 	// inHead is true on the lines of a head that ends with a bracket on a line of its own.
 	inHead := false
 	for above := line - 1; above > 0 && indent > 0; above-- {
-		written := f.text[f.starts[above-1]:f.starts[above]]
-		head := strings.TrimLeft(written, " \t")
+		depth := f.indent(above)
+		head := f.text[f.starts[above-1]+depth : f.starts[above]]
 		if inHead {
 			text += "\n" + head
 		}
-		if depth := len(written) - len(head); depth < indent && strings.TrimSpace(head) != "" {
+		if depth < indent && f.lineText(above) != "" {
 			text += "\n" + head
 			indent = depth
 			inHead = strings.ContainsAny(head[:1], ")]")

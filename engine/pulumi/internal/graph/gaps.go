@@ -22,6 +22,7 @@ const maxMessage = 240
 
 const (
 	useRealEngine = "run with --engine cli and your own login"
+	giveKey       = "give its value under values in .iac-advisor.yaml"
 	giveValue     = "give that config value or function result in .iac-advisor.yaml"
 )
 
@@ -59,7 +60,7 @@ func (b *Builder) addGaps(instances []*instance) {
 		b.addGap(model.Gap{
 			Code: model.GapUnknownConfig, Subject: key, Hides: []string{""},
 			Reason: fmt.Sprintf("an ESC environment may set config key %q, and the program ran only without it", key),
-			Remedy: "give its value under values in .iac-advisor.yaml",
+			Remedy: giveKey,
 		})
 	}
 	for _, token := range slices.Sorted(slices.Values(b.runs.Main.Unanswered)) {
@@ -116,7 +117,7 @@ func (b *Builder) addAbsent(instances []*instance) {
 
 func (b *Builder) addUntaken(branch runner.Untaken) {
 	name, isVariable := strings.CutPrefix(branch.Key, runner.VariablePrefix)
-	what, remedy := fmt.Sprintf("config key %q", name), "give its value under values in .iac-advisor.yaml"
+	what, remedy := fmt.Sprintf("config key %q", name), giveKey
 	if isVariable {
 		what, remedy = "the environment variable "+name, "pass it with --env "+name+", set or unset as in a real run"
 	}

@@ -22,9 +22,12 @@ type Untaken struct {
 // untaken returns the first such branch for each value. A placeholder passes no test such as stage === "prod",
 // so comparing the runs does not find these.
 func (r *Runner) untaken(runs *Runs) []Untaken {
+	if runs.Failure != nil {
+		return nil
+	}
 	outcomes := slices.DeleteFunc([]*language.Outcome{runs.Main, runs.Preview, runs.Control}, func(o *language.Outcome) bool { return o == nil })
 	reads := r.unknownReads(outcomes, runs.Unset)
-	if runs.Failure != nil || len(reads) == 0 {
+	if len(reads) == 0 {
 		return nil
 	}
 	branches := r.Code.With(runs.Main.Reads).BranchesBeyond(r.reached(outcomes))
